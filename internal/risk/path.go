@@ -1,0 +1,63 @@
+package risk
+
+import (
+	"path"
+	"strings"
+)
+
+// OfPath judges a path by its text alone; nothing is opened or resolved.
+func OfPath(name, directory string) Hints {
+	return when(sensitive(name), SensitivePath) | when(outside(name, directory), OutsideProject)
+}
+
+func outside(name, directory string) bool {
+	if strings.HasPrefix(name, "~") {
+		return true
+	}
+	if !path.IsAbs(name) {
+		if !strings.Contains(name, "..") {
+			return false
+		}
+		name = directory + "/" + name
+	}
+	name, directory = path.Clean(name), path.Clean(directory)
+	if harmlessDevice(name) {
+		return false
+	}
+	return name != directory && !strings.HasPrefix(name, strings.TrimSuffix(directory, "/")+"/")
+}
+
+func harmlessDevice(name string) bool {
+	switch name {
+	case "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom":
+		return true
+	}
+	return strings.HasPrefix(name, "/dev/fd/")
+}
+
+// sensitive is true of credentials, and of files that decide what runs later.
+func sensitive(name string) bool {
+	if !strings.ContainsAny(name, "./_") {
+		return false
+	}
+	name = strings.ToLower(name)
+	if strings.HasPrefix(name, "/") && strings.HasPrefix(strings.TrimPrefix(path.Clean(name), "/private")+"/", "/etc/") ||
+		strings.Contains(name, ".git/hooks") || strings.Contains(name, ".git/config") || strings.Contains(name, ".github/workflows") ||
+		strings.Contains(name, ".config/gh/") || strings.Contains(name, ".config/gcloud") || strings.Contains(name, "state/approvalbot") {
+		return true
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		switch part {
+		case ".ssh", ".aws", ".gnupg", ".kube", ".docker", ".azure", ".claude", ".codex", ".claude.json", ".mcp.json", ".env", ".envrc", ".netrc",
+			".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".gitconfig", ".bashrc", ".bash_profile", ".zshrc", ".zshenv", ".zprofile", ".profile",
+			"authorized_keys", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa", "credentials.json", "keychains", "launchagents", "systemd":
+			return true
+		}
+	}
+	switch base := path.Base(name); path.Ext(base) {
+	case ".pem", ".key", ".p12", ".pfx", ".jks", ".tfstate", ".env":
+		return true
+	default:
+		return strings.HasPrefix(base, ".env.") && base != ".env.example" && base != ".env.sample"
+	}
+}

@@ -1,0 +1,133 @@
+package secrets
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+)
+
+// How far from one of its keywords a rule looks.
+const before, after = 96, 320
+
+type rule struct {
+	kind    Kind
+	group   int
+	entropy float64
+	pattern func() *regexp.Regexp
+}
+
+type keyword struct {
+	text string
+	rule *rule
+}
+
+// keywords indexes gitleaks' vendor rules by the first two bytes of their
+// keywords. A rule is compiled when one of its keywords is first seen.
+var keywords = sync.OnceValue(func() map[string][]keyword {
+	var file config.ViperConfig
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		panic("gitleaks' built-in rules do not parse: " + err.Error())
+	}
+	index := map[string][]keyword{}
+	for _, r := range file.Rules {
+		switch r.ID {
+		case "generic-api-key", "curl-auth-header", "curl-auth-user", "private-key", "jwt":
+			continue // these can span live shell; rules of our own cover them
+		}
+		if r.Path != "" || r.Regex == "" {
+			continue
+		}
+		name, _, _ := strings.Cut(r.ID, "-")
+		compiled := &rule{Kind(name + " token"), r.SecretGroup, r.Entropy,
+			sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Regex) })}
+		for _, word := range r.Keywords {
+			word = strings.ToLower(word)
+			index[word[:2]] = append(index[word[:2]], keyword{word, compiled})
+		}
+	}
+	return index
+})
+
+func gitleaks(text string) []Span {
+	index, lower := keywords(), lowerASCII(text)
+	var spans []Span
+	var searched map[*rule]int // how far each rule has looked
+	for i := 0; i+2 <= len(lower); i++ {
+		for _, k := range index[lower[i:i+2]] {
+			if !strings.HasPrefix(lower[i:], k.text) || i < searched[k.rule] {
+				continue
+			}
+			end := skip(text, min(len(text), i+2*after), alnumOr("_-./+="))
+			if searched == nil {
+				searched = map[*rule]int{}
+			}
+			searched[k.rule] = max(end-after, i+1)
+			if end == len(text) {
+				searched[k.rule] = end
+			}
+			spans = k.rule.find(spans, text[:end], max(0, i-before))
+		}
+	}
+	return spans
+}
+
+func (r *rule) find(spans []Span, text string, from int) []Span {
+	for _, m := range r.pattern().FindAllStringSubmatchIndex(text[from:], -1) {
+		start, end := from+m[0], from+m[1]
+		if g := 2 * max(r.group, 1); g < len(m) && m[g+1]-m[g] >= 8 {
+			start, end = from+m[g], from+m[g+1]
+		}
+		secret := text[start:end]
+		bareHash := start == from+m[0] && strings.Trim(secret, "0123456789abcdefABCDEF") == ""
+		if bareHash || entropy(secret) < r.entropy {
+			continue
+		}
+		if _, rest, ok := strings.Cut(secret, ".com/"); ok { // a webhook: its host stays
+			start = end - len(rest)
+		}
+		for start < end { // whatever a rule matched, only token characters are reported
+			stop := skip(text[:end], start, alnumOr("_-./+=:~%"))
+			if stop > start {
+				spans = append(spans, Span{start, stop, r.kind})
+			}
+			start = stop + 1
+		}
+	}
+	return spans
+}
+
+// entropy is Shannon's, in bits a byte.
+func entropy(s string) float64 {
+	var counts [256]int
+	for i := range len(s) {
+		counts[s[i]]++
+	}
+	bits := 0.0
+	for _, n := range counts {
+		if p := float64(n) / float64(len(s)); n > 0 {
+			bits -= p * math.Log2(p)
+		}
+	}
+	return bits
+}
+
+// lowerASCII keeps every offset, which strings.ToLower does not.
+func lowerASCII(s string) string {
+	var lower []byte
+	for i := range len(s) {
+		if isUpper(s[i]) {
+			if lower == nil {
+				lower = []byte(s)
+			}
+			lower[i] |= 0x20
+		}
+	}
+	if lower == nil {
+		return s
+	}
+	return string(lower)
+}

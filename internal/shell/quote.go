@@ -1,0 +1,55 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Split returns the arguments of a command that is nothing but literal words.
+// For any other text it returns nil.
+func Split(command string) []string {
+	file, parsed, err := parse(command)
+	if err != nil || len(file.Stmts) != 1 {
+		return nil
+	}
+	call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	if !ok {
+		return nil
+	}
+	r := reader{Script: &Script{}, source: Text{S: command}, parsed: parsed}
+	var args []string
+	at := 0
+	for _, arg := range call.Args {
+		word := r.word(arg, streams{}, unquoted)
+		if start := int(arg.Pos().Offset()); r.lost || word.Expands || strings.IndexByte(word.S, Hole) >= 0 || strings.Trim(command[at:start], " ") != "" {
+			return nil
+		}
+		args, at = append(args, word.S), int(arg.End().Offset())
+	}
+	if at != len(command) {
+		return nil
+	}
+	return args
+}
+
+// Quote returns word in single quotes, which every POSIX shell reads as one
+// literal word.
+func Quote(word string) string {
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Join returns args as a command line, quoting only where a shell needs it.
+func Join(args ...string) string {
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		quoted[i] = arg
+		plain := !strings.ContainsFunc(arg, func(r rune) bool {
+			return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%=", r)
+		})
+		if arg == "" || !plain || arg[0] == '=' || i == 0 && (strings.Contains(arg, "=") || syntax.IsKeyword(arg)) {
+			quoted[i] = Quote(arg)
+		}
+	}
+	return strings.Join(quoted, " ")
+}

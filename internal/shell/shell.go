@@ -1,0 +1,85 @@
+// Package shell reads a command the way a shell would, without running any of
+// it. It follows code into substitutions, wrappers and nested shells, and every
+// literal byte it reports can be traced to its place in the text it was given.
+package shell
+
+import (
+	"errors"
+	"path"
+)
+
+const (
+	// MaxDepth is the deepest nesting that Read accepts.
+	MaxDepth = 64
+	// MaxParsed is the longest text that Read parses. A syntax tree can be two
+	// hundred times the size of its text, so longer text is left to Skim.
+	MaxParsed = 256 << 10
+)
+
+// ErrTooDeep refuses a command that nests past MaxDepth.
+var ErrTooDeep = errors.New("the command nests more than 64 levels deep")
+
+// A Script is everything that a command line holds.
+type Script struct {
+	Commands []*Command // wrapped and nested ones too
+	Assigns  []Assign
+	Data     []Word // words that are no argument: here-documents, loop items, patterns, comments
+	Files    []File // redirect targets
+	Unparsed []Text // code that was not understood, and so adds to none of the above
+	Segments int    // commands in the chain; a wrapper and what it wraps count once
+
+	flow
+}
+
+// A Command is one program with its own arguments. What a wrapper such as sudo
+// runs is a Command of its own.
+type Command struct {
+	Name    string // base name of Args[0]
+	Args    []Word
+	Foreign []Word // code in another language, as given to python -c
+	Script  *Word  // the file that an interpreter is told to run
+	Input   Node
+	Output  Node
+}
+
+// An Assign gives a variable a value.
+type Assign struct {
+	Name  string
+	Value Word
+}
+
+// A File is the target of a redirect.
+type File struct {
+	Path    Word
+	Written bool
+}
+
+// Strings returns the text of each argument.
+func (c *Command) Strings() []string {
+	args := make([]string, len(c.Args))
+	for i, w := range c.Args {
+		args[i] = w.S
+	}
+	return args
+}
+
+// Read parses text as bash. Its only error is ErrTooDeep.
+func Read(text string) (*Script, error) {
+	r := reader{Script: &Script{}, budget: 4 * MaxParsed}
+	r.code(Text{S: text}, streams{})
+	if r.tooDeep {
+		return nil, ErrTooDeep
+	}
+	if r.lost {
+		return &Script{Unparsed: []Text{{S: text}}}, nil
+	}
+	r.linkFiles()
+	return r.Script, nil
+}
+
+func baseName(word string) string {
+	if word == "" {
+		return ""
+	}
+	return path.Base(word)
+}
