@@ -1,0 +1,157 @@
+package render
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"approvalbot/internal/glyph"
+	"approvalbot/internal/mask"
+	"approvalbot/internal/risk"
+	"approvalbot/internal/snapshot"
+)
+
+// Room in a card's heading, in UTF-16 units.
+const (
+	maxName      = 64
+	maxDirectory = 2 * snapshot.MaxField
+)
+
+// A Heading says who asks, and until when.
+type Heading struct {
+	Host, Session string
+	Until         time.Time
+}
+
+// A Card is a request as the operator sees it.
+type Card struct {
+	Text      Text
+	Code      string // 64 random bits that keep the text's hash from being guessed
+	Allowable bool   // once the whole view has been delivered
+
+	view string // the whole target, if Text holds only its start
+}
+
+// Cut reports whether the card shows only the start of its target.
+func (c Card) Cut() bool { return c.view != "" }
+
+var codeAlphabet = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+
+// NewCard renders a snapshot. Its own lines come first, so the target cannot imitate them.
+func NewCard(s snapshot.Snapshot, h Heading) Card {
+	var random [8]byte
+	_, _ = rand.Read(random[:]) // never fails
+	c := Card{Code: codeAlphabet.EncodeToString(random[:]), Allowable: s.Allowable()}
+
+	var head strings.Builder
+	head.Grow(256)
+	line := func(parts ...string) {
+		head.WriteByte('\n')
+		for _, part := range parts {
+			head.WriteString(part)
+		}
+	}
+	directory, rest := split(escape(s.Directory, ""), maxDirectory)
+	head.WriteString(agentName(s.Provider) + " " + wants(s.Tool) + " · " + place(h.Host, s.Directory.Raw))
+	if s.Hints != 0 {
+		line("Risk: ", strings.Join(s.Hints.Labels(), ", "))
+	}
+	line("In ", endVisibly(directory), session(h.Session))
+	line("Until ", until(h.Until), " · request ", c.Code)
+
+	view := target(s.Target)
+	for _, note := range notes {
+		if s.Notes&note.when != 0 {
+			line(note.text)
+		}
+	}
+	if glyph.RightToLeft(view) {
+		line("Holds right-to-left text: the order on screen may not be the order that runs.")
+	}
+	if s.Hints.Has(risk.MaskedCode) {
+		line("Masked text could run or choose a target, so this cannot be allowed from here.")
+	}
+	if dropped := s.Dropped + len(rest); dropped > 0 {
+		c.Allowable = false
+		line(fmt.Sprintf("Too large to allow from here: %d more bytes cannot be shown.", dropped))
+	}
+	if room := maxBody - units(head.String()) - 2; len(view) > room && units(view) > room {
+		const announcement = 128
+		shown, rest := split(view, room-announcement)
+		line(fmt.Sprintf("Cut: %d more characters are not shown · full view %s", utf8.RuneCountInString(rest), digest(view)))
+		c.view, view = view, shown+mark("cut")
+	}
+	c.Text = boxes(head.String(), view)
+	return c
+}
+
+func digest(view string) string { return fmt.Sprintf("sha256:%.8x", sha256.Sum256([]byte(view))) }
+
+func target(entries []snapshot.Entry) string {
+	var b strings.Builder
+	for i, e := range entries {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		if i > 0 && e.Block && e.Label.Raw == "" {
+			b.WriteByte('\n')
+		}
+		indent := strings.Repeat("  ", min(e.Depth, maxBlanks/2-1))
+		b.WriteString(indent)
+		label, newline := escape(e.Label, ""), ""
+		if e.Block {
+			newline = "\n"
+		}
+		if label != "" {
+			if e.Block {
+				newline += indent + gutter
+			}
+			if b.WriteString(label); label != "-" {
+				b.WriteByte(':')
+			}
+			if e.Value.Raw != "" {
+				b.WriteByte(' ')
+			}
+		} else if e.Value.Raw == "" {
+			b.WriteString(mark("empty"))
+		}
+		b.WriteString(endVisibly(escape(e.Value, newline)))
+	}
+	return b.String()
+}
+
+// name makes one short line of a name that came from outside.
+func name(raw string) string {
+	return endVisibly(shorten(escape(snapshot.Text{Raw: raw, Masks: mask.Path(raw).Spans}, ""), maxName))
+}
+
+func place(host, directory string) string {
+	if directory == "" {
+		return name(host)
+	}
+	return name(host) + " · " + name(path.Base(directory))
+}
+
+// session shows the end of an id, since Codex's ids start with the time.
+func session(id string) string {
+	const shown = 4
+	if id == "" {
+		return ""
+	}
+	tail := []rune(id[max(0, len(id)-4*shown):])
+	return " · session " + name(string(tail[max(0, len(tail)-shown):]))
+}
+
+func clock(t time.Time) string { return t.Local().Format("15:04 MST") }
+
+func until(t time.Time) string {
+	if time.Until(t) > 12*time.Hour {
+		return clock(t) + t.Local().Format(", Jan 2")
+	}
+	return clock(t)
+}

@@ -1,0 +1,117 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"approvalbot/internal/glyph"
+	"approvalbot/internal/snapshot"
+)
+
+// Marks use characters that are no shell syntax, and that are themselves marked
+// when a request holds them, so that no request can pass code off as a mask.
+const (
+	openMark  = "⟦"
+	closeMark = "⟧"
+	tabMark   = "⇥"
+	gutter    = "│ " // starts the later lines of a labelled value
+
+	maxBlanks     = 32
+	maxEmptyLines = 3
+	maxRepeats    = 3 // of one hidden character
+)
+
+func mark(what string) string { return openMark + what + closeMark }
+
+// escaper writes request text so that all of it can be seen.
+type escaper struct {
+	strings.Builder
+	newline string // what a line break becomes; if empty, a mark
+}
+
+func escape(t snapshot.Text, newline string) string {
+	e := escaper{newline: newline}
+	e.Grow(len(t.Raw))
+	at := 0
+	for _, m := range t.Masks {
+		e.visible(t.Raw[at:m.Start])
+		e.WriteString(mark("masked " + string(m.Kind)))
+		at = m.End
+	}
+	e.visible(t.Raw[at:])
+	return e.String()
+}
+
+func (e *escaper) visible(s string) {
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	at := 0
+	for i, r := range glyph.Hidden(s) {
+		if i < at {
+			continue
+		}
+		e.layout(s[at:i])
+		at = len(s) - len(strings.TrimLeft(s[i:], string(r)))
+		if n := (at - i) / utf8.RuneLen(r); n > maxRepeats {
+			e.codePoint(r)
+			e.WriteString(mark(fmt.Sprintf("×%d", n)))
+		} else {
+			for range n {
+				e.codePoint(r)
+			}
+		}
+	}
+	e.layout(s[at:])
+}
+
+func (e *escaper) codePoint(r rune) { fmt.Fprintf(e, "<U+%04X>", r) }
+
+// layout writes text that has no hidden characters.
+func (e *escaper) layout(s string) {
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == ' ' || r == '\t' || r == '\n':
+			size = len(s) - len(strings.TrimLeft(s, " \t\n"))
+			e.space(s[:size])
+		case r == '⟦' || r == '⟧' || r == '⇥' || r == '<' && strings.HasPrefix(s, "<U+"):
+			e.codePoint(r)
+		default:
+			e.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+}
+
+// space writes a run of blanks and line breaks, as a count where it is padding.
+func (e *escaper) space(run string) {
+	breaks := strings.Count(run, "\n")
+	if breaks > maxEmptyLines+1 {
+		e.blanks(run[:strings.IndexByte(run, '\n')])
+		e.lineBreak()
+		e.WriteString(mark(fmt.Sprintf("%d empty lines", breaks-1)))
+		run, breaks = run[strings.LastIndexByte(run, '\n'):], 1
+	}
+	for range breaks {
+		var line string
+		line, run, _ = strings.Cut(run, "\n")
+		e.blanks(line)
+		e.lineBreak()
+	}
+	e.blanks(run)
+}
+
+func (e *escaper) blanks(run string) {
+	if len(run) > maxBlanks {
+		e.WriteString(mark(fmt.Sprintf("%d blanks", len(run))))
+		return
+	}
+	e.WriteString(strings.ReplaceAll(run, "\t", tabMark))
+}
+
+func (e *escaper) lineBreak() {
+	if e.newline == "" {
+		e.codePoint('\n')
+	}
+	e.WriteString(e.newline)
+}

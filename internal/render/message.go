@@ -1,0 +1,106 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/acarl005/stripansi"
+
+	"approvalbot/internal/mask"
+	"approvalbot/internal/snapshot"
+)
+
+// statusLead starts the one line that a card gains after it is sent.
+const statusLead = "\n» "
+
+const (
+	maxStatus = 140
+	maxLabel  = 60
+)
+
+func prose(text, newline string, limit int) string {
+	text = strings.TrimSpace(text[:min(len(text), mask.Window)])
+	return shorten(escape(snapshot.Text{Raw: text, Masks: mask.Data("", text).Spans}, newline), limit)
+}
+
+// Say makes a message of our own words. Commands in it can be tapped.
+func Say(words string) Text { return Text{text: prose(words, "\n", maxBody)} }
+
+// Quote makes a message of our own words, followed by text from outside.
+func Quote(words, text string) Text {
+	t := Text{text: prose(words, "\n", maxStatus)}
+	if quoted := prose(text, "\n", maxBody-maxStatus); quoted != "" {
+		t = t.plain("\n").inert(quoted, true)
+	}
+	return t
+}
+
+// Notice tells of something that needs no answer. said is the agent's last message, if any.
+func Notice(provider snapshot.Provider, host, directory, what, said string) Text {
+	const longest = 1500
+	said = stripansi.Strip(said[:min(len(said), mask.Window)])
+	return boxes(agentName(provider)+" "+prose(what, "", maxStatus)+" · "+place(host, directory), prose(said, "\n", longest))
+}
+
+// Summary names a request in one line of a list.
+func Summary(s snapshot.Snapshot, host string) Text {
+	const longest = 120
+	var parts []string
+	for _, e := range s.Target[:min(len(s.Target), 3)] {
+		e.Depth, e.Block = 0, false
+		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
+	}
+	line := agentName(s.Provider) + " · " + place(host, s.Directory.Raw) + "\n" + shorten(strings.Join(parts, " · "), longest)
+	return Text{}.inert(strings.TrimSpace(line), true)
+}
+
+// MaxListed is the most items that List shows.
+const MaxListed = 30
+
+// List numbers as many summaries as fit, and says how many did not.
+func List(title string, items []Text) (list Text, shown int) {
+	list = Text{text: prose(title, "", maxStatus)}
+	for _, item := range items[:min(len(items), MaxListed)] {
+		longer := list.plain("\n\n").inert(fmt.Sprintf("%d. %s", shown+1, item.text), true)
+		if units(longer.text) > maxBody {
+			break
+		}
+		list = longer
+		shown++
+	}
+	if shown < len(items) {
+		list = list.plain(fmt.Sprintf("\n\n…and %d more.", len(items)-shown))
+	}
+	return list, shown
+}
+
+// Label makes a button label of our own words, followed by an option's, if any.
+func Label(words string, option snapshot.Text) Text {
+	label := strings.TrimSpace(escape(snapshot.Text{Raw: words}, "") + escape(option, ""))
+	return Text{text: shorten(label, maxLabel)}
+}
+
+// Status returns the card's text with a line that says how it stands.
+func (c Card) Status(words string) Text {
+	return c.Text.plain(statusLead + prose(words, "", maxStatus))
+}
+
+// Settled returns the card's text with a line that says what happened, who did it and when.
+func (c Card) Settled(what, who string, when time.Time) Text {
+	t := c.Status(what)
+	if who = strings.TrimSpace(who); who != "" {
+		t = t.plain(" · ").inert(name(who), false)
+	}
+	return t.plain(" · " + clock(when))
+}
+
+// Originals returns what a copied card may have read when it was sent: the text
+// as it is, and without its status line.
+func Originals(copied string) []string {
+	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(copied, "\uFEFF"), "\r\n", "\n"))
+	if i := strings.LastIndex(text, statusLead); i >= 0 && !strings.Contains(text[i+1:], "\n") {
+		return []string{text, text[:i]}
+	}
+	return []string{text}
+}

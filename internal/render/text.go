@@ -1,0 +1,100 @@
+// Package render is the only maker of the text that the Telegram sender
+// accepts. Every Text has its credentials masked and its hidden characters
+// marked, fits one message, and survives Telegram's clean-up unchanged.
+package render
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+const (
+	// maxMessage is Telegram's limit, counted in UTF-16 units to be safe.
+	maxMessage = 4096
+	// maxBody leaves room for the status line that a card gains.
+	maxBody = maxMessage - 256
+)
+
+// A Text is a message, a button label or a callback answer. The zero Text is
+// empty, which Telegram refuses.
+type Text struct {
+	text     string
+	entities []Entity
+}
+
+// An Entity marks text in which Telegram detects no links or commands.
+type Entity struct {
+	Block          bool // "pre" if set, else "code"
+	Offset, Length int  // in UTF-16 units
+}
+
+func (t Text) String() string { return t.text }
+
+// Entities returns the entities to send with t.
+func (t Text) Entities() []Entity { return slices.Clone(t.entities) }
+
+func units(s string) (n int) {
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+func (t Text) plain(s string) Text { return Text{t.text + s, t.entities} }
+
+func (t Text) inert(s string, block bool) Text {
+	if s == "" {
+		return t
+	}
+	return Text{t.text + s, append(slices.Clip(t.entities), Entity{block, units(t.text), units(s)})}
+}
+
+// boxes returns a text of up to two blocks.
+func boxes(first, second string) Text {
+	t := Text{}.inert(first, true)
+	if second == "" {
+		return t
+	}
+	return t.plain("\n\n").inert(second, true)
+}
+
+// split returns the longest head of escaped text within limit units, and the
+// rest. It cuts between characters, and never inside a mark.
+func split(escaped string, limit int) (head, rest string) {
+	const longestMark = 64
+	end := len(escaped)
+	for i, r := range escaped {
+		if limit -= utf16.RuneLen(r); limit < 0 {
+			end = i
+			break
+		}
+	}
+	if end == len(escaped) {
+		return escaped, ""
+	}
+	from := max(0, end-longestMark)
+	if open := strings.LastIndex(escaped[from:end], openMark); open >= 0 && !strings.Contains(escaped[from+open:end], closeMark) {
+		end = from + open
+	} else if open := strings.LastIndexByte(escaped[from:end], '<'); open >= 0 &&
+		strings.HasPrefix(escaped[from+open:], "<U+") && !strings.Contains(escaped[from+open:end], ">") {
+		end = from + open
+	}
+	return escaped[:end], escaped[end:]
+}
+
+// shorten cuts escaped text to limit units, with an ellipsis.
+func shorten(escaped string, limit int) string {
+	if head, rest := split(escaped, limit-1); rest != "" {
+		return head + "…"
+	}
+	return escaped
+}
+
+// endVisibly protects trailing blanks and line breaks, which Telegram trims.
+func endVisibly(escaped string) string {
+	if strings.HasSuffix(escaped, " ") || strings.HasSuffix(escaped, "\n") {
+		return escaped + mark("end")
+	}
+	return escaped
+}

@@ -1,0 +1,157 @@
+package snapshot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/mask"
+	"approvalbot/internal/risk"
+	"approvalbot/internal/secrets"
+	"approvalbot/internal/strictjson"
+)
+
+// Arguments adds every member of an object whose meaning is not known. Only a
+// file body and the values of an environment or of headers are left out.
+func (b *Builder) Arguments(members strictjson.Object) {
+	hasPath := slices.ContainsFunc(members, func(m strictjson.Member) bool { return namesPath(m.Name) && m.Value.IsString() })
+	pair := members.Get("name").Text() + members.Get("key").Text() // as in {"name":"API_KEY","value":…}
+	for _, m := range members {
+		label, name := m.Name, strings.ToLower(m.Name)
+		if label == "" || strings.ContainsAny(label, ": │") {
+			label = `"` + label + `"`
+		}
+		switch {
+		case name == "content" && hasPath && m.Value.IsString():
+			b.Note(BodyOmitted)
+			b.Line(label, "left out, "+size(m.Value.Text()))
+		case (name == "env" || name == "environment") && !isWord(m.Value):
+			b.omit(label, m.Value, EnvironmentOmitted)
+		case name == "headers" && !isWord(m.Value):
+			b.omit(label, m.Value, HeadersOmitted)
+		case name == "value" && pair != "":
+			b.value(label, pair, m.Value)
+		default:
+			b.value(label, m.Name, m.Value)
+		}
+	}
+}
+
+// isWord is true of a bare label such as "staging", which names an environment
+// and does not set one.
+func isWord(v strictjson.Value) bool {
+	text := v.Text()
+	return v.IsNull() || v.IsString() && len(text) <= 32 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+func (b *Builder) omit(label string, v strictjson.Value, note Notes) {
+	b.Note(note)
+	members := v.Members()
+	if len(members) == 0 {
+		b.Line(label, "left out")
+		return
+	}
+	b.group(label, func() {
+		for _, m := range members {
+			b.Line("-", m.Name+" (value left out)")
+		}
+	})
+}
+
+func (b *Builder) group(label string, fill func()) {
+	b.Line(label, "")
+	b.depth++
+	fill()
+	b.depth--
+}
+
+func (b *Builder) value(label, name string, v strictjson.Value) {
+	switch {
+	case v.IsString():
+		b.text(label, name, v.Text())
+	case v.IsObject() && len(v.Raw()) > 2:
+		b.group(label, func() { b.Arguments(v.Members()) })
+	case v.IsArray() && len(v.Raw()) > 2:
+		b.group(label, func() { b.items(name, v) })
+	default:
+		b.add(label, string(v.Raw()), false, func(text string) mask.Masks {
+			if v.IsObject() || v.IsArray() {
+				return mask.Masks{}
+			}
+			return mask.Data(name, text)
+		})
+	}
+}
+
+// items adds the elements of an array, which may be an argument vector.
+func (b *Builder) items(name string, v strictjson.Value) {
+	var args []string
+	for item := range v.Items() {
+		if b.used > MaxTarget || len(args) > MaxTarget/2 {
+			break
+		}
+		text := item.Text()
+		args = append(args, text[:min(len(text), mask.Window)])
+	}
+	found := map[int][]secrets.Span{}
+	for _, s := range secrets.InArgs(args) {
+		found[s.Arg] = append(found[s.Arg], s.Span)
+	}
+	i := 0
+	for item := range v.Items() {
+		switch spans := found[i]; {
+		case i > 0 && i < len(args) && (args[i-1] == "-c" || args[i-1] == "-lc") && item.IsString():
+			b.Command("-", item.Text())
+		case len(spans) > 0:
+			b.add("-", item.Text(), true, func(text string) mask.Masks {
+				return mask.Of(text, secrets.Merge(append(spans, data(text).Spans...)))
+			})
+		default:
+			b.value("-", name, item)
+		}
+		i++
+	}
+}
+
+func (b *Builder) text(label, name, text string) {
+	switch lower := strings.ToLower(name); {
+	case text == "":
+		b.Line(label, `""`)
+	case lower == "command", lower == "cmd":
+		b.Command(label, text)
+	case lower == "code", lower == "script":
+		b.add(label, text, true, mask.Foreign)
+	case namesPath(name) && !strings.Contains(text, "?"):
+		b.Path(label, text)
+	case lower == "url":
+		b.Address(label, text)
+	default:
+		if (lower == "sql" || lower == "query" || lower == "statement") && risk.Erases(text) {
+			b.Hint(risk.Destructive)
+		}
+		b.add(label, text, true, func(text string) mask.Masks { return mask.Data(name, text) })
+	}
+}
+
+func namesPath(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "path") || name == "paths" || name == "file" || name == "filename"
+}
+
+func size(body string) string {
+	return count(len(body), "byte") + " in " + count(lines(body), "line")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func lines(body string) int {
+	if body == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(body, "\n"), "\n") + 1
+}

@@ -1,0 +1,201 @@
+package snapshot
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+
+	"approvalbot/internal/glyph"
+	"approvalbot/internal/mask"
+	"approvalbot/internal/risk"
+	"approvalbot/internal/secrets"
+	"approvalbot/internal/shell"
+)
+
+// A Builder makes a Snapshot. Add whatever widens the request first: a card
+// that has to be cut loses its end.
+type Builder struct {
+	s         Snapshot
+	directory string
+	used      int // bytes of target
+	paths     int
+	depth     int
+	hosts     []string // names that are not ASCII
+	err       error
+}
+
+// New starts the snapshot of a request made in directory.
+func New(provider Provider, tool Tool, directory string) *Builder {
+	b := &Builder{s: Snapshot{Provider: provider, Tool: tool}, directory: directory}
+	b.s.Directory = b.field(directory)
+	return b
+}
+
+// Build returns the snapshot. It fails for a command that nests too deeply.
+func (b *Builder) Build() (Snapshot, error) {
+	target := b.s.Target
+	b.s.Target, b.used = nil, 0
+	for _, host := range b.hosts {
+		ascii, err := idna.Lookup.ToASCII(host)
+		if err != nil {
+			ascii, _ = idna.Punycode.ToASCII(host) // an invalid name still shows what it is made of
+		}
+		b.add("Host in ASCII", ascii, false, mask.Path)
+	}
+	if len(b.hosts) > 0 {
+		target = append(b.s.Target, target...)
+	}
+	b.s.Target = target
+	return b.s, b.err
+}
+
+// Bound holds fields that no card shows whole, such as ids, to MaxField.
+func (b *Builder) Bound(fields ...string) {
+	for _, f := range fields {
+		b.s.Dropped += max(0, utf8.RuneCountInString(f)-MaxField)
+	}
+}
+
+// Note records facts about the request.
+func (b *Builder) Note(n Notes) {
+	b.s.Notes |= n
+	if n&LeavesSandbox != 0 {
+		b.Hint(risk.SandboxEscape)
+	}
+}
+
+// Hint records risks that the text alone does not show.
+func (b *Builder) Hint(h risk.Hints) { b.s.Hints |= h }
+
+// Command adds shell text. An empty label makes it the body of the card.
+func (b *Builder) Command(label, text string) {
+	script, err := shell.Read(text)
+	if err != nil {
+		b.err = err
+		return
+	}
+	hints, segments := risk.OfScript(script, b.directory)
+	b.Hint(hints)
+	b.s.Segments += segments
+	if !isASCII(text) {
+		for _, c := range script.Commands {
+			for _, w := range c.Args[1:] {
+				if host := w.S[strings.LastIndexByte(w.S, '@')+1:]; risk.Dials(c.Name) || c.Name == "git" && host != w.S {
+					b.host(host)
+				}
+			}
+		}
+	}
+	b.add(label, text, true, func(text string) mask.Masks { return mask.Command(text, script) })
+}
+
+// Path adds a file that the request reads or writes.
+func (b *Builder) Path(label, path string) {
+	b.Hint(risk.OfPath(path, b.directory))
+	if b.paths++; b.paths > MaxPaths {
+		b.s.Dropped += len(label) + len(path)
+		return
+	}
+	b.add(label, path, false, mask.Path)
+}
+
+// Address adds a URL or a host that the request connects to.
+func (b *Builder) Address(label, address string) {
+	b.Hint(risk.Network)
+	if !strings.Contains(address, "://") {
+		b.host(address)
+	}
+	b.Line(label, address)
+}
+
+// Line adds a value that is kept to one line.
+func (b *Builder) Line(label, text string) { b.add(label, text, false, data) }
+
+// Prose adds text that may span lines.
+func (b *Builder) Prose(label, text string) { b.add(label, text, true, data) }
+
+func data(text string) mask.Masks { return mask.Data("", text) }
+
+// add appends an entry, as far as it fits.
+func (b *Builder) add(label, text string, block bool, find func(string) mask.Masks) {
+	b.inspect(text)
+	size := len(label) + len(text) + 1
+	if b.used > MaxTarget {
+		b.inspect(label)
+		b.s.Dropped += size
+		return
+	}
+	masks := find(text)
+	if masks.HidesCode {
+		b.Hint(risk.MaskedCode)
+	}
+	value := b.bound(text, masks, max(0, MaxTarget-b.used-len(label)))
+	b.s.Target = append(b.s.Target, Entry{Depth: b.depth, Label: b.field(label), Value: value, Block: block})
+	b.used += size
+}
+
+// field bounds text that is not part of the target.
+func (b *Builder) field(text string) Text {
+	b.inspect(text)
+	room, characters := len(text), 0
+	for i := range text {
+		if characters++; characters > MaxField {
+			room = i
+			break
+		}
+	}
+	return b.bound(text, mask.Path(text), room)
+}
+
+func (b *Builder) bound(text string, masks mask.Masks, room int) Text {
+	if len(text) <= room {
+		return Text{text, masks.Spans}
+	}
+	for room > 0 && !utf8.RuneStart(text[room]) {
+		room--
+	}
+	b.s.Dropped += len(text) - room
+	kept := slices.DeleteFunc(masks.Spans, func(s secrets.Span) bool { return s.Start >= room })
+	if n := len(kept); n > 0 {
+		kept[n-1].End = min(kept[n-1].End, room)
+	}
+	return Text{strings.Clone(text[:room]), kept}
+}
+
+// inspect looks at the whole of a text, whether or not it fits.
+func (b *Builder) inspect(text string) {
+	if glyph.AnyHidden(text) {
+		b.Hint(risk.HiddenCharacters)
+	}
+	for rest := text[:min(len(text), MaxTarget)]; ; {
+		var found bool
+		if _, rest, found = strings.Cut(rest, "://"); !found {
+			return
+		}
+		authority := rest[:strings.IndexAny(rest[:min(len(rest), MaxField)]+"/", "/?#\\ \n\t\"'")]
+		if host, err := url.PathUnescape(authority[strings.LastIndexByte(authority, '@')+1:]); err == nil {
+			b.host(host)
+		}
+	}
+}
+
+func (b *Builder) host(address string) {
+	const most = 16
+	host := address[:strings.IndexAny(address+":", ":/")]
+	if isASCII(host) || len(host) > MaxField || !utf8.ValidString(host) || !strings.ContainsAny(host, ".。．") ||
+		strings.ContainsAny(host, " =") || slices.Contains(b.hosts, host) {
+		return
+	}
+	if len(b.hosts) == most {
+		b.s.Dropped += len(host)
+		return
+	}
+	b.hosts = append(b.hosts, host)
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}

@@ -1,0 +1,39 @@
+package snapshot
+
+import (
+	"strconv"
+
+	"approvalbot/internal/mask"
+	"approvalbot/internal/strictjson"
+)
+
+// An Option is one answer that a question offers.
+type Option struct{ Label, Description string }
+
+// Ask adds a question with its numbered options.
+func (b *Builder) Ask(question string, options []Option, several bool) {
+	b.Prose("Question "+strconv.Itoa(len(b.s.Questions)+1), question)
+	choice := Choice{Several: several}
+	b.depth++
+	for i, o := range options {
+		b.Line(strconv.Itoa(i+1), o.Label)
+		if o.Description != "" {
+			b.depth++
+			b.Line("", o.Description)
+			b.depth--
+		}
+		var scratch Builder // a button may shorten what the card shows whole
+		choice.Options = append(choice.Options, scratch.bound(o.Label, mask.Data("", o.Label), MaxField))
+	}
+	b.depth--
+	b.s.Questions = append(b.s.Questions, choice)
+}
+
+// Options reads an array of objects with a label and a description.
+func Options(array strictjson.Value) (options []Option) {
+	for item := range array.Items() {
+		o := item.Members()
+		options = append(options, Option{o.Get("label").Text(), o.Get("description").Text()})
+	}
+	return options
+}

@@ -1,0 +1,118 @@
+// Package snapshot is the provider-neutral view of a request: a fixed set of
+// bounded fields. Credentials and risks are found in the whole request before
+// it is bounded, so a bound never splits a secret or drops a hint.
+package snapshot
+
+import (
+	"approvalbot/internal/risk"
+	"approvalbot/internal/secrets"
+)
+
+// The bounds of a Snapshot. A request past one of them cannot be allowed.
+const (
+	MaxTarget = 64 << 10 // bytes
+	MaxPaths  = 256
+	MaxField  = 512 // characters
+)
+
+// A Provider is a kind of asker.
+type Provider string
+
+// The providers.
+const (
+	Claude Provider = "claude"
+	Codex  Provider = "codex"
+	Exec   Provider = "exec"
+)
+
+// A Tool is what a request would use, from a closed set.
+type Tool string
+
+// The tools.
+const (
+	Bash          Tool = "bash"
+	Argv          Tool = "exec"
+	TerminalInput Tool = "write_stdin"
+	Write         Tool = "write"
+	Edit          Tool = "edit"
+	NotebookEdit  Tool = "notebook_edit"
+	Patch         Tool = "apply_patch"
+	Read          Tool = "read"
+	Fetch         Tool = "web_fetch"
+	Network       Tool = "network"
+	Permissions   Tool = "permissions"
+	Question      Tool = "question"
+	Plan          Tool = "plan"
+	MCP           Tool = "mcp"
+	Other         Tool = "other"
+)
+
+// Action returns the ledger's labels for what t does and the shape of its target.
+func (t Tool) Action() (action, shape string) {
+	switch t {
+	case Bash, Argv, TerminalInput:
+		return "command_execution", "command"
+	case Write, Edit, NotebookEdit, Patch:
+		return "file_change", "file"
+	case Permissions, Network:
+		return "permissions", "permission-set"
+	}
+	return "tool_use", "tool"
+}
+
+// Notes is a set of facts about a request that a card states in its own words.
+type Notes uint16
+
+// The notes.
+const (
+	LeavesSandbox Notes = 1 << iota
+	MayLeaveSandbox
+	Subagent
+	UnseenInput // the command reads input that is not on the card
+	UnpinnedRemote
+	NoPlan
+	NoPaths
+	BodyOmitted
+	EnvironmentOmitted
+	HeadersOmitted
+)
+
+// A Snapshot is all that may be shown of a request.
+type Snapshot struct {
+	Provider  Provider
+	Tool      Tool
+	Directory Text
+	Target    []Entry
+	Notes     Notes
+	Hints     risk.Hints
+	Segments  int
+	Dropped   int // bytes that did not fit the bounds
+
+	Changes   []Change // file bodies, which no card shows
+	Questions []Choice
+}
+
+// A Text is text from a request, with the parts to hide.
+type Text struct {
+	Raw   string
+	Masks []secrets.Span
+}
+
+// An Entry is one item of a target.
+type Entry struct {
+	Depth int
+	Label Text
+	Value Text
+	Block bool // line breaks in Value are shown as such
+}
+
+// A Choice holds the options of one question.
+type Choice struct {
+	Options []Text
+	Several bool
+}
+
+// Allowable reports whether s shows enough of its request to approve it.
+func (s Snapshot) Allowable() bool {
+	return s.Dropped == 0 && !s.Hints.Has(risk.MaskedCode) && s.Notes&(NoPlan|NoPaths) == 0
+}
