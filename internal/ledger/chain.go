@@ -1,0 +1,134 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/fingerprint"
+)
+
+const headName = "audit.head"
+
+// Values of chain_prev that are no row's MAC.
+var (
+	noMAC    = strings.Repeat("0", 64) // before the first row, and in chain_mac while it is computed
+	lostHead = strings.Repeat("f", 64) // the head was missing, so rows before this one may have been cut
+)
+
+var macField = []byte(`"chain_mac":"`)
+
+// A head records the ends of the chain outside the ledger, so that a cut shows.
+type head struct {
+	First, Last int64 // chain_seq of the oldest row kept, and of the newest
+	MAC         string
+}
+
+// headFormat has one length for all values, so one write replaces the file.
+const headFormat = "1 %019d %019d %64s"
+
+func (h head) encode(key fingerprint.Key) []byte {
+	body := fmt.Appendf(nil, headFormat, h.First, h.Last, h.MAC)
+	mac := key.Sum("head", body)
+	return fmt.Appendf(body, " %x\n", mac[:])
+}
+
+func decodeHead(key fingerprint.Key, text []byte) (h head, ok bool) {
+	_, err := fmt.Sscanf(string(text), "1 %d %d %s", &h.First, &h.Last, &h.MAC)
+	return h, err == nil && bytes.Equal(bytes.TrimSpace(text), bytes.TrimSpace(h.encode(key)))
+}
+
+func (l *Ledger) saveHead() error {
+	_, err := l.files.head.WriteAt(l.head.encode(l.key), 0)
+	return err
+}
+
+// seal returns the line for the row that follows h, and its MAC.
+func seal(key fingerprint.Key, row Row, h head) (line []byte, mac string, err error) {
+	row.ChainMAC, row.ChainPrev, row.ChainSeq = noMAC, h.MAC, h.Last+1
+	if line, err = json.Marshal(&row); err != nil {
+		return nil, "", err
+	}
+	sum := key.Sum("row", line)
+	mac = hex.EncodeToString(sum[:])
+	copy(line[bytes.Index(line, macField)+len(macField):], mac)
+	return append(line, '\n'), mac, nil
+}
+
+// A link is the part of a row that the chain needs.
+type link struct {
+	MAC        string `json:"chain_mac"`
+	Prev       string `json:"chain_prev"`
+	Seq        int64  `json:"chain_seq"`
+	AskedAt    string `json:"asked_at"`
+	AnsweredAt string `json:"answered_at"`
+}
+
+// authentic reports whether a line, without its ending, was written under key.
+func authentic(key fingerprint.Key, line []byte) (l link, ok bool) {
+	at := bytes.Index(line, macField) + len(macField)
+	if json.Unmarshal(line, &l) != nil || at < len(macField) || len(l.MAC) != len(noMAC) || !bytes.HasPrefix(line[at:], []byte(l.MAC)) {
+		return l, false
+	}
+	blanked := bytes.Clone(line)
+	copy(blanked[at:], noMAC)
+	sum := key.Sum("row", blanked)
+	return l, fingerprint.SameToken(hex.EncodeToString(sum[:]), l.MAC)
+}
+
+// newest returns the latest authentic row in the end of a file.
+func newest(key fingerprint.Key, end []byte) (last link) {
+	for line := range bytes.Lines(end) {
+		if l, ok := authentic(key, bytes.TrimSpace(line)); ok && l.Seq > last.Seq {
+			last = l
+		}
+	}
+	return last
+}
+
+// resume finds where the chain stands. If rows were cut while the ledger was
+// closed, it goes on from the head, which leaves the gap for Verify to find.
+func (l *Ledger) resume(end []byte) error {
+	last := newest(l.key, end)
+	if last.Seq == 0 {
+		segments, err := listSegments(l.files.dir)
+		if err != nil {
+			return err
+		}
+		if len(segments) > 0 {
+			if last, err = l.newestIn(segments[len(segments)-1]); err != nil {
+				return err
+			}
+		}
+	}
+	text, err := tail(l.files.head)
+	if err != nil {
+		return err
+	}
+	stored, ok := decodeHead(l.key, text)
+	switch {
+	case ok && stored.Last >= l.head.Last:
+		l.head = stored
+	case l.head.First > 0: // this process knows better than the file
+	case last.Seq > 0:
+		l.head = head{1, last.Seq, lostHead}
+	default:
+		l.head = head{1, 0, noMAC}
+	}
+	if last.Seq > l.head.Last {
+		l.head.Last, l.head.MAC = last.Seq, last.MAC
+	}
+	if ok && l.head == stored {
+		return nil
+	}
+	if err := l.saveHead(); err != nil {
+		return err
+	}
+	if err := l.files.head.Truncate(int64(len(l.head.encode(l.key)))); err != nil {
+		return err
+	}
+	return l.files.head.Sync()
+}

@@ -1,0 +1,112 @@
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"approvalbot/internal/private"
+)
+
+// MaxLine is the longest line that is read. A longer one is cut, and so malformed.
+const MaxLine = 256 << 10
+
+// A Reader is the ledger as it stood at one moment, oldest part first. It holds
+// the lock only while opening, so a long read delays no decision.
+type Reader struct{ Parts []Part }
+
+// A Part is one file of the ledger.
+type Part struct {
+	Name     string
+	Size     int64
+	Modified time.Time
+
+	file *os.File
+}
+
+// Open opens the ledger in directory. A missing one is made, and is empty.
+func Open(directory string) (*Reader, error) {
+	dir, err := private.Open(directory, private.Options{Create: true, Strict: true})
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	lock, err := dir.File(lockName, os.O_RDONLY|os.O_CREATE)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = lock.Close() }()
+	if err := acquire(lock, 30*time.Second); err != nil {
+		return nil, err
+	}
+	segments, err := listSegments(dir)
+	r := &Reader{}
+	for _, s := range segments {
+		err = errors.Join(err, r.add(dir, s.name()))
+	}
+	if active := r.add(dir, activeName); !errors.Is(active, fs.ErrNotExist) {
+		err = errors.Join(err, active)
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) add(dir *private.Dir, name string) error {
+	f, err := dir.File(name, os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	info, err := f.Stat()
+	if err != nil {
+		return errors.Join(err, f.Close())
+	}
+	r.Parts = append(r.Parts, Part{name, info.Size(), info.ModTime(), f})
+	return nil
+}
+
+// Close releases the files.
+func (r *Reader) Close() {
+	for _, p := range r.Parts {
+		_ = p.file.Close()
+	}
+}
+
+// Text returns the part as UTF-8, without a byte order mark.
+func (p Part) Text() io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(io.NewSectionReader(p.file, 0, p.Size), 64<<10), unicode.BOMOverride(transform.Nop))
+}
+
+// Lines yields each line that is not blank, trimmed, with its number. The slice
+// is reused. A read error ends the sequence and is stored in err.
+func (p Part) Lines(err *error) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		text := bufio.NewReaderSize(p.Text(), MaxLine)
+		continued := false
+		for number := 0; ; {
+			line, readErr := text.ReadSlice('\n')
+			if !continued {
+				number++
+				if line = bytes.TrimSpace(line); len(line) > 0 && !yield(number, line) {
+					return
+				}
+			}
+			if continued = errors.Is(readErr, bufio.ErrBufferFull); readErr != nil && !continued {
+				if !errors.Is(readErr, io.EOF) {
+					*err = readErr
+				}
+				return
+			}
+		}
+	}
+}

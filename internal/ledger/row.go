@@ -1,0 +1,99 @@
+// Package ledger keeps the owner-only record of every ask. A row holds labels,
+// counts, times and hashes, never text from a request, and each row is chained
+// to the one before it.
+package ledger
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"time"
+)
+
+const (
+	// SchemaVersion is the version of a row's format.
+	SchemaVersion = 1
+	// MaxRow is the size of the longest row. A longer one is dropped, never cut.
+	MaxRow = 4096
+
+	directoryName = "approval-audit"
+	activeName    = "approval-audit.jsonl"
+	lockName      = ".approval-audit.lock"
+)
+
+// The events.
+const (
+	Asked    = "asked"
+	Answered = "answered"
+)
+
+// Directory returns where the ledger of a data directory lies.
+func Directory(dataDir string) string { return filepath.Join(dataDir, directoryName) }
+
+// A Row is one line of the ledger. Its fields are in the order of their keys.
+type Row struct {
+	Action             string   `json:"action"`
+	ActorRef           string   `json:"actor_ref,omitzero"` // if a person acted
+	AnsweredAt         string   `json:"answered_at,omitzero"`
+	ApprovalRef        string   `json:"approval_ref"`
+	AskedAt            string   `json:"asked_at"`
+	ChainMAC           string   `json:"chain_mac,omitzero"` // Append sets the chain's fields
+	ChainPrev          string   `json:"chain_prev,omitzero"`
+	ChainSeq           int64    `json:"chain_seq,omitzero"`
+	Decision           string   `json:"decision,omitzero"`
+	Dedup              string   `json:"dedup"`                     // set by Append
+	DisplayDelayMS     *int64   `json:"display_delay_ms,omitzero"` // on an answered row whose card was delivered
+	DisplayFingerprint string   `json:"display_fingerprint"`
+	DisplayedAt        string   `json:"displayed_at,omitzero"`
+	DisplayedFields    []string `json:"displayed_fields"`
+	Event              string   `json:"event"`
+	LatencyMS          *int64   `json:"latency_ms,omitzero"`
+	Mode               string   `json:"mode,omitzero"`
+	Outcome            string   `json:"outcome,omitzero"`
+	Provider           string   `json:"provider"`
+	Reason             string   `json:"reason,omitzero"`
+	RedactionFlags     []string `json:"redaction_flags"`
+	RequestFingerprint string   `json:"request_fingerprint"`
+	RequestRef         string   `json:"request_ref"`
+	Rule               string   `json:"rule,omitzero"` // if the request had a risk hint
+	SchemaVersion      int      `json:"schema_version"`
+	Segments           int      `json:"segments"`
+	SessionRef         string   `json:"session_ref"`
+	TargetShape        string   `json:"target_shape"`
+	Tool               string   `json:"tool,omitzero"`
+	TurnRef            string   `json:"turn_ref"`
+}
+
+// An Ending holds the three labels of an answered row.
+type Ending struct{ Outcome, Decision, Reason string }
+
+// Shutdown ends a request that the daemon's stop left open.
+var Shutdown = Ending{"abort", "invalidated", "shutdown"}
+
+// Time formats t as the ledger does.
+func Time(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// since returns the milliseconds from the row's ask to t, and never less than zero.
+func (r Row) since(t time.Time) *int64 {
+	asked, _ := time.Parse(time.RFC3339, r.AskedAt) // written by Time
+	return new(max(0, t.Sub(asked).Milliseconds()))
+}
+
+// Answer returns the answered row for an asked one. displayed is zero if no card was delivered.
+func (r Row) Answer(e Ending, at, displayed time.Time) Row {
+	r.Event, r.Outcome, r.Decision, r.Reason = Answered, e.Outcome, e.Decision, e.Reason
+	r.AnsweredAt, r.LatencyMS = Time(at), r.since(at)
+	if !displayed.IsZero() {
+		r.DisplayedAt, r.DisplayDelayMS = Time(displayed), r.since(displayed)
+	}
+	return r
+}
+
+func (r Row) dedupKey() string {
+	phase := ":terminal"
+	if r.Event == Asked {
+		phase = ":asked"
+	}
+	sum := sha256.Sum256([]byte(r.ApprovalRef + phase))
+	return hex.EncodeToString(sum[:])
+}
