@@ -1,0 +1,70 @@
+package approval
+
+import "approvalbot/internal/ledger"
+
+// An Ending is how a request settled. As the cause of a cancelled context, it
+// says why the asker withdrew.
+type Ending int
+
+// The endings. The zero Ending means that the request is still open.
+const (
+	AllowedOnce Ending = iota + 1
+	AllowedForSession
+	AllowedForTurn
+	Answered
+	Repeated
+	Denied
+	TimedOut
+	AnsweredElsewhere
+	HandedBack
+	Cancelled
+	TurnOver
+	Changed
+	Stopped
+	Unreachable
+	Refused
+)
+
+var endings = [...]struct {
+	outcome, decision, reason string
+	words                     string
+}{
+	AllowedOnce:       {"allow-once", "allow", "owner_allow", "Allowed once"},
+	AllowedForSession: {"allow-with-scope", "allow", "owner_allow", "Allowed for this session"},
+	AllowedForTurn:    {"allow-with-scope", "allow", "owner_allow", "Allowed for this turn"},
+	Answered:          {"allow-once", "allow", "owner_allow", "Answered"},
+	Repeated:          {"auto-allow", "allow", "session_grant", "Allowed under a session grant"},
+	Denied:            {"deny", "deny", "owner_deny", "Denied"},
+	TimedOut:          {"timeout", "timeout", "timeout", "Expired with no answer"},
+	AnsweredElsewhere: {"abort", "invalidated", "answered_elsewhere", "Answered at the terminal"},
+	HandedBack:        {"abort", "invalidated", "handed_back", "Handed back to the terminal"},
+	Cancelled:         {"abort", "invalidated", "cancelled", "Cancelled: the asker is gone"},
+	TurnOver:          {"abort", "invalidated", "stale_generation", "Closed: the agent's turn is over"},
+	Changed:           {"abort", "invalidated", "fingerprint_mismatch", "Void: the request changed"},
+	Stopped:           {"abort", "invalidated", "shutdown", "Closed with no decision: approvalbot stopped"},
+	Unreachable:       {"abort", "invalidated", "send_failure", "Closed: the card could not be sent to Telegram"},
+	Refused:           {"auto-deny", "invalidated", "refused", "Refused"},
+}
+
+// Error returns the words that a card ends with.
+func (e Ending) Error() string { return endings[e].words }
+
+// Reason returns the ledger's label for why the request ended.
+func (e Ending) Reason() string { return endings[e].reason }
+
+func (e Ending) allows() bool { return endings[e].decision == "allow" }
+
+func (e Ending) labels() ledger.Ending {
+	return ledger.Ending{Outcome: endings[e].outcome, Decision: endings[e].decision, Reason: e.Reason()}
+}
+
+// Withdrawal returns the ending for a reason that an asker gives. An asker can
+// only take its request away, so anything unexpected is Cancelled.
+func Withdrawal(reason string) Ending {
+	for _, e := range [...]Ending{AnsweredElsewhere, TurnOver, Changed} {
+		if e.Reason() == reason {
+			return e
+		}
+	}
+	return Cancelled
+}

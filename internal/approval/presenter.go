@@ -1,0 +1,70 @@
+package approval
+
+import (
+	"context"
+
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/journal"
+	"approvalbot/internal/render"
+)
+
+// A Place is where a message stands.
+type Place = journal.Place
+
+// A Presenter shows messages to operators. Its calls block until they succeed
+// or give up. Cancelling the context drops a call that is waiting its turn, but
+// not one on the wire, so that the place of a delivered card is never lost.
+type Presenter interface {
+	// Send delivers m to a chat, in reply to the message in to, if it names one.
+	Send(ctx context.Context, to Place, m Message) (Place, error)
+	Edit(ctx context.Context, at Place, m Message) error
+	// Disarm removes a message's buttons and keeps its text.
+	Disarm(ctx context.Context, at Place) error
+}
+
+// A Message is a text with rows of buttons.
+type Message struct {
+	Text    render.Text
+	Buttons [][]Button
+
+	Urgent  bool // an open request waits on it
+	Patient bool // keep trying for as long as the context lasts
+	Origin  Origin
+	Session fingerprint.Keyed // hosts and sessions take turns
+}
+
+// A Button sends its token when tapped.
+type Button struct {
+	Label render.Text
+	Token string
+}
+
+// An Actor is the person behind a tap or a reply.
+type Actor struct {
+	ID   int64
+	Name string
+}
+
+// A Tap is a pressed button. Nothing in it is trusted.
+type Tap struct {
+	Actor Actor
+	On    Place
+	Text  string // of the message, as it read when tapped
+	Token string
+}
+
+// A Reply is text typed just now in reply to a message.
+type Reply struct {
+	Actor   Actor
+	To      Place
+	Quoted  string // the text of that message
+	Message int    // the reply's own id
+	Text    string
+}
+
+// Feedback tells a person what their tap or reply did.
+type Feedback struct {
+	Text   render.Text
+	Taken  bool // the answer counted
+	Orphan bool // the message has buttons that nothing else will remove
+}

@@ -1,0 +1,128 @@
+// Package approval holds the open requests and settles each exactly once. It is
+// the only maker of a Grant, and makes one only for an operator's answer to the
+// exact request, or for an exact repeat that an operator allowed for the session.
+package approval
+
+import (
+	"crypto/sha256"
+	"sync/atomic"
+
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/snapshot"
+)
+
+// An Origin is the machine that asks. The daemon sets it; no client can.
+type Origin struct {
+	Host   string
+	Remote bool
+}
+
+// A Source names the agent behind a request or an event.
+type Source struct {
+	Origin   Origin
+	Provider snapshot.Provider
+	Session  string
+	Agent    string // a subagent, whose turns are its own
+}
+
+// A Request is one ask.
+type Request struct {
+	Source
+	Turn      string
+	Name      string // the asker's own id for the request, if it has one
+	Canonical []byte // all of the request
+	Snapshot  snapshot.Snapshot
+
+	Call   []byte // a Digest of the tool and its input, as later events will name them
+	Repeat []byte // a Digest of what must be equal for a session grant to cover it; nil if none may
+
+	Raced        bool   // the terminal may answer without our knowing at once
+	Live         bool   // a person can answer at the terminal while we wait
+	TerminalOnly bool   // it cannot be answered from a phone
+	Refusal      string // why it is refused unseen, if it is
+}
+
+// Unreadable stands in for a request that could not be read. It is refused, and so accounted for.
+func Unreadable(provider snapshot.Provider, why error) *Request {
+	return &Request{Source: Source{Provider: provider}, Snapshot: snapshot.Snapshot{Provider: provider, Tool: snapshot.Other}, Refusal: why.Error()}
+}
+
+// Digest shortens a value that is only ever compared.
+func Digest(value []byte) []byte {
+	sum := sha256.Sum256(value)
+	return sum[:]
+}
+
+// An Input is what a payload turned out to be. Both fields are nil for a payload
+// that needs nothing.
+type Input struct {
+	Request *Request
+	Event   *Event
+}
+
+// A Verdict is how a request ended.
+type Verdict struct {
+	Ending  Ending
+	Grant   Grant
+	Reason  string   // the operator's, for a deny; ours, for a refusal
+	Answers []Answer // one for each question
+}
+
+// An Answer is the chosen options of a question, by index, or free text.
+type Answer struct {
+	Options []int
+	Text    string
+}
+
+// Labels returns the answer in the agent's own words.
+func (a Answer) Labels(options []snapshot.Option) []string {
+	if a.Text != "" {
+		return []string{a.Text}
+	}
+	labels := make([]string, len(a.Options))
+	for i, option := range a.Options {
+		labels[i] = options[option].Label
+	}
+	return labels
+}
+
+// Denial returns what the agent is told of a deny.
+func (v Verdict) Denial() string {
+	if v.Reason == "" {
+		return "Denied from Telegram."
+	}
+	return "Denied from Telegram: " + v.Reason
+}
+
+// A Grant proves that one request was allowed. The zero Grant allows nothing.
+type Grant struct{ state *grantState }
+
+type grantState struct {
+	key     fingerprint.Key
+	request fingerprint.Keyed
+	spent   atomic.Bool
+}
+
+func newGrant(key fingerprint.Key, request fingerprint.Keyed) Grant {
+	return Grant{&grantState{key: key, request: request}}
+}
+
+// Spend reports whether g allows r as r stands now. Across all copies of g, it
+// is true at most once.
+func (g Grant) Spend(r *Request) bool {
+	return g.state != nil && g.state.request.Equal(r.fingerprint(g.state.key)) && !g.state.spent.Swap(true)
+}
+
+func (r *Request) fingerprint(key fingerprint.Key) fingerprint.Keyed {
+	session := r.ref(key)
+	return key.Sum("request", session[:], r.Canonical)
+}
+
+// ref names the session under key. Sessions of different hosts never share one.
+func (s Source) ref(key fingerprint.Key) fingerprint.Keyed {
+	where := "local"
+	if s.Origin.Remote {
+		where = "remote"
+	}
+	return key.Ref("session", where, s.Origin.Host, string(s.Provider), s.Session)
+}

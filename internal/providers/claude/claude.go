@@ -1,0 +1,76 @@
+// Package claude turns Claude Code's hook payloads into requests and events, and
+// verdicts into its replies. It never sends a permission update, so an answer
+// changes no mode and saves no rule.
+package claude
+
+import (
+	"fmt"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/snapshot"
+	"approvalbot/internal/strictjson"
+)
+
+const (
+	questionTool = "AskUserQuestion"
+	planTool     = "ExitPlanMode"
+)
+
+// Read reads any hook payload. attended says that Claude runs in a terminal.
+func Read(data []byte, attended bool) (approval.Input, error) {
+	p, err := hookjson.Parse(snapshot.Claude, data)
+	if err != nil {
+		return approval.Input{}, err
+	}
+	if p.Event != hookjson.PermissionRequest {
+		return event(p), nil
+	}
+	b, err := describe(p)
+	if err != nil {
+		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
+	}
+	var ignored []string
+	if p.Tool == "Bash" {
+		ignored = []string{"description"}
+	}
+	r, err := p.Request(b, p.Get("prompt_id").Text(), ignored...)
+	if err != nil {
+		return approval.Input{}, err
+	}
+	// A subagent's dialog waits for the hook; the main agent's races it.
+	r.Raced = p.Source.Agent == ""
+	r.Live = r.Raced && attended
+	r.Call = callOf(p.Tool, p.Get("tool_input"))
+	r.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
+	return approval.Input{Request: r}, nil
+}
+
+// callOf names a call. Claude adds to the input of questions and plans as they
+// are answered, so those go by their tool alone.
+func callOf(tool string, input strictjson.Value) []byte {
+	if tool == questionTool || tool == planTool {
+		input = strictjson.Value{}
+	}
+	return approval.Digest(fmt.Appendf(nil, "%q %s", tool, input.Canonical()))
+}
+
+// Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.
+func Reply(r *approval.Request, v approval.Verdict) []byte {
+	if v.Ending == approval.Denied {
+		return hookjson.Deny(v.Denial())
+	}
+	// Claude ignores a bare allow for these two, and any other allow that
+	// carries an input can be cancelled by an ask rule.
+	if tool := r.Snapshot.Tool; tool == snapshot.Question || tool == snapshot.Plan {
+		p, err := hookjson.Parse(snapshot.Claude, r.Canonical)
+		if err != nil {
+			return nil
+		}
+		if tool == snapshot.Question {
+			return hookjson.Allow(r, v, answered(p.Input, v.Answers))
+		}
+		return hookjson.Allow(r, v, p.Input.Canonical())
+	}
+	return hookjson.Allow(r, v, nil)
+}

@@ -1,0 +1,50 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/snapshot"
+	"approvalbot/internal/strictjson"
+)
+
+type question struct {
+	text    string
+	options []snapshot.Option
+	several bool
+}
+
+func questions(input strictjson.Object) (all []question) {
+	for item := range input.Get("questions").Items() {
+		o := item.Members()
+		all = append(all, question{o.Get("question").Text(), snapshot.Options(o.Get("options")), o.Get("multiSelect").IsTrue()})
+	}
+	return all
+}
+
+// distinct reports whether the questions can be answered: Claude keys answers by their text.
+func distinct(all []question) bool {
+	seen := map[string]bool{"": true}
+	for _, q := range all {
+		if seen[q.text] {
+			return false
+		}
+		seen[q.text] = true
+	}
+	return true
+}
+
+// answered returns the input with the answers added, in Claude's own labels.
+func answered(input strictjson.Object, answers []approval.Answer) []byte {
+	byQuestion := map[string]string{}
+	for i, q := range questions(input) {
+		if i < len(answers) {
+			byQuestion[q.text] = strings.Join(answers[i].Labels(q.options), ", ")
+		}
+	}
+	encoded, _ := json.Marshal(byQuestion) // the texts came from valid JSON
+	value, _ := strictjson.Parse(encoded)
+	return append(input.Without("answers"), strictjson.Member{Name: "answers", Value: value}).Canonical()
+}

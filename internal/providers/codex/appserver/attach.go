@@ -1,0 +1,87 @@
+package appserver
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"path/filepath"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/rs/zerolog"
+
+	"approvalbot/internal/wire"
+)
+
+const (
+	lookEvery = 500 * time.Millisecond
+	// maxMessage is far above what a request may be, since the server also sends whole turns.
+	maxMessage = 16 * wire.MaxPayload
+)
+
+// Attach keeps a connection to Codex's shared daemon, whenever one runs, until
+// ctx ends. Its requests go to the socket of dataDir.
+func Attach(ctx context.Context, codexHome, dataDir string, log zerolog.Logger) {
+	socket := filepath.Join(codexHome, "app-server-control", "app-server-control.sock")
+	for {
+		// The link is resolved first, since its target is the shorter path.
+		if target, err := filepath.EvalSymlinks(socket); err == nil {
+			attachOnce(ctx, target, dataDir, log)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(lookEvery):
+		}
+	}
+}
+
+func dial(ctx context.Context, socket string) (*websocket.Conn, error) {
+	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}}
+	defer transport.CloseIdleConnections()
+	conn, _, err := websocket.Dial(ctx, "ws://localhost/", &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}})
+	if err == nil {
+		conn.SetReadLimit(maxMessage)
+	}
+	return conn, err
+}
+
+func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	greeting, done := context.WithTimeout(ctx, 10*time.Second)
+	defer done()
+	conn, err := dial(greeting, socket)
+	if err != nil {
+		return
+	}
+	defer func() { _ = conn.CloseNow() }()
+	s := &session{dataDir: dataDir, name: rand.Text(), threads: map[string]*thread{}, peer: &peer{
+		read:  func(ctx context.Context) ([]byte, error) { _, data, err := conn.Read(ctx); return data, err },
+		write: func(ctx context.Context, data []byte) error { return conn.Write(ctx, websocket.MessageText, data) },
+	}}
+	if s.peer.initialize(greeting) != nil {
+		return
+	}
+	if s.daemon, err = wire.Attach(dataDir); err != nil {
+		return
+	}
+	// If the daemon goes, so does this connection; the next one replays what is open.
+	go func() {
+		_, _ = io.Copy(io.Discard, s.daemon)
+		cancel()
+	}()
+	log.Info().Msg("attached to Codex's shared daemon")
+	err = s.run(ctx)
+	cancel()
+	s.asking.Wait()
+	_ = s.daemon.Close()
+	if !errors.Is(err, context.Canceled) {
+		log.Info().Msg("Codex's shared daemon has gone; looking for the next")
+	}
+}

@@ -1,0 +1,97 @@
+// Package codex turns Codex's hook payloads and app-server requests into
+// requests and events, and verdicts into its replies. No reply saves a rule or
+// reaches past the current turn.
+package codex
+
+import (
+	"fmt"
+	"strings"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/snapshot"
+)
+
+// Events are the hook events that mean something here, beside the permission request.
+var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}
+
+// ReadHook reads any hook payload.
+func ReadHook(data []byte) (approval.Input, error) {
+	p, err := hookjson.Parse(snapshot.Codex, data)
+	if err != nil {
+		return approval.Input{}, err
+	}
+	switch p.Event {
+	case hookjson.PermissionRequest:
+		b, err := describeHook(p)
+		if err != nil {
+			return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
+		}
+		r, err := p.Request(b, p.Get("turn_id").Text())
+		return approval.Input{Request: r}, err
+	case "UserPromptSubmit":
+		return p.Report(approval.TurnStarted), nil
+	case "Stop":
+		return p.Report(approval.TurnEnded), nil
+	case "Interrupt":
+		return p.Report(approval.Interrupted), nil
+	case "SessionEnd":
+		return p.Report(approval.SessionEnded), nil
+	}
+	return approval.Input{}, nil
+}
+
+func describeHook(p *hookjson.Payload) (*snapshot.Builder, error) {
+	body := "command"
+	switch p.Tool {
+	case "write_stdin":
+		body = "chars"
+	case "Bash", "apply_patch":
+	default:
+		return p.Generic(), nil
+	}
+	args, err := p.Input.Strings(body)
+	if err != nil {
+		return nil, err
+	}
+	var b *snapshot.Builder
+	switch p.Tool {
+	case "Bash":
+		b = p.Snapshot(snapshot.Bash)
+		// The model writes this field for other commands, so a network ask is no
+		// proof that the command stays in the sandbox.
+		b.Note(snapshot.MayLeaveSandbox)
+		if address, ok := strings.CutPrefix(p.Input.Get("description").Text(), "network-access "); ok {
+			b.Address("Network access to", address)
+		}
+		b.Arguments(p.Input.Without(body, "description"))
+		b.Command("", args[0])
+	case "apply_patch":
+		b = p.Snapshot(snapshot.Patch)
+		b.Arguments(p.Input.Without(body, "description"))
+		describePatch(b, args[0])
+	default:
+		b = p.Snapshot(snapshot.TerminalInput)
+		rest := withoutDefaults(p.Input.Without(body, "parent_call_id", "approval_id", "tty", "additional_permissions"))
+		if rest.Get("sandbox_permissions").Text() == "require_escalated" {
+			b.Note(snapshot.LeavesSandbox)
+			rest = rest.Without("sandbox_permissions")
+		}
+		describePermissions(b, p.Input.Get("additional_permissions"))
+		b.Arguments(rest)
+		b.Command("", args[0])
+	}
+	return b, nil
+}
+
+// HookReply returns what the hook prints for a verdict. A timeout denies,
+// because Codex's next stop may be a model that reviews in the person's place.
+func HookReply(r *approval.Request, v approval.Verdict) []byte {
+	switch v.Ending {
+	case approval.Denied:
+		return hookjson.Deny(v.Denial())
+	case approval.TimedOut:
+		return hookjson.Deny("Nobody answered in Telegram before the deadline.")
+	}
+	return hookjson.Allow(r, v, nil)
+}

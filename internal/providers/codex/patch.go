@@ -1,0 +1,63 @@
+package codex
+
+import (
+	"strings"
+
+	"approvalbot/internal/snapshot"
+)
+
+// describePatch shows every file that a patch names. Codex is lenient about
+// blanks around a header, so anything that could be one counts as one: a card
+// may name a file too many, never one too few.
+func describePatch(b *snapshot.Builder, patch string) {
+	var change snapshot.Change
+	var hunks strings.Builder
+	files := 0
+	flush := func() {
+		if change.Operation != "" {
+			change.Hunks = hunks.String()
+			b.Change(change)
+			files++
+		}
+		change = snapshot.Change{}
+		hunks.Reset()
+	}
+	for line := range strings.Lines(patch) {
+		trimmed := strings.TrimSpace(line)
+		directive, isDirective := strings.CutPrefix(trimmed, "*** ")
+		name, path, _ := strings.Cut(directive, ":")
+		path = strings.TrimPrefix(path, " ")
+		switch operation := operationOf(name); {
+		case isDirective && operation != "":
+			flush()
+			change.Operation, change.Path = operation, path
+		case isDirective && name == "Move to":
+			if change.Operation == "" || change.MoveTo != "" {
+				flush()
+				b.Path("Move to", path)
+			} else {
+				change.MoveTo = path
+			}
+		case trimmed == "*** Begin Patch", trimmed == "*** End Patch", trimmed == "*** End of File":
+		case change.Operation != "" && !strings.HasPrefix(line, "*** "):
+			hunks.WriteString(line)
+		case trimmed != "":
+			b.Line("Other line", trimmed)
+		}
+	}
+	if flush(); files == 0 {
+		b.Note(snapshot.NoPaths)
+	}
+}
+
+func operationOf(header string) snapshot.Operation {
+	switch header {
+	case "Add File":
+		return snapshot.Add
+	case "Update File":
+		return snapshot.Update
+	case "Delete File":
+		return snapshot.Delete
+	}
+	return ""
+}

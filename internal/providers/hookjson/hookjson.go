@@ -1,0 +1,119 @@
+// Package hookjson holds what the hook protocols of Claude Code and Codex have
+// in common: the envelope of a payload, and the shape of a decision.
+package hookjson
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/snapshot"
+	"approvalbot/internal/strictjson"
+)
+
+// PermissionRequest is the one event that takes a decision.
+const PermissionRequest = "PermissionRequest"
+
+// A Payload is a hook's input.
+type Payload struct {
+	strictjson.Object
+	Event, Directory string
+	Source           approval.Source
+
+	Tool  string // of a permission request
+	Input strictjson.Object
+}
+
+// Parse reads a payload. Its errors quote none of it.
+func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
+	o, err := strictjson.ParseObject(data)
+	if err != nil {
+		return nil, err
+	}
+	p := &Payload{Object: o, Event: o.Get("hook_event_name").Text(), Directory: o.Get("cwd").Text(),
+		Source: approval.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()}}
+	if p.Event == "" {
+		return nil, errors.New(`"hook_event_name" is missing; pass the agent's hook input unchanged`)
+	}
+	if p.Event != PermissionRequest {
+		return p, nil
+	}
+	if p.Tool = o.Get("tool_name").Text(); p.Tool == "" {
+		return nil, errors.New(`"tool_name" is missing or is not a string`)
+	}
+	if p.Input, err = o.Get("tool_input").Object(); err != nil {
+		return nil, fmt.Errorf(`in "tool_input": %w`, err)
+	}
+	return p, nil
+}
+
+// Asks reports whether data, which may be broken or cut off, began as a permission request.
+func Asks(data []byte) bool { return strictjson.Peek(data, "hook_event_name") == PermissionRequest }
+
+// Snapshot starts the snapshot of a permission request.
+func (p *Payload) Snapshot(tool snapshot.Tool) *snapshot.Builder {
+	b := snapshot.New(p.Source.Provider, tool, p.Directory)
+	b.Bound(p.Source.Session, p.Tool)
+	if p.Source.Agent != "" {
+		b.Note(snapshot.Subagent)
+	}
+	return b
+}
+
+// Generic shows an MCP tool, or one that is not known, with all of its arguments.
+func (p *Payload) Generic() *snapshot.Builder {
+	tool := snapshot.Other
+	if strings.HasPrefix(p.Tool, "mcp__") {
+		tool = snapshot.MCP
+	}
+	b := p.Snapshot(tool)
+	b.Line("Tool", p.Tool)
+	b.Arguments(p.Input)
+	return b
+}
+
+// Request finishes a permission request. A session grant covers repeats of the
+// directory, the tool and the input, apart from the members in ignored.
+func (p *Payload) Request(b *snapshot.Builder, turn string, ignored ...string) (*approval.Request, error) {
+	s, err := b.Build()
+	if err != nil {
+		return nil, err
+	}
+	repeat := fmt.Appendf(nil, "%q %q %s %s", p.Directory, p.Tool, p.Get("mcp_server").Canonical(), p.Input.Without(ignored...).Canonical())
+	return &approval.Request{Source: p.Source, Turn: turn, Canonical: p.Canonical(), Snapshot: s, Repeat: approval.Digest(repeat)}, nil
+}
+
+// Report returns the payload as an event.
+func (p *Payload) Report(kind approval.EventKind) approval.Input {
+	return approval.Input{Event: &approval.Event{Source: p.Source, Kind: kind, Directory: p.Directory, Said: p.Get("last_assistant_message").Text()}}
+}
+
+// Allow spends the verdict's grant on r, and returns the reply that lets it run.
+// Without a grant for r it returns nothing.
+func Allow(r *approval.Request, v approval.Verdict, updatedInput jsontext.Value) []byte {
+	if !v.Grant.Spend(r) {
+		return nil
+	}
+	return reply(decision{Behavior: "allow", UpdatedInput: updatedInput})
+}
+
+// Deny returns the reply that refuses, with a message for the model.
+func Deny(message string) []byte { return reply(decision{Behavior: "deny", Message: message}) }
+
+type decision struct {
+	Behavior     string         `json:"behavior"`
+	Message      string         `json:"message,omitzero"`
+	UpdatedInput jsontext.Value `json:"updatedInput,omitzero"`
+}
+
+func reply(d decision) []byte {
+	encoded, err := json.Marshal(d, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil
+	}
+	return fmt.Appendf(nil, `{"hookSpecificOutput":{"hookEventName":%q,"decision":%s}}`+"\n", PermissionRequest, encoded)
+}
