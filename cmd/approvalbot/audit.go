@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"approvalbot/internal/audit"
+	"approvalbot/internal/ledger"
+	"approvalbot/internal/settings"
+)
+
+const unreadableStatus = 2
+
+func auditCommand() *cobra.Command {
+	var asJSON bool
+	var since string
+	var o audit.Options
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "Summarise the ledger",
+		Long:  "Summarise the ledger, which holds no request text. Exits 2 if it is unsafe or unreadable.",
+		Example: `  approvalbot audit --since 7d
+  approvalbot audit --json --directory /srv/bot/approval-audit`,
+		Args: func(cmd *cobra.Command, args []string) (err error) {
+			o.Since, err = parseSince(since)
+			return errors.Join(err, cobra.NoArgs(cmd, args))
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			directory, err := ledgerDirectory(cmd)
+			var report *audit.Report
+			if err == nil {
+				var erase func()
+				o.Progress, erase = progress()
+				report, err = audit.Summarise(directory, o)
+				erase()
+			}
+			switch {
+			case err != nil && asJSON:
+				fmt.Printf(`{"ok": false, "reason": "read-error", "schema_version": %d}`+"\n", ledger.SchemaVersion)
+				fallthrough
+			case err != nil:
+				return exitError{unreadableStatus, err}
+			case asJSON:
+				return printJSON(report)
+			}
+			fmt.Print(report.Text(wantsColour(os.Stdout)))
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
+	cmd.Flags().StringVar(&since, "since", "", "count only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
+	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
+	return cmd
+}
+
+func ledgerDirectory(cmd *cobra.Command) (string, error) {
+	if directory := cmd.Flag("directory").Value.String(); directory != "" {
+		return directory, nil
+	}
+	dir, err := dataDir(cmd)
+	return ledger.Directory(dir), err
+}
+
+func parseSince(text string) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	// A bare number could be days, seconds or a year.
+	if d, err := settings.ParseDuration(text); err == nil && strings.Trim(text, "0123456789.") != "" {
+		return time.Now().Add(-d), nil
+	}
+	return time.Time{}, fmt.Errorf("--since %q is not understood; give 24h, 7d, or a date such as 2026-03-01", text)
+}
+
+// progress shows a percentage on a terminal, once a read has taken a noticeable time.
+func progress() (show func(done, total int64), erase func()) {
+	const every = 200 * time.Millisecond
+	next, shown, terminal := time.Now().Add(every), false, isTerminal(os.Stderr)
+	show = func(done, total int64) {
+		if terminal && time.Now().After(next) {
+			next, shown = time.Now().Add(every), true
+			fmt.Fprintf(os.Stderr, "\rReading the ledger: %3d%%", 100*done/max(done, total, 1))
+		}
+	}
+	return show, func() {
+		if shown {
+			fmt.Fprintf(os.Stderr, "\r%24s\r", "")
+		}
+	}
+}

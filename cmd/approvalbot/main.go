@@ -1,0 +1,78 @@
+// Command approvalbot sends the permission prompts of Claude Code and Codex to
+// Telegram, takes the operator's answer, and keeps a body-free audit ledger.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"approvalbot/internal/settings"
+)
+
+// An exitError ends the program with a status other than 1. Its error may be nil.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.err) }
+
+const usageStatus = 2
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	if rest, ok := hookArguments(args); ok {
+		runHook(rest)
+		return 0
+	}
+	root := rootCommand()
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	status := 1
+	if exit, ok := errors.AsType[exitError](err); ok {
+		status, err = exit.status, exit.err
+	} else if err == nil {
+		return 0
+	}
+	if err != nil {
+		complain(err)
+	}
+	if !started {
+		fmt.Fprintf(os.Stderr, "Usage: %s\nRun '%s --help' for more.\n", cmd.UseLine(), cmd.CommandPath())
+		return usageStatus
+	}
+	return status
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "approvalbot",
+		Short: "Answer Claude Code's and Codex's permission prompts from Telegram",
+		Example: `  approvalbot demo    # see it work, with no token
+  approvalbot setup   # connect your own bot and agents`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().String("data-dir", "", "settings, socket and ledger (BOT_DATA_DIR; default ~/.local/state/approvalbot)")
+	root.AddCommand(serveCommand(), hookCommand(), previewCommand(), auditCommand(), statusCommand(), demoCommand(), versionCommand())
+	return root
+}
+
+func dataDirFlag(cmd *cobra.Command) string { return cmd.Flag("data-dir").Value.String() }
+
+func dataDir(cmd *cobra.Command) (string, error) { return settings.DataDir(dataDirFlag(cmd)) }
+
+// untilSignal returns a context that ends when the process is asked to stop.
+func untilSignal(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+}

@@ -1,0 +1,62 @@
+package daemon
+
+import (
+	"time"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/snapshot"
+	"approvalbot/internal/wire"
+)
+
+// Bounds on what one attachment can make the daemon hold.
+const (
+	maxThreads  = 4096
+	maxThreadID = 128
+)
+
+// An attachment is a client that is connected to a Codex daemon, and the threads loaded there.
+type attachment struct {
+	origin  approval.Origin
+	threads map[string]bool
+}
+
+func (d *Daemon) serveAttachment(c *client) {
+	a := &attachment{c.origin, map[string]bool{}}
+	d.mu.Lock()
+	d.attached[a] = true
+	d.mu.Unlock()
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.attached, a)
+	}()
+	_ = c.conn.SetReadDeadline(time.Time{})
+	c.answer(wire.Answer{Waiting: true})
+	for {
+		update, err := wire.Read[wire.Update](c.in)
+		if err != nil {
+			return
+		}
+		d.mu.Lock()
+		if delete(a.threads, update.Closed); update.Loaded != "" && len(update.Loaded) <= maxThreadID && len(a.threads) < maxThreads {
+			a.threads[update.Loaded] = true
+		}
+		d.mu.Unlock()
+		if update.Closed != "" {
+			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: approval.Source{Origin: c.origin, Provider: snapshot.Codex, Session: update.Closed}})
+		}
+	}
+}
+
+// serves reports whether a thread's requests also reach us through an attachment
+// of the same host. Its hook then steps aside, so that there is one card.
+func (d *Daemon) serves(origin approval.Origin, from approval.Source) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for a := range d.attached {
+		if a.origin == origin && (a.threads[from.Session] || a.threads[from.Agent]) {
+			return true
+		}
+	}
+	return false
+}

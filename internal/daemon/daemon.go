@@ -1,0 +1,169 @@
+// Package daemon routes each connection to its provider and on to approval. It
+// opens no path that a payload names, so it can run on another machine than its agents.
+package daemon
+
+import (
+	"context"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/journal"
+	"approvalbot/internal/ledger"
+	"approvalbot/internal/operators"
+	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/internal/settings"
+	"approvalbot/internal/telegram"
+	"approvalbot/internal/wire"
+)
+
+// closeGrace is how long a stop waits for cards to close. The next start closes the rest.
+const closeGrace = 3 * time.Second
+
+// Options are what a daemon needs.
+type Options struct {
+	settings.Settings
+	Version string
+	Log     zerolog.Logger
+	Pairing *telegram.Pairing // if set, its link is honoured
+}
+
+// A Daemon is one bot token's poller, with its socket and ledger.
+type Daemon struct {
+	Options
+	// BotName is empty if Telegram could not be reached at the start.
+	BotName string
+
+	local    approval.Origin
+	roster   operators.Roster
+	ledger   *ledger.Ledger
+	telegram *telegram.Client
+	broker   *approval.Broker
+	listener net.Listener
+	cleanups []func()
+
+	mu       sync.Mutex
+	attached map[*attachment]bool
+	intake   map[approval.Origin]chan struct{}
+}
+
+// Start checks the data directory and the token, and opens the socket. Call Run next.
+func Start(ctx context.Context, o Options) (*Daemon, error) {
+	if o.Token == nil {
+		return nil, settings.ErrNoToken
+	}
+	d := &Daemon{Options: o, local: approval.Origin{Host: Hostname()}, roster: operators.Roster{DataDir: o.DataDir, Named: o.Operators},
+		attached: map[*attachment]bool{}, intake: map[approval.Origin]chan struct{}{}}
+	if err := d.open(ctx); err != nil {
+		d.release()
+		return nil, err
+	}
+	return d, nil
+}
+
+// Hostname returns the name that cards give this machine.
+func Hostname() string {
+	name, err := os.Hostname()
+	if err != nil {
+		return "this machine"
+	}
+	name, _, _ = strings.Cut(name, ".")
+	return name
+}
+
+func (d *Daemon) open(ctx context.Context) error {
+	lock, err := wire.Acquire(d.DataDir)
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, lock.Release)
+	if _, err := d.roster.IDs(); err != nil {
+		return err
+	}
+	if d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Rate: d.Rate, Log: d.Log}); err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, d.telegram.Close)
+	// Only a rejected token stops the start: a service may come up before the network.
+	if d.BotName, err = d.telegram.Identify(ctx); telegram.Is(err, telegram.Unauthorized) {
+		return err
+	} else if err != nil {
+		d.Log.Warn().Err(err).Msg("the token could not be checked; starting anyway")
+	}
+	key, err := ledger.EnsureKey(d.DataDir)
+	if err != nil {
+		return err
+	}
+	d.ledger = ledger.New(d.DataDir, key, ledger.Options{SegmentSize: d.SegmentSize, Retention: d.Retention})
+	d.cleanups = append(d.cleanups, d.ledger.Close)
+	if health := d.ledger.Health(); !health.OK {
+		d.Log.Error().Str("problem", health.Problem).Msg("the ledger is unsafe or unwritable; running without recording until that is fixed")
+	}
+	book, err := journal.Open(d.DataDir, d.ledger, d.Log)
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, book.Close)
+	if d.listener, err = lock.Listen(); err != nil {
+		return err
+	}
+	d.broker = approval.New(approval.Options{Presenter: d.telegram, Journal: book, StoredKey: key, Operators: d.operators, Chat: d.Chat,
+		Timeout: d.Timeout, Delay: d.Delay, ShowDiffs: d.ShowDiffs, Notices: d.Notices, QuoteLast: d.QuoteLast, Log: d.Log})
+	return nil
+}
+
+func (d *Daemon) release() {
+	for _, cleanup := range slices.Backward(d.cleanups) {
+		cleanup()
+	}
+}
+
+// operators admits nobody if the list cannot be read.
+func (d *Daemon) operators() []int64 {
+	ids, err := d.roster.IDs()
+	if err != nil {
+		d.Log.Error().Err(err).Msg("the operators cannot be read")
+	}
+	return ids
+}
+
+// Run serves until ctx ends, and then settles every open request.
+func (d *Daemon) Run(ctx context.Context) {
+	defer d.release()
+	// Clients are let go only after the broker has settled their requests as stopped.
+	clients, dismiss := context.WithCancel(context.Background())
+	var tasks sync.WaitGroup
+	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) { d.handle(clients, conn) }) })
+	tasks.Go(func() {
+		d.telegram.Listen(ctx, &telegram.Inbox{Broker: d.broker, Pairing: d.Pairing, Status: func() string { return d.status().String() }})
+	})
+	if d.CodexHome != "" {
+		tasks.Go(func() { appserver.Attach(clients, d.CodexHome, d.DataDir, d.Log) })
+	}
+	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")
+
+	for ctx.Err() == nil {
+		if err := d.ledger.Prune(); err != nil {
+			d.Log.Error().Err(err).Msg("old ledger segments were not deleted")
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Hour):
+		}
+	}
+
+	_ = d.listener.Close()
+	grace, cancel := context.WithTimeout(context.Background(), closeGrace)
+	defer cancel()
+	defer context.AfterFunc(grace, d.telegram.Abort)()
+	d.broker.Close(grace)
+	dismiss()
+	tasks.Wait()
+	d.Log.Info().Msg("stopped")
+}

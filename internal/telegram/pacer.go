@@ -1,0 +1,138 @@
+package telegram
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/fingerprint"
+)
+
+// Telegram's guidance, in units of the rate of one private chat.
+const (
+	burst       = 3
+	groupShare  = 3
+	overallRate = 30
+)
+
+// A pacer hands out turns to call. It never waits for a call, so a slow one
+// holds up no other.
+type pacer struct {
+	rate    float64
+	overall *rate.Limiter
+
+	mu    sync.Mutex
+	chats map[int64]*queue
+}
+
+// A queue is the calls that wait for one chat.
+type queue struct {
+	limiter  *rate.Limiter
+	paused   time.Time // until when Telegram asked us to wait
+	tickets  []*ticket
+	draining bool
+
+	turn     int // when each host and session was last served, while the queue is busy
+	hosts    map[approval.Origin]int
+	sessions map[fingerprint.Keyed]int
+}
+
+type ticket struct {
+	urgent  bool
+	origin  approval.Origin
+	session fingerprint.Keyed
+	ready   chan struct{}
+}
+
+func newPacer(perSecond float64) *pacer {
+	return &pacer{rate: perSecond, overall: rate.NewLimiter(rate.Limit(overallRate*perSecond), overallRate), chats: map[int64]*queue{}}
+}
+
+func (p *pacer) queue(chat int64) *queue {
+	if p.chats[chat] == nil {
+		limit := p.rate
+		if chat < 0 {
+			limit /= groupShare
+		}
+		p.chats[chat] = &queue{limiter: rate.NewLimiter(rate.Limit(limit), burst)}
+	}
+	return p.chats[chat]
+}
+
+func (p *pacer) pause(chat int64, d time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if q, until := p.queue(chat), time.Now().Add(d); until.After(q.paused) {
+		q.paused = until
+	}
+}
+
+// wait blocks until it is m's turn.
+func (p *pacer) wait(ctx context.Context, chat int64, m approval.Message) error {
+	t := &ticket{m.Urgent, m.Origin, m.Session, make(chan struct{})}
+	p.mu.Lock()
+	q := p.queue(chat)
+	if q.tickets = append(q.tickets, t); !q.draining {
+		q.hosts, q.sessions = map[approval.Origin]int{}, map[fingerprint.Keyed]int{}
+		p.drain(q)
+	}
+	p.mu.Unlock()
+	select {
+	case <-t.ready:
+	case <-ctx.Done():
+		p.mu.Lock()
+		q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
+		p.mu.Unlock()
+	}
+	return ctx.Err()
+}
+
+// drain serves the tickets that are due, and comes back for the rest. A ticket
+// is chosen only when its turn has come, so that a new card overtakes old edits.
+func (p *pacer) drain(q *queue) {
+	for q.draining = true; len(q.tickets) > 0; {
+		now := time.Now()
+		if wait := max(q.paused.Sub(now), untilToken(q.limiter, now), untilToken(p.overall, now)); wait > 0 {
+			time.AfterFunc(wait, func() {
+				p.mu.Lock()
+				defer p.mu.Unlock()
+				p.drain(q)
+			})
+			return
+		}
+		q.limiter.ReserveN(now, 1)
+		p.overall.ReserveN(now, 1)
+		close(q.next().ready)
+	}
+	q.draining = false
+}
+
+func untilToken(l *rate.Limiter, now time.Time) time.Duration {
+	return time.Duration((1 - l.TokensAt(now)) / float64(l.Limit()) * float64(time.Second))
+}
+
+// next takes the oldest of the most urgent tickets, from the host and then the
+// session that have waited longest for a turn.
+func (q *queue) next() *ticket {
+	rank := func(t *ticket) int {
+		if t.urgent {
+			return 0
+		}
+		return 1
+	}
+	t := slices.MinFunc(q.tickets, func(a, b *ticket) int {
+		return cmp.Or(rank(a)-rank(b), q.hosts[a.origin]-q.hosts[b.origin], q.sessions[a.session]-q.sessions[b.session])
+	})
+	q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
+	if len(q.sessions) > 4*approval.MaxOpen { // a queue that never empties would remember every session
+		clear(q.sessions)
+	}
+	q.turn++
+	q.hosts[t.origin], q.sessions[t.session] = q.turn, q.turn
+	return t
+}

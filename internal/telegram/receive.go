@@ -1,0 +1,124 @@
+package telegram
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/render"
+)
+
+// maxErrands bounds the responses in progress. More are dropped; no decision depends on one.
+const maxErrands = 2 * approval.MaxOpen
+
+// An Inbox is where updates go.
+type Inbox struct {
+	Broker  *approval.Broker
+	Status  func() string
+	Pairing *Pairing // nil unless a link is out
+}
+
+// Listen polls until ctx ends. Updates are handled in order, and no handler
+// waits for the network.
+func (c *Client) Listen(ctx context.Context, inbox *Inbox) {
+	c.inbox = inbox
+	c.errand(c.registerCommands)
+	c.api.Start(ctx)
+}
+
+func (c *Client) errand(run func()) {
+	select {
+	case c.errandSlots <- struct{}{}:
+		c.errands.Go(func() {
+			run()
+			<-c.errandSlots
+		})
+	default:
+	}
+}
+
+func (c *Client) receive(u *models.Update) {
+	switch {
+	case c.inbox == nil:
+	case u.CallbackQuery != nil:
+		c.tapped(u.CallbackQuery)
+	case u.Message != nil && u.Message.From != nil:
+		c.typed(u.Message)
+	}
+}
+
+func actor(u *models.User) approval.Actor { return approval.Actor{ID: u.ID, Name: u.FirstName} }
+
+func (c *Client) tapped(q *models.CallbackQuery) {
+	tap := approval.Tap{Actor: actor(&q.From), Token: q.Data}
+	if m := q.Message.Message; m != nil { // a stub has no text to check, so it decides nothing
+		tap.On, tap.Text = approval.Place{Chat: m.Chat.ID, Message: m.ID}, m.Text
+	}
+	c.inbox.Broker.Tap(tap, func(f approval.Feedback) {
+		c.errand(func() {
+			_ = once(c.life, func(ctx context.Context) error {
+				_, err := c.api.AnswerCallbackQuery(ctx, &bot.AnswerCallbackQueryParams{CallbackQueryID: q.ID, Text: f.Text.String(), ShowAlert: !f.Taken})
+				return err
+			})
+			if f.Orphan && tap.On.Message != 0 {
+				_ = c.Disarm(c.life, tap.On)
+			}
+		})
+	})
+}
+
+// fresh reports whether a person typed m just now. Edits arrive as another kind of update.
+func fresh(m *models.Message) bool {
+	return m.ForwardOrigin == nil && m.ViaBot == nil && m.SenderChat == nil && !m.IsFromOffline && m.EditDate == 0 && !m.From.IsBot
+}
+
+func (c *Client) typed(m *models.Message) {
+	here := approval.Place{Chat: m.Chat.ID, Message: m.ID}
+	respond := func(text render.Text) { c.respond(here, approval.Message{Text: text}) }
+	private, broker := m.Chat.ID == m.From.ID, c.inbox.Broker
+	command, argument := c.command(m.Text)
+	if command == "start" && private && fresh(m) && c.inbox.Pairing.redeem(argument, actor(m.From), respond) {
+		return
+	}
+	if !broker.IsOperator(m.From.ID) || !private && m.Chat.ID != broker.Chat {
+		return
+	}
+	to := m.ReplyToMessage
+	toUs := to != nil && (to.From == nil || to.From.IsBot && (private || to.From.ID == c.api.ID())) && to.ForumTopicCreated == nil
+	switch {
+	case !private && !toUs && command == "": // the group's own talk
+	case !fresh(m):
+		respond(render.Say("Nothing was decided: only text that you type just now counts."))
+	case command != "":
+		c.respond(here, c.run(command, actor(m.From)))
+	case toUs:
+		reply := approval.Reply{Actor: actor(m.From), To: approval.Place{Chat: m.Chat.ID, Message: to.ID}, Quoted: to.Text, Message: m.ID, Text: m.Text}
+		broker.Reply(reply, func(f approval.Feedback) {
+			if !f.Taken { // otherwise the card says it
+				respond(f.Text)
+			}
+		})
+	default:
+		respond(render.Say("Nothing was decided. Tap a button, or reply to the card that you mean. /help says more."))
+	}
+}
+
+func (c *Client) respond(to approval.Place, m approval.Message) {
+	m.Urgent = true
+	c.errand(func() { _, _ = c.Send(c.life, to, m) }) // Send logs its failures
+}
+
+// command reads "/name argument" or "/name@bot argument". A path, or a word that
+// is not one of our commands, is no command: it may be the answer to a question.
+func (c *Client) command(text string) (name, argument string) {
+	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
+	word, isCommand := strings.CutPrefix(word, "/")
+	name, addressee, addressed := strings.Cut(strings.ToLower(word), "@")
+	if own := c.name.Load(); !isCommand || !known(name) || addressed && own != nil && !strings.EqualFold(addressee, *own) {
+		return "", ""
+	}
+	return name, strings.TrimSpace(argument)
+}

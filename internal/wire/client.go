@@ -1,0 +1,105 @@
+package wire
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+)
+
+// A Withdrawal, as the cause of a cancelled context, tells the daemon why a
+// request is taken back.
+type Withdrawal interface {
+	error
+	Reason() string
+}
+
+// A Call is one payload on its way to the daemon.
+type Call struct {
+	DataDir string
+	Hello   Hello
+	Payload []byte
+	// Retry is how long to look for a daemon that was lost while the request waited.
+	Retry time.Duration
+	// OnWaiting, if set, is called when the daemon has opened the request.
+	OnWaiting func()
+}
+
+var errLost = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
+
+// Do returns the daemon's final answer. Cancelling ctx withdraws the request.
+func (c Call) Do(ctx context.Context) (Answer, error) {
+	var giveUp time.Time
+	for pause := time.Duration(0); ; pause = min(2*pause+20*time.Millisecond, 500*time.Millisecond) {
+		answer, waited, err := c.once(ctx)
+		if waited {
+			giveUp = time.Now().Add(c.Retry)
+		}
+		if !errors.Is(err, ErrNoDaemon) || !time.Now().Before(giveUp) {
+			return answer, err
+		}
+		select {
+		case <-ctx.Done():
+			return Answer{}, context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) {
+	conn, err := Dial(c.DataDir)
+	if err != nil {
+		return Answer{}, false, err
+	}
+	defer func() { _ = conn.Close() }()
+
+	// A daemon that hangs must not hang the agent. Large payloads take longer to read.
+	_ = conn.SetDeadline(time.Now().Add(10*time.Second + time.Duration(len(c.Payload))*5*time.Microsecond))
+	c.Hello.Version, c.Hello.Size = Version, len(c.Payload)
+	out := bufio.NewWriter(conn)
+	_ = Write(out, c.Hello) // a refusal can come before the payload is through, so the answer decides
+	_, _ = out.Write(c.Payload)
+	_ = out.Flush()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetReadDeadline(time.Unix(1, 0)) })()
+
+	for in := bufio.NewReader(conn); ; {
+		answer, err := Read[Answer](in)
+		switch {
+		case ctx.Err() != nil:
+			if why, ok := errors.AsType[Withdrawal](context.Cause(ctx)); ok {
+				_ = Write(conn, Update{Withdraw: why.Reason()})
+			}
+			return Answer{}, waited, context.Cause(ctx)
+		case errors.Is(err, ErrGarbled):
+			return Answer{}, waited, err
+		case err != nil:
+			return Answer{}, waited, errLost
+		case answer.Unavailable:
+			return Answer{}, waited, fmt.Errorf("%w: %s", ErrNoDaemon, answer.Note)
+		case !answer.Waiting:
+			return answer, waited, nil
+		}
+		if _ = conn.SetDeadline(time.Time{}); ctx.Err() != nil { // cancelled just now
+			_ = conn.SetReadDeadline(time.Unix(1, 0))
+		}
+		if waited = true; c.OnWaiting != nil {
+			c.OnWaiting()
+		}
+	}
+}
+
+// Attach opens the connection on which a client reports the Codex threads that it serves.
+func Attach(dataDir string) (net.Conn, error) {
+	conn, err := Dial(dataDir)
+	if err != nil {
+		return nil, err
+	}
+	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
+	_ = Write(conn, Hello{Version: Version, Kind: Attachment}) // the answer decides
+	if answer, err := Read[Answer](bufio.NewReader(conn)); err != nil || !answer.Waiting {
+		return nil, errors.Join(errLost, conn.Close())
+	}
+	return conn, conn.SetDeadline(time.Time{})
+}

@@ -1,0 +1,115 @@
+// Package wire is the daemon's Unix socket. A client sends a hello and the
+// agent's bytes, and reads lines of JSON until one is final. It can ask and
+// withdraw; nothing that it can send answers a request.
+package wire
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+)
+
+const (
+	// Version is the version of the protocol, on the socket and through a relay.
+	Version = 1
+	// MaxPayload is the size of the largest payload.
+	MaxPayload = 8 << 20
+
+	maxClientLine = 4 << 10
+	maxDaemonLine = 2 * MaxPayload
+)
+
+// A Kind says what a connection is for.
+type Kind string
+
+// The kinds of connection.
+const (
+	ClaudeHook Kind = "claude"
+	CodexHook  Kind = "codex"
+	CodexApp   Kind = "codex-app"    // one request of Codex's app-server
+	Attachment Kind = "codex-attach" // lasts as long as a client is attached to that server
+	Exec       Kind = "exec"
+	Status     Kind = "status"
+	Relay      Kind = "relay" // names the host of the hello that follows
+)
+
+// A Hello opens a connection. Size bytes of payload follow it.
+type Hello struct {
+	Version   int    `json:"version"`
+	Kind      Kind   `json:"kind"`
+	Size      int    `json:"size,omitzero"`
+	Oversized bool   `json:"oversized,omitzero"` // the payload is only the start of one past the limit
+	Attended  bool   `json:"attended,omitzero"`  // the agent runs in a terminal
+	Host      string `json:"host,omitzero"`      // of a Relay
+}
+
+// An Update is a later line from a client.
+type Update struct {
+	Withdraw string `json:"withdraw,omitzero"` // why the request is taken back
+	Loaded   string `json:"loaded,omitzero"`   // a thread of an Attachment
+	Closed   string `json:"closed,omitzero"`
+}
+
+// An Answer is a line from the daemon. All but Waiting are final.
+type Answer struct {
+	Waiting     bool   `json:"waiting,omitzero"`
+	Reply       []byte `json:"reply,omitzero"` // for the agent
+	Note        string `json:"note,omitzero"`  // for a person; it holds no request text
+	Unavailable bool   `json:"unavailable,omitzero"`
+}
+
+// A Line is anything that is sent as a line.
+type Line interface{ Hello | Update | Answer }
+
+// Write sends one line.
+func Write[L Line](w io.Writer, line L) error {
+	encoded, err := json.Marshal(line)
+	if err == nil {
+		_, err = w.Write(append(encoded, '\n'))
+	}
+	return err
+}
+
+// ErrGarbled means that the other end does not speak this protocol.
+var ErrGarbled = errors.New("the other end does not speak approvalbot's protocol")
+
+// Read receives one line. Its errors quote none of it.
+func Read[L Line](r *bufio.Reader) (line L, err error) {
+	limit := maxClientLine
+	if _, fromDaemon := any(line).(Answer); fromDaemon {
+		limit = maxDaemonLine
+	}
+	var text []byte
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull) && len(text) <= limit; {
+		var part []byte
+		part, err = r.ReadSlice('\n')
+		text = append(text, part...)
+	}
+	switch {
+	case len(text) > limit, err == nil && json.Unmarshal(text, &line) != nil:
+		return line, ErrGarbled
+	default:
+		return line, err
+	}
+}
+
+// Mismatch is the error for a peer of another version.
+func Mismatch(peer string, version int) error {
+	return fmt.Errorf("%s speaks protocol %d and this approvalbot speaks %d; install the same release on both ends, and restart it", peer, version, Version)
+}
+
+// ReadPayload reads a payload from a hook's input. Of one past the limit, it returns the start.
+func ReadPayload(r io.Reader) (payload []byte, oversized bool, err error) {
+	const start = 16 << 10
+	payload, err = io.ReadAll(io.LimitReader(r, MaxPayload+1))
+	if len(payload) > MaxPayload {
+		return payload[:start], true, nil
+	}
+	return payload, false, err
+}
+
+// ErrOversized refuses a payload past the limit.
+var ErrOversized = errors.New("the payload is larger than 8 MiB, which is the limit; answer at the terminal")
