@@ -32,13 +32,13 @@ type bar struct {
 func (r *Report) Text(colour bool) string {
 	p := &page{colour: colour}
 	p.heading("Approvals")
-	fmt.Fprintf(p, "  %d asked, %d answered, %d never answered\n", r.Asks, r.TerminalRecords, r.Unanswered)
+	fmt.Fprintf(&p.Builder, "  %d asked, %d answered, %d never answered\n", r.Asks, r.TerminalRecords, r.Unanswered)
 	if s := r.AsksPerSession; s.Sessions > 0 {
-		fmt.Fprintf(p, "  Sessions: %d, with %.1f asks on average and %d at most\n", s.Sessions, *s.Average, *s.Maximum)
-		fmt.Fprintf(p, "  Sessions that repeat a tool and rule: %.0f%%. Mega-chains: %d\n", 100*r.DuplicateRate, r.MegaChains)
+		fmt.Fprintf(&p.Builder, "  Sessions: %d, with %.1f asks on average and %d at most\n", s.Sessions, *s.Average, *s.Maximum)
+		fmt.Fprintf(&p.Builder, "  Sessions that repeat a tool and rule: %.0f%%. Mega-chains: %d\n", 100*r.DuplicateRate, r.MegaChains)
 	}
 	if r.Malformed > 0 {
-		fmt.Fprintf(p, "  Malformed lines, ignored: %d\n", r.Malformed)
+		fmt.Fprintf(&p.Builder, "  Malformed lines, ignored: %d\n", r.Malformed)
 	}
 	p.bars("Outcomes", r.ByOutcome.ranked())
 	p.bars("Decisions", r.ByDecision.ranked())
@@ -94,7 +94,7 @@ func (p *page) bars(title string, rows []bar) {
 
 func (p *page) times(title string, t Times) {
 	if t.Count > 0 {
-		fmt.Fprintf(p, "  %-*s p50 %-8s p95 %-8s p99 %-8s max %s\n", labelWidth, title, duration(t.P50), duration(t.P95), duration(t.P99), duration(t.Maximum))
+		fmt.Fprintf(&p.Builder, "  %-*s p50 %-8s p95 %-8s p99 %-8s max %s\n", labelWidth, title, duration(t.P50), duration(t.P95), duration(t.P99), duration(t.Maximum))
 	}
 }
 
@@ -111,7 +111,7 @@ func (p *page) tools(tools map[string]*Tool) {
 	for _, row := range totals.ranked() {
 		t := tools[row.label]
 		allowed := t.ByOutcome["allow-once"] + t.ByOutcome["allow-with-scope"] + t.ByOutcome["auto-allow"]
-		fmt.Fprintf(p, "  "+format+"\n", labelWidth, clip(row.label), t.Total, allowed, t.ByOutcome["deny"],
+		fmt.Fprintf(&p.Builder, "  "+format+"\n", labelWidth, clip(row.label), t.Total, allowed, t.ByOutcome["deny"],
 			duration(t.Latency.P50), duration(t.Latency.P95), fmt.Sprintf("%.0f%%", 100*t.DuplicateRate))
 	}
 }

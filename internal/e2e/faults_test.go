@@ -158,19 +158,18 @@ func TestRequestTextStaysOutOfLedgerLogsAndErrors(t *testing.T) {
 			payload := Must(os.ReadFile(path))
 			for _, at := range text.FindAllIndex(payload, -1) {
 				planted := bytes.Join([][]byte{payload[:at[1]-1], payload[at[1]-1:]}, []byte(marker))
-				for _, variant := range [][]byte{planted, planted[:at[1]+len(marker)]}[:1+runs%8/7] {
-					r := b.Hook(agent, variant).Wait()
-					Lacks(t, r.Stderr, marker)
+				Lacks(t, b.Hook(agent, planted).Wait().Stderr, marker)
+				if runs++; runs%8 == 0 { // now and then, a payload that breaks off after the marker
+					Lacks(t, b.Hook(agent, planted[:at[1]+len(marker)]).Wait().Stderr, marker)
 				}
-				runs++
 			}
 		}
 	}
 	Contains(t, b.Transcript(), marker)
 	Lacks(t, b.Run("audit", "--json").Stdout+b.Run("status").Stdout, marker)
-	b.Hook("claude", Tool(marker, `{"`+marker+`":"`+marker+`"}`, `"session_id":"`+marker+`"`)) // left open, for the journal
 	b.Telegram.OnSend(nil)
-	b.Said("Tool: " + marker)
+	b.Hook("claude", Tool(marker, `{"`+marker+`":"`+marker+`"}`, `"session_id":"`+marker+`"`)) // left open, for the journal
+	b.Card("Tool: " + marker)
 	Lacks(t, b.Stop(syscall.SIGKILL).Stderr, marker)
 	Check(filepath.WalkDir(b.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {

@@ -64,7 +64,7 @@ func (e *escaper) visible(s string) {
 	e.layout(s[at:])
 }
 
-func (e *escaper) codePoint(r rune) { fmt.Fprintf(e, "<U+%04X>", r) }
+func (e *escaper) codePoint(r rune) { fmt.Fprintf(&e.Builder, "<U+%04X>", r) }
 
 // layout writes text that has no hidden characters.
 func (e *escaper) layout(s string) {

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 func contextual(text string) []Span {
 	if len(text) < 4 || !strings.ContainsAny(text, "=: \t\n<(") {
@@ -28,7 +31,7 @@ func userInfo(spans []Span, text string, start int) ([]Span, int) {
 	}
 	end := skip(text, start, inURL("/?#\\\"'`"))
 	user, port, hasPort := strings.Cut(text[start:end], ":")
-	if hasPort && !strings.ContainsAny(text[start:end], "@[\xff") && skip(port, 0, isDigit) == 0 && port != "" {
+	if hasPort && !strings.ContainsAny(text[start:end], "@[") && utf8.ValidString(text[start:end]) && skip(port, 0, isDigit) == 0 && port != "" {
 		// No port follows the colon, so this may be a password with an unescaped / or #.
 		if at := skip(text[:min(len(text), end+128)], end, inURL("@\\\"'`")); at < len(text) && text[at] == '@' {
 			end = at + 1

@@ -1,0 +1,14 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, nolintlint, unconvert, usestdlibvars]
+  settings:
+    staticcheck:
+      dot-import-whitelist: [approvalbot/internal/testkit]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+run:
+  timeout: 20m
