@@ -142,5 +142,11 @@ func (d *Dir) failed(op, name string, err error) error {
 	return &os.PathError{Op: op, Path: d.Path(name), Err: err}
 }
 
-// Recheck reports whether d still passes the checks of a strict Open.
-func (d *Dir) Recheck() error { return d.check(true, true) }
+// Recheck reports whether d's path still passes the checks of a strict Open.
+func (d *Dir) Recheck() error {
+	again, err := Open(d.path, Options{Strict: true})
+	if err == nil {
+		again.Close()
+	}
+	return err
+}

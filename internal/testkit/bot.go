@@ -198,7 +198,9 @@ func (b *Bot) Say(text string) sandbox.Message {
 }
 
 // LedgerPath returns the ledger's active file.
-func (b *Bot) LedgerPath() string { return filepath.Join(ledger.Directory(b.Dir), "approval-audit.jsonl") }
+func (b *Bot) LedgerPath() string {
+	return filepath.Join(ledger.Directory(b.Dir), "approval-audit.jsonl")
+}
 
 // Rows returns the well-formed rows of the active file.
 func (b *Bot) Rows() (rows []ledger.Row) {
