@@ -116,7 +116,7 @@ func (b *Broker) consider(a *ask, ans answer) {
 		ans.respond(say(notOffered))
 		return
 	}
-	feedback := Feedback{Text: render.Say(staleCopy), Orphan: b.cardAt(ans.place) == nil}
+	feedback := Feedback{Text: render.Say(staleCopy), Orphan: !c.busy && b.cardAt(ans.place) == nil}
 	if c.place == ans.place && ans.place.Message != 0 {
 		feedback = b.apply(a, c, ans)
 	}
@@ -150,7 +150,12 @@ func (b *Broker) apply(a *ask, c *copyOf, ans answer) Feedback {
 	if ans.reply != nil {
 		return b.applyReply(a, c, due, ans)
 	}
+	// Taps on options add up, so none may overtake an answer that waits.
+	behind := slices.ContainsFunc(a.parked, func(earlier answer) bool { return earlier.place == c.place })
 	for _, act := range slices.Concat(c.shown.rows...) {
+		if behind && (act.verb == choose || act.verb == confirm) {
+			continue
+		}
 		if due.offers(act) && fingerprint.SameToken(ans.token, b.token(a, act)) {
 			return b.act(a, c, act, ans.actor)
 		}

@@ -73,11 +73,10 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	operators := b.Operators()
 
 	b.mu.Lock()
-	if b.stopping {
-		b.mu.Unlock()
-		return Verdict{Ending: Stopped}
+	late := b.stopping // Close may have finished waiting for tasks
+	if !late {
+		b.tasks.Add(1)
 	}
-	b.tasks.Add(1)
 	b.admit(a, operators)
 	row := b.askedRow(a)
 	b.mu.Unlock()
@@ -105,6 +104,10 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	b.Journal.Record(a.id.String(), row)
 	b.Log.Info().Str("provider", row.Provider).Str("tool", row.Tool).Str("outcome", row.Outcome).Str("reason", row.Reason).
 		Int64("latency_ms", *row.LatencyMS).Msg("request settled")
+	if late {
+		b.Journal.Done(a.id.String())
+		return verdict
+	}
 	go func() {
 		defer b.tasks.Done()
 		presenting.Wait()
@@ -125,6 +128,8 @@ func (b *Broker) admit(a *ask, operators []int64) {
 	}
 	s.claim(a)
 	switch a.verdict.Reason = b.refusal(a, operators); {
+	case b.stopping:
+		b.settle(a, Stopped, Actor{})
 	case a.verdict.Reason != "":
 		b.Log.Warn().Str("why", a.verdict.Reason).Msg("request refused")
 		b.settle(a, Refused, Actor{})

@@ -45,6 +45,8 @@ func (b *Broker) present(a *ask, c *copyOf) {
 	}
 	reminder := time.NewTimer(remindAfter)
 	defer reminder.Stop()
+	var reminding sync.WaitGroup // it may queue for long, and must not hold up pages or edits
+	defer reminding.Wait()
 	for {
 		select {
 		case <-a.waiting.Done():
@@ -52,7 +54,7 @@ func (b *Broker) present(a *ask, c *copyOf) {
 		case <-reminder.C:
 			m := a.post(render.Say("Reminder: this request has been waiting for ten minutes."))
 			m.Urgent, m.Patient = false, false
-			_, _ = b.Presenter.Send(a.waiting, c.place, m) // the presenter logs its failures
+			reminding.Go(func() { _, _ = b.Presenter.Send(a.waiting, c.place, m) }) // the presenter logs its failures
 		case <-c.wake:
 			b.sendPages(a, c, &c.rest, a.card.Pages)
 			b.sendPages(a, c, &c.diff, func() []render.Text { return a.card.DiffPages(a.request.Snapshot) })
