@@ -40,11 +40,8 @@ func TestUnsafePathsAreRefused(t *testing.T) {
 		"not a regular file": func(file, _ string) error { Check(os.Remove(file)); return syscall.Mkfifo(file, 0o600) },
 		"chmod 600":          func(file, _ string) error { return os.Chmod(file, 0o640) },
 		"chmod 700":          func(file, _ string) error { return os.Chmod(filepath.Dir(file), 0o750) },
-		"chmod go-w": func(file, spare string) error {
-			Check(os.Chmod(file, 0o400))
-			return os.Chmod(filepath.Dir(spare), 0o777)
-		},
-		"another user": func(file, _ string) error { return os.Chown(file, 12345, 12345) },
+		"chmod go-w":         func(_, spare string) error { return os.Chmod(filepath.Dir(spare), 0o777) },
+		"another user":       func(file, _ string) error { return os.Chown(file, 12345, 12345) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			dir := TempDir(t)
