@@ -22,9 +22,11 @@ const lookBack = 1 << 20
 // tells a waiting hook nothing. Its format is not documented, so it is only ever
 // a reason to withdraw a request.
 type Transcript struct {
-	file    *os.File
+	request *hookjson.Payload
+	file    *os.File // nil until Claude has made it
 	partial []byte
 	calls   map[string]bool // the unanswered calls that the request could be
+	found   bool            // there has been one
 }
 
 type transcriptRow struct {
@@ -41,40 +43,47 @@ type transcriptRow struct {
 	} `json:"message"`
 }
 
-// Watch finds the call behind a permission request. It returns nil if it cannot.
+// Watch follows the call behind a permission request. It returns nil for a
+// subagent's, whose dialog waits for the hook.
 func Watch(payload []byte) *Transcript {
 	p, err := hookjson.Parse(snapshot.Claude, payload)
 	if err != nil || p.Event != hookjson.PermissionRequest || p.Source.Agent != "" {
 		return nil
 	}
-	file, err := os.OpenFile(p.Get("transcript_path").Text(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil
-	}
-	t := &Transcript{file: file, calls: map[string]bool{}}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		if _, err := file.Seek(max(0, info.Size()-lookBack-int64(len(payload))), io.SeekStart); err == nil {
-			t.read(p)
-		}
-	}
-	if len(t.calls) == 0 {
-		t.Close()
-		return nil
-	}
-	return t
+	return &Transcript{request: p, calls: map[string]bool{}}
 }
 
-// Answered reports whether every call that the request could be has been answered.
+// Answered reports whether the call has been seen waiting, and every call that
+// it could be has been answered since. Claude writes late, so even the file may
+// come after the request.
 func (t *Transcript) Answered() bool {
-	t.read(nil)
-	return len(t.calls) == 0
+	if t.file != nil || t.open() {
+		t.read()
+	}
+	t.found = t.found || len(t.calls) > 0
+	return t.found && len(t.calls) == 0
 }
 
 // Close releases the file.
 func (t *Transcript) Close() { _ = t.file.Close() }
 
-// read takes in the new rows. Calls are added only while p is given.
-func (t *Transcript) read(p *hookjson.Payload) {
+func (t *Transcript) open() bool {
+	file, err := os.OpenFile(t.request.Get("transcript_path").Text(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		_ = file.Close()
+		return false
+	}
+	_, _ = file.Seek(max(0, info.Size()-lookBack-int64(len(t.request.Get("tool_input").Raw()))), io.SeekStart)
+	t.file = file
+	return true
+}
+
+// read takes in the new rows.
+func (t *Transcript) read() {
 	more, _ := io.ReadAll(t.file) // a hint may fail
 	text := append(t.partial, more...)
 	end := bytes.LastIndexByte(text, '\n') + 1
@@ -90,7 +99,7 @@ func (t *Transcript) read(p *hookjson.Payload) {
 		for _, block := range row.Message.Content {
 			if block.Type == "tool_result" {
 				delete(t.calls, block.ToolUseID)
-			} else if p != nil && block.Type == "tool_use" && block.Name == p.Tool && sameCall(p, block.Input) {
+			} else if block.Type == "tool_use" && block.Name == t.request.Tool && sameCall(t.request, block.Input) {
 				t.calls[block.ID] = true
 			}
 		}

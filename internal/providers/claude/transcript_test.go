@@ -1,0 +1,35 @@
+package claude_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"approvalbot/internal/providers/claude"
+	. "approvalbot/internal/testkit"
+)
+
+func TestTranscriptShowsTheTerminalsAnswer(t *testing.T) {
+	use := func(id, command string) string {
+		return fmt.Sprintf(`{"message":{"content":[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%q}}]}}`+"\n", id, command)
+	}
+	started := func(id string) string { return fmt.Sprintf(`{"type":"call-started","toolUseId":%q}`+"\n", id) }
+	for name, writes := range map[string][]string{ // only the last write of each is the answer
+		"written late":     {"", use("a", "make"), started("a")},
+		"an earlier twin":  {use("a", "make") + started("a"), use("b", "make"), started("b")},
+		"parallel twins":   {use("a", "make") + use("b", "make"), started("a"), started("b")},
+		"another call":     {use("a", "ls") + use("b", "cd /home/dev/shop && make"), started("a"), started("b")},
+		"a row in two":     {use("a", "make"), started("a")[:9], started("a")[9:]},
+		"refused, by text": {use("a", "make"), `{"message":{"content":[{"type":"tool_result","tool_use_id":"a"}]}}` + "\n"},
+	} {
+		path, text := filepath.Join(t.TempDir(), "transcript.jsonl"), ""
+		transcript := claude.Watch(Bash("make", `"transcript_path":`+JSON(path)))
+		for i, more := range writes {
+			if text += more; text != "" {
+				Write(path, text)
+			}
+			Equal(t, fmt.Sprint(name, ", write ", i), transcript.Answered(), i == len(writes)-1)
+		}
+		transcript.Close()
+	}
+}
