@@ -105,13 +105,12 @@ func TestUnsafeLedgerChangesNoDecision(t *testing.T) {
 	Contains(t, b.Run("audit", "--json").Stdout, `"malformed_records":2`, `"terminal_records":1`)
 }
 
-func allow(t *testing.T, b *Bot, command string) sandbox.Message {
+func allow(t *testing.T, b *Bot, command string) {
 	t.Helper()
 	hook := b.Hook("claude", Bash(command))
 	card := b.Card(command)
 	b.Tap(card, "Allow once")
 	Equal(t, "hook", hook.Wait().Stdout, Allowed)
-	return card
 }
 
 func TestPairing(t *testing.T) {

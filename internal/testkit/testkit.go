@@ -150,3 +150,13 @@ func patient(t testing.TB) context.Context {
 	t.Cleanup(cancel)
 	return ctx
 }
+
+// Write makes an owner-only file, and any directory above it.
+func Write(path, text string) string {
+	Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	Check(os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+// Read returns a file's text.
+func Read(path ...string) string { return string(Must(os.ReadFile(filepath.Join(path...)))) }

@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"approvalbot/internal/sandbox"
+	. "approvalbot/internal/testkit"
+	"approvalbot/internal/wire"
+)
+
+// tapAtOnce answers every card while its send is still on the wire.
+func tapAtOnce(b *Bot, label string) {
+	b.Telegram.OnSend(func(m sandbox.Message) {
+		if button, ok := m.Button(label); ok {
+			b.Telegram.Tap(Operator, m, button.Data)
+		}
+	})
+}
+
+// timeProcess runs a program once an operation, and checks what it prints.
+func timeProcess(b *testing.B, command func() *exec.Cmd, stdin []byte, want string) {
+	for b.Loop() {
+		cmd := command()
+		cmd.Stdin = bytes.NewReader(stdin)
+		if printed, err := cmd.CombinedOutput(); err != nil || string(printed) != want {
+			b.Fatalf("%v printed %q: %v", cmd.Args, printed, err)
+		}
+	}
+}
+
+func BenchmarkHook(b *testing.B) {
+	empty, event := Build("./internal/e2e/testdata/empty", "empty", false), Testdata("claude/event-post-tool-use.json")
+	bot := Start(b)
+	tapAtOnce(bot, "Allow once")
+	hook := func() *exec.Cmd { return bot.Command("hook", "claude") }
+	b.Run("empty-program", func(b *testing.B) {
+		timeProcess(b, func() *exec.Cmd { cmd := hook(); cmd.Path = empty; return cmd }, event, "")
+	})
+	b.Run("event", func(b *testing.B) { timeProcess(b, hook, event, "") })
+	b.Run("allow", func(b *testing.B) { timeProcess(b, hook, Testdata("claude/request-bash.json"), Allowed) })
+	b.Run("two-syncs", func(b *testing.B) {
+		f, row := Must(os.Create(filepath.Join(bot.Home, "rows"))), make([]byte, 1100)
+		for b.Loop() {
+			for range 2 {
+				Must(f.Write(row))
+				Check(f.Sync())
+			}
+		}
+		Check(f.Close())
+	})
+}
+
+// memoryMiB returns a figure of a process, such as VmRSS, or VmHWM for its peak.
+func memoryMiB(b *testing.B, p *Process, name string) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))
+	if err != nil {
+		b.Skip("memory is read from /proc")
+	}
+	return Must(strconv.ParseFloat(string(regexp.MustCompile(name + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)) / 1024
+}
+
+// ask is a hook without its process.
+func ask(t testing.TB, dataDir string, payload []byte) string {
+	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.ClaudeHook}, Payload: payload}.Do(t.Context())
+	if err != nil {
+		return err.Error()
+	}
+	return string(answer.Reply) + answer.Note
+}
+
+// openMany opens n requests, calls whileOpen, and checks that each answer reaches its own asker.
+func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
+	bot.Telegram.Forget()
+	var asking sync.WaitGroup
+	for i := range n {
+		command := fmt.Sprintf("make job%04d", i)
+		asking.Go(func() {
+			Contains(t, ask(t, bot.Dir, Bash(command, fmt.Sprintf(`"session_id":"s%d"`, i/50))), "Telegram: "+command)
+		})
+	}
+	Eventually(t, "every card", func() bool { return len(bot.Telegram.Messages()) == n })
+	whileOpen()
+	for _, card := range bot.Telegram.Messages() {
+		bot.Reply(card, "no, "+card.Text[strings.LastIndexByte(card.Text, '\n')+1:])
+	}
+	asking.Wait()
+}
+
+func TestOpenRequestsUpToTheLimit(t *testing.T) {
+	b := Start(t)
+	openMany(t, b, 1024, func() { Contains(t, b.Hook("claude", Bash("make")).Wait().Stderr, "1,024 requests are open") })
+}
+
+func BenchmarkThousandOpen(b *testing.B) {
+	bot := Start(b)
+	for b.Loop() {
+		openMany(b, bot, 1000, func() {})
+	}
+	b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
+}
+
+// Each figure is taken from a daemon of its own, since counting goroutines ends it.
+func BenchmarkInARow(b *testing.B) {
+	for _, approvals := range []int{2_500, 10_000} {
+		b.Run(fmt.Sprint(approvals), func(b *testing.B) {
+			bot := Start(b)
+			tapAtOnce(bot, "Allow once")
+			for b.Loop() {
+				for i := range approvals {
+					Equal(b, "reply", ask(b, bot.Dir, Bash(fmt.Sprint("make job", i), fmt.Sprintf(`"session_id":"s%d"`, i))), Allowed)
+					if i%500 == 0 {
+						bot.Telegram.Forget()
+					}
+				}
+			}
+			Eventually(b, "the cards to close", func() bool { return len(Must(os.ReadDir(filepath.Join(bot.Dir, "open-requests")))) == 0 })
+			b.ReportMetric(memoryMiB(b, bot.Daemon, "VmRSS"), "MiB")
+			b.ReportMetric(float64(len(Must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", bot.Daemon.PID()))))), "descriptors")
+			b.ReportMetric(float64(strings.Count(bot.Stop(syscall.SIGQUIT).Stderr, "\ngoroutine ")), "goroutines")
+		})
+	}
+}

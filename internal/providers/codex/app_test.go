@@ -1,0 +1,54 @@
+package codex_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/codex"
+	"approvalbot/internal/render"
+	. "approvalbot/internal/testkit"
+)
+
+func requests(capture string) (all []*approval.Request) {
+	for line := range bytes.Lines(Testdata("codex/app-" + capture + ".jsonl")) {
+		var row struct {
+			Msg struct {
+				Method string
+				Params json.RawMessage
+			}
+		}
+		if Check(json.Unmarshal(line, &row)); codex.Handles(row.Msg.Method) {
+			all = append(all, Must(codex.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params))).Request)
+		}
+	}
+	return all
+}
+
+func TestCapturedRequests(t *testing.T) {
+	for _, c := range []struct{ capture, show, denial string }{
+		{"command-network", "Network access to: shop.test", `{"decision":"decline"}`},
+		{"command-quoting", "\n\n", `{"decision":"decline"}`},
+		{"command-extra-permissions", "access to: ", `{"decision":"decline"}`},
+		{"command-subagent", "\n\ntouch ", `{"decision":"decline"}`},
+		{"patch-accept", "The files are not known", `{"decision":"decline"}`},
+		{"permissions-deny", "Network access to: any host", `{"permissions":{}}`},
+		{"mcp-tool-accept", "Tool: mcp__shop__deploy", `{"action":"decline"}`},
+		{"user-input", "Question 1: ", `{"answers":{}}`},
+	} {
+		r := requests(c.capture)[0]
+		card := render.NewCard(r.Snapshot, render.Heading{}).Text.String()
+		Contains(t, card, c.show)
+		Lacks(t, card, "/bin/bash")
+		Equal(t, c.capture, string(codex.AppAnswer(r, approval.Verdict{Ending: approval.Denied})), `{"result":`+c.denial+`}`)
+		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
+			Equal(t, "an answer with no grant", string(codex.AppAnswer(r, approval.Verdict{Ending: ending})), "")
+		}
+	}
+}
+
+func TestUnknownRequestsGoUnanswered(t *testing.T) {
+	Equal(t, "input", Must(codex.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`))), approval.Input{})
+}
