@@ -55,6 +55,7 @@ func auditCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
 	cmd.Flags().StringVar(&since, "since", "", "count only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
 	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
+	cmd.AddCommand(verifyCommand(), matchCommand())
 	return cmd
 }
 

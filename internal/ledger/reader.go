@@ -33,7 +33,9 @@ type Part struct {
 }
 
 // Open opens the ledger in directory. A missing one is made, and is empty.
-func Open(directory string) (*Reader, error) {
+func Open(directory string) (*Reader, error) { return open(directory, func() {}) }
+
+func open(directory string, whileLocked func()) (*Reader, error) {
 	dir, err := private.Open(directory, private.Options{Create: true, Strict: true})
 	if err != nil {
 		return nil, err
@@ -47,6 +49,7 @@ func Open(directory string) (*Reader, error) {
 	if err := acquire(lock, 30*time.Second); err != nil {
 		return nil, err
 	}
+	whileLocked()
 	segments, err := listSegments(dir)
 	r := &Reader{}
 	for _, s := range segments {

@@ -1,0 +1,37 @@
+package ledger_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"approvalbot/internal/ledger"
+	. "approvalbot/internal/testkit"
+)
+
+// The two alternate within each operation, so that both meet the same disk.
+func BenchmarkAppend(b *testing.B) {
+	for _, rows := range []int{100, 1_000_000} {
+		dir := TempDir(b)
+		WriteLedger(dir, rows)
+		b.Run(fmt.Sprint(rows, "-rows"), func(b *testing.B) {
+			l, bare := open(b, dir, ledger.Options{SegmentSize: 1 << 40}), Must(os.Create(filepath.Join(dir, "bare")))
+			line, n := make([]byte, 1100), rows
+			var row ledger.Row
+			Compare(b, func() {
+				Must(bare.Write(line))
+				Check(bare.Sync())
+				n++
+			}, func() { row = AskedRow(n) }, func() { Check(l.Append(row)) })
+			Check(bare.Close())
+		})
+		b.Run(fmt.Sprint(rows, "-rows-open"), func(b *testing.B) {
+			for b.Loop() {
+				l := ledger.New(dir, Must(ledger.ReadKey(dir)), ledger.Options{})
+				Equal(b, "health", l.Health().OK, true)
+				l.Close()
+			}
+		})
+	}
+}

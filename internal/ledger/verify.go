@@ -1,0 +1,158 @@
+package ledger
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/private"
+)
+
+// A Position is a line of one of the ledger's files.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s line %d", p.File, p.Line) }
+
+// A Verification is what the chain shows of a ledger.
+type Verification struct {
+	Chained   int        // rows that were written under the key
+	Unchained int        // lines of another writer, ahead of the first chained row
+	Pruned    int64      // rows that the retention has deleted
+	Torn      []Position // lines that a crash cut short
+	Fault     string     // the first sign of tampering; empty if the chain is whole
+}
+
+// Verify checks the ledger in directory against the key and the head of dataDir.
+// It passes every line to visit, with whether it was written under the key.
+func Verify(directory, dataDir string, visit func(at Position, line []byte, authentic bool)) (Verification, error) {
+	var v verifier
+	var stored []byte
+	reader, err := open(directory, func() { stored, _ = private.ReadFile(dataDir, headName) }) // judged below
+	if err != nil {
+		return Verification{}, err
+	}
+	defer reader.Close()
+	key, err := ReadKey(dataDir)
+	keyless := errors.Is(err, fs.ErrNotExist)
+	if keyless {
+		key, err = fingerprint.NewKey(), nil
+	} else if err != nil {
+		return Verification{}, err
+	}
+	h, headed := decodeHead(key, stored)
+	if v.next = 1; headed {
+		v.next, v.Pruned = h.First, h.First-1
+	}
+
+	for _, part := range reader.Parts {
+		for number, line := range part.Lines(&err) {
+			at := Position{part.Name, number}
+			l, ok := authentic(key, line)
+			if visit(at, line, ok); ok {
+				v.chained(at, l)
+			} else {
+				v.other(at, line)
+			}
+		}
+	}
+	switch {
+	case keyless && (v.suspect != nil || stored != nil):
+		v.Fault = filepath.Join(dataDir, keyName) + " is missing, so nothing can be checked; pass the daemon's directory as --data-dir"
+	case !keyless && !headed:
+		v.Fault = filepath.Join(dataDir, headName) + " is missing, unsafe or not this key's, so a cut would not show; restore it from a backup"
+	default:
+		v.finish(h)
+	}
+	return v.Verification, err
+}
+
+// A verifier walks the lines in order, and keeps only the first fault.
+type verifier struct {
+	Verification
+	next    int64     // the number that the next row must have
+	mac     string    // of the last row
+	suspect *Position // the first line since then that no crash explains
+	torn    *Position // likewise, that a crash could explain
+	moved   string    // what the fault is instead, if row next turns up later
+}
+
+// rowStart is how every row of ours begins.
+var rowStart = []byte(`{"action":"`)
+
+func (v *verifier) other(at Position, line []byte) {
+	written := bytes.TrimRight(line, "\x00") // a power loss can leave zeros
+	whole := jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
+	switch {
+	case v.Chained == 0 && (!whole || !bytes.Contains(line, macField)):
+		v.Unchained++
+	case !whole && (bytes.HasPrefix(written, rowStart) || bytes.HasPrefix(rowStart, written)):
+		v.Torn, v.torn = append(v.Torn, at), cmp.Or(v.torn, &at)
+	default:
+		v.suspect = cmp.Or(v.suspect, &at)
+	}
+}
+
+func (v *verifier) chained(at Position, l link) {
+	first := v.Chained == 0
+	switch v.Chained++; {
+	case v.Fault != "":
+		if v.moved != "" && l.Seq == v.next {
+			v.Fault, v.moved = fmt.Sprintf("%s, and row %d now stands at %s", v.moved, l.Seq, at), ""
+		}
+	case l.Seq > v.next:
+		if v.missing(fmt.Sprintf("before %s", at), l.Seq-1) {
+			v.moved = fmt.Sprintf("%s: row %d stands in the place of row %d; rows were moved", at, l.Seq, v.next)
+		}
+	case v.suspect != nil:
+		v.inserted()
+	case l.Seq < v.next && !first:
+		v.Fault = fmt.Sprintf("%s: row %d stands here again; it was inserted or moved", at, l.Seq)
+	case l.Prev == lostHead:
+		v.Fault = fmt.Sprintf("%s: the head was missing when row %d was written, so rows before it may have been removed", at, l.Seq)
+	case !first && l.Prev != v.mac:
+		v.Fault = fmt.Sprintf("%s: row %d does not follow the row before it; one of them was edited or replaced", at, l.Seq)
+	default:
+		v.next, v.mac, v.torn = l.Seq+1, l.MAC, nil
+	}
+}
+
+func (v *verifier) inserted() { v.Fault = fmt.Sprintf("%s: this line was inserted", v.suspect) }
+
+// missing names the fault when the rows from next to last are not in their place.
+// It reports whether they have left no trace there.
+func (v *verifier) missing(where string, last int64) bool {
+	switch remains := cmp.Or(v.suspect, v.torn); {
+	case remains != nil:
+		v.Fault = fmt.Sprintf("%s: row %d was edited", remains, v.next)
+		return false
+	case last > v.next:
+		v.Fault = fmt.Sprintf("%s: rows %d to %d were removed", where, v.next, last)
+	default:
+		v.Fault = fmt.Sprintf("%s: row %d was removed", where, v.next)
+	}
+	return true
+}
+
+// finish compares the end with the head, which may lag but never leads.
+func (v *verifier) finish(h head) {
+	switch {
+	case v.Fault != "":
+	case h.Last >= v.next:
+		v.missing("at the end", h.Last)
+	case v.suspect != nil:
+		v.inserted()
+	case h.MAC == lostHead:
+		v.Fault = fmt.Sprintf("at the end: the head was missing, so rows after row %d may have been removed", h.Last)
+	case v.Chained > 0 && h.Last == v.next-1 && h.MAC != v.mac:
+		v.Fault = fmt.Sprintf("at the end: row %d was edited or replaced", h.Last)
+	}
+}
