@@ -23,9 +23,11 @@ type commandMasks struct {
 	tokens []secrets.Span // found in the source as a whole
 	placed []secrets.Span // the parts of those that lie in some word
 	stored []bool         // the nodes that reach a command which reads a secret
+	shared []bool         // the nodes that reach a command which may act on its input
 	values []hidden
 
 	targets   []shell.Node // expansions that choose a file or a host
+	places    []shell.Node // what fills a secret's place in an argument, or a file named for one
 	arguments []shell.Node // expansions in arguments that are not a secret's place
 }
 
@@ -33,14 +35,18 @@ type commandMasks struct {
 func Command(text string, script *shell.Script) Masks {
 	m := commandMasks{script: script, tokens: Path(text).Spans}
 	args := make([][]string, len(script.Commands))
-	var stores []shell.Node
+	var stores, readers []shell.Node
 	for i, c := range script.Commands {
-		if args[i] = c.Strings(); c.Input != 0 && secrets.ReadsSecret(args[i]) {
+		switch args[i] = c.Strings(); {
+		case c.Input == 0, c.Name == "cat", c.Name == "base64", c.Name == "tr":
+		case secrets.ReadsSecret(args[i]) && !risk.Queries(c.Name) && !risk.TakesPaths(c.Name):
 			stores = append(stores, c.Input)
+		default:
+			readers = append(readers, c.Input)
 		}
 	}
 	if len(stores) > 0 {
-		m.stored = script.Reaching(stores...)
+		m.stored, m.shared = script.Reaching(stores...), script.Reaching(readers...)
 	}
 	for i, c := range script.Commands {
 		m.command(c, args[i])
@@ -52,15 +58,17 @@ func Command(text string, script *shell.Script) Masks {
 		}
 		m.word(a.Value, spans)
 	}
-	for _, w := range script.Data {
-		m.word(w, m.data(w))
-	}
+	m.list(script.Data)
 	for _, f := range script.Files {
 		m.word(f.Path, nil)
 		for fill := range f.Path.Fills() {
 			m.targets = append(m.targets, fill.From)
 		}
+		if f.Written && secrets.Holds(f.Path.S) {
+			m.places = append(m.places, f.From)
+		}
 	}
+	m.indirect()
 	for _, code := range script.Unparsed {
 		m.unparsed(code)
 	}
@@ -77,30 +85,6 @@ func length(spans []secrets.Span) (n int) {
 	return n
 }
 
-// data finds the credentials in a word that is not an argument.
-func (m *commandMasks) data(w shell.Word) []secrets.Span {
-	if m.stored == nil || !m.stored[w.Into] {
-		return contextual(w.S)
-	}
-	if _, ok := secrets.Value(w.S, secrets.Secret); !ok {
-		return nil
-	}
-	var spans []secrets.Span
-	at := 0
-	for line := range strings.Lines(w.S) {
-		spans = append(spans, secrets.Span{Start: at, End: at + len(strings.TrimRight(line, "\n")), Kind: secrets.Secret})
-		at += len(line)
-	}
-	return spans
-}
-
-func contextual(word string) []secrets.Span {
-	if secrets.IsPath(word) && !strings.ContainsAny(word, " \n?") {
-		return nil
-	}
-	return secrets.Contextual(word)
-}
-
 func (m *commandMasks) command(c *shell.Command, args []string) {
 	paths, dials, prints := risk.TakesPaths(c.Name), risk.Dials(c.Name), c.Name == "echo" || c.Name == "printf"
 	var found []secrets.ArgSpan
@@ -115,12 +99,14 @@ func (m *commandMasks) command(c *shell.Command, args []string) {
 		}
 		format := c.Name == "printf" && i == 1 && len(args) > 2 || c.Name == "echo" && (w.S == "-n" || w.S == "-e")
 		switch {
-		case i == 0 || paths || c.Script != nil && c.Script.S == w.S:
+		case i == 0 || paths && !strings.Contains(w.S, "://") || c.Script != nil && c.Script.S == w.S:
 			spans = nil
+		case len(c.Foreign) == 1 && c.Foreign[0].S == w.S:
+			spans = nil // masked below
 		case prints && !format:
 			spans = append(spans, m.data(w)...)
 		default:
-			spans = append(spans, contextual(w.S)...)
+			spans = append(append(spans, quotedSetting(w)...), contextual(w.S)...)
 		}
 		masked := m.word(w, spans)
 		operand := i > 0 && !strings.HasPrefix(args[i-1], "-")
@@ -131,8 +117,10 @@ func (m *commandMasks) command(c *shell.Command, args []string) {
 		for fill := range w.Fills() {
 			inSecret := slices.ContainsFunc(spans[:min(len(spans), 16)], func(s secrets.Span) bool { return s.Start <= fill.At && fill.At < s.End })
 			switch {
-			case inSecret || prints:
-			case paths || dials && (operand && fill.At == 0 || i == 1 && fill.At == 0 || inHost(w.S, secrets.Span{Start: fill.At, End: fill.At + 1})):
+			case prints:
+			case inSecret:
+				m.places = append(m.places, fill.From)
+			case paths || dials && fill.At == 0 && (operand || i == 1) || inHost(w.S, secrets.Span{Start: fill.At, End: fill.At + 1}):
 				m.targets = append(m.targets, fill.From)
 			default:
 				m.arguments = append(m.arguments, fill.From)
@@ -140,7 +128,9 @@ func (m *commandMasks) command(c *shell.Command, args []string) {
 		}
 	}
 	for _, w := range c.Foreign {
-		m.word(w, secrets.Contextual(w.S))
+		spans := secrets.Contextual(w.S)
+		m.word(w, spans)
+		m.HidesCode = m.HidesCode || coversSyntax(w.S, spans)
 	}
 }
 
@@ -158,7 +148,7 @@ func (m *commandMasks) word(w shell.Word, spans []secrets.Span) bool {
 		}
 		if text := w.S[s.Start:s.End]; len(m.Spans) > had {
 			m.HidesCode = m.HidesCode || suspect(w.S, s) || w.Expands && (strings.Contains(text, ",") && strings.Contains(w.S, "{") || strings.HasPrefix(text, "*"))
-			steers = steers || strings.HasPrefix(text, "-") || strings.ContainsAny(text, " \t\n") || !strings.ContainsAny(text, "0123456789")
+			steers = steers || strings.HasPrefix(text, "-") || strings.ContainsAny(text, " \t\n") || !secrets.Generated(text) || secrets.IsHost(text) && !strings.HasPrefix(text, "eyJ")
 		}
 	}
 	if len(m.Spans)+len(m.placed) == before {

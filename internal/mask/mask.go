@@ -6,9 +6,11 @@ package mask
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"approvalbot/internal/risk"
 	"approvalbot/internal/secrets"
 	"approvalbot/internal/shell"
 )
@@ -49,20 +51,32 @@ func Of(text string, spans []secrets.Span) Masks {
 // Foreign masks code in a language that is not parsed here.
 func Foreign(text string) Masks {
 	m := Data("", text)
-	m.HidesCode = m.HidesCode || len(m.Spans) > 0 && shell.Spawns(text)
+	m.HidesCode = m.HidesCode || len(m.Spans) > 0 && shell.Spawns(text) || coversSyntax(text, m.Spans)
 	return m
+}
+
+// coversSyntax reports whether a mask in code that is not parsed may be more than the inside of one string.
+func coversSyntax(code string, spans []secrets.Span) bool {
+	return slices.ContainsFunc(spans, func(s secrets.Span) bool {
+		return strings.ContainsAny(code[s.Start:s.End], "(){};`'\" \t") || strings.HasPrefix(code[s.End:], "(")
+	})
 }
 
 func suspect(text string, s secrets.Span) bool {
 	return inHost(text, s) || s.Kind != secrets.PrivateKey && readsLikeCode(text[s.Start:s.End])
 }
 
+// commandLike matches a word with an option or a path, a call, and git's shell alias.
+var commandLike = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\w +(?:--?[a-zA-Z]|[.~]*/\w)|[a-z_]{3}\(.*\)|^![a-z]+(?: |$)`)
+})
+
 var endsInCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[;&|>](?:[a-z]{2,}|[.~]*/[\w./-]+)$`) })
 
 // readsLikeCode is true of text that would do something if any shell got hold
 // of it. A real password rarely qualifies, and then only costs its card the Allow button.
 func readsLikeCode(hidden string) bool {
-	if strings.Contains(hidden, "$(") || strings.Count(hidden, "`") > 1 {
+	if strings.Contains(hidden, "$(") || strings.Count(hidden, "`") > 1 || commandLike().MatchString(hidden) || risk.Acts(hidden) {
 		return true
 	}
 	return strings.ContainsAny(hidden, ";&|<>") && (strings.ContainsAny(hidden, " \t\n") || endsInCommand().MatchString(hidden))
@@ -72,7 +86,7 @@ func readsLikeCode(hidden string) bool {
 func inHost(text string, s secrets.Span) bool {
 	const longestHost = 512
 	head, tail := text[max(0, s.Start-longestHost):s.Start], text[s.End:min(len(text), s.End+longestHost)]
-	stop := strings.LastIndexAny(head, "/?# \n\"'")
+	stop := strings.LastIndexAny(head, "/?#; \n\"'")
 	if !strings.HasSuffix(head[:stop+1], "://") {
 		return false
 	}

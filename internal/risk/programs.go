@@ -56,6 +56,15 @@ func Dials(name string) bool {
 	return shell.Fetches(name)
 }
 
+// Queries is true of database clients, which run their input.
+func Queries(name string) bool {
+	switch name {
+	case "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "mongosh", "mongo", "redis-cli", "clickhouse-client":
+		return true
+	}
+	return false
+}
+
 func ofProgram(name string, args arguments) Hints {
 	switch name {
 	case "sudo", "doas", "su", "pkexec", "run0", "runuser", "chroot", "nsenter", "mount", "umount", "setcap", "modprobe", "insmod",
@@ -85,7 +94,8 @@ func ofProgram(name string, args arguments) Hints {
 		return ofContainers(args)
 	case "kubectl", "oc", "helm", "terraform", "tofu", "pulumi", "aws", "gcloud", "gsutil", "az", "gh", "glab", "fly", "flyctl", "heroku", "vercel", "wrangler":
 		return Network | when(args.has("rm", "rb", "uninstall", "drain", "-destroy", "DELETE") || args.hasPrefix("delete", "destroy", "terminate"), Destructive)
-	case "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "mongosh", "mongo", "redis-cli", "clickhouse-client":
+	}
+	if Queries(name) {
 		return when(slices.ContainsFunc(args, Erases), Destructive) | when(args.hasPrefix("-h", "--host", "postgres", "mongodb", "redis://"), Network)
 	}
 	if Dials(name) {
@@ -137,7 +147,7 @@ func ofContainers(args arguments) Hints {
 
 func ofPackages(name string, args arguments) Hints {
 	const install = DependencyInstall | Network
-	verb := args.verb()
+	verb := args.verb("--prefix", "--cwd", "--dir", "-C", "--filter", "--workspace")
 	switch strings.TrimRight(name, "0123456789.") {
 	case "python":
 		return when(args.has("-m") && args.has("pip") && args.has("install"), install)

@@ -9,11 +9,20 @@ import (
 // OfScript judges every command in a script, and counts its segments. Code that
 // did not parse is skimmed, so that a syntax error hides no hint.
 func OfScript(s *shell.Script, directory string) (hints Hints, segments int) {
-	var downloads []shell.Node
+	var downloads, queries []shell.Node
 	for _, c := range s.Commands {
 		hints |= ofCommand(c.Name, c.Strings()[1:], directory)
 		if shell.Fetches(c.Name) {
 			downloads = append(downloads, c.Output)
+		}
+		if Queries(c.Name) && c.Input != 0 {
+			queries = append(queries, c.Input)
+		}
+	}
+	if len(queries) > 0 {
+		queried := s.Reaching(queries...)
+		for _, w := range s.Printed() {
+			hints |= when(queried[w.Into] && Erases(w.S), Destructive)
 		}
 	}
 	if len(downloads) > 0 {
@@ -36,6 +45,16 @@ func OfScript(s *shell.Script, directory string) (hints Hints, segments int) {
 		}
 	}
 	return hints | when(segments >= MegaChainSegments, MegaChain), segments
+}
+
+// Acts reports whether text, if it were run, would hold a program or a statement that earns a hint.
+func Acts(text string) bool {
+	for args := range shell.Skim(text) {
+		if ofProgram(args[0], args[1:]) != 0 {
+			return true
+		}
+	}
+	return strings.Contains(text, " ") && Erases(text)
 }
 
 func ofRedirect(target string, written bool, directory string) Hints {

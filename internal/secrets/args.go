@@ -71,15 +71,17 @@ func (s *argScan) value(kind Kind, i, from int) {
 // settings finds NAME=value as a whole argument, and "config set NAME value".
 func (s *argScan) settings() {
 	configures := false
+	user := slices.ContainsFunc(s.args, func(arg string) bool { return arg == "-u" || arg == "-U" || arg == "--user" || arg == "--username" })
 	for i, arg := range s.args {
 		previous := s.args[max(0, i-1)]
 		name, value, assigns := strings.Cut(arg, "=")
 		switch {
 		case assigns && skip(name, 0, inRun) == len(name):
 			// With blanks it may be a command line, unless an option says it is a setting.
-			setting := strings.HasPrefix(previous, "--") && previous != "--" || previous == "-e" && slices.Contains(s.args[:min(i, 3)], "run")
+			setting := takesSetting(previous) || s.args[0] == "curl" && (previous == "-d" || previous == "-F") ||
+				previous == "-e" && slices.Contains(s.args[:min(i, 3)], "run")
 			at := strings.LastIndexByte(value, '@')
-			if (setting || !strings.ContainsAny(value, " \t\n")) && !anotherField(value) && (at < 0 || !IsHost(value[at+1:])) {
+			if (setting || !strings.ContainsAny(value, " \t\n")) && !anotherField(value) && !strings.Contains(value, `\n`) && (at < 0 || !IsHost(value[at+1:])) {
 				s.named(name, i, len(name)+1)
 			}
 		case configures && s.operand(i) && !strings.ContainsAny(previous, "= "):
@@ -88,12 +90,33 @@ func (s *argScan) settings() {
 			}
 		case lowerASCII(previous) == "bearer" && looksRandom(arg, 12):
 			s.value(Token, i, 0)
+		case logsIn(previous) && Opaque(arg) && (previous[0] != '-' || lowerASCII(arg) != arg):
+			s.value(Token, i, 0)
+		case (previous == "-p" || previous == "-P") && user && Generated(arg) && !strings.ContainsAny(arg, ":="):
+			s.value(Password, i, 0)
 		}
 		switch lowerASCII(previous) {
-		case "set", "config", "setenv", "setx", "connect", "modify":
+		case "set", "config", "env:set", "config:set", "setenv", "setx", "connect", "modify":
 			configures = i > 0
 		}
 	}
+}
+
+func takesSetting(option string) bool {
+	switch option[strings.LastIndexByte(option, '-')+1:] {
+	case "env", "arg", "set", "string", "data", "urlencode", "literal", "form", "field", "var", "param", "parameter", "secret":
+		return strings.HasPrefix(option, "-")
+	}
+	return false
+}
+
+// logsIn is true of the words after which many programs take a token.
+func logsIn(word string) bool {
+	switch word {
+	case "login", "auth", "authenticate", "authtoken", "token", "-t", "-k":
+		return true
+	}
+	return false
 }
 
 // storeVerb returns the index of the verb, if args is a command that stores a secret.
@@ -163,6 +186,8 @@ func ReadsSecret(args []string) bool {
 	switch args[0] {
 	case "chpasswd", "passwd", "smbpasswd", "htpasswd", "cryptsetup", "kinit":
 		return true
+	case "vercel":
+		return slices.Contains(args, "env")
 	case "sudo":
 		return slices.ContainsFunc(args, func(arg string) bool {
 			return arg == "--stdin" || len(arg) < 5 && strings.HasPrefix(arg, "-") && strings.Contains(arg, "S")

@@ -44,6 +44,8 @@ func clientOf(name string, rest []string) (client, bool) {
 		c.password = " -pw "
 	case "openssl":
 		c.password, c.login = " -k -K -hmac ", " -pass -passin -passout -password "
+	case "ab":
+		c.login = " -A -P "
 	case "curl":
 		c.login = " -u --user -U --proxy-user -E --cert "
 	case "http", "https", "xh":
@@ -54,7 +56,8 @@ func clientOf(name string, rest []string) (client, bool) {
 		c.login, c.sep = " -U --user ", "%"
 	case "lftp":
 		c.login, c.sep = " -u ", ","
-	case "htpasswd", "sqlplus", "rabbitmqctl", "vault", "wpa_passphrase", "mkpasswd", "ngrok", "cargo":
+	case "htpasswd", "sqlplus", "rabbitmqctl", "vault", "wpa_passphrase", "mkpasswd", "ngrok", "cargo", "mc", "mosquitto_passwd",
+		"oathtool", "printf", "xfreerdp", "wlfreerdp":
 	case "ssh", "scp", "sftp", "rsync", "psql": // these end the options of the client before them
 	default:
 		return client{}, false
@@ -124,11 +127,11 @@ func (s *argScan) operands(c client, i int) {
 		}
 	}
 	switch c.name {
-	case "htpasswd":
+	case "htpasswd", "mosquitto_passwd":
 		if slices.ContainsFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "b") }) {
 			s.value(Password, last, 0)
 		}
-	case "wpa_passphrase", "mkpasswd":
+	case "wpa_passphrase", "mkpasswd", "oathtool":
 		if i == 0 && last > 0 && s.operand(last) {
 			s.value(Password, last, 0)
 		}
@@ -138,6 +141,19 @@ func (s *argScan) operands(c client, i int) {
 		}
 	case "redis-cli", "valkey-cli":
 		after("auth", 1)
+		if at := slices.IndexFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, ">") }); at >= 0 { // ACL SETUSER
+			s.value(Password, i+1+at, 1)
+		}
+	case "printf":
+		if i > 0 || len(rest) == 0 {
+			break
+		}
+		for j, lead := range strings.SplitN(rest[0], "%s", len(rest)) {
+			if name := strings.TrimRight(lead, "=: \"'"); name != lead && j+1 < len(rest) {
+				start, end := nameBefore(name, len(name))
+				s.named(name[start:end], j+2, 0)
+			}
+		}
 	case "mysqladmin":
 		after("password", 1)
 	case "rabbitmqctl":
@@ -146,6 +162,14 @@ func (s *argScan) operands(c client, i int) {
 	case "vault", "cargo":
 		after("login", 1)
 		after("unseal", 1)
+	case "mc":
+		if len(rest) > 0 && rest[0] == "alias" {
+			after("set", 4)
+		}
+	case "xfreerdp", "wlfreerdp":
+		if at := slices.IndexFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, "/p:") }); at >= 0 {
+			s.value(Password, i+1+at, len("/p:"))
+		}
 	case "ngrok":
 		after("add-authtoken", 1)
 	case "sqlplus":

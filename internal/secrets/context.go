@@ -1,12 +1,9 @@
 package secrets
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 func contextual(text string) []Span {
-	if len(text) < 4 || !strings.ContainsAny(text, "=: \t\n<(") {
+	if len(text) < 4 || !strings.ContainsAny(text, "=: \t\n<(,%") {
 		return nil
 	}
 	var spans []Span
@@ -16,42 +13,13 @@ func contextual(text string) []Span {
 			spans, i = userInfo(spans, text, i+3)
 		case text[i] == '=' || text[i] == ':':
 			spans, i = field(spans, text, i)
+		case text[i] == ',' || isBlank(text[i]):
+			spans = neighbour(spans, text, i)
 		}
 	}
 	spans = privateKeys(spans, text)
 	spans = phrases(spans, text)
 	return commandLines(spans, text)
-}
-
-// userInfo finds the password in the URL whose authority starts at start, and
-// returns the offset of the authority's last byte.
-func userInfo(spans []Span, text string, start int) ([]Span, int) {
-	inURL := func(stops string) func(byte) bool {
-		return func(c byte) bool { return c > ' ' && strings.IndexByte(stops, c) < 0 }
-	}
-	end := skip(text, start, inURL("/?#\\\"'`"))
-	user, port, hasPort := strings.Cut(text[start:end], ":")
-	if hasPort && !strings.ContainsAny(text[start:end], "@[") && utf8.ValidString(text[start:end]) && skip(port, 0, isDigit) == 0 && port != "" {
-		// No port follows the colon, so this may be a password with an unescaped / or #.
-		if at := skip(text[:min(len(text), end+128)], end, inURL("@\\\"'`")); at < len(text) && text[at] == '@' {
-			end = at + 1
-		}
-	}
-	at := start + strings.LastIndexByte(text[start:end], '@')
-	if at < start {
-		return spans, end - 1
-	}
-	if password := start + len(user) + 1; hasPort && password <= at {
-		if !isReference(text[password:at]) {
-			spans = append(spans, Span{password, at, Password})
-		}
-	} else {
-		user = text[start:at]
-	}
-	if looksRandom(user, 20) {
-		spans = append(spans, Span{start, start + len(user), Token})
-	}
-	return spans, end - 1
 }
 
 // field reads name=value, name: value or "name": "value" around the separator
@@ -71,16 +39,27 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 	if nameEnd < sep || text[sep] == ':' { // after a tight "name=", a blank ends an empty value
 		start = skip(text, from, isBlank)
 	}
+	if text[sep] == ':' {
+		if header := skip(text, start, func(c byte) bool { return strings.IndexByte("|>+-", c) >= 0 }); header > start && strings.HasPrefix(text[header:], "\n") {
+			return blockScalar(spans, text, name, nameStart, header+1), header
+		}
+		if typed := skip(text, start, isLetter); typed > start && strings.HasPrefix(text[typed:], " = ") { // key: str = "…"
+			start = typed + len(" = ")
+		}
+	}
 	end, quoted := 0, false
 	if start, end, quoted = quotedValue(text, start); !quoted {
 		line := strings.TrimRight(text[max(0, nameStart-longestName):nameStart], " \t-")
 		line = strings.TrimSuffix(line, "export")
 		ownLine := line == "" && text[sep] == ':' || strings.HasSuffix(line, "\n") || line == "" && strings.HasSuffix(text, "\n")
-		if kind == Cookie && text[sep] == ':' {
+		if first := skip(text, start, inRun); kind == Cookie && text[sep] == ':' && strings.HasPrefix(text[first:], "=") {
 			return cookies(spans, text, start)
 		}
-		if word := skip(text, start, alnumOr("-")); word < len(text) && text[word] == ' ' && isScheme(text[start:word]) {
-			start = skip(text, word, isBlank)
+		if word := skip(text, start, alnumOr("-")); word < len(text) && text[word] == ' ' {
+			next := skip(text, word, isBlank)
+			if isScheme(text[start:word]) || kind == Authorization && !Opaque(text[start:word]) && Generated(text[next:bareValue(text, next, false, false)]) {
+				start = next
+			}
 		}
 		end = bareValue(text, start, ownLine, ownLine && text[sep] == ':' && start > from && kind != Authorization)
 		tight := text[sep] == ':' && start == from && nameEnd == sep // host:path, image:tag
@@ -101,6 +80,50 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 	return spans, sep
 }
 
+// neighbour reads a name and a value with only a comma or a blank between them,
+// as in ("API_KEY", "…") and ENV API_KEY …. Prose has that shape too, so the
+// value must look generated.
+func neighbour(spans []Span, text string, sep int) []Span {
+	if sep == 0 || !isAlnum(text[sep-1]) && !isQuote(text[sep-1]) || isQuote(text[sep-1]) != (text[sep] == ',') {
+		return spans
+	}
+	nameStart, nameEnd := nameBefore(text, sep)
+	name := text[nameStart:nameEnd]
+	kind, sure := classify(name)
+	if name == "AUTH" {
+		kind = Password
+	} else if !sure {
+		return spans
+	}
+	start, end, quoted := quotedValue(text, skip(text, len(text)-len(strings.TrimPrefix(text[sep+1:], "is ")), isBlank))
+	if !quoted {
+		end = bareValue(text, start, false, false)
+	}
+	value := text[start:end]
+	if plain := kind != Password && !quoted && !strings.Contains(name, "_"); Opaque(value) || !plain && Generated(value) && !strings.Contains(value, "=") {
+		spans = append(spans, Span{start, end, kind})
+	}
+	return spans
+}
+
+// blockScalar reads the lines of a YAML value that starts at start, below its name.
+func blockScalar(spans []Span, text, name string, nameStart, start int) []Span {
+	before := text[max(0, nameStart-longestName):nameStart]
+	indent := len(before) - strings.LastIndexByte(before, '\n') - 1
+	for line := range strings.Lines(text[start:]) {
+		from := skip(line, 0, isBlank)
+		value := strings.TrimSpace(line)
+		if from <= indent || strings.ContainsAny(value, " :") {
+			break
+		}
+		if s, ok := Named(name, value); ok {
+			spans = append(spans, Span{start + from + s.Start, start + from + s.End, s.Kind})
+		}
+		start += len(line)
+	}
+	return spans
+}
+
 func nameBefore(text string, sep int) (start, end int) {
 	limit := max(0, sep-longestName)
 	for end = sep; end > limit && strings.IndexByte(" \t\"'\\]", text[end-1]) >= 0; {
@@ -110,85 +133,6 @@ func nameBefore(text string, sep int) (start, end int) {
 		start--
 	}
 	return start, end
-}
-
-// longestValue bounds the search for the end of a value, which keeps text made
-// of separators linear.
-const longestValue = 4096
-
-// quotedValue returns the inside of a string at start, up to any substitution.
-func quotedValue(text string, start int) (from, to int, ok bool) {
-	quote := text[start:min(len(text), start+1)]
-	if strings.HasPrefix(text[start:], `\"`) {
-		quote = `\"`
-	} else if quote != `"` && quote != "'" {
-		return start, start, false
-	}
-	from = start + len(quote)
-	for to = from; to < min(len(text), from+longestValue) && text[to] != '\n'; to++ {
-		if strings.HasPrefix(text[to:], quote) || substitutes(text[to:]) {
-			return from, to, true
-		}
-		if text[to] == '\\' {
-			to++
-		}
-	}
-	return from, from, false
-}
-
-func substitutes(s string) bool {
-	return s[0] == '`' || strings.HasPrefix(s, "$(") || strings.HasPrefix(s, "${")
-}
-
-// bareValue returns the end of the unquoted value at start. It stops at shell
-// syntax, unless the value is all that is left of a line of its own. Only in
-// YAML may it hold blanks.
-func bareValue(text string, start int, ownLine, yaml bool) int {
-	text = text[:min(len(text), start+longestValue)]
-	end := start
-	if rest := text[start:]; strings.HasPrefix(rest, ".*") || strings.HasPrefix(rest, ".+") || strings.HasPrefix(rest, `\`) {
-		return start // a pattern, as given to grep or sed
-	}
-	for end < len(text) && text[end] > ' ' && strings.IndexByte(";&|<>()[]{}\"'`,", text[end]) < 0 && !substitutes(text[end:]) &&
-		!strings.HasPrefix(text[end:], `\n`) && !strings.HasPrefix(text[end:], `\"`) {
-		end++
-	}
-	if end == start || end < len(text) && (text[end] == '(' || text[end] == '[') && !strings.ContainsAny(text[start:end], "0123456789") {
-		return start // a call or an index in some program
-	}
-	if ownLine {
-		rest := text[end:skip(text, end, func(c byte) bool { return c != '\n' && c != '\r' })]
-		plainWords := yaml && skip(rest, 0, alnumOr(" -_.!")) == len(rest)
-		if plainWords || !strings.ContainsAny(rest, " \t`\"'") && !strings.Contains(rest, "$(") && !strings.Contains(rest, "${") && !anotherField(rest) {
-			end += len(strings.TrimRight(rest, " ,;"))
-		}
-	}
-	if at := strings.LastIndexByte(text[start:end], '@'); at >= 0 && IsHost(text[start+at+1:end]) {
-		return start + at
-	}
-	return end
-}
-
-// anotherField reports whether s goes on to a second name=value.
-func anotherField(s string) bool {
-	for i := range len(s) {
-		if strings.IndexByte("&;, ", s[i]) >= 0 {
-			if end := skip(s, i+1, inRun); end > i+1 && end < len(s) && s[end] == '=' {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// IsHost reports whether word starts with a dotted host name or an IPv4 address.
-func IsHost(word string) bool {
-	end := skip(word, 0, alnumOr(".-"))
-	dot := strings.LastIndexByte(word[:end], '.')
-	if dot <= 0 || end < len(word) && word[end] != '/' && word[end] != ':' {
-		return false
-	}
-	return end-dot > 2 && skip(word, dot+1, isLetter) == end || strings.Count(word[:end], ".") == 3 && skip(word, dot+1, isDigit) == end
 }
 
 // cookies finds each value of "a=1; b=2" at start.

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -15,7 +16,7 @@ func classify(name string) (kind Kind, sure bool) {
 	}
 	var buffer [8]string
 	words := nameWords(buffer[:0], name)
-	if len(words) == 0 || describes(words[len(words)-1]) || switches(words[0]) && len(words) > 1 {
+	if len(words) == 0 || slices.Contains(words, "recv") || describes(words[len(words)-1]) || switches(words[0]) && len(words) > 1 {
 		return "", false
 	}
 	for i, word := range slices.Backward(words) {
@@ -60,6 +61,10 @@ func wordKind(previous, word string) (kind Kind, sure bool) {
 		return Token, previous != "" || word == "bearer"
 	case "credential", "credentials", "mnemonic":
 		return Secret, true
+	case "nopasswd":
+		return "", false
+	case "keys", "tokens", "secrets", "passwords", "appid":
+		return Secret, false
 	case "signature", "sig", "hmac", "salt":
 		return Signature, false
 	case "key":
@@ -67,7 +72,7 @@ func wordKind(previous, word string) (kind Kind, sure bool) {
 		case "api", "access", "secret", "private", "signing", "encryption", "master", "license", "auth", "client", "app", "account",
 			"service", "subscription", "shared", "admin", "session", "role":
 			return Key, true
-		case "public", "pub", "publishable", "sort", "primary", "foreign", "partition", "cache", "idempotency", "host", "object", "s", "recv":
+		case "public", "pub", "publishable", "sort", "primary", "foreign", "partition", "cache", "idempotency", "host", "object", "s":
 			return "", false
 		}
 		return Key, false
@@ -76,9 +81,9 @@ func wordKind(previous, word string) (kind Kind, sure bool) {
 	case ends("password", "passwd", "passphrase"):
 		return Password, true
 	case ends("token"):
-		return Token, previous != "page" && previous != "next" && previous != "eos" && previous != "pad"
+		return Token, !slices.Contains([]string{"page", "next", "stop", "bos", "eos", "pad", "unk"}, previous)
 	case ends("secret"):
-		return Secret, true
+		return Secret, previous != "existing"
 	case ends("apikey", "accesskey", "secretkey", "privatekey", "authkey", "masterkey"):
 		return Key, true
 	}
@@ -111,7 +116,19 @@ func Named(name, value string) (Span, bool) {
 	if kind == "" || !sure && !looksGenerated(value) {
 		return Span{}, false
 	}
+	if name == "--secret" && !Generated(value) {
+		if named, _ := classify(value); named != "" || strings.HasPrefix(value, "id=") {
+			return Span{}, false // the name of a stored secret
+		}
+	}
 	return Value(value, kind)
+}
+
+// Holds reports whether a file's name says that all of it is a secret.
+func Holds(file string) bool {
+	name := strings.TrimSuffix(strings.TrimPrefix(path.Base(file), "."), ".txt")
+	kind, _ := classify(name)
+	return kind != "" && (path.Ext(name) == "" || path.Ext(name) == ".key") || strings.HasSuffix(path.Dir(file), "secrets")
 }
 
 // looksGenerated is true of random text that is not the name of a file.
@@ -124,10 +141,11 @@ func looksGenerated(value string) bool {
 // A switch, a path, a reference and the host of a URL are no secret.
 func Value(value string, kind Kind) (Span, bool) {
 	switch lowerASCII(value) {
-	case "", "-", "0", "1", "true", "false", "yes", "no", "on", "off", "null", "none", "nil", "undefined", "string", "str", "include":
+	case "", "-", "0", "1", "true", "false", "yes", "no", "on", "off", "null", "none", "nil", "undefined", "string", "str",
+		"include", "omit", "same-origin", "bearer", "basic", "%s":
 		return Span{}, false
 	}
-	if IsPath(value) || isReference(value) {
+	if IsPath(value) || isReference(value) || isAlias(value) {
 		return Span{}, false
 	}
 	span := Span{0, len(value), kind}
@@ -136,10 +154,16 @@ func Value(value string, kind Kind) (Span, bool) {
 		span.Start = scheme + 3 + path + 1
 		return span, path >= 0 && span.Start < span.End
 	}
-	if scheme := skip(value, 0, isLetter); scheme < len(value) && value[scheme] == ' ' && (kind == Authorization || isScheme(value[:scheme])) {
+	if scheme := skip(value, 0, isLetter); scheme < len(value) && value[scheme] == ' ' && (kind == Authorization && !Opaque(value[:scheme]) || isScheme(value[:scheme])) {
 		span.Start = skip(value, scheme, isBlank)
 	}
 	return span, span.Start < span.End && !isReference(value[span.Start:])
+}
+
+// isAlias is true of "!program argument", the form in which git's settings hold a command.
+func isAlias(value string) bool {
+	end := skip(value, 1, isLower)
+	return value[0] == '!' && end > 1 && strings.HasPrefix(value[end:], " ")
 }
 
 func isScheme(word string) bool {
@@ -167,9 +191,12 @@ func IsPath(word string) bool {
 // or another shell fills in the value.
 func isReference(value string) bool {
 	if name, ok := strings.CutPrefix(value, "$"); ok {
-		variable := name != "" && skip(name, 0, alnumOr("_")) == len(name) && (strings.ToUpper(name) == name || !strings.ContainsAny(name, "0123456789"))
+		variable := name != "" && skip(name, 0, alnumOr("_")) == len(name) && (strings.ToUpper(name) == name || isLower(name[0]) && !strings.ContainsAny(name, "0123456789"))
 		return variable || strings.HasPrefix(name, "{") || strings.HasPrefix(name, "(")
 	}
-	return slices.ContainsFunc([]string{"{{", "`", "os.", "process.", "self.", "this.", "config.", "env.", "env:", "args.", "settings.", "var.", "secrets.", "req."},
+	if strings.HasPrefix(value, ".") && skip(value, 1, isLetter) == len(value) {
+		return true // a field, to jq
+	}
+	return slices.ContainsFunc([]string{"sha256:", "{{", "`", "os.", "process.", "self.", "this.", "config.", "env.", "env:", "args.", "settings.", "var.", "secrets.", "req."},
 		func(prefix string) bool { return strings.HasPrefix(value, prefix) })
 }

@@ -113,6 +113,7 @@ func isUpper(c byte) bool  { return c >= 'A' && c <= 'Z' }
 func isLower(c byte) bool  { return c >= 'a' && c <= 'z' }
 func isLetter(c byte) bool { return isUpper(c) || isLower(c) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isQuote(c byte) bool  { return c == '"' || c == '\'' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 
 // skip returns the first offset from i on whose byte is not in the class.
@@ -130,13 +131,24 @@ func alnumOr(extra string) func(byte) bool {
 
 // looksRandom tells generated text from words: it is at least least bytes
 // long, and keeps switching between digits and letters or between cases.
-func looksRandom(s string, least int) bool {
-	switches := 0
+func looksRandom(s string, least int) bool { return len(s) >= least && alternations(s) >= 2 }
+
+// Generated is true of one word that could be a password, and is no path, URL or file name.
+func Generated(word string) bool {
+	return looksGenerated(word) && !IsPath(word) && !isReference(word) && !strings.Contains(word, "://")
+}
+
+// Opaque is true of a run of token characters too long and too random to be a name.
+func Opaque(word string) bool {
+	return len(word) >= 20 && alternations(word) >= 6 && skip(word, 0, alnumOr("_-+/=")) == len(word) && !IsPath(word)
+}
+
+func alternations(s string) (switches int) {
 	for i := 1; i < min(len(s), 64); i++ {
 		a, b := s[i-1], s[i]
 		if isDigit(a) && isLetter(b) || isLetter(a) && isDigit(b) || isLower(a) && isUpper(b) {
 			switches++
 		}
 	}
-	return len(s) >= least && switches >= 2
+	return switches
 }

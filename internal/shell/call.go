@@ -26,10 +26,23 @@ func (r *reader) call(args []Word, at call) {
 	r.feed(&c.Args[0], Evaluated)
 	for i := 1; i < len(c.Args); i++ {
 		if w := &c.Args[i]; w.Into == nowhere && !Fetches(c.Name) {
-			r.feed(w, c.Output)
+			r.feed(w, r.argument(w.S, c.Output))
 		}
 	}
 	r.outputs(c)
+}
+
+// argument returns what receives an argument. NAME=value may also set a
+// variable, as it does for make and docker.
+func (r *reader) argument(arg string, output Node) Node {
+	name, _, assigns := strings.Cut(strings.TrimPrefix(arg, "--env="), "=")
+	if !assigns || !isName(name) {
+		return output
+	}
+	both := r.node()
+	r.link(both, output)
+	r.link(both, r.variable(name))
+	return both
 }
 
 func (r *reader) follow(c *Command, at call) {
@@ -46,7 +59,7 @@ func (r *reader) follow(c *Command, at call) {
 		return
 	}
 	switch name := c.Name; {
-	case isShell(name), name == "su", name == "runuser", name == "script", name == "sg":
+	case IsShell(name), name == "su", name == "runuser", name == "script", name == "sg":
 		r.shell(c, at)
 	case name == "source", name == ".":
 		r.runFile(c, 1, at)
@@ -132,7 +145,7 @@ func readsInput(code []Word) bool {
 	for len(fields) > 0 && (fields[len(fields)-1][0] == '-') {
 		fields = fields[:len(fields)-1]
 	}
-	return len(fields) > 0 && isShell(baseName(fields[len(fields)-1]))
+	return len(fields) > 0 && IsShell(baseName(fields[len(fields)-1]))
 }
 
 // xargs adds the words that xargs takes from its input.
@@ -140,7 +153,7 @@ func (r *reader) xargs(c *Command, rest []Word, input Node) []Word {
 	replaces := slices.ContainsFunc(c.Args[1:], func(w Word) bool {
 		return strings.HasPrefix(w.S, "-I") || strings.HasPrefix(w.S, "-i") || strings.HasPrefix(w.S, "--replace")
 	})
-	if name := baseName(rest[0].S); replaces && (isShell(name) || len(name) < 2 || strings.ContainsAny(name, "{%@")) {
+	if name := baseName(rest[0].S); replaces && (IsShell(name) || len(name) < 2 || strings.ContainsAny(name, "{%@")) {
 		r.link(input, Evaluated)
 	}
 	var b builder
@@ -149,7 +162,7 @@ func (r *reader) xargs(c *Command, rest []Word, input Node) []Word {
 }
 
 func (r *reader) shell(c *Command, at call) {
-	inline, fromInput := false, !isShell(c.Name) // su and its kin take a user, not a script
+	inline, fromInput := false, !IsShell(c.Name) // su and its kin take a user, not a script
 	for i := 1; i < len(c.Args); i++ {
 		switch arg := c.Args[i].S; {
 		case strings.HasPrefix(arg, "--command="):

@@ -96,7 +96,7 @@ func launched(name string, args []Word) int {
 		if args[i].S == "--" {
 			return i + 1
 		}
-		if isShell(baseName(args[i].S)) && (i+1 == len(args) || strings.HasPrefix(args[i+1].S, "-")) {
+		if IsShell(baseName(args[i].S)) && (i+1 == len(args) || strings.HasPrefix(args[i+1].S, "-")) {
 			return i
 		}
 	}
@@ -110,7 +110,8 @@ func launched(name string, args []Word) int {
 	return 0
 }
 
-func isShell(name string) bool {
+// IsShell is true of the programs that read shell text.
+func IsShell(name string) bool {
 	switch name {
 	case "sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "rbash":
 		return true

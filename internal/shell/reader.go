@@ -229,7 +229,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 		default:
 			target := r.word(rd.Word, streams{io.out, outer.out}, unquoted)
 			r.link(io.out, r.file(target.S))
-			r.Files = append(r.Files, File{Path: target, Written: true})
+			r.Files = append(r.Files, File{Path: target, Written: true, From: io.out})
 		}
 	}
 	return io, documents

@@ -6,6 +6,7 @@ package shell
 import (
 	"errors"
 	"path"
+	"slices"
 )
 
 const (
@@ -52,6 +53,7 @@ type Assign struct {
 type File struct {
 	Path    Word
 	Written bool
+	From    Node // what is written
 }
 
 // Strings returns the text of each argument.
@@ -61,6 +63,18 @@ func (c *Command) Strings() []string {
 		args[i] = w.S
 	}
 	return args
+}
+
+// Printed returns the literal text that a script can put into a pipe or a file:
+// its data, and the arguments of echo and printf.
+func (s *Script) Printed() []Word {
+	words := slices.Clone(s.Data)
+	for _, c := range s.Commands {
+		if c.Name == "echo" || c.Name == "printf" {
+			words = append(words, c.Args[1:]...)
+		}
+	}
+	return words
 }
 
 // Read parses text as bash. Its only error is ErrTooDeep.

@@ -26,7 +26,7 @@ func Skim(text string) iter.Seq[[]string] {
 				name, end := baseName(rest[0].S), len(rest)
 				if w, ok := wrapperOf(name); ok {
 					end = w.command(rest)
-				} else if isShell(name) {
+				} else if IsShell(name) {
 					end = wrapper{}.command(rest)
 				}
 				args = append(args[:0], name)

@@ -2,12 +2,14 @@ package snapshot
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"approvalbot/internal/mask"
 	"approvalbot/internal/risk"
 	"approvalbot/internal/secrets"
+	"approvalbot/internal/shell"
 	"approvalbot/internal/strictjson"
 )
 
@@ -29,6 +31,8 @@ func (b *Builder) Arguments(members strictjson.Object) {
 			b.omit(label, m.Value, EnvironmentOmitted)
 		case name == "headers" && !isWord(m.Value):
 			b.omit(label, m.Value, HeadersOmitted)
+		case name == "args" && m.Value.IsArray() && members.Get("command").IsString():
+			b.group(label, func() { b.items(members.Get("command").Text(), m.Name, m.Value) })
 		case name == "value" && pair != "":
 			b.value(label, pair, m.Value)
 		default:
@@ -70,9 +74,12 @@ func (b *Builder) value(label, name string, v strictjson.Value) {
 	case v.IsString():
 		b.text(label, name, v.Text())
 	case v.IsObject() && len(v.Raw()) > 2:
+		outer := b.parent
+		b.parent = name
 		b.group(label, func() { b.Arguments(v.Members()) })
+		b.parent = outer
 	case v.IsArray() && len(v.Raw()) > 2:
-		b.group(label, func() { b.items(name, v) })
+		b.group(label, func() { b.items("", name, v) })
 	default:
 		b.add(label, string(v.Raw()), false, func(text string) mask.Masks {
 			if v.IsObject() || v.IsArray() {
@@ -83,9 +90,14 @@ func (b *Builder) value(label, name string, v strictjson.Value) {
 	}
 }
 
-// items adds the elements of an array, which may be an argument vector.
-func (b *Builder) items(name string, v strictjson.Value) {
+// items adds the elements of an array, which may be an argument vector, or
+// the arguments of program.
+func (b *Builder) items(program, name string, v strictjson.Value) {
 	var args []string
+	if program != "" {
+		args = append(args, program)
+	}
+	i := len(args)
 	for item := range v.Items() {
 		if b.used > MaxTarget || len(args) > MaxTarget/2 {
 			break
@@ -97,11 +109,14 @@ func (b *Builder) items(name string, v strictjson.Value) {
 	for _, s := range secrets.InArgs(args) {
 		found[s.Arg] = append(found[s.Arg], s.Span)
 	}
-	i := 0
+	inShell := slices.ContainsFunc(args, func(arg string) bool { return shell.IsShell(path.Base(arg)) })
 	for item := range v.Items() {
+		code := i > 0 && i < len(args) && (args[i-1] == "-c" || args[i-1] == "-lc") && item.IsString()
 		switch spans := found[i]; {
-		case i > 0 && i < len(args) && (args[i-1] == "-c" || args[i-1] == "-lc") && item.IsString():
+		case code && inShell:
 			b.Command("-", item.Text())
+		case code && len(spans) == 0:
+			b.add("-", item.Text(), true, mask.Foreign)
 		case len(spans) > 0:
 			b.add("-", item.Text(), true, func(text string) mask.Masks {
 				return mask.Of(text, secrets.Merge(append(spans, data(text).Spans...)))
@@ -119,15 +134,18 @@ func (b *Builder) text(label, name, text string) {
 		b.Line(label, `""`)
 	case lower == "command", lower == "cmd":
 		b.Command(label, text)
-	case lower == "code", lower == "script":
+	case lower == "code", lower == "script", lower == "expression", lower == "function":
 		b.add(label, text, true, mask.Foreign)
-	case namesPath(name) && !strings.Contains(text, "?"):
+	case namesPath(name) && !strings.Contains(text, "?") && !strings.Contains(text, "://"):
 		b.Path(label, text)
 	case lower == "url":
 		b.Address(label, text)
 	default:
 		if (lower == "sql" || lower == "query" || lower == "statement") && risk.Erases(text) {
 			b.Hint(risk.Destructive)
+		}
+		if _, ok := secrets.Named(b.parent+"."+name, text); ok && b.parent != "" { // as in {"secrets":{"DB":…}}
+			name = b.parent + "." + name
 		}
 		b.add(label, text, true, func(text string) mask.Masks { return mask.Data(name, text) })
 	}

@@ -23,6 +23,7 @@ type Builder struct {
 	used      int // bytes of target
 	paths     int
 	depth     int
+	parent    string   // the name of the object whose members are being added
 	hosts     []string // names that are not ASCII
 	err       error
 }
@@ -39,6 +40,9 @@ func (b *Builder) Build() (Snapshot, error) {
 	target := b.s.Target
 	b.s.Target, b.used = nil, 0
 	for _, host := range b.hosts {
+		if onlyMasked(target, host) {
+			continue
+		}
 		ascii, err := idna.Lookup.ToASCII(host)
 		if err != nil {
 			ascii, _ = idna.Punycode.ToASCII(host) // an invalid name still shows what it is made of
@@ -50,6 +54,25 @@ func (b *Builder) Build() (Snapshot, error) {
 	}
 	b.s.Target = target
 	return b.s, b.err
+}
+
+// onlyMasked reports whether what looked like a host is part of a credential,
+// which its ASCII form would give away.
+func onlyMasked(target []Entry, host string) (masked bool) {
+	for _, e := range target {
+		at := 0
+		for _, m := range e.Value.Masks {
+			if strings.Contains(e.Value.Raw[at:m.Start], host) {
+				return false
+			}
+			masked = masked || strings.Contains(e.Value.Raw[m.Start:m.End], host)
+			at = m.End
+		}
+		if strings.Contains(e.Value.Raw[at:], host) {
+			return false
+		}
+	}
+	return masked
 }
 
 // Bound holds fields that no card shows whole, such as ids, to MaxField.
