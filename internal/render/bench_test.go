@@ -32,6 +32,7 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, unit := range []struct{ name, text string }{
 		{"words", "word "}, {"pipes", "a | "}, {"escapes", "\x1b[0m"}, {"backslashes", `\\`}, {"prefixes", "ghp_"}, {"keywords", "sk-ant-api03-aB3 "},
 		{"assignments", "token=aB3dE6 "}, {"key-headers", "-----BEGIN PRIVATE KEY-----"}, {"urls", "https://a:b@"}, {"nesting", "$("},
+		{"pairs", `"'token',"`}, {"neighbours", `password\ `}, {"webhooks", "https://hook/"}, {"continuations", "\\\n"},
 	} {
 		for _, size := range []int{16 << 10, 128 << 10, 1 << 20, 8 << 20} {
 			command := "echo " + strings.Repeat(unit.text, size/len(unit.text)-8) + "a"

@@ -13,8 +13,8 @@ type corpusCase struct {
 	Hide, Show  []string
 }
 
-func corpus() (cases []corpusCase) {
-	for line := range strings.Lines(whole(string(Testdata("preview.jsonl")))) {
+func corpus(file string) (cases []corpusCase) {
+	for line := range strings.Lines(whole(string(Testdata(file)))) {
 		var c corpusCase
 		Check(json.Unmarshal([]byte(line), &c))
 		cases = append(cases, c)
@@ -23,14 +23,16 @@ func corpus() (cases []corpusCase) {
 }
 
 func TestCorpus(t *testing.T) {
-	Equal(t, "cases", len(corpus()), 80)
-	for _, c := range corpus() {
-		t.Run(c.ID, func(t *testing.T) {
-			for _, p := range []preview{ofClaude(Bash(c.Command)), ofCodex(Bash(c.Command))} {
-				Contains(t, p.String(), c.Show...)
-				Lacks(t, p.String(), c.Hide...)
-			}
-		})
+	for file, size := range map[string]int{"preview.jsonl": 80, "preview-more.jsonl": 318} {
+		Equal(t, file, len(corpus(file)), size)
+		for _, c := range corpus(file) {
+			t.Run(c.ID, func(t *testing.T) {
+				for _, p := range []preview{ofClaude(Bash(c.Command)), ofCodex(Bash(c.Command))} {
+					Contains(t, p.String(), c.Show...)
+					Lacks(t, p.String(), c.Hide...)
+				}
+			})
+		}
 	}
 }
 

@@ -19,7 +19,8 @@ const (
 
 	maxBlanks     = 32
 	maxEmptyLines = 3
-	maxRepeats    = 3 // of one hidden character
+	maxRepeats    = 3  // of one hidden character
+	maxNamed      = 64 // hidden characters in one value; more would push code off the card
 )
 
 func mark(what string) string { return openMark + what + closeMark }
@@ -28,6 +29,7 @@ func mark(what string) string { return openMark + what + closeMark }
 type escaper struct {
 	strings.Builder
 	newline string // what a line break becomes; if empty, a mark
+	named   int
 }
 
 func escape(t snapshot.Text, newline string) string {
@@ -45,12 +47,27 @@ func escape(t snapshot.Text, newline string) string {
 
 func (e *escaper) visible(s string) {
 	s = strings.ToValidUTF8(s, "\uFFFD")
-	at := 0
+	at, unnamed := 0, 0
+	flush := func() {
+		if unnamed == 1 {
+			e.WriteString(mark("?"))
+		} else if unnamed > 1 {
+			e.WriteString(mark(fmt.Sprintf("%d hidden", unnamed)))
+		}
+		unnamed = 0
+	}
 	for i, r := range glyph.Hidden(s) {
 		if i < at {
 			continue
 		}
-		e.layout(s[at:i])
+		if i > at {
+			flush()
+			e.layout(s[at:i])
+		}
+		if e.named++; e.named > maxNamed {
+			at, unnamed = i+utf8.RuneLen(r), unnamed+1
+			continue
+		}
 		at = len(s) - len(strings.TrimLeft(s[i:], string(r)))
 		if n := (at - i) / utf8.RuneLen(r); n > maxRepeats {
 			e.codePoint(r)
@@ -61,6 +78,7 @@ func (e *escaper) visible(s string) {
 			}
 		}
 	}
+	flush()
 	e.layout(s[at:])
 }
 
@@ -74,6 +92,8 @@ func (e *escaper) layout(s string) {
 		case r == ' ' || r == '\t' || r == '\n':
 			size = len(s) - len(strings.TrimLeft(s, " \t\n"))
 			e.space(s[:size])
+		case r == '\\' && strings.HasPrefix(s, "\\\n"):
+			size = e.continuations(s)
 		case r == '⟦' || r == '⟧' || r == '⇥' || r == '<' && strings.HasPrefix(s, "<U+"):
 			e.codePoint(r)
 		default:
@@ -81,6 +101,25 @@ func (e *escaper) layout(s string) {
 		}
 		s = s[size:]
 	}
+}
+
+// continuations writes the backslash that starts s, with a count of the lines
+// after it that hold only another. It returns how much of s that stands for.
+func (e *escaper) continuations(s string) (size int) {
+	e.WriteByte('\\')
+	lines, end := 0, 1
+	for line := range strings.Lines(s[2:]) {
+		if strings.TrimLeft(line, " \t") != "\\\n" {
+			break
+		}
+		lines, end = lines+1, end+len(line)
+	}
+	if lines <= maxEmptyLines {
+		return 1
+	}
+	e.lineBreak()
+	e.WriteString(mark(fmt.Sprintf(`%d lines of only \`, lines)))
+	return end
 }
 
 // space writes a run of blanks and line breaks, as a count where it is padding.

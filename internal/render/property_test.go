@@ -129,7 +129,7 @@ func TestEveryTextFitsOneMessageUnchanged(t *testing.T) {
 }
 
 func FuzzCard(f *testing.F) {
-	for _, c := range corpus() {
+	for _, c := range corpus("preview.jsonl") {
 		f.Add(c.Command)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
