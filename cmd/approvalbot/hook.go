@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"approvalbot/internal/hook"
-	"approvalbot/internal/settings"
 	"approvalbot/internal/wire"
 )
 
@@ -80,11 +78,7 @@ func handleHook(args []string) error {
 	if err != nil {
 		return err
 	}
-	// A hook runs in the project, where an agent could put a socket of its own.
-	if named := settings.Configured(*flag); named != "" && !filepath.IsAbs(named) {
-		return errors.New("the data directory is a relative path; give the hook an absolute one")
-	}
-	dir, err := settings.DataDir(*flag)
+	dir, err := clientDataDir(*flag)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"approvalbot/internal/settings"
 )
 
 // An exitError ends the program with a status other than 1. Its error may be nil.
@@ -64,13 +62,10 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().String("data-dir", "", "settings, socket and ledger (BOT_DATA_DIR; default ~/.local/state/approvalbot)")
-	root.AddCommand(serveCommand(), hookCommand(), previewCommand(), auditCommand(), statusCommand(), demoCommand(), versionCommand())
+	root.AddCommand(serveCommand(), hookCommand(), previewCommand(), auditCommand(), statusCommand(), demoCommand(),
+		execCommand(), connectCommand(), relayCommand(), versionCommand())
 	return root
 }
-
-func dataDirFlag(cmd *cobra.Command) string { return cmd.Flag("data-dir").Value.String() }
-
-func dataDir(cmd *cobra.Command) (string, error) { return settings.DataDir(dataDirFlag(cmd)) }
 
 // untilSignal returns a context that ends when the process is asked to stop.
 func untilSignal(cmd *cobra.Command) (context.Context, context.CancelFunc) {

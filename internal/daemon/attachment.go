@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"errors"
 	"time"
 
 	"approvalbot/internal/approval"
@@ -8,27 +9,32 @@ import (
 	"approvalbot/internal/wire"
 )
 
-// Bounds on what one attachment can make the daemon hold.
+// Bounds on what attachments can make the daemon hold.
 const (
-	maxThreads  = 4096
-	maxThreadID = 128
+	maxAttachments = 4 // a host
+	maxThreads     = 4096
+	maxThreadID    = 128
 )
 
 // An attachment is a client that is connected to a Codex daemon, and the threads loaded there.
-type attachment struct {
-	origin  approval.Origin
-	threads map[string]bool
-}
+type attachment struct{ threads map[string]bool }
 
 func (d *Daemon) serveAttachment(c *client) {
-	a := &attachment{c.origin, map[string]bool{}}
+	a := &attachment{map[string]bool{}}
 	d.mu.Lock()
-	d.attached[a] = true
+	full := len(c.share.attached) >= maxAttachments
+	if !full {
+		c.share.attached[a] = true
+	}
 	d.mu.Unlock()
+	if full {
+		c.refuse(errors.New("this host has 4 attachments to Codex, which is the limit"))
+		return
+	}
 	defer func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		delete(d.attached, a)
+		delete(c.share.attached, a)
 	}()
 	_ = c.conn.SetReadDeadline(time.Time{})
 	c.answer(wire.Answer{Waiting: true})
@@ -50,11 +56,11 @@ func (d *Daemon) serveAttachment(c *client) {
 
 // serves reports whether a thread's requests also reach us through an attachment
 // of the same host. Its hook then steps aside, so that there is one card.
-func (d *Daemon) serves(origin approval.Origin, from approval.Source) bool {
+func (d *Daemon) serves(c *client, from approval.Source) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for a := range d.attached {
-		if a.origin == origin && (a.threads[from.Session] || a.threads[from.Agent]) {
+	for a := range c.share.attached {
+		if a.threads[from.Session] || a.threads[from.Agent] {
 			return true
 		}
 	}

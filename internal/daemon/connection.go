@@ -15,10 +15,8 @@ import (
 
 const (
 	// ioDeadline bounds a client's hello and payload, and our answer.
-	ioDeadline = 30 * time.Second
-	// Each host may have only a few large payloads being read at once.
+	ioDeadline   = 30 * time.Second
 	largePayload = 64 << 10
-	largeAtOnce  = 2
 )
 
 // A client is one connection.
@@ -27,6 +25,7 @@ type client struct {
 	in     *bufio.Reader
 	origin approval.Origin
 	hello  wire.Hello
+	share  *share
 }
 
 func (c *client) answer(a wire.Answer) {
@@ -46,7 +45,8 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	defer context.AfterFunc(ctx, func() { _ = conn.(*net.UnixConn).CloseRead() })()
 	_ = conn.SetReadDeadline(time.Now().Add(ioDeadline))
 	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
-	if err := c.greet(); err != nil {
+	defer d.leave(c)
+	if err := d.greet(c); err != nil {
 		c.refuse(err)
 		return
 	}
@@ -62,9 +62,15 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 
 // greet reads the hello. A relay puts its own first; since there can be only
 // one, nothing that a remote client sends can name a host.
-func (c *client) greet() (err error) {
-	if c.hello, err = wire.Read[wire.Hello](c.in); err == nil && c.hello.Kind == wire.Relay && c.hello.Version == wire.Version {
+func (d *Daemon) greet(c *client) (err error) {
+	c.hello, err = wire.Read[wire.Hello](c.in)
+	if err == nil && c.hello.Kind == wire.Relay && c.hello.Version == wire.Version {
 		c.origin = approval.Origin{Host: c.hello.Host, Remote: true}
+	}
+	if err := d.enter(c); err != nil {
+		return err
+	}
+	if c.origin.Remote {
 		c.hello, err = wire.Read[wire.Hello](c.in)
 	}
 	switch {
@@ -92,7 +98,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client) {
 		in.Event.Origin = c.origin
 		d.broker.Observe(in.Event)
 		c.answer(wire.Answer{})
-	case in.Request == nil || c.hello.Kind == wire.CodexHook && d.serves(c.origin, in.Request.Source):
+	case in.Request == nil || c.hello.Kind == wire.CodexHook && d.serves(c, in.Request.Source):
 		c.answer(wire.Answer{})
 	default:
 		d.ask(ctx, c, r, in.Request)
@@ -101,14 +107,8 @@ func (d *Daemon) servePayload(ctx context.Context, c *client) {
 
 func (d *Daemon) read(c *client, r route) (approval.Input, error) {
 	if c.hello.Size > largePayload {
-		d.mu.Lock()
-		if d.intake[c.origin] == nil {
-			d.intake[c.origin] = make(chan struct{}, largeAtOnce)
-		}
-		slots := d.intake[c.origin]
-		d.mu.Unlock()
-		slots <- struct{}{}
-		defer func() { <-slots }()
+		c.share.large <- struct{}{}
+		defer func() { <-c.share.large }()
 	}
 	payload := make([]byte, c.hello.Size)
 	if _, err := io.ReadFull(c.in, payload); err != nil {
@@ -141,7 +141,7 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 	answer := wire.Answer{Reply: r.reply(request, verdict)}
 	switch verdict.Ending {
 	case approval.Stopped:
-		answer.Unavailable, answer.Note = true, "it was stopped"
+		answer.Unavailable, answer.Note = true, "the daemon was stopped before it answered"
 	case approval.Refused:
 		answer.Note = verdict.Reason
 	case approval.Unreachable:

@@ -48,9 +48,8 @@ type Daemon struct {
 	listener net.Listener
 	cleanups []func()
 
-	mu       sync.Mutex
-	attached map[*attachment]bool
-	intake   map[approval.Origin]chan struct{}
+	mu     sync.Mutex // guards the shares and their attachments
+	shares map[approval.Origin]*share
 }
 
 // Start checks the data directory and the token, and opens the socket. Call Run next.
@@ -59,7 +58,7 @@ func Start(ctx context.Context, o Options) (*Daemon, error) {
 		return nil, settings.ErrNoToken
 	}
 	d := &Daemon{Options: o, local: approval.Origin{Host: Hostname()}, roster: operators.Roster{DataDir: o.DataDir, Named: o.Operators},
-		attached: map[*attachment]bool{}, intake: map[approval.Origin]chan struct{}{}}
+		shares: map[approval.Origin]*share{}}
 	if err := d.open(ctx); err != nil {
 		d.release()
 		return nil, err

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
 	"approvalbot/internal/providers/hookjson"
@@ -21,6 +22,7 @@ var routes = map[wire.Kind]route{
 	wire.ClaudeHook: {snapshot.Claude, claude.Read, hookjson.Asks, claude.Reply},
 	wire.CodexHook:  {snapshot.Codex, anywhere(codex.ReadHook), hookjson.Asks, codex.HookReply},
 	wire.CodexApp:   {snapshot.Codex, anywhere(codex.ReadApp), always, codex.AppAnswer},
+	wire.Exec:       {snapshot.Exec, anywhere(argv.Read), always, argv.Answer},
 }
 
 func anywhere(read func([]byte) (approval.Input, error)) func([]byte, bool) (approval.Input, error) {

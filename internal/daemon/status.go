@@ -34,6 +34,7 @@ type Status struct {
 // Codes of the problems that are not Telegram's.
 const (
 	NoDaemon = "no_daemon"
+	NoLink   = "hub_link"
 	Unpaired = "unpaired"
 	Unlogged = "ledger"
 )
@@ -55,9 +56,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 	}
 	s.Healthy = len(s.Problems) == 0
 	d.mu.Lock()
-	for a := range d.attached {
-		s.CodexAttached = s.CodexAttached || a.origin == origin
-	}
+	s.CodexAttached = d.shares[origin] != nil && len(d.shares[origin].attached) > 0
 	d.mu.Unlock()
 	if origin.Remote {
 		s.ViaHubAs, s.OpenRequests, s.Ledger = origin.Host, d.broker.OpenFrom(origin), nil
@@ -83,7 +82,9 @@ func Query(ctx context.Context, dataDir string) (s Status) {
 	if err == nil && json.Unmarshal(answer.Reply, &s) != nil {
 		err = errors.New(answer.Note)
 	}
-	if err != nil {
+	if why, ok := errors.AsType[wire.Unavailable](err); ok {
+		return Status{Problems: []telegram.Problem{{Code: NoLink, Message: why.Error()}}}
+	} else if err != nil {
 		return Status{Problems: []telegram.Problem{{Code: NoDaemon, Message: err.Error()}}}
 	}
 	return s

@@ -14,9 +14,13 @@ import (
 func withAgents(t *testing.T, env ...string) (*Bot, *agents.Machine) {
 	m := agents.New(t)
 	b := Start(t, append(env, "CODEX_HOME="+m.CodexHome())...)
+	hookAgents(b, m)
+	return b, m
+}
+
+func hookAgents(b *Bot, m *agents.Machine) {
 	m.HookClaude(Binary(), []string{"hook", "claude", "--data-dir", b.Dir}, append([]string{"PermissionRequest"}, claude.Events...)...)
 	m.HookCodex(shell.Join(Binary(), "hook", "codex", "--data-dir", b.Dir), append([]string{"PermissionRequest"}, codex.Events...)...)
-	return b, m
 }
 
 func TestRealAgentsObey(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 
 // layers lists the packages from the top down. Each may import only later ones.
 var layers = strings.Fields(`
-	cmd/approvalbot demo daemon hook telegram
-	providers/codex/appserver providers/claude providers/codex providers/hookjson
+	cmd/approvalbot demo daemon hub hook gate telegram
+	providers/codex/appserver providers/claude providers/codex providers/hookjson providers/argv
 	approval render audit journal ledger snapshot fingerprint
-	wire settings operators private mask risk secrets shell strictjson glyph sandbox`)
+	wire sshname settings operators private mask risk secrets shell strictjson glyph sandbox`)
 
 // confined names the imports that only some packages may have, and why.
 var confined = []struct{ prefix, packages, why string }{
@@ -25,7 +25,7 @@ var confined = []struct{ prefix, packages, why string }{
 	{"github.com/zricethezav/gitleaks/v8/config", "secrets", "there is one credential finder"},
 	{"github.com/zricethezav/gitleaks/v8/detect", "", "it slows every hook's start"},
 	{"approvalbot/internal/sandbox", "demo", "nothing else may talk to a stand-in"},
-	{"net", "daemon telegram providers/codex/appserver wire sandbox", "the core has no sockets"},
+	{"net", "daemon hub telegram providers/codex/appserver wire sandbox", "the core has no sockets"},
 	{"unsafe", "", "it can forge a Grant"},
 	{"reflect", "", "it can forge a Grant"},
 }
@@ -34,7 +34,7 @@ func TestImportsPointDown(t *testing.T) {
 	seen := map[string]bool{}
 	for _, file := range testkit.Sources() {
 		pkg := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(testkit.Must(filepath.Rel(testkit.Root(), file)))), "internal/")
-		if strings.HasSuffix(file, "_test.go") || strings.HasPrefix(pkg, "testkit") || pkg == "guard" || pkg == "e2e" {
+		if strings.HasSuffix(file, "_test.go") || strings.HasPrefix(pkg, "testkit") || strings.HasPrefix(pkg, "guard") || strings.HasPrefix(pkg, "e2e") {
 			continue
 		}
 		if seen[pkg] = true; !slices.Contains(layers, pkg) {

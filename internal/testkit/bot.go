@@ -42,7 +42,7 @@ func New(t testing.TB, env ...string) *Bot {
 	b.Telegram.AddChat(Operator.ID)
 	b.Telegram.AddChat(Second.ID)
 	b.Dir = filepath.Join(b.Home, "data")
-	b.Env = append([]string{"HOME=" + b.Home, "PATH=/usr/bin:/bin", "BOT_DATA_DIR=" + b.Dir, "GORACE=atexit_sleep_ms=0",
+	b.Env = append([]string{"HOME=" + b.Home, "PATH=" + b.Home + "/bin:/usr/bin:/bin", "BOT_DATA_DIR=" + b.Dir, "GORACE=atexit_sleep_ms=0",
 		"TELEGRAM_API_URL=" + b.Telegram.URL(), "TELEGRAM_BOT_TOKEN=" + b.Telegram.Token(), "TELEGRAM_RATE=100000",
 		fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID)}, env...)
 	return b
@@ -68,6 +68,15 @@ func (b *Bot) Serve() {
 	})
 	daemon.Await(`"ready"`)
 	b.Daemon = daemon
+}
+
+// Program puts a shell script on the bot's PATH, and returns its path.
+func (b *Bot) Program(name, script string) string {
+	syscall.ForkLock.RLock() // a child that inherits the open file would make it busy
+	defer syscall.ForkLock.RUnlock()
+	path := Write(filepath.Join(b.Home, "bin", name), "#!/bin/sh\n"+script+"\n")
+	Check(os.Chmod(path, 0o700))
+	return path
 }
 
 // Stop ends the daemon with a signal.

@@ -27,6 +27,12 @@ type Call struct {
 	OnWaiting func()
 }
 
+// Unavailable says why a socket that answers has no daemon behind it.
+type Unavailable string
+
+func (u Unavailable) Error() string { return string(u) }
+func (u Unavailable) Unwrap() error { return ErrNoDaemon }
+
 var errLost = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
 
 // Do returns the daemon's final answer. Cancelling ctx withdraws the request.
@@ -77,7 +83,7 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 		case err != nil:
 			return Answer{}, waited, errLost
 		case answer.Unavailable:
-			return Answer{}, waited, fmt.Errorf("%w: %s", ErrNoDaemon, answer.Note)
+			return Answer{}, waited, Unavailable(answer.Note)
 		case !answer.Waiting:
 			return answer, waited, nil
 		}

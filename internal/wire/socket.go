@@ -97,7 +97,7 @@ func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn
 }
 
 // Dial connects to the daemon. A socket that another user could have planted is refused.
-func Dial(dataDir string) (net.Conn, error) {
+func Dial(dataDir string) (*net.UnixConn, error) {
 	path, err := SocketPath(dataDir)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func Dial(dataDir string) (net.Conn, error) {
 	dir, err := private.Open(dataDir, private.Options{})
 	if err == nil {
 		dir.Close()
-		var conn net.Conn
+		var conn *net.UnixConn
 		if conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"}); err == nil {
 			return conn, nil
 		}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"approvalbot/internal/settings"
+)
+
+func dataDirFlag(cmd *cobra.Command) string { return cmd.Flag("data-dir").Value.String() }
+
+func dataDir(cmd *cobra.Command) (string, error) { return settings.DataDir(dataDirFlag(cmd)) }
+
+// clientDataDir takes no relative path: a client runs in the project, where an
+// agent could put a socket of its own.
+func clientDataDir(flag string) (string, error) {
+	if named := settings.Configured(flag); named != "" && !filepath.IsAbs(named) {
+		return "", errors.New("the data directory is a relative path; give an absolute one")
+	}
+	return settings.DataDir(flag)
+}
+
+// ownPath returns the path to write into other programs' files. It keeps a link
+// that this program was run through, since an upgrade keeps that and moves its target.
+func ownPath() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if called, err := exec.LookPath(os.Args[0]); err == nil {
+		running, _ := os.Stat(path)
+		if found, err := os.Stat(called); err == nil && os.SameFile(found, running) {
+			path = called
+		}
+	}
+	if strings.Contains(path, "/go-build") {
+		return "", errors.New("go run leaves no program behind for others to start; run go install ./cmd/approvalbot, and use that")
+	}
+	return filepath.Abs(path)
+}

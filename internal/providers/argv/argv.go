@@ -1,0 +1,87 @@
+// Package argv is the provider of exec: an argument vector to a request, and a
+// verdict to a reply. An allow repeats the asker's nonce and the digest of the
+// very bytes that were shown, so it is good for nothing else.
+package argv
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"mvdan.cc/sh/v3/syntax"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/shell"
+	"approvalbot/internal/snapshot"
+)
+
+// A Request is the payload of exec. Arguments and paths need not be UTF-8.
+type Request struct {
+	Nonce     string   `json:"nonce"`
+	Args      [][]byte `json:"args"`
+	Program   []byte   `json:"program,omitzero"` // what Args[0] resolves to, unless it runs over SSH
+	Directory []byte   `json:"directory"`
+	User      string   `json:"user"`
+	SSH       string   `json:"ssh,omitzero"`
+	Stdin     bool     `json:"stdin,omitzero"`
+}
+
+// A Reply is an allow if it holds a nonce and a digest.
+type Reply struct {
+	Nonce  string `json:"nonce,omitzero"`
+	Digest []byte `json:"digest,omitzero"`
+	Why    string `json:"why,omitzero"` // of any other ending
+}
+
+// Quoted returns arguments as bash would take them, with every boundary and
+// blank visible. Line breaks and bytes that are no text are spelled out.
+func Quoted(args [][]byte) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		word := string(arg)
+		if spelled, err := syntax.Quote(word, syntax.LangBash); err == nil && (!utf8.Valid(arg) || strings.Contains(word, "\n")) {
+			words[i] = spelled
+		} else if i == 0 {
+			words[i] = shell.Join(word)
+		} else {
+			words[i] = shell.Join("-", word)[len("- "):] // a program's name needs more quoting than an argument
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Read reads a payload.
+func Read(data []byte) (approval.Input, error) {
+	var r Request
+	if json.Unmarshal(data, &r, json.RejectUnknownMembers(true)) != nil || len(r.Args) == 0 || r.Nonce == "" {
+		return approval.Input{}, errors.New("this is no request of exec; install the same release on both ends")
+	}
+	text := func(raw []byte) string { return strings.ToValidUTF8(string(raw), "\uFFFD") }
+	b := snapshot.New(snapshot.Exec, snapshot.Argv, text(r.Directory))
+	if b.Line("User", r.User); r.SSH != "" {
+		b.Note(snapshot.UnpinnedRemote)
+		b.Address("Over SSH to", r.SSH)
+	} else {
+		b.Line("Program", text(r.Program))
+	}
+	if r.Stdin {
+		b.Note(snapshot.UnseenInput)
+	}
+	b.Command("", text([]byte(Quoted(r.Args))))
+	s, err := b.Build()
+	// Each run is a session of its own, so no grant or event can reach it.
+	return approval.Input{Request: &approval.Request{Source: approval.Source{Provider: snapshot.Exec, Session: r.Nonce}, Canonical: data, Snapshot: s}}, err
+}
+
+// Answer returns the encoded Reply for a verdict.
+func Answer(r *approval.Request, v approval.Verdict) []byte {
+	reply := Reply{Why: v.Ending.Error()}
+	if v.Grant.Spend(r) {
+		reply = Reply{Nonce: r.Session, Digest: approval.Digest(r.Canonical)}
+	} else if v.Ending == approval.Denied {
+		reply.Why = v.Denial()
+	}
+	encoded, _ := json.Marshal(reply) // no reply is no allow
+	return encoded
+}

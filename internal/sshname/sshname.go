@@ -1,0 +1,19 @@
+// Package sshname keeps a destination that is handed to ssh from being read as
+// an option, or as shell syntax in a ProxyCommand.
+package sshname
+
+import (
+	"errors"
+	"strings"
+)
+
+// Check refuses anything but a plain [user@]host or ssh:// address.
+func Check(destination string) error {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-+@:/[]"
+	for part := range strings.SplitSeq(strings.TrimPrefix(destination, "ssh://"), "@") {
+		if part == "" || part[0] == '-' || strings.Trim(part, allowed) != "" {
+			return errors.New("the SSH host looks like an option, or holds a character that no host does; give [user@]host, and put options in ~/.ssh/config")
+		}
+	}
+	return nil
+}
