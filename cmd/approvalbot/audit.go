@@ -17,7 +17,6 @@ import (
 const unreadableStatus = 2
 
 func auditCommand() *cobra.Command {
-	var asJSON bool
 	var since string
 	var o audit.Options
 	cmd := &cobra.Command{
@@ -40,19 +39,19 @@ func auditCommand() *cobra.Command {
 				erase()
 			}
 			switch {
-			case err != nil && asJSON:
+			case err != nil && wantsJSON(cmd):
 				fmt.Printf(`{"ok": false, "reason": "read-error", "schema_version": %d}`+"\n", ledger.SchemaVersion)
 				fallthrough
 			case err != nil:
 				return exitError{unreadableStatus, err}
-			case asJSON:
+			case wantsJSON(cmd):
 				return printJSON(report)
 			}
 			fmt.Print(report.Text(wantsColour(os.Stdout)))
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
+	addJSONFlag(cmd)
 	cmd.Flags().StringVar(&since, "since", "", "count only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
 	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
 	cmd.AddCommand(verifyCommand(), matchCommand())

@@ -51,6 +51,11 @@ func run(args []string) int {
 	return status
 }
 
+var commands = []func() *cobra.Command{
+	demoCommand, setupCommand, serveCommand, statusCommand, doctorCommand, auditCommand, execCommand, connectCommand, relayCommand,
+	installCommand, uninstallCommand, hookCommand, previewCommand, versionCommand,
+}
+
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "approvalbot",
@@ -62,8 +67,22 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().String("data-dir", "", "settings, socket and ledger (BOT_DATA_DIR; default ~/.local/state/approvalbot)")
-	root.AddCommand(serveCommand(), hookCommand(), previewCommand(), auditCommand(), statusCommand(), demoCommand(),
-		execCommand(), connectCommand(), relayCommand(), versionCommand())
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  approvalbot help setup"
+		case "completion":
+			cmd.Example = "  source <(approvalbot completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  approvalbot completion " + shell.Name() + " > approvalbot." + shell.Name()
+			}
+		}
+	}
 	return root
 }
 

@@ -3,12 +3,12 @@ package main
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"approvalbot/internal/install"
 	"approvalbot/internal/settings"
 )
 
@@ -32,11 +32,8 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if called, err := exec.LookPath(os.Args[0]); err == nil {
-		running, _ := os.Stat(path)
-		if found, err := os.Stat(called); err == nil && os.SameFile(found, running) {
-			path = called
-		}
+	if called := install.Locate(os.Args[0]); install.SameFile(called, path) {
+		path = called
 	}
 	if strings.Contains(path, "/go-build") {
 		return "", errors.New("go run leaves no program behind for others to start; run go install ./cmd/approvalbot, and use that")

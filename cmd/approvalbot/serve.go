@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/approval"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/operators"
 	"approvalbot/internal/settings"
-	"approvalbot/internal/telegram"
 )
 
 func serveCommand() *cobra.Command {
@@ -25,12 +22,26 @@ TELEGRAM_BOT_TOKEN. With no operator yet, a terminal is shown a pairing link.`,
 		Args:    cobra.NoArgs,
 		RunE:    serve,
 	}
+	addSettingFlags(cmd)
+	return cmd
+}
+
+func addSettingFlags(cmd *cobra.Command) {
 	for _, d := range settings.Definitions {
 		if d.Key != settings.BotToken {
 			cmd.Flags().String(d.Key.Flag(), "", fmt.Sprintf("%s: %s", d.Key, d.Help))
 		}
 	}
-	return cmd
+}
+
+func settingFlags(cmd *cobra.Command) settings.Values {
+	values := settings.Values{}
+	for _, d := range settings.Definitions {
+		if flag := cmd.Flag(d.Key.Flag()); flag != nil {
+			values[d.Key] = flag.Value.String()
+		}
+	}
+	return values
 }
 
 func serve(cmd *cobra.Command, _ []string) error {
@@ -38,49 +49,31 @@ func serve(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	flags := settings.Values{}
-	for _, d := range settings.Definitions {
-		if flag := cmd.Flag(d.Key.Flag()); flag != nil {
-			flags[d.Key] = flag.Value.String()
-		}
-	}
 	o := daemon.Options{Version: version(), Log: newLog()}
-	o.Settings, err = settings.Load(dir, flags)
+	o.Settings, err = settings.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)
 	}
 	if err != nil {
 		return err
 	}
-	roster := operators.Roster{DataDir: dir, Named: o.Operators}
-	ids, _ := roster.IDs() // Start reports its faults
-	if len(ids) == 0 && isTerminal(os.Stdout) {
-		o.Pairing = pairing(roster, o.Log)
-	}
-
 	ctx, stop := untilSignal(cmd)
 	defer stop()
 	d, err := daemon.Start(ctx, o)
 	if err != nil {
 		return err
 	}
-	if o.Pairing != nil && d.BotName != "" {
-		fmt.Printf("\nNobody is paired. Whoever opens this link first, within %.0f minutes, becomes the operator:\n\n  %s\n\n",
-			telegram.PairingLife.Minutes(), o.Pairing.Link(d.BotName))
+	roster := operators.Roster{DataDir: dir, Named: o.Operators}
+	if ids, _ := roster.IDs(); len(ids) == 0 && isTerminal(os.Stdout) && d.BotName != "" {
+		link, err := roster.Invite(d.BotName)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = roster.Uninvite() }()
+		fmt.Printf("\nNobody is paired. Whoever opens this link first, within %.0f minutes, becomes the operator:\n\n  %s\n\n", operators.InvitationLife.Minutes(), link)
 	} else if len(ids) == 0 {
-		o.Log.Warn().Msg("nobody is paired, so every request is refused; run approvalbot setup, or set ALLOWED_USER_IDS")
+		o.Log.Warn().Msg(operators.Nobody)
 	}
 	d.Run(ctx)
 	return nil
-}
-
-func pairing(roster operators.Roster, log zerolog.Logger) *telegram.Pairing {
-	return telegram.NewPairing(func(who approval.Actor) error {
-		if err := roster.Add(who.ID); err != nil {
-			log.Error().Err(err).Msg("the pairing was not stored")
-			return err
-		}
-		log.Info().Int64("user_id", who.ID).Msg("paired")
-		return nil
-	})
 }

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/daemon"
 )
 
 func statusCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show the running daemon's health",
@@ -22,17 +19,9 @@ func statusCommand() *cobra.Command {
 				return err
 			}
 			status := daemon.Query(cmd.Context(), dir)
-			if asJSON {
-				err = printJSON(status)
-			} else {
-				fmt.Print(status)
-			}
-			if !status.Running {
-				return exitError{1, err}
-			}
-			return err
+			return printVerdict(cmd, status, status.Running)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
+	addJSONFlag(cmd)
 	return cmd
 }

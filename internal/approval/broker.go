@@ -12,6 +12,7 @@ import (
 
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/journal"
+	"approvalbot/internal/operators"
 	"approvalbot/internal/render"
 )
 
@@ -127,7 +128,7 @@ func (b *Broker) admit(a *ask, operators []int64) {
 		}
 	}
 	s.claim(a)
-	switch a.verdict.Reason = b.refusal(a, operators); {
+	switch a.verdict.Reason = b.refusal(a, len(operators)); {
 	case b.stopping:
 		b.settle(a, Stopped, Actor{})
 	case a.verdict.Reason != "":
@@ -149,13 +150,13 @@ func (b *Broker) admit(a *ask, operators []int64) {
 	}
 }
 
-func (b *Broker) refusal(a *ask, operators []int64) string {
+func (b *Broker) refusal(a *ask, paired int) string {
 	h, size := a.session.host, len(a.request.Canonical)
 	switch remote := a.request.Origin.Remote; {
 	case a.request.Refusal != "":
 		return a.request.Refusal
-	case len(operators) == 0:
-		return "nobody is paired; run approvalbot setup, or set ALLOWED_USER_IDS"
+	case paired == 0:
+		return operators.Nobody
 	case len(a.session.open) >= MaxOpenSession:
 		return "this session has 64 requests open, which is the limit; answer some first"
 	case len(b.open) >= MaxOpen:

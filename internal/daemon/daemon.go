@@ -31,7 +31,6 @@ type Options struct {
 	settings.Settings
 	Version string
 	Log     zerolog.Logger
-	Pairing *telegram.Pairing // if set, its link is honoured
 }
 
 // A Daemon is one bot token's poller, with its socket and ledger.
@@ -132,6 +131,14 @@ func (d *Daemon) operators() []int64 {
 	return ids
 }
 
+// Background calls Run in a goroutine. The function that it returns stops the daemon, and waits.
+func (d *Daemon) Background(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { d.Run(ctx) })
+	return func() { cancel(); running.Wait() }
+}
+
 // Run serves until ctx ends, and then settles every open request.
 func (d *Daemon) Run(ctx context.Context) {
 	defer d.release()
@@ -140,7 +147,7 @@ func (d *Daemon) Run(ctx context.Context) {
 	var tasks sync.WaitGroup
 	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) { d.handle(clients, conn) }) })
 	tasks.Go(func() {
-		d.telegram.Listen(ctx, &telegram.Inbox{Broker: d.broker, Pairing: d.Pairing, Status: func() string { return d.status().String() }})
+		d.telegram.Listen(ctx, &telegram.Inbox{Broker: d.broker, Roster: d.roster, Status: func() string { return d.status().String() }})
 	})
 	if d.CodexHome != "" {
 		tasks.Go(func() { appserver.Attach(clients, d.CodexHome, d.DataDir, d.Log) })

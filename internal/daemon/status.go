@@ -11,6 +11,7 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/operators"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
@@ -49,7 +50,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		s.LastGoodPoll = new(polled.UTC().Truncate(time.Millisecond))
 	}
 	if s.Operators == 0 {
-		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: "nobody is paired; run approvalbot setup, or set ALLOWED_USER_IDS"})
+		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: operators.Nobody})
 	}
 	if !s.Ledger.OK {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded: " + s.Ledger.Problem})

@@ -72,10 +72,7 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	if err != nil {
 		return err
 	}
-	serving, stop := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() { running.Run(serving); close(stopped) }()
-	defer func() { stop(); <-stopped }()
+	defer running.Background(ctx)()
 
 	d.say("This is the real daemon, on a stand-in for Telegram. None of these commands is run.")
 	for _, s := range scenes {

@@ -39,7 +39,7 @@ func timeProcess(b *testing.B, command func() *exec.Cmd, stdin []byte, want stri
 }
 
 func BenchmarkHook(b *testing.B) {
-	empty, event := Build("./internal/e2e/testdata/empty", "empty", false), Testdata("claude/event-post-tool-use.json")
+	empty, event := Build("./internal/e2e/testdata/empty", "empty"), Testdata("claude/event-post-tool-use.json")
 	bot := Start(b)
 	tapAtOnce(bot, "Allow once")
 	hook := func() *exec.Cmd { return bot.Command("hook", "claude") }

@@ -14,7 +14,7 @@ import (
 
 // layers lists the packages from the top down. Each may import only later ones.
 var layers = strings.Fields(`
-	cmd/approvalbot demo daemon hub hook gate telegram
+	cmd/approvalbot setup doctor install dialog demo daemon hub hook gate telegram
 	providers/codex/appserver providers/claude providers/codex providers/hookjson providers/argv
 	approval render audit journal ledger snapshot fingerprint
 	wire sshname settings operators private mask risk secrets shell strictjson glyph sandbox`)

@@ -16,6 +16,9 @@ import (
 
 const fileName = "operators"
 
+// Nobody says that there is no operator, and what to do.
+const Nobody = "nobody is paired; run approvalbot setup, or set ALLOWED_USER_IDS"
+
 // A Roster is the operators that the settings name or, failing those, the paired ones.
 type Roster struct {
 	DataDir string
@@ -47,11 +50,24 @@ func (r Roster) Add(id int64) error {
 	if err != nil || slices.Contains(ids, id) {
 		return err
 	}
-	return r.Store(append(ids, id))
+	return r.store(append(ids, id))
 }
 
-// Store replaces the paired operators.
-func (r Roster) Store(ids []int64) error {
+// Remove unpairs operators.
+func (r Roster) Remove(gone []int64) error {
+	ids, err := r.IDs()
+	if err != nil || len(gone) == 0 {
+		return err
+	}
+	for _, id := range gone {
+		if !slices.Contains(ids, id) {
+			return fmt.Errorf("%d is not an operator; the operators are: %s", id, Format(ids, ", "))
+		}
+	}
+	return r.store(slices.DeleteFunc(ids, func(id int64) bool { return slices.Contains(gone, id) }))
+}
+
+func (r Roster) store(ids []int64) error {
 	return private.WriteFile(r.DataDir, fileName, []byte(Format(ids, "\n")+"\n"))
 }
 

@@ -122,26 +122,35 @@ func nearest(key Key) (best Key, distance int) {
 	return best, distance
 }
 
-// Store changes settings in the file and keeps every other line. An empty value removes its key.
-func Store(dataDir string, changes Values) error {
+// Store changes settings in the file, keeps every other line, and reports
+// whether anything was different. An empty value removes its key.
+func Store(dataDir string, changes Values) (changed bool, err error) {
+	old, _, err := readFile(dataDir)
+	if err != nil {
+		return false, err
+	}
 	lines, err := readLines(dataDir)
 	if err != nil {
-		return err
+		return false, err
 	}
-	lines = slices.DeleteFunc(lines, func(line string) bool {
-		key, _, _ := parseLine(line)
-		_, changed := changes[key]
-		return changed
-	})
 	for _, key := range slices.Sorted(maps.Keys(changes)) {
-		switch value := changes[key]; {
+		value := changes[key]
+		if value == old[key] {
+			continue
+		}
+		changed = true
+		lines = slices.DeleteFunc(lines, func(line string) bool { set, _, _ := parseLine(line); return set == key })
+		switch {
 		case strings.ContainsAny(value, "'\r\n") || strings.HasSuffix(value, `\`):
-			return fmt.Errorf("%s cannot be stored with a quote, a line break or a final backslash; set it in the environment", key)
+			return false, fmt.Errorf("%s cannot be stored with a single quote, a line break or a final backslash; write it without", key)
 		case strings.ContainsAny(value, " \t#$\"\\"):
 			lines = append(lines, fmt.Sprintf("%s='%s'", key, value))
 		case value != "":
 			lines = append(lines, fmt.Sprintf("%s=%s", key, value))
 		}
 	}
-	return private.WriteFile(dataDir, fileName, []byte(strings.Join(lines, "\n")+"\n"))
+	if !changed {
+		return false, nil
+	}
+	return true, private.WriteFile(dataDir, fileName, []byte(strings.Join(lines, "\n")+"\n"))
 }

@@ -18,12 +18,11 @@ import (
 // A Key names a setting in the environment and in config.env.
 type Key string
 
-// The keys that other packages write.
+// The keys that other packages name.
 const (
 	BotToken     Key = "TELEGRAM_BOT_TOKEN"
 	BotTokenFile Key = "TELEGRAM_BOT_TOKEN_FILE"
-	AllowedUsers Key = "ALLOWED_USER_IDS"
-	APIURL       Key = "TELEGRAM_API_URL"
+	CodexHome    Key = "CODEX_HOME"
 	Delay        Key = "APPROVAL_DELAY"
 	ShowDiffs    Key = "APPROVAL_SHOW_DIFFS"
 )
@@ -45,9 +44,9 @@ type Definition struct {
 var Definitions = []Definition{
 	{BotToken, "the bot's token", func(s *Settings, v string) (err error) { s.Token, err = ParseToken(v); return }},
 	{BotTokenFile, "a file that holds the bot's token", setTokenFile},
-	{AllowedUsers, "the operators' numeric ids, in place of the paired ones", func(s *Settings, v string) (err error) { s.Operators, err = operators.Parse(v); return }},
+	{"ALLOWED_USER_IDS", "the operators' numeric ids, in place of the paired ones", func(s *Settings, v string) (err error) { s.Operators, err = operators.Parse(v); return }},
 	{"TELEGRAM_CHAT_ID", "one chat for all cards, in place of each operator's own", setChat},
-	{APIURL, "a Bot API server other than Telegram's", setAPIURL},
+	{"TELEGRAM_API_URL", "a Bot API server other than Telegram's", setAPIURL},
 	{"TELEGRAM_RATE", "messages a second in each chat (default 1)", setRate},
 	{"APPROVAL_TIMEOUT", "how long a request waits (default 1h)", func(s *Settings, v string) error { return setDuration(&s.Timeout, v, time.Millisecond, MaxTimeout) }},
 	{Delay, "how long a card is held while a terminal prompt is live (default 0s)", func(s *Settings, v string) error { return setDuration(&s.Delay, v, 0, MaxTimeout) }},
@@ -56,7 +55,7 @@ var Definitions = []Definition{
 	{"APPROVAL_NOTICE_MESSAGE", "put the agent's last message in notices (default false)", func(s *Settings, v string) error { return setBool(&s.QuoteLast, v) }},
 	{"AUDIT_RETENTION", "delete ledger segments older than this, such as 90d (default never)", setRetention},
 	{"AUDIT_SEGMENT_BYTES", "rotate the ledger at this size (default 16777216)", setSegmentSize},
-	{"CODEX_HOME", "where Codex's shared daemon is looked for (default ~/.codex)", func(s *Settings, v string) error { s.CodexHome = expandHome(v); return nil }},
+	{CodexHome, "where Codex's shared daemon is looked for (default ~/.codex)", func(s *Settings, v string) error { s.CodexHome = expandHome(v); return nil }},
 }
 
 // ParseToken checks the form of a token. The Bot API library would echo a

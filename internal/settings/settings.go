@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,14 +32,15 @@ type Settings struct {
 	CodexHome   string
 
 	Warnings []string // about lines that were ignored
-
+	// Transient returns what flags and the environment gave. That can hold the token, so it too is a closure.
+	Transient func() Values
 }
 
 // A Token is a bot token. It lives in a closure, where no formatter can print it.
 type Token func() string
 
 // ErrNoToken means that no token is set.
-var ErrNoToken = errors.New("no bot token: run approvalbot setup, or set TELEGRAM_BOT_TOKEN to the token from @BotFather")
+var ErrNoToken = errors.New("there is no bot token; run approvalbot setup, or set TELEGRAM_BOT_TOKEN to the token from @BotFather")
 
 // Values holds settings as text.
 type Values map[Key]string
@@ -49,14 +51,14 @@ func Defaults(dataDir string) Settings {
 	return Settings{DataDir: dataDir, APIURL: "https://api.telegram.org", Rate: 1, Timeout: time.Hour, Notices: true, CodexHome: filepath.Join(home, ".codex")}
 }
 
-// Load reads the settings of a data directory. The token may be absent.
+// Load reads the settings of a data directory. The token may be absent. After
+// an error, the settings hold as much as could be read.
 func Load(dataDir string, flags Values) (Settings, error) {
 	s := Defaults(dataDir)
 	file, warnings, err := readFile(dataDir)
-	if s.Warnings = warnings; err != nil {
-		return s, err
-	}
-	environment := Values{}
+	s.Warnings = warnings
+	environment, transient := Values{}, Values{}
+	s.Transient = func() Values { return maps.Clone(transient) }
 	for _, d := range Definitions {
 		environment[d.Key] = os.Getenv(string(d.Key))
 	}
@@ -78,10 +80,13 @@ func Load(dataDir string, flags Values) (Settings, error) {
 		found = found || l.values[BotToken] != "" || l.values[BotTokenFile] != ""
 	}
 	for _, d := range Definitions {
-		for _, l := range layers {
+		for i, l := range layers {
 			if value := strings.TrimSpace(l.values[d.Key]); value != "" {
 				if problem := d.set(&s, value); problem != nil {
 					err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Key, l.where, problem))
+				}
+				if i < len(layers)-1 {
+					transient[d.Key] = value
 				}
 				break
 			}

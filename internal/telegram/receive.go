@@ -8,6 +8,7 @@ import (
 	"github.com/go-telegram/bot/models"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/operators"
 	"approvalbot/internal/render"
 )
 
@@ -16,9 +17,9 @@ const maxErrands = 2 * approval.MaxOpen
 
 // An Inbox is where updates go.
 type Inbox struct {
-	Broker  *approval.Broker
-	Status  func() string
-	Pairing *Pairing // nil unless a link is out
+	Broker *approval.Broker
+	Status func() string
+	Roster operators.Roster
 }
 
 // Listen polls until ctx ends. Updates are handled in order, and no handler
@@ -80,7 +81,7 @@ func (c *Client) typed(m *models.Message) {
 	respond := func(text render.Text) { c.respond(here, approval.Message{Text: text}) }
 	private, broker := m.Chat.ID == m.From.ID, c.inbox.Broker
 	command, argument := c.command(m.Text)
-	if command == "start" && private && fresh(m) && c.inbox.Pairing.redeem(argument, actor(m.From), respond) {
+	if command == "start" && private && fresh(m) && c.pair(argument, m.From.ID, respond) {
 		return
 	}
 	if !broker.IsOperator(m.From.ID) || !private && m.Chat.ID != broker.Chat {

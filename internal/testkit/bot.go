@@ -45,6 +45,9 @@ func New(t testing.TB, env ...string) *Bot {
 	b.Env = append([]string{"HOME=" + b.Home, "PATH=" + b.Home + "/bin:/usr/bin:/bin", "BOT_DATA_DIR=" + b.Dir, "GORACE=atexit_sleep_ms=0",
 		"TELEGRAM_API_URL=" + b.Telegram.URL(), "TELEGRAM_BOT_TOKEN=" + b.Telegram.Token(), "TELEGRAM_RATE=100000",
 		fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID)}, env...)
+	for _, manager := range []string{"systemctl", "launchctl"} { // no test may reach the real one
+		b.Program(manager, `echo "$@" >>`+b.Home+"/managed")
+	}
 	return b
 }
 

@@ -75,13 +75,12 @@ func Sources() (files []string) {
 }
 
 // Build builds a package of the repository into its cache directory.
-func Build(pkg, name string, race bool) string {
+func Build(pkg, name string, flags ...string) string {
 	Sources()
 	path := filepath.Join(Root(), ".cache", "bin", name)
-	cmd := exec.Command("go", "build", "-o", path, pkg)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if race {
-		cmd = exec.Command("go", "build", "-race", "-o", path, pkg)
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{pkg})...)
+	if !slices.Contains(flags, "-race") {
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	}
 	cmd.Dir = Root()
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -91,12 +90,12 @@ func Build(pkg, name string, race bool) string {
 }
 
 // Binary returns the program as it is released.
-var Binary = sync.OnceValue(func() string { return Build("./cmd/approvalbot", "approvalbot", false) })
+var Binary = sync.OnceValue(func() string { return Build("./cmd/approvalbot", "approvalbot") })
 
 // daemonBinary has the race detector when the tests have.
 var daemonBinary = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return Build("./cmd/approvalbot", "approvalbot-race", true)
+		return Build("./cmd/approvalbot", "approvalbot-race", "-race")
 	}
 	return Binary()
 })

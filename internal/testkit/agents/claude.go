@@ -24,6 +24,12 @@ func (m *Machine) setUpClaude(modelURL string) {
 		toJSON(claudeKey), toJSON(m.Project)))
 }
 
+// Claude starts one of Claude Code's subcommands.
+func (m *Machine) Claude(args ...string) *Run {
+	m.t.Helper()
+	return m.start("claude", args)
+}
+
 // ClaudePrint starts "claude -p", in default mode unless extra names another.
 func (m *Machine) ClaudePrint(prompt string, extra ...string) *Run {
 	m.t.Helper()

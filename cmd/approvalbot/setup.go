@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"approvalbot/internal/operators"
+	"approvalbot/internal/setup"
+)
+
+func setupCommand() *cobra.Command {
+	var s setup.Setup
+	var add, remove []string
+	cmd := &cobra.Command{
+		Use:   "setup",
+		Short: "Connect a bot, your phone and your agents",
+		Long: `Walk through the token, pairing, preferences, hooks, the service and a test card. Run it again
+to change any of them. Settings given as flags or in the environment are stored in config.env.`,
+		Example: `  approvalbot setup
+  approvalbot setup --yes --telegram-bot-token-file ~/bot-token --operator 123456789 --agents claude`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" && !slices.Contains(agentNames, name) }) {
+				return errors.New("--agents takes claude, codex or none")
+			}
+			var addErr, removeErr error
+			s.Add, addErr = operators.Parse(strings.Join(add, ","))
+			s.Remove, removeErr = operators.Parse(strings.Join(remove, ","))
+			return errors.Join(cobra.NoArgs(cmd, args), addErr, removeErr)
+		},
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if s.Installer, err = newInstaller(cmd); err != nil {
+				return err
+			}
+			s.Given, s.Version, s.Log = settingFlags(cmd), version(), newLog().Level(zerolog.ErrorLevel)
+			ctx, stop := untilSignal(cmd)
+			defer stop()
+			return s.Run(ctx)
+		},
+	}
+	addYesFlag(cmd)
+	cmd.Flags().StringArrayVar(&add, "operator", nil, "add an operator by numeric Telegram `id`")
+	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`")
+	cmd.Flags().BoolVar(&s.Pair, "pair", false, "add an operator by link")
+	cmd.Flags().StringSliceVar(&s.Agents, "agents", nil, "claude, codex or none (default: those that are found)")
+	cmd.Flags().BoolVar(&s.NoService, "no-service", false, "leave the service alone")
+	cmd.Flags().BoolVar(&s.TestCard, "test-card", false, "send the test card even with --yes")
+	addSettingFlags(cmd)
+	return cmd
+}

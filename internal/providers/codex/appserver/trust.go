@@ -1,0 +1,97 @@
+package appserver
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A Hook is an entry of the user's own hooks, as Codex sees it.
+type Hook struct {
+	Key     string `json:"key"` // its file and position
+	Command string `json:"command"`
+	Source  string `json:"source"`
+	Hash    string `json:"currentHash"`
+	Trust   string `json:"trustStatus"`
+	Enabled bool   `json:"enabled"`
+}
+
+// Trusted reports whether Codex has the entry, as it stands, on record.
+func (h Hook) Trusted() bool { return h.Trust == "trusted" }
+
+// once makes one call to an app-server of its own.
+func once[Params any](ctx context.Context, codexHome, method string, params Params) (jsontext.Value, error) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	server := exec.CommandContext(ctx, "codex", "app-server")
+	server.Env, server.Dir = append(os.Environ(), "CODEX_HOME="+codexHome), "/"
+	in, inErr := server.StdinPipe()
+	out, outErr := server.StdoutPipe()
+	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
+		return nil, errors.New("codex is not on PATH")
+	}
+	defer context.AfterFunc(ctx, func() { _ = out.Close() })() // npm's wrapper leaves its child holding the pipe
+	defer func() { _ = in.Close(); _ = server.Wait() }()
+	lines := bufio.NewReader(out)
+	p := &peer{
+		read:  func(context.Context) ([]byte, error) { return lines.ReadBytes('\n') },
+		write: func(_ context.Context, data []byte) error { _, err := in.Write(append(data, '\n')); return err },
+	}
+	if p.initialize(ctx) != nil {
+		return nil, errors.New("codex app-server did not start")
+	}
+	return await(ctx, p, method, params)
+}
+
+// ListHooks asks Codex for the user's own hooks.
+func ListHooks(ctx context.Context, codexHome string) (hooks []Hook, err error) {
+	var listed struct {
+		Data []struct {
+			Hooks []Hook `json:"hooks"`
+		} `json:"data"`
+	}
+	result, err := once(ctx, codexHome, "hooks/list", jsontext.Value(`{"cwds":["/"]}`))
+	if err == nil {
+		err = json.Unmarshal(result, &listed)
+	}
+	for _, place := range listed.Data {
+		for _, h := range place.Hooks {
+			if h.Source == "user" {
+				hooks = append(hooks, h)
+			}
+		}
+	}
+	return hooks, err
+}
+
+// SetTrust has Codex add or remove its records of hooks. It edits its own file, and keeps the rest.
+func SetTrust(ctx context.Context, codexHome string, hooks []Hook, trusted bool) error {
+	type record struct {
+		Hash string `json:"trusted_hash"`
+	}
+	type edit struct {
+		Key      string  `json:"keyPath"`
+		Strategy string  `json:"mergeStrategy"`
+		Value    *record `json:"value"` // null removes the key
+	}
+	var params struct {
+		Edits []edit `json:"edits"`
+	}
+	for _, h := range hooks {
+		e := edit{Key: fmt.Sprintf(`hooks.state."%s"`, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(h.Key)), Strategy: "replace"}
+		if trusted {
+			e.Value = &record{h.Hash}
+		}
+		params.Edits = append(params.Edits, e)
+	}
+	_, err := once(ctx, codexHome, "config/batchWrite", params)
+	return err
+}

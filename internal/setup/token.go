@@ -1,0 +1,58 @@
+package setup
+
+import (
+	"context"
+	"errors"
+
+	"approvalbot/internal/dialog"
+	"approvalbot/internal/settings"
+	"approvalbot/internal/telegram"
+)
+
+// token stores only a token that Telegram has accepted.
+func (s *Setup) token(ctx context.Context) error {
+	given := s.settings.Transient()
+	if s.settings.Token != nil {
+		err := s.check(ctx, s.settings.Token)
+		if err == nil && given[settings.BotToken]+given[settings.BotTokenFile] != "" {
+			return s.store(ctx, settings.Values{settings.BotToken: given[settings.BotToken], settings.BotTokenFile: given[settings.BotTokenFile]})
+		}
+		if s.Unattended || !telegram.Is(err, telegram.Unauthorized) || given[settings.BotToken]+given[settings.BotTokenFile] != "" {
+			return err
+		}
+		s.Say("Telegram no longer accepts the stored token.")
+	}
+	s.Say("In Telegram, open https://t.me/BotFather, send /newbot, and answer its two questions.")
+	for {
+		typed, err := s.Secret(ctx, "Paste the token that it gives you (it will not show):")
+		if errors.Is(err, dialog.ErrNoAnswer) {
+			return errors.New("no bot token was given; type it, pipe it in, or pass --telegram-bot-token-file")
+		} else if err != nil {
+			return err
+		}
+		token, err := settings.ParseToken(typed)
+		if err == nil {
+			err = s.check(ctx, token)
+		}
+		if err == nil {
+			return s.store(ctx, settings.Values{settings.BotToken: token(), settings.BotTokenFile: ""})
+		}
+		if s.Unattended {
+			return err
+		}
+		s.Say("That did not work: %v", err)
+	}
+}
+
+func (s *Setup) check(ctx context.Context, token settings.Token) error {
+	client, err := telegram.New(telegram.Options{Token: token, APIURL: s.settings.APIURL, Rate: s.settings.Rate, Log: s.Log})
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if s.botName, err = client.Identify(ctx); err != nil {
+		return err
+	}
+	s.Say("The bot is @%s.", s.botName)
+	return client.CheckWebhook(ctx)
+}
