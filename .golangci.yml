@@ -12,3 +12,4 @@ issues:
   max-same-issues: 0
 run:
   timeout: 20m
+  build-tags: [man]

@@ -58,9 +58,9 @@ func (m *Machine) setUpCodex(modelURL string) {
 
 // CodexExec starts "codex exec". What would prompt goes to the
 // PermissionRequest hook, and is refused unless that allows it.
-func (m *Machine) CodexExec(prompt string) *Run {
+func (m *Machine) CodexExec(prompt string, extra ...string) *Run {
 	m.t.Helper()
-	return m.start("codex", []string{"exec", prompt})
+	return m.start("codex", append([]string{"exec", prompt}, extra...))
 }
 
 // CodexTUI opens Codex in a terminal. It runs on the shared daemon, starting
