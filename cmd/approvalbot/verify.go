@@ -50,7 +50,11 @@ func verifyCommand() *cobra.Command {
 				fmt.Println("The chain is broken:", v.Fault)
 				return exitError{status: 1}
 			}
-			fmt.Printf("The chain is whole: %d rows, under the key in %s.\n", v.Chained, keyDir)
+			if _, err := ledger.ReadKey(keyDir); err != nil {
+				fmt.Printf("There is no chain to check: %s has no key, and no row is chained.\n", keyDir)
+			} else {
+				fmt.Printf("The chain is whole: %d rows, under the key in %s.\n", v.Chained, keyDir)
+			}
 			if v.Pruned > 0 {
 				fmt.Printf("The retention has deleted %d older rows.\n", v.Pruned)
 			}

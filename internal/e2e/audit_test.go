@@ -45,7 +45,9 @@ func TestLedgerOfCCCNodeOpensInPlace(t *testing.T) {
 	resaved := report("\uFEFF" + strings.ReplaceAll(theirs, "\n", "\r\n\r\n"))
 	Equal(t, "re-saved by an editor", resaved, report(theirs))
 	Equal(t, "summary", summary(resaved), summary(string(Shared(t, "compat/approval-audit.summary.json"))))
-	Equal(t, "verify with no chain", b.Run("audit", "verify").Status, 0)
+	r := b.Run("audit", "verify")
+	Equal(t, "verify with no chain", r.Status, 0)
+	Contains(t, r.Stdout, "no chain to check")
 
 	b.Serve()
 	allow(t, b, "make")

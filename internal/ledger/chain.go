@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -92,16 +93,14 @@ func newest(key fingerprint.Key, end []byte) (last link) {
 // resume finds where the chain stands. If rows were cut while the ledger was
 // closed, it goes on from the head, which leaves the gap for Verify to find.
 func (l *Ledger) resume(end []byte) error {
+	segments, err := listSegments(l.files.dir)
+	if err != nil {
+		return err
+	}
 	last := newest(l.key, end)
-	if last.Seq == 0 {
-		segments, err := listSegments(l.files.dir)
-		if err != nil {
+	if last.Seq == 0 && len(segments) > 0 {
+		if last, err = l.newestIn(segments[len(segments)-1]); err != nil {
 			return err
-		}
-		if len(segments) > 0 {
-			if last, err = l.newestIn(segments[len(segments)-1]); err != nil {
-				return err
-			}
 		}
 	}
 	text, err := tail(l.files.head)
@@ -113,13 +112,13 @@ func (l *Ledger) resume(end []byte) error {
 	case ok && stored.Last >= l.head.Last:
 		l.head = stored
 	case l.head.First > 0: // this process knows better than the file
-	case last.Seq > 0:
-		l.head = head{1, last.Seq, lostHead}
 	default:
-		l.head = head{1, 0, noMAC}
+		l.head = head{1, last.Seq, lostHead}
 	}
 	if last.Seq > l.head.Last {
-		l.head.Last, l.head.MAC = last.Seq, last.MAC
+		if err := l.catchUp(segments); err != nil {
+			return err
+		}
 	}
 	if ok && l.head == stored {
 		return nil
@@ -131,4 +130,37 @@ func (l *Ledger) resume(end []byte) error {
 		return err
 	}
 	return l.files.head.Sync()
+}
+
+// catchUp moves a head that lags, link by link. A row of another branch of the
+// chain never moves it, so a restart mends nothing.
+func (l *Ledger) catchUp(segments []segment) (err error) {
+	var r Reader
+	defer r.Close()
+	if err := r.add(l.files.dir, activeName); err != nil {
+		return err
+	}
+	for _, s := range slices.Backward(segments) {
+		last, err := l.newestIn(s)
+		if err != nil {
+			return err
+		}
+		if last.Seq > 0 && last.Seq <= l.head.Last {
+			break
+		}
+		if err := r.add(l.files.dir, s.name()); err != nil {
+			return err
+		}
+	}
+	for _, part := range slices.Backward(r.Parts) {
+		for _, line := range part.Lines(&err) {
+			if !bytes.Contains(line, []byte(l.head.MAC)) {
+				continue
+			}
+			if next, ok := authentic(l.key, line); ok && next.Prev == l.head.MAC && next.Seq == l.head.Last+1 {
+				l.head.Last, l.head.MAC = next.Seq, next.MAC
+			}
+		}
+	}
+	return err
 }

@@ -18,7 +18,8 @@ const lockPatience = 2 * time.Second
 type files struct {
 	dir                *private.Dir
 	lock, active, head *os.File
-	lockID, activeID   unix.Stat_t // as they were when opened
+
+	lockID, activeID, headID unix.Stat_t // as we left them
 }
 
 // acquire takes the lock that readers and writers share.
@@ -89,7 +90,7 @@ func (f *files) unchanged() bool {
 		return unix.Lstat(file.Name(), &now) == nil && now.Dev == was.Dev && now.Ino == was.Ino &&
 			now.Mode == was.Mode && now.Uid == was.Uid && now.Nlink == 1 && now.Size == was.Size
 	}
-	return same(f.lock, &f.lockID) && same(f.active, &f.activeID) && f.dir.Recheck() == nil
+	return same(f.lock, &f.lockID) && same(f.active, &f.activeID) && same(f.head, &f.headID) && f.dir.Recheck() == nil
 }
 
 func (f *files) close() {

@@ -29,7 +29,8 @@ func ReadKey(dataDir string) (fingerprint.Key, error) {
 	return fingerprint.KeyOf([fingerprint.KeySize]byte(secret)), nil
 }
 
-// EnsureKey is ReadKey, and makes the key if there is none.
+// EnsureKey is ReadKey, and makes the key if there is none. The head of an empty
+// chain vouches for any cut, so it is made here, once for each key.
 func EnsureKey(dataDir string) (fingerprint.Key, error) {
 	key, err := ReadKey(dataDir)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -37,5 +38,9 @@ func EnsureKey(dataDir string) (fingerprint.Key, error) {
 	}
 	var secret [fingerprint.KeySize]byte
 	_, _ = rand.Read(secret[:]) // never fails
-	return fingerprint.KeyOf(secret), private.WriteFile(dataDir, keyName, fmt.Appendf(nil, "%x\n", secret))
+	key = fingerprint.KeyOf(secret)
+	if err := private.WriteFile(dataDir, headName, head{1, 0, noMAC}.encode(key)); err != nil {
+		return key, err
+	}
+	return key, private.WriteFile(dataDir, keyName, fmt.Appendf(nil, "%x\n", secret))
 }

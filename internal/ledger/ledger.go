@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/private"
 )
@@ -134,7 +136,7 @@ func (l *Ledger) lock() (err error) {
 		return err
 	}
 	l.torn = len(end) > 0 && !bytes.HasSuffix(end, []byte("\n"))
-	return l.resume(end)
+	return errors.Join(l.resume(end), unix.Fstat(int(l.files.head.Fd()), &l.files.headID))
 }
 
 func (l *Ledger) write(row Row) error {

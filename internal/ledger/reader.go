@@ -90,21 +90,25 @@ func (p Part) Text() io.Reader {
 	return transform.NewReader(bufio.NewReaderSize(io.NewSectionReader(p.file, 0, p.Size), 64<<10), unicode.BOMOverride(transform.Nop))
 }
 
-// Lines yields each line that is not blank, trimmed, with its number. The slice
-// is reused. A read error ends the sequence and is stored in err.
+// Lines yields each line that is not blank, trimmed, with its number. One that is
+// cut is not trimmed, so that padding hides nothing. The slice is reused. A read
+// error ends the sequence and is stored in err.
 func (p Part) Lines(err *error) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		text := bufio.NewReaderSize(p.Text(), MaxLine)
 		continued := false
 		for number := 0; ; {
 			line, readErr := text.ReadSlice('\n')
+			cut := errors.Is(readErr, bufio.ErrBufferFull)
+			if !cut {
+				line = bytes.TrimSpace(line)
+			}
 			if !continued {
-				number++
-				if line = bytes.TrimSpace(line); len(line) > 0 && !yield(number, line) {
+				if number++; len(line) > 0 && !yield(number, line) {
 					return
 				}
 			}
-			if continued = errors.Is(readErr, bufio.ErrBufferFull); readErr != nil && !continued {
+			if continued = cut; readErr != nil && !continued {
 				if !errors.Is(readErr, io.EOF) {
 					*err = readErr
 				}

@@ -86,9 +86,11 @@ func (l *Ledger) Prune() error {
 			return err
 		}
 		for _, s := range segments[:expired] {
-			err = errors.Join(err, l.files.dir.Remove(s.name()))
+			if err := l.files.dir.Remove(s.name()); err != nil {
+				return err // going on would leave a gap
+			}
 		}
-		return err
+		return nil
 	})
 }
 

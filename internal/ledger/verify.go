@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 
@@ -50,7 +51,7 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 	}
 	h, headed := decodeHead(key, stored)
 	if v.next = 1; headed {
-		v.next, v.Pruned = h.First, h.First-1
+		v.head, v.next, v.Pruned = h, h.First, h.First-1
 	}
 
 	for _, part := range reader.Parts {
@@ -70,7 +71,7 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 	case !keyless && !headed:
 		v.Fault = filepath.Join(dataDir, headName) + " is missing, unsafe or not this key's, so a cut would not show; restore it from a backup"
 	default:
-		v.finish(h)
+		v.finish()
 	}
 	return v.Verification, err
 }
@@ -78,6 +79,9 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 // A verifier walks the lines in order, and keeps only the first fault.
 type verifier struct {
 	Verification
+	head    head
+	forked  bool      // the row with the head's number is not the head's
+	foreign *Position // the first unchained line
 	next    int64     // the number that the next row must have
 	mac     string    // of the last row
 	suspect *Position // the first line since then that no crash explains
@@ -88,13 +92,23 @@ type verifier struct {
 // rowStart is how every row of ours begins.
 var rowStart = []byte(`{"action":"`)
 
-func (v *verifier) other(at Position, line []byte) {
+// cutShort reports whether a line is the start of a row and nothing else, so that
+// no parser, however lenient, finds a whole row in it.
+func cutShort(line []byte) bool {
 	written := bytes.TrimRight(line, "\x00") // a power loss can leave zeros
-	whole := jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
+	if bytes.HasPrefix(rowStart, written) {
+		return len(line) < MaxLine
+	}
+	_, err := jsontext.NewDecoder(bytes.NewReader(written)).ReadValue()
+	return len(line) < MaxLine && bytes.HasPrefix(written, rowStart) && errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+func (v *verifier) other(at Position, line []byte) {
+	ours := bytes.Contains(line, macField) && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
 	switch {
-	case v.Chained == 0 && (!whole || !bytes.Contains(line, macField)):
-		v.Unchained++
-	case !whole && (bytes.HasPrefix(written, rowStart) || bytes.HasPrefix(rowStart, written)):
+	case v.Chained == 0 && !ours && (v.Pruned == 0 || !cutShort(line)):
+		v.Unchained, v.foreign = v.Unchained+1, cmp.Or(v.foreign, &at)
+	case cutShort(line):
 		v.Torn, v.torn = append(v.Torn, at), cmp.Or(v.torn, &at)
 	default:
 		v.suspect = cmp.Or(v.suspect, &at)
@@ -103,6 +117,11 @@ func (v *verifier) other(at Position, line []byte) {
 
 func (v *verifier) chained(at Position, l link) {
 	first := v.Chained == 0
+	if first && l.Seq <= v.next { // less, if a crash stopped the pruning
+		v.Pruned = l.Seq - 1
+		v.afterPruned()
+	}
+	v.forked = v.forked || l.Seq == v.head.Last && l.MAC != v.head.MAC
 	switch v.Chained++; {
 	case v.Fault != "":
 		if v.moved != "" && l.Seq == v.next {
@@ -125,6 +144,13 @@ func (v *verifier) chained(at Position, l link) {
 	}
 }
 
+// afterPruned suspects the unchained lines, since those ahead of row 1 go with it.
+func (v *verifier) afterPruned() {
+	if v.Pruned > 0 {
+		v.suspect = cmp.Or(v.foreign, v.suspect)
+	}
+}
+
 func (v *verifier) inserted() { v.Fault = fmt.Sprintf("%s: this line was inserted", v.suspect) }
 
 // missing names the fault when the rows from next to last are not in their place.
@@ -143,8 +169,11 @@ func (v *verifier) missing(where string, last int64) bool {
 }
 
 // finish compares the end with the head, which may lag but never leads.
-func (v *verifier) finish(h head) {
-	switch {
+func (v *verifier) finish() {
+	if v.Chained == 0 {
+		v.afterPruned()
+	}
+	switch h := v.head; {
 	case v.Fault != "":
 	case h.Last >= v.next:
 		v.missing("at the end", h.Last)
@@ -152,7 +181,7 @@ func (v *verifier) finish(h head) {
 		v.inserted()
 	case h.MAC == lostHead:
 		v.Fault = fmt.Sprintf("at the end: the head was missing, so rows after row %d may have been removed", h.Last)
-	case v.Chained > 0 && h.Last == v.next-1 && h.MAC != v.mac:
+	case v.forked:
 		v.Fault = fmt.Sprintf("at the end: row %d was edited or replaced", h.Last)
 	}
 }

@@ -122,3 +122,83 @@ func TestRotationKeepsOneChain(t *testing.T) {
 	v = verify(dir)
 	Equal(t, "chain", fmt.Sprint(v.Fault, v.Pruned, v.Chained), "11 1")
 }
+
+func restart(t *testing.T, dir string) {
+	l := open(t, dir, ledger.Options{})
+	Equal(t, "health", l.Health().OK, true)
+	l.Close()
+}
+
+// The daemon must not sign a new head for whatever rows are put before it.
+func TestRestartsCannotMendALostHead(t *testing.T) {
+	for _, c := range []struct{ kept, added int }{{0, 0}, {0, 1}, {1, 0}, {1, 1}} {
+		dir := TempDir(t)
+		grow(t, dir, ledger.Options{}, 5)
+		all := lines(dir)
+		Check(os.Remove(filepath.Join(dir, "audit.head")))
+		Write(active(dir), strings.Join(all[:c.kept], "\n")+"\n")
+		restart(t, dir)
+		grow(t, dir, ledger.Options{}, c.added)
+		Write(active(dir), strings.Join(all[:4], "\n")+"\n")
+		for restarts := range 2 {
+			Equal(t, fmt.Sprint(c, " is whole after restarts: ", restarts), verify(dir).Fault == "", false)
+			restart(t, dir)
+		}
+	}
+}
+
+func TestHeadMayLagBySegments(t *testing.T) {
+	dir, small := TempDir(t), ledger.Options{SegmentSize: 4096}
+	Must(ledger.EnsureKey(dir))
+	Equal(t, "before the first row", verify(dir).Fault, "")
+	grow(t, dir, small, 2)
+	head := Read(dir, "audit.head")
+	grow(t, dir, small, 8)
+	Write(filepath.Join(dir, "audit.head"), head)
+	grow(t, dir, small, 1)
+	v := verify(dir)
+	Equal(t, "chain", fmt.Sprint(v.Fault, v.Chained), "11")
+}
+
+func TestReplacedHeadIsKeptUpToDate(t *testing.T) {
+	dir := TempDir(t)
+	l := open(t, dir, ledger.Options{})
+	Check(l.Append(AskedRow(1)))
+	Check(os.Rename(Write(filepath.Join(dir, "copy"), Read(dir, "audit.head")), filepath.Join(dir, "audit.head")))
+	Check(l.Append(AskedRow(2)))
+	Write(active(dir), lines(dir)[0]+"\n")
+	Contains(t, verify(dir).Fault, "row 2 was removed")
+}
+
+// jq or Python would read a row in each of these.
+func TestForgedRowCannotPassAsTornOrBlank(t *testing.T) {
+	const row = `{"action":"command_execution","decision":"allow"`
+	padding := strings.Repeat(" ", ledger.MaxLine)
+	for i, added := range []string{"\n" + row + `,"a":"\ud800"}`, "\n" + row + `,"a":NaN}`, "\n" + row + "}" + row + "}",
+		"\n" + row + padding + "}", "\n" + padding + row + "}", padding + row + "}"} {
+		dir := TempDir(t)
+		grow(t, dir, ledger.Options{}, 1)
+		Write(active(dir), lines(dir)[0]+added+"\n")
+		Equal(t, fmt.Sprint("case ", i, " is whole"), verify(dir).Fault == "", false)
+	}
+}
+
+func TestNothingUnchainedFollowsPrunedRows(t *testing.T) {
+	dir, brief := TempDir(t), ledger.Options{SegmentSize: 4096, Retention: time.Millisecond}
+	const foreign = `{"event":"answered"}` + "\n"
+	Write(active(dir), foreign)
+	grow(t, dir, brief, 4)
+	oldest := filepath.Join(ledger.Directory(dir), "approval-audit.000001.jsonl")
+	pruned, kept := Read(oldest), Read(active(dir))
+	time.Sleep(5 * time.Millisecond)
+	Check(open(t, dir, brief).Prune())
+
+	Write(active(dir), foreign+kept)
+	Contains(t, verify(dir).Fault, "line 1: this line was inserted")
+	Write(active(dir), kept[:40]+"\n"+kept)
+	v := verify(dir)
+	Equal(t, "a torn first line", fmt.Sprint(v.Fault, v.Unchained, len(v.Torn)), "0 1")
+	Write(oldest, pruned) // a crash between the head's move and the deletion
+	v = verify(dir)
+	Equal(t, "chain", fmt.Sprint(v.Fault, v.Unchained, v.Pruned), "1 0")
+}
