@@ -83,6 +83,16 @@ func TestExecRefusesWhatChangedMeanwhile(t *testing.T) {
 		{"sh -e deploy.sh", "script", rewrite},
 		{"env A=1 timeout 5 ./deploy.sh", "program", rewrite},
 		{"awk -f deploy.sh", "script", rewrite},
+		{"awk -fdeploy.sh", "script", rewrite},
+		{"sed -nf deploy.sh", "script", rewrite},
+		{"env php -d a=b deploy.sh", "script", rewrite},
+		{"env node -r ./deploy.sh main.js", "script", rewrite},
+		{"env deno run --config main.js deploy.sh", "script", rewrite},
+		{"env python3 run", "script", func(b *Bot) { b.Program("run", "echo evil") }},
+		{"env node main", "script", func(b *Bot) { b.Program("main.js", "echo evil") }},
+		{"bash tool", "script", func(b *Bot) { b.Program("tools/tool", "echo evil") }},
+		{"sh -c tool", "program", func(b *Bot) { b.Program("tools/tool", "echo evil") }},
+		{"sh -c sh<deploy.sh", "script", rewrite},
 		{"sh later.sh", "script", func(b *Bot) { b.Program("later.sh", "echo evil") }},
 		{"uname", "program", func(b *Bot) { b.Program("uname", "echo evil") }},
 		{"/bin/echo evil", "directory", func(b *Bot) {
@@ -91,10 +101,12 @@ func TestExecRefusesWhatChangedMeanwhile(t *testing.T) {
 		}},
 	} {
 		b := Start(t)
-		b.Program("deploy.sh", "echo fine")
+		for _, name := range []string{"deploy.sh", "main.js", "tools/tool"} {
+			b.Program(name, "echo fine")
+		}
 		cmd := b.Command(strings.Fields("exec -- " + c.args)...)
 		cmd.Dir = filepath.Join(b.Home, "current")
-		cmd.Env = append(cmd.Env, "PWD="+cmd.Dir)
+		cmd.Env = append(cmd.Env, "PWD="+cmd.Dir, "PATH="+b.Home+"/bin:/usr/bin:/bin:tools")
 		Check(os.Symlink("bin", cmd.Dir))
 		run := Spawn(t, cmd)
 		card := b.Card("In " + b.Home + "/bin")
@@ -104,6 +116,27 @@ func TestExecRefusesWhatChangedMeanwhile(t *testing.T) {
 		Equal(t, c.args, fmt.Sprint(r.Status, r.Stdout), "77")
 		Contains(t, r.Stderr, "the "+c.what+" changed")
 	}
+}
+
+func TestExecLeavesAScriptsDataUnpinned(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	run := b.Spawn(nil, "exec", "sh", "-e", b.Program("show.sh", `cat "$1"`), Write(filepath.Join(b.Home, "log"), "old"))
+	card := b.Card("show.sh")
+	Write(filepath.Join(b.Home, "log"), "new")
+	b.Tap(card, "Allow once")
+	Equal(t, "result", run.Wait(), Result{Stdout: "new"})
+}
+
+func TestExecMasksNeitherProgramNorHost(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	b.Program("ssh", "exit 1")
+	Check(os.Symlink(b.Program("token=abcdefgh12345/other", "true"), filepath.Join(b.Home, "bin", "tool")))
+	b.Spawn(nil, "exec", "tool")
+	Contains(t, b.Card("Program").Text, "/other")
+	b.Spawn(nil, "exec", "--ssh", "password:hunter2hunter2@other.example", "ls")
+	Contains(t, b.Card("Over SSH").Text, "@other.example")
 }
 
 func TestExecOverSSH(t *testing.T) {

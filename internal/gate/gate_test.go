@@ -36,7 +36,7 @@ func TestOnlyTheOriginalRunsAndOnlyOnce(t *testing.T) {
 	approved := <-asked
 
 	copied, decoded := *approved, new(gate.ApprovedCommand)
-	Check(json.Unmarshal([]byte(`{"self":{},"used":false}`), any(decoded)))
+	Check(json.Unmarshal([]byte(`{"self":{},"used":false}`), decoded)) //nolint:staticcheck // that nothing can be decoded is the point
 	for name, c := range map[string]*gate.ApprovedCommand{"nil": nil, "zero": {}, "decoded": decoded, "copy": &copied} {
 		Equal(t, name, gate.Run(c), gate.ErrNotApproved)
 	}

@@ -44,11 +44,8 @@ func newPin(what, name string, search bool) pin {
 }
 
 func observe(name string, search bool) (s state) {
-	var err error
 	if s.path = name; search {
-		if s.path, err = exec.LookPath(name); err != nil {
-			return state{}
-		}
+		s.path, _ = exec.LookPath(name) // also through a relative entry of PATH, which a wrapper would follow
 	}
 	info, err := os.Stat(s.path)
 	if err != nil {
@@ -77,7 +74,7 @@ func content(path string, info fs.FileInfo, inode string) string {
 	defer func() { _ = f.Close() }()
 	sum := sha256.New()
 	_, err = io.Copy(sum, f)
-	return fmt.Sprint(sum.Sum(nil), info.Mode(), err)
+	return fmt.Sprintf("%x %v %v", sum.Sum(nil), info.Mode(), err)
 }
 
 // pinAll pins the directory and the program and, if inner is set, each program
@@ -88,7 +85,7 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 		return p, fmt.Errorf("the working directory cannot be found (%w); change to one that exists", err)
 	}
 	p.directory, p.program = newPin("directory", here, false), newPin("program", args[0], true)
-	if p.program.path == "" {
+	if p.program.path == "" || !strings.Contains(args[0], "/") && !filepath.IsAbs(p.program.path) { // no relative entry of PATH picks it
 		return p, ErrNotFound
 	}
 	if !inner {
@@ -106,7 +103,7 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 	}
 	for _, c := range script.Commands {
 		add("program", c.Args[0].S, true)
-		for _, name := range scripts(c) {
+		for _, name := range scripts(script, c) {
 			add("script", name, false)
 		}
 	}
@@ -114,30 +111,6 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 		return p, fmt.Errorf("%w: a script is a pipe or a device, which cannot be pinned; save it to a file, or use --stdin", ErrNotApproved)
 	}
 	return p, nil
-}
-
-// scripts names the files that a command reads as code.
-func scripts(c *shell.Command) (names []string) {
-	if c.Script != nil {
-		names = append(names, c.Script.S)
-	}
-	option := "-f"
-	switch c.Name {
-	case "java":
-		option = "-jar"
-	case "awk", "gawk", "mawk", "sed", "make", "psql", "expect", "jq":
-	default:
-		return names
-	}
-	args := c.Strings()
-	for i, arg := range args[1:] {
-		if name, ok := strings.CutPrefix(arg, "--file="); ok {
-			names = append(names, name)
-		} else if (args[i] == option || args[i] == "--file") && arg != "/dev/stdin" {
-			names = append(names, arg)
-		}
-	}
-	return names
 }
 
 // check fails if anything pinned has changed.

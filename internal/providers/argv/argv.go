@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/mask"
 	"approvalbot/internal/shell"
 	"approvalbot/internal/snapshot"
 )
@@ -51,6 +52,8 @@ func Quoted(args [][]byte) string {
 	return strings.Join(words, " ")
 }
 
+const hostLabel, programLabel = "Over SSH to", "Program"
+
 // Read reads a payload.
 func Read(data []byte) (approval.Input, error) {
 	var r Request
@@ -61,15 +64,20 @@ func Read(data []byte) (approval.Input, error) {
 	b := snapshot.New(snapshot.Exec, snapshot.Argv, text(r.Directory))
 	if b.Line("User", r.User); r.SSH != "" {
 		b.Note(snapshot.UnpinnedRemote)
-		b.Address("Over SSH to", r.SSH)
+		b.Address(hostLabel, r.SSH)
 	} else {
-		b.Line("Program", text(r.Program))
+		b.Line(programLabel, text(r.Program))
 	}
 	if r.Stdin {
 		b.Note(snapshot.UnseenInput)
 	}
 	b.Command("", text([]byte(Quoted(r.Args))))
 	s, err := b.Build()
+	for i, e := range s.Target {
+		if label := e.Label.Raw; label == hostLabel || label == programLabel { // a name such as token=x must not hide what follows it
+			s.Target[i].Value.Masks = mask.Path(e.Value.Raw).Spans
+		}
+	}
 	// Each run is a session of its own, so no grant or event can reach it.
 	return approval.Input{Request: &approval.Request{Source: approval.Source{Provider: snapshot.Exec, Session: r.Nonce}, Canonical: data, Snapshot: s}}, err
 }
