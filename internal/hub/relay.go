@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/yamux"
 
@@ -25,9 +26,21 @@ func CheckName(name string) error {
 // Relay serves one machine's link, as host, until it ends. Its caller must then
 // exit, which cancels that machine's requests.
 func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
-	link, err := greet("the connecting machine", in, out)
-	if err != nil {
-		return err
+	// Pings start only after the greeting, and a read of stdin takes no deadline.
+	var link pipe
+	greeted := make(chan error, 1)
+	go func() {
+		var err error
+		link, err = greet("the connecting machine", in, out)
+		greeted <- err
+	}()
+	select {
+	case err := <-greeted:
+		if err != nil {
+			return err
+		}
+	case <-time.After(greetTime):
+		return errors.New("the connecting machine sent no greeting; run approvalbot connect there")
 	}
 	session, err := yamux.Server(link, linkConfig())
 	if err != nil {
