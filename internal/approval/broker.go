@@ -151,7 +151,7 @@ func (b *Broker) admit(a *ask, operators []int64) {
 }
 
 func (b *Broker) refusal(a *ask, paired int) string {
-	h, size := a.session.host, len(a.request.Canonical)
+	h, size := a.session.host, a.request.size()
 	switch remote := a.request.Origin.Remote; {
 	case a.request.Refusal != "":
 		return a.request.Refusal
@@ -170,7 +170,7 @@ func (b *Broker) refusal(a *ask, paired int) string {
 }
 
 func (b *Broker) count(a *ask, sign int) {
-	size := sign * len(a.request.Canonical)
+	size := sign * a.request.size()
 	b.bytes += size
 	a.session.host.bytes += size
 	a.session.host.open += sign

@@ -47,6 +47,12 @@ func Unreadable(provider snapshot.Provider, why error) *Request {
 	return &Request{Source: Source{Provider: provider}, Snapshot: snapshot.Snapshot{Provider: provider, Tool: snapshot.Other}, Refusal: why.Error()}
 }
 
+// size is about what an open request holds. Many short values weigh more than their text.
+func (r *Request) size() int {
+	const entry = 128
+	return len(r.Canonical) + entry*max(0, len(r.Snapshot.Target)-1)
+}
+
 // Digest shortens a value that is only ever compared.
 func Digest(value []byte) []byte {
 	sum := sha256.Sum256(value)

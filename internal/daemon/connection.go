@@ -114,6 +114,8 @@ func (d *Daemon) read(c *client, r route) (approval.Input, error) {
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return approval.Input{}, errors.New("the payload did not arrive whole")
 	}
+	c.share.parsing <- struct{}{}
+	defer func() { <-c.share.parsing }()
 	in, err := approval.Input{}, wire.ErrOversized
 	if !c.hello.Oversized {
 		in, err = r.read(payload, c.hello.Attended)

@@ -5,7 +5,7 @@ import "errors"
 const (
 	// maxRemoteClients leaves a remote host room for events beside its 256 open requests.
 	maxRemoteClients = 384
-	largeAtOnce      = 2
+	atOnce           = 2
 )
 
 // A share is what one host holds of the daemon while it has a connection. Its
@@ -13,6 +13,7 @@ const (
 type share struct {
 	clients  int
 	large    chan struct{} // a place for each large payload that is being read
+	parsing  chan struct{} // and for each payload of any size, whose syntax tree can be hundreds of times as large
 	attached map[*attachment]bool
 }
 
@@ -20,7 +21,7 @@ func (d *Daemon) enter(c *client) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if c.share = d.shares[c.origin]; c.share == nil {
-		c.share = &share{large: make(chan struct{}, largeAtOnce), attached: map[*attachment]bool{}}
+		c.share = &share{large: make(chan struct{}, atOnce), parsing: make(chan struct{}, atOnce), attached: map[*attachment]bool{}}
 		d.shares[c.origin] = c.share
 	}
 	if c.share.clients++; c.origin.Remote && c.share.clients > maxRemoteClients {

@@ -130,3 +130,29 @@ func BenchmarkInARow(b *testing.B) {
 		})
 	}
 }
+
+// These are the shapes that cost the most memory for their size.
+func BenchmarkCostlyRequests(b *testing.B) {
+	for name, payload := range map[string]func(session string) []byte{
+		"chains": func(session string) []byte { return Bash(strings.Repeat("a;", 31_000), session) },
+		"arrays": func(session string) []byte {
+			return Tool("mcp__a__b", `{"a":[`+strings.Repeat("1,", 31_000)+`1]}`, session)
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			bot := Start(b)
+			for b.Loop() {
+				var asking sync.WaitGroup
+				rows := len(bot.Rows())
+				for i := range 100 {
+					asking.Go(func() { ask(b, bot.Dir, payload(fmt.Sprintf(`"session_id":"s%d"`, i))) })
+				}
+				Eventually(b, "every request", func() bool { return len(bot.Rows()) >= rows+100 })
+				bot.Say("/here")
+				asking.Wait()
+				bot.Say("/away")
+			}
+			b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
+		})
+	}
+}
