@@ -151,10 +151,3 @@ func (s *Server) OnSend(f func(Message)) {
 	defer s.mu.Unlock()
 	s.onSend = f
 }
-
-// OnEdit is like OnSend, for edits.
-func (s *Server) OnEdit(f func(Message)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.onEdit = f
-}

@@ -39,21 +39,21 @@ type Server struct {
 
 	injecting sync.Mutex // held while inject runs; never taken under mu
 
-	mu             sync.Mutex
-	inject         func(Call) Fault
-	onSend, onEdit func(Message)
-	calls          map[string]int
-	revoked        bool
-	webhook        string
-	commands       []string
-	chats          map[int64]*chat
-	seen           map[int64]bool // users who have tapped or spoken anywhere
-	posts          map[postKey]*post
-	sent           []*Message // the bot's messages; an edit replaces the pointer
-	nextChange     *change
-	queries        map[string]*query
-	lastQuery      int64
-	queue          queue
+	mu         sync.Mutex
+	inject     func(Call) Fault
+	onSend     func(Message)
+	calls      map[string]int
+	revoked    bool
+	webhook    string
+	commands   []string
+	chats      map[int64]*chat
+	seen       map[int64]bool // users who have tapped or spoken anywhere
+	posts      map[postKey]*post
+	sent       []*Message // the bot's messages; an edit replaces the pointer
+	nextChange *change
+	queries    map[string]*query
+	lastQuery  int64
+	queue      queue
 }
 
 // Start serves on a free loopback port, with a fresh random token.

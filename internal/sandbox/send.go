@@ -100,7 +100,7 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 	m.Edits++
 	p.wire.Text, p.wire.Entities, p.wire.Markup, p.wire.EditDate = m.Text, m.Entities, keys.inline, time.Now().Unix()
 	s.publish(p, &m)
-	return receipt{m, s.onEdit, p.wire}, nil
+	return receipt{m, nil, p.wire}, nil
 }
 
 // newPost stores an empty message under the next id of an open chat.

@@ -23,6 +23,9 @@ const (
 	questionMethod    = "item/tool/requestUserInput"
 )
 
+// FailedMethod stands for a thread that has stopped on an error, of which no hook tells.
+const FailedMethod = "thread/status/changed"
+
 // An AppRequest is a request of the app-server, with what its sender has to add
 // from other messages.
 type AppRequest struct {
@@ -64,6 +67,10 @@ func Handles(method string) bool {
 // ReadApp reads an encoded AppRequest.
 func ReadApp(data []byte) (approval.Input, error) {
 	a, err := parseApp(data)
+	if err == nil && a.method == FailedMethod {
+		return approval.Input{Event: &approval.Event{Kind: approval.TurnFailed, Directory: a.Get("cwd").Text(),
+			Source: approval.Source{Provider: snapshot.Codex, Session: a.params.Get("threadId").Text()}}}, nil
+	}
 	if err != nil || !Handles(a.method) {
 		return approval.Input{}, err
 	}

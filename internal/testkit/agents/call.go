@@ -20,6 +20,9 @@ var (
 	terminalID = regexp.MustCompile(`session ID (\d+)`)
 )
 
+// Failure has the model's API refuse the request, which stops either agent on an error.
+func Failure() Call { return Call{} }
+
 // ClaudeTool calls any of Claude Code's tools.
 func ClaudeTool(name, inputJSON string) Call {
 	return Call{name: name, input: fixed(inputJSON)}

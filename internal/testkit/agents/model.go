@@ -98,7 +98,9 @@ func (m *model) serve(format api) http.HandlerFunc {
 		m.record(text, conv.results)
 
 		w.Header().Set("Content-Type", "text/event-stream")
-		if call, ok := m.next(conv); ok {
+		if call, ok := m.next(conv); ok && call.input == nil {
+			http.Error(w, "scripted failure", http.StatusBadRequest)
+		} else if ok {
 			format.call(w, m.lastID.Add(1), call, call.input(text))
 		} else {
 			format.say(w, m.lastID.Add(1), closingText)

@@ -66,14 +66,6 @@ func (u *TUI) Await(text string) {
 	}
 }
 
-// AwaitGone waits until text is not on the screen.
-func (u *TUI) AwaitGone(text string) {
-	u.m.t.Helper()
-	if !eventually(func() bool { return !strings.Contains(u.Screen(), text) }) {
-		u.m.t.Fatalf("the screen still shows %q", text)
-	}
-}
-
 // AwaitPrompt waits until a dialog with numbered choices is ready for keys.
 // Between two dialogs, first await text that only the second shows.
 func (u *TUI) AwaitPrompt() {

@@ -108,7 +108,8 @@ func (s *session) list(ctx context.Context, cursor string) {
 		for _, id := range page.IDs {
 			s.thread(id)
 			_ = call(ctx, s.peer, "thread/read", threadParams{ThreadID: id}, func(m message) {
-				if f := (facts{}); s.threads[id] != nil && json.Unmarshal(m.Result, &f) == nil && f.Thread.Status.Type == "active" {
+				if f := (facts{}); s.threads[id] != nil && json.Unmarshal(m.Result, &f) == nil {
+					s.threads[id].directory = f.Thread.Directory
 					s.changed(ctx, id, f.Thread.Status)
 				}
 			})
@@ -139,6 +140,9 @@ func (s *session) handle(ctx context.Context, m message) {
 		s.requested(ctx, m, f)
 	case m.Method == "thread/started":
 		s.thread(f.Thread.ID).directory = f.Thread.Directory
+	case m.Method == codex.FailedMethod && f.Status.Type == "systemError":
+		payload, _ := json.Marshal(codex.AppRequest{Method: m.Method, Params: m.Params, Directory: s.thread(f.ThreadID).directory}) // it was just decoded
+		s.asking.Go(func() { s.ask(ctx, ctx, nil, f, payload) })                                                                    // an event gets no reply
 	case m.Method == "thread/status/changed" && f.Status.Type != "notLoaded":
 		s.changed(ctx, f.ThreadID, f.Status)
 	case t == nil:
