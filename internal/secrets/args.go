@@ -85,7 +85,7 @@ func (s *argScan) settings() {
 				s.named(name, i, len(name)+1)
 			}
 		case configures && s.operand(i) && !strings.ContainsAny(previous, "= "):
-			if _, sure := classify(previous); sure && (i > 3 || previous != "secret") && s.args[i-2] != "secret" {
+			if _, sure := classify(previous); sure && !strings.HasPrefix(previous, "set-") && (i > 3 || previous != "secret") && s.args[i-2] != "secret" {
 				s.named(previous, i, 0)
 			}
 		case lowerASCII(previous) == "bearer" && looksRandom(arg, 12):
@@ -163,7 +163,7 @@ func (s *argScan) stored() {
 		case name == "--from-literal" && at < len(s.args):
 			s.value(Secret, at, from+strings.IndexByte(s.args[at][from:], '=')+1)
 			i = at
-		case name == "--value", name == "--body", name == "-b", name == "--secret-string", name == "--secret-binary", name == "--data", name == "--plaintext":
+		case name == "--value", name == "--body", name == "-b", name == "--secret-string", name == "--secret-binary", name == "--data", name == "--plaintext", name == "--text":
 			s.value(Secret, at, from)
 			i = at
 		case name == "--secret":
