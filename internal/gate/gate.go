@@ -21,7 +21,6 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/argv"
-	"approvalbot/internal/shell"
 	"approvalbot/internal/sshname"
 	"approvalbot/internal/wire"
 )
@@ -121,10 +120,11 @@ func roundTrip(ctx context.Context, dataDir string, request argv.Request) error 
 }
 
 // overSSH quotes every argument, because the remote shell reads them as one line.
+// Backslashes stand outside the quotes, inside which fish would take them as escapes.
 func overSSH(host string, args []string) []string {
 	line := []string{"exec"}
 	for _, arg := range args {
-		line = append(line, shell.Quote(arg))
+		line = append(line, "'"+strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(arg)+"'")
 	}
 	return []string{"ssh", "-T", "--", host, strings.Join(line, " ")}
 }
