@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +35,7 @@ func ownPath() (string, error) {
 	if called := install.Locate(os.Args[0]); install.SameFile(called, path) {
 		path = called
 	}
-	if strings.Contains(path, "/go-build") {
+	if regexp.MustCompile(`/go-build\d*/`).MatchString(path) {
 		return "", errors.New("go run leaves no program behind for others to start; run go install ./cmd/approvalbot, and use that")
 	}
 	return filepath.Abs(path)

@@ -22,14 +22,17 @@ func setupCommand() *cobra.Command {
 to change any of them. Settings given as flags or in the environment are stored in config.env.`,
 		Example: `  approvalbot setup
   approvalbot setup --yes --telegram-bot-token-file ~/bot-token --operator 123456789 --agents claude`,
-		Args: func(cmd *cobra.Command, args []string) error {
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 { // not quoted, since it may be the token
+				return errors.New("setup takes no argument; it asks for the token")
+			}
 			if slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" && !slices.Contains(agentNames, name) }) {
 				return errors.New("--agents takes claude, codex or none")
 			}
 			var addErr, removeErr error
 			s.Add, addErr = operators.Parse(strings.Join(add, ","))
 			s.Remove, removeErr = operators.Parse(strings.Join(remove, ","))
-			return errors.Join(cobra.NoArgs(cmd, args), addErr, removeErr)
+			return errors.Join(addErr, removeErr)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if s.Installer, err = newInstaller(cmd); err != nil {

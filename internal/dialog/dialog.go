@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNoAnswer means that stdin ended before a question was answered.
-var ErrNoAnswer = errors.New("no answer on stdin; run this in a terminal, or pass --yes")
+var ErrNoAnswer = errors.New("the input ended without an answer; run this again and type one, or pass --yes")
 
 // A Dialog reads stdin and writes stdout.
 type Dialog struct {
@@ -34,13 +34,27 @@ func (*Dialog) Say(format string, args ...any) { fmt.Printf(format+"\n", args...
 // Private reports whether a person, and not a log, gets what is said.
 func (*Dialog) Private() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
 
-// Line asks for a line of text. An empty one means the suggestion.
+// Retry tells a person what was wrong with an answer, so that they can be asked
+// again. A script would only repeat itself, so for one it returns the problem.
+func (d *Dialog) Retry(problem error) error {
+	if d.Unattended || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return problem
+	}
+	d.Say("That did not work: %v", problem)
+	return nil
+}
+
+// Line asks for a line of text. An empty one means the suggestion. Once ctx has
+// ended it fails, also when unattended.
 func (d *Dialog) Line(ctx context.Context, question, suggestion string) (string, error) {
 	if d.Unattended {
-		return suggestion, nil
+		return suggestion, context.Cause(ctx)
 	}
 	fmt.Printf("%s [%s] ", question, suggestion)
 	line, err := await(ctx, d.readLine)
+	if err != nil {
+		fmt.Println()
+	}
 	return cmp.Or(line, suggestion), err
 }
 
@@ -61,7 +75,9 @@ func (d *Dialog) Confirm(ctx context.Context, question string, suggestion bool) 
 		case strings.EqualFold(line, "n"), strings.EqualFold(line, "no"):
 			return false, nil
 		}
-		d.Say("Answer y or n.")
+		if err := d.Retry(errors.New("answer y or n")); err != nil {
+			return false, err
+		}
 	}
 }
 

@@ -34,17 +34,18 @@ func (e *exam) agents(ctx context.Context) {
 	if err != nil {
 		e.add("hooks", Fail, err.Error())
 	}
+	// To use approvalbot with only one of two agents is a choice.
+	unhooked := Fail
+	if slices.ContainsFunc(agents, func(a install.Agent) bool { entries, _ := a.Entries(); return len(entries) > 0 || profileOf(a).plugin }) {
+		unhooked = Warn
+	}
 	for _, a := range agents {
 		if !a.Found() {
 			e.add(a.Name+"_hooks", Skip, a.Title+" was not found")
 			continue
 		}
-		p := claudeProfile
-		if a.Name == install.Codex {
-			p = codexProfile
-		}
-		own := p(a.File)
-		if e.hooks(ctx, a, own); own.quiet != "" {
+		own := profileOf(a)
+		if e.hooks(ctx, a, own, unhooked); own.quiet != "" {
 			e.add(a.Name+"_mode", Warn, own.quiet)
 		} else {
 			e.add(a.Name+"_mode", OK, "its settings let it ask")
@@ -52,7 +53,7 @@ func (e *exam) agents(ctx context.Context) {
 	}
 }
 
-func (e *exam) hooks(ctx context.Context, a install.Agent, own profile) {
+func (e *exam) hooks(ctx context.Context, a install.Agent, own profile, unhooked Status) {
 	name, reinstall := a.Name+"_hooks", "; run approvalbot install "+a.Name
 	entries, err := a.Entries()
 	asking, present := entries[hookjson.PermissionRequest]
@@ -66,11 +67,17 @@ func (e *exam) hooks(ctx context.Context, a install.Agent, own profile) {
 	case own.plugin && present:
 		e.add(name, Fail, "both the plugin and "+a.File+" have our hooks, so each prompt makes two cards; run approvalbot uninstall claude")
 		return
+	case own.plugin && !install.SameFile(install.Locate("approvalbot"), e.program):
+		e.add(name, Fail, "the plugin runs the approvalbot on PATH, which is missing or is not this program; put "+filepath.Dir(e.program)+" first on PATH")
+		return
 	case own.plugin:
 		e.add(name, OK, "the plugin has them, and runs the approvalbot on PATH")
 		return
+	case len(entries) == 0:
+		e.add(name, unhooked, "there is no hook of ours in "+a.File+reinstall)
+		return
 	case !present:
-		e.add(name, Fail, "there is no hook of ours in "+a.File+reinstall)
+		e.add(name, Fail, "there is no PermissionRequest hook of ours in "+a.File+reinstall)
 		return
 	}
 
@@ -100,8 +107,11 @@ func (e *exam) astray(entries map[string]install.Handler) string {
 		if !install.SameFile(install.Locate(words[0]), e.program) {
 			return fmt.Sprintf("a hook runs %q, which is not this program", words[0])
 		}
-		if i := slices.Index(words, "--data-dir"); i > 0 && i+1 < len(words) && filepath.Clean(settings.Configured(words[i+1])) != e.settings.DataDir {
-			return fmt.Sprintf("a hook uses another data directory, %q", words[i+1])
+		for i, word := range words[1:] {
+			dir, named := strings.CutPrefix(word, "--data-dir=")
+			if (named || words[i] == "--data-dir") && filepath.Clean(settings.Configured(dir)) != e.settings.DataDir {
+				return fmt.Sprintf("a hook uses another data directory, %q", dir)
+			}
 		}
 	}
 	return ""
@@ -111,8 +121,10 @@ func (e *exam) trust(ctx context.Context, a install.Agent) {
 	switch hooks, err := install.CodexHooks(ctx, a); {
 	case err != nil:
 		e.add("codex_trust", Warn, err.Error()+", so trust is not known; start codex, and look under /hooks")
-	case len(hooks) == 0 || slices.ContainsFunc(hooks, func(h appserver.Hook) bool { return !h.Enabled }):
-		e.add("codex_trust", Fail, "Codex has not loaded our hooks, or has one switched off; start codex, and look under /hooks")
+	case len(hooks) == 0:
+		e.add("codex_trust", Fail, install.NotLoaded)
+	case slices.ContainsFunc(hooks, func(h appserver.Hook) bool { return !h.Enabled }):
+		e.add("codex_trust", Fail, "one of our hooks is switched off; start codex, and switch it on under /hooks")
 	case slices.ContainsFunc(hooks, func(h appserver.Hook) bool { return !h.Trusted() }):
 		e.add("codex_trust", Fail, "Codex does not trust our hooks as they stand, and skips them; run approvalbot install codex, or review them with /hooks")
 	default:
@@ -120,7 +132,14 @@ func (e *exam) trust(ctx context.Context, a install.Agent) {
 	}
 }
 
-// A file that cannot be read has the agent's defaults here; the check of its hooks reports it.
+// profileOf gives a file that cannot be read the agent's defaults; the check of its hooks reports it.
+func profileOf(a install.Agent) profile {
+	if a.Name == install.Codex {
+		return codexProfile(a.File)
+	}
+	return claudeProfile(a.File)
+}
+
 func claudeProfile(file string) (p profile) {
 	var s struct {
 		HooksOff    bool            `json:"disableAllHooks"`

@@ -77,7 +77,13 @@ func TestDoctorCatchesEachFault(t *testing.T) {
 		{"claude_hooks fail", "another data directory", claude("/data", "/other")},
 		{"claude_hooks fail", "disableAllHooks", claude("{", `{"disableAllHooks":true,`)},
 		{"claude_hooks fail", "two cards", claude("{", `{"enabledPlugins":{"approvalbot@approvalbot":true},`)},
+		{"claude_hooks fail", "on PATH", func(b *Bot) {
+			Write(filepath.Join(b.Home, ".claude", "settings.json"), `{"enabledPlugins":{"approvalbot@approvalbot":true}}`)
+		}},
+		{"claude_hooks fail", "another data directory", claude("--data-dir ", "--data-dir=/other")},
+		{"settings warn", "APPROVAL_DELAY", func(b *Bot) { b.Env = append(b.Env, "APPROVAL_DELAY=2h") }},
 		{"claude_hooks fail", "line 1", claude("{", "{,")},
+		{"codex_hooks warn", "install codex", func(b *Bot) { Check(os.Mkdir(filepath.Join(b.Home, ".codex"), 0o700)) }},
 		{"claude_timeout fail", "after 60s", claude("86460", "60")},
 		{"claude_mode warn", "auto mode", claude(`"defaultMode":"default"`, "")},
 		{"codex_mode warn", "on-request", codex(`approval_policy = "never"`)},

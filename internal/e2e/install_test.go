@@ -136,3 +136,48 @@ func TestSystemdUnit(t *testing.T) {
 	const start, stop = "--user daemon-reload\n--user enable --now approvalbot.service\n", "--user disable --now approvalbot.service\n"
 	Equal(t, "systemctl", Read(b.Home, "managed"), start+stop+start+stop)
 }
+
+func TestAnotherProgramsHookOfTheSameShapeIsNotOurs(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	const original = `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"/opt/tracker hook claude --data-dir /var/tracker"}]}]}}`
+	path := Write(filepath.Join(b.Home, ".claude", "settings.json"), original)
+	renamed := b.Command("install", "claude", "--yes")
+	renamed.Path = filepath.Join(b.Home, "go-builds", "ab")
+	renamed.Args[0] = renamed.Path
+	Check(os.Mkdir(filepath.Dir(renamed.Path), 0o700))
+	Check(os.Symlink(Binary(), renamed.Path))
+	Equal(t, "status", Spawn(t, renamed).Wait().Status, 0)
+	Contains(t, Read(path), "/opt/tracker", "/ab hook claude")
+	b.Run("uninstall", "claude", "--yes")
+	Equal(t, "after uninstall", Read(path), original)
+}
+
+func TestUninstallKeepsTheFileBehindALink(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	link, target := filepath.Join(b.Home, ".claude", "settings.json"), filepath.Join(b.Home, "dotfile")
+	b.Run("install", "claude", "--yes")
+	Check(os.Rename(link, target))
+	Check(os.Symlink(target, link))
+	b.Run("uninstall", "claude", "--yes")
+	Equal(t, "the link's target exists", Exists(target), true)
+}
+
+func TestRelativeAndOddCodexHome(t *testing.T) {
+	b, m := New(t), agents.New(t)
+	onMachine(b, m)
+	const name = `my.codex "x" \y`
+	b.Env = append(b.Env, "CODEX_HOME="+name)
+	Contains(t, b.Run("setup", "--yes", "--agents", "codex", "--no-service").Stdout, "Codex now trusts")
+	Contains(t, b.Run("doctor").Stdout, "Codex trusts our hooks")
+	Contains(t, Read(b.Dir, "config.env"), filepath.Join(b.Home, name))
+	Contains(t, b.Run("install", "service", "--yes").Stdout, b.Home+"/my.codex")
+}
+
+func TestInstallSaysWhenCodexDoesNotLoadTheFile(t *testing.T) {
+	b, m := New(t), agents.New(t)
+	onMachine(b, m)
+	Write(filepath.Join(m.CodexHome(), "hooks.json"), `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":7}]}]}}`)
+	Contains(t, b.Run("install", "codex", "--yes").Stdout, "Codex has not loaded")
+}

@@ -2,11 +2,13 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"approvalbot/internal/providers/claude"
@@ -47,7 +49,7 @@ func TestSetupLeadsBothAgentsToAnApproval(t *testing.T) {
 	openLink(b, p, Operator)
 	p.Answer("May diffs", "y")
 	p.Answer("How long", "soon")
-	p.Answer("Give a duration", "2")
+	p.Answer("give a duration", "2")
 	p.Answer("hook claude", "")
 	p.Answer("hook codex", "y")
 	p.Answer("as trusted", "yes")
@@ -144,4 +146,73 @@ func TestPlugin(t *testing.T) {
 	m.ClaudePrint(m.Script(agents.ClaudeBash("touch plugin.txt")), "--plugin-dir", plugin)
 	b.Tap(b.Card("plugin.txt"), "Allow once")
 	appears(t, m, "plugin.txt")
+}
+
+// endless is the output of yes(1).
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return copy(p, "y\n"), nil }
+
+func TestSetupDoesNotAskAPipeAgain(t *testing.T) {
+	t.Parallel()
+	for env, want := range map[string]string{"TELEGRAM_BOT_TOKEN=": "malformed", "ALLOWED_USER_IDS=": "add, remove or keep", "APPROVAL_DELAY=": "duration"} {
+		b := New(t, env)
+		Write(filepath.Join(b.Dir, "operators"), "1001\n")
+		cmd := b.Command("setup")
+		cmd.Stdin, cmd.Stdout = endless{}, io.Discard
+		Contains(t, Spawn(t, cmd).Wait().Stderr, want)
+	}
+}
+
+func TestSetupAddsATypedID(t *testing.T) {
+	t.Parallel()
+	b := New(t, "ALLOWED_USER_IDS=")
+	Write(filepath.Join(b.Dir, "operators"), "1001\n")
+	r := b.Spawn([]byte("add 1002\n\n\n\nn\n"), "setup", "--no-service").Wait()
+	Equal(t, r.Stderr, Read(b.Dir, "operators"), "1001\n1002\n")
+}
+
+func TestSetupTakesATokenFromAScript(t *testing.T) {
+	t.Parallel()
+	b := New(t, "TELEGRAM_BOT_TOKEN=")
+	token := b.Telegram.Token()
+	Lacks(t, b.Run("setup", token).Stderr, token)
+	Contains(t, b.Spawn([]byte(token), "setup", "--yes", "--telegram-bot-token-file", "/dev/stdin").Wait().Stderr, "pipe the token")
+
+	Write(filepath.Join(b.Dir, "config.env"), "TELEGRAM_BOT_TOKEN=123:revoked\n")
+	r := b.Spawn([]byte(token), "setup", "--yes", "--no-service").Wait()
+	Equal(t, r.Stderr, r.Status, 0)
+	Contains(t, Read(b.Dir, "config.env"), token)
+}
+
+func TestInterruptedSetupChangesNoMore(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	b.Program("claude", "kill -INT $PPID; exec sleep 5")
+	Equal(t, "status", b.Run("setup", "--yes").Status, 1)
+	Equal(t, "a file was written", Exists(b.Home, ".claude") || Exists(b.Home, ".config") || Exists(b.Home, "Library"), false)
+}
+
+func TestSetupLeavesAMachineOnItsHubWhileTheLinkIsDown(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	b.Program("ssh", "echo no route >&2")
+	b.Spawn(nil, "connect", "hub").Await("retrying")
+	r := b.Run("setup", "--yes")
+	Contains(t, r.Stdout, "joined to a hub")
+	Lacks(t, r.Stdout, "approvalbot serve")
+	Equal(t, "the service manager was run", Exists(b.Home, "managed"), false)
+}
+
+func TestSetupSaysWhenARestartLeftNoDaemon(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	b.Run("install", "service", "--yes")
+	for _, manager := range []string{"systemctl", "launchctl"} {
+		b.Program(manager, fmt.Sprintf("while [ -S %s/approvalbot.sock ]; do sleep 0.1; done; exit 1", b.Dir))
+	}
+	p := b.Spawn(nil, "setup", "--yes")
+	p.Await("A service keeps")
+	b.Stop(syscall.SIGTERM)
+	Contains(t, p.Wait().Stdout, "No daemon is running")
 }

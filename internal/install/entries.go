@@ -1,6 +1,7 @@
 package install
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,11 +41,16 @@ func (h Handler) Words() []string {
 	return strings.Fields(h.Command) // as in $HOME/bin/approvalbot hook claude
 }
 
-// ours is true of an entry that we wrote, under any program name, or that was written by hand for us.
+// ours is true of an entry that runs approvalbot's hook, also under a name that
+// this program goes by. The arguments alone prove nothing: another tool may share them.
 func (h Handler) ours(agent string) bool {
 	w := h.Words()
-	return len(w) >= 3 && w[1] == "hook" && w[2] == agent &&
-		(strings.HasPrefix(filepath.Base(w[0]), "approvalbot") || len(w) == 5 && w[3] == "--data-dir")
+	if len(w) < 3 || w[1] != "hook" || w[2] != agent {
+		return false
+	}
+	self, _ := os.Executable()
+	program := filepath.Base(w[0])
+	return strings.HasPrefix(program, "approvalbot") || program == filepath.Base(os.Args[0]) || SameFile(Locate(w[0]), self)
 }
 
 // An edit is what became of our entries in a file.

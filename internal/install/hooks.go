@@ -68,6 +68,9 @@ func (in Installer) warnOfShift(e edit) {
 	}
 }
 
+// NotLoaded says that Codex reports none of the entries in its file, and what to do.
+const NotLoaded = "Codex has not loaded our hooks; look for a bad entry or a byte order mark in hooks.json, and for a fault or features.hooks in config.toml"
+
 // CodexHooks returns our entries as Codex itself reports them.
 func CodexHooks(ctx context.Context, a Agent) ([]appserver.Hook, error) {
 	hooks, err := appserver.ListHooks(ctx, filepath.Dir(a.File))
@@ -78,6 +81,10 @@ func CodexHooks(ctx context.Context, a Agent) ([]appserver.Hook, error) {
 func (in Installer) trust(ctx context.Context, a Agent) error {
 	const byHand = `Start codex, and trust them at "Hooks need review", or later with /hooks.`
 	hooks, err := CodexHooks(ctx, a)
+	if err == nil && len(hooks) == 0 {
+		in.Say("%s.", NotLoaded)
+		return nil
+	}
 	hooks = slices.DeleteFunc(hooks, func(h appserver.Hook) bool { return h.Trusted() || h.Command != in.handler(a, "").Command })
 	if err == nil && len(hooks) == 0 {
 		return nil
@@ -115,7 +122,7 @@ func (in Installer) RemoveHooks(ctx context.Context, a Agent) (err error) {
 		in.Say("%s has no hook of approvalbot.", a.File)
 		return nil
 	}
-	c.after = in.asItWas(a, c.after)
+	c.after = asItWas(a, c.after)
 	var trusted []appserver.Hook
 	if a.Name == Codex {
 		trusted, _ = CodexHooks(ctx, a) // without Codex, the records stay and do nothing
@@ -131,10 +138,13 @@ func (in Installer) RemoveHooks(ctx context.Context, a Agent) (err error) {
 }
 
 // asItWas brings back what removing our entries cannot know of: an empty list
-// that was there before, or that there was no file.
-func (in Installer) asItWas(a Agent, cleaned []byte) []byte {
+// that was there before, or that there was no file. A link never loses its target.
+func asItWas(a Agent, cleaned []byte) []byte {
 	original, _ := readFile(backupOf(a.File, "install"))
-	installed, e, err := a.edited(original, append([]string{hookjson.PermissionRequest}, a.events...), func(event string) Handler { return in.handler(a, event) })
+	if original == nil && followLinks(a.File) != a.File {
+		return cleaned
+	}
+	installed, e, err := a.edited(original, append([]string{hookjson.PermissionRequest}, a.events...), func(string) Handler { return Handler{Command: "approvalbot hook " + a.Name} })
 	if again, _, _ := a.edited(installed, nil, nil); err == nil && len(e.found) == 0 && bytes.Equal(again, cleaned) {
 		return original
 	}

@@ -14,13 +14,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"approvalbot/internal/settings"
 	"approvalbot/internal/shell"
 )
 
 // A service is a command for a service manager to keep running. It never holds the token.
 type service struct {
 	args      []string
-	codexHome string // if it is not the default
+	codexHome string // if the environment names it
 	log       string
 }
 
@@ -131,7 +132,10 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 	if err != nil {
 		return false, err
 	}
-	s := service{append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...), os.Getenv("CODEX_HOME"), filepath.Join(in.DataDir, "approvalbot.log")}
+	s := service{append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...), "", filepath.Join(in.DataDir, "approvalbot.log")}
+	if given, _ := settings.Load(in.DataDir, nil); given.Transient()[settings.CodexHome] != "" {
+		s.codexHome = given.CodexHome
+	}
 	if all := strings.Join(s.args, "") + s.codexHome; strings.ContainsFunc(all, unicode.IsControl) || !utf8.ValidString(all) {
 		return false, errors.New("a path holds a control character or is not UTF-8, which a service file cannot; rename it")
 	}

@@ -44,13 +44,18 @@ func (r Roster) IDs() ([]int64, error) {
 	return ids, nil
 }
 
-// Add pairs one more operator.
-func (r Roster) Add(id int64) error {
+// Add pairs more operators.
+func (r Roster) Add(more ...int64) error {
 	ids, err := r.IDs()
-	if err != nil || slices.Contains(ids, id) {
+	if err != nil || len(more) == 0 {
 		return err
 	}
-	return r.store(append(ids, id))
+	for _, id := range more {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return r.store(ids)
 }
 
 // Remove unpairs operators.

@@ -55,7 +55,7 @@ var Definitions = []Definition{
 	{"APPROVAL_NOTICE_MESSAGE", "put the agent's last message in notices (default false)", func(s *Settings, v string) error { return setBool(&s.QuoteLast, v) }},
 	{"AUDIT_RETENTION", "delete ledger segments older than this, such as 90d (default never)", setRetention},
 	{"AUDIT_SEGMENT_BYTES", "rotate the ledger at this size (default 16777216)", setSegmentSize},
-	{CodexHome, "where Codex's shared daemon is looked for (default ~/.codex)", func(s *Settings, v string) error { s.CodexHome = expandHome(v); return nil }},
+	{CodexHome, "where Codex's shared daemon is looked for (default ~/.codex)", func(s *Settings, v string) (err error) { s.CodexHome, err = filepath.Abs(expandHome(v)); return }},
 }
 
 // ParseToken checks the form of a token. The Bot API library would echo a

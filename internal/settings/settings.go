@@ -31,7 +31,7 @@ type Settings struct {
 	SegmentSize int64
 	CodexHome   string
 
-	Warnings []string // about lines that were ignored
+	Warnings []string // about lines that were ignored, and settings that defeat each other
 	// Transient returns what flags and the environment gave. That can hold the token, so it too is a closure.
 	Transient func() Values
 }
@@ -91,6 +91,9 @@ func Load(dataDir string, flags Values) (Settings, error) {
 				break
 			}
 		}
+	}
+	if err == nil && s.Delay >= s.Timeout {
+		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
 	}
 	return s, err
 }

@@ -22,10 +22,8 @@ func (s *Setup) operators(ctx context.Context) error {
 		s.Say("\nOperators, from ALLOWED_USER_IDS: %s", operators.Format(named, ", "))
 		return nil
 	}
-	for _, id := range s.Add {
-		if err := roster.Add(id); err != nil {
-			return err
-		}
+	if err := roster.Add(s.Add...); err != nil {
+		return err
 	}
 	err := roster.Remove(s.Remove)
 	for pair := s.Pair; err == nil; pair = false {
@@ -47,23 +45,26 @@ func (s *Setup) operators(ctx context.Context) error {
 
 // editOperators makes one change, or reports that none is wanted.
 func (s *Setup) editOperators(ctx context.Context, roster operators.Roster) (done bool, err error) {
-	answer, err := s.Line(ctx, "Type add, remove and an id, or keep:", "keep")
+	answer, err := s.Line(ctx, "Type add (for a link), add ID, remove ID, or keep:", "keep")
 	if err != nil {
 		return false, err
 	}
-	switch verb, rest, _ := strings.Cut(strings.ToLower(answer), " "); verb {
-	case "keep":
+	verb, rest, _ := strings.Cut(strings.ToLower(answer), " ")
+	ids, err := operators.Parse(rest)
+	switch {
+	case verb == "keep":
 		return true, nil
-	case "add":
+	case verb == "add" && rest == "":
 		return false, s.pair(ctx, roster)
-	case "remove":
-		ids, err := operators.Parse(rest)
-		if err == nil {
-			err = roster.Remove(ids)
-		}
-		if err != nil {
-			s.Say("%v", err)
-		}
+	case verb != "add" && verb != "remove":
+		err = errors.New("answer add, remove or keep")
+	case err == nil && verb == "add":
+		err = roster.Add(ids...)
+	case err == nil:
+		err = roster.Remove(ids)
+	}
+	if err != nil {
+		return false, s.Retry(err)
 	}
 	return false, nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"approvalbot/internal/gate"
 	"approvalbot/internal/install"
 	"approvalbot/internal/settings"
+	"approvalbot/internal/telegram"
 )
 
 // A Setup is one run, with what its flags have decided.
@@ -42,7 +44,8 @@ func (s *Setup) Run(ctx context.Context) error {
 	status := daemon.Query(ctx, s.DataDir)
 	s.running = status.Running
 	steps := []func(context.Context) error{s.storeGiven, s.token, s.operators, s.preferences, s.hooks, s.service, s.testCard}
-	if status.ViaHubAs != "" {
+	if status.ViaHubAs != "" || slices.ContainsFunc(status.Problems, func(p telegram.Problem) bool { return p.Code == daemon.NoLink }) {
+		s.running = true // connect holds the socket, even while its link is down
 		s.Say("This machine is joined to a hub, which has the token and the operators.")
 		steps = []func(context.Context) error{s.load, s.hooks, s.testCard}
 	}
@@ -90,6 +93,12 @@ func (s *Setup) storeGiven(ctx context.Context) error {
 		s.Say("%s", warning)
 	}
 	values := s.settings.Transient()
+	if info, err := os.Stat(values[settings.BotTokenFile]); err == nil && !info.Mode().IsRegular() {
+		return errors.New("the daemon reads the token's file at each start, so it must be a regular one; name one, or pipe the token to setup --yes")
+	}
+	if values[settings.CodexHome] != "" {
+		values[settings.CodexHome] = s.settings.CodexHome // absolute
+	}
 	delete(values, settings.BotToken)
 	delete(values, settings.BotTokenFile)
 	return s.store(ctx, values)
@@ -118,7 +127,9 @@ func (s *Setup) preferences(ctx context.Context) (err error) {
 			}
 			break
 		}
-		s.Say("Give a duration such as 0s or 20s, shorter than the timeout of %v.", s.settings.Timeout)
+		if err := s.Retry(fmt.Errorf("give a duration such as 0s or 20s, shorter than the timeout of %v", s.settings.Timeout)); err != nil {
+			return err
+		}
 	}
 	return s.store(ctx, values)
 }
@@ -153,6 +164,7 @@ func (s *Setup) service(ctx context.Context) error {
 	s.Say("\nA service keeps the daemon running:")
 	started, err := s.Service(ctx, "serve")
 	if !started {
+		s.running = daemon.Query(ctx, s.DataDir).Running // the old one may have been stopped
 		if errors.Is(err, install.ErrDeclined) {
 			return nil
 		}
@@ -160,8 +172,8 @@ func (s *Setup) service(ctx context.Context) error {
 	}
 	s.stale = false
 	for range 100 {
-		if s.running = daemon.Query(ctx, s.DataDir).Running; s.running {
-			return nil
+		if s.running = daemon.Query(ctx, s.DataDir).Running; s.running || ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
 		time.Sleep(100 * time.Millisecond)
 	}

@@ -17,7 +17,7 @@ func (s *Setup) token(ctx context.Context) error {
 		if err == nil && given[settings.BotToken]+given[settings.BotTokenFile] != "" {
 			return s.store(ctx, settings.Values{settings.BotToken: given[settings.BotToken], settings.BotTokenFile: given[settings.BotTokenFile]})
 		}
-		if s.Unattended || !telegram.Is(err, telegram.Unauthorized) || given[settings.BotToken]+given[settings.BotTokenFile] != "" {
+		if !telegram.Is(err, telegram.Unauthorized) || given[settings.BotToken]+given[settings.BotTokenFile] != "" {
 			return err
 		}
 		s.Say("Telegram no longer accepts the stored token.")
@@ -37,10 +37,9 @@ func (s *Setup) token(ctx context.Context) error {
 		if err == nil {
 			return s.store(ctx, settings.Values{settings.BotToken: token(), settings.BotTokenFile: ""})
 		}
-		if s.Unattended {
+		if err := s.Retry(err); err != nil {
 			return err
 		}
-		s.Say("That did not work: %v", err)
 	}
 }
 
