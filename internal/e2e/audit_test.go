@@ -139,3 +139,16 @@ func BenchmarkAudit(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkDaemonStart(b *testing.B) {
+	for _, rows := range []int{100, 1_000_000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			bot := New(b)
+			WriteLedger(bot.Dir, rows)
+			for b.Loop() {
+				bot.Serve()
+				bot.Stop(syscall.SIGTERM)
+			}
+		})
+	}
+}

@@ -26,12 +26,5 @@ func BenchmarkAppend(b *testing.B) {
 			}, func() { row = AskedRow(n) }, func() { Check(l.Append(row)) })
 			Check(bare.Close())
 		})
-		b.Run(fmt.Sprint(rows, "-rows-open"), func(b *testing.B) {
-			for b.Loop() {
-				l := ledger.New(dir, Must(ledger.ReadKey(dir)), ledger.Options{})
-				Equal(b, "health", l.Health().OK, true)
-				l.Close()
-			}
-		})
 	}
 }
