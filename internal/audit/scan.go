@@ -141,9 +141,9 @@ func plain(line []byte) bool {
 	const spaces, tops = 0x2020202020202020, 0x8080808080808080
 	var odd uint64
 	rest := line
-	for ; len(rest) >= 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
-		odd |= word | (word - spaces)
+	for le := binary.LittleEndian; len(rest) >= 32; rest = rest[32:] {
+		a, b, c, d := le.Uint64(rest), le.Uint64(rest[8:]), le.Uint64(rest[16:]), le.Uint64(rest[24:])
+		odd |= a | b | c | d | (a - spaces) | (b - spaces) | (c - spaces) | (d - spaces)
 	}
 	return odd&tops == 0 && bytes.IndexByte(line, '\\') < 0 && !bytes.ContainsFunc(rest, func(r rune) bool { return r < ' ' || r > '~' })
 }

@@ -131,7 +131,7 @@ func BenchmarkAudit(b *testing.B) {
 			bot := New(b)
 			path := WriteLedger(bot.Dir, rows)
 			var cmd *exec.Cmd
-			Compare(b, func() { Check(exec.Command("python3", "-c", loop, path).Run()) }, func() { cmd = bot.Command("audit", "--json") },
+			Compare(b, func() { cmd = bot.Command("audit", "--json") }, func() { Check(exec.Command("python3", "-c", loop, path).Run()) },
 				func() { Contains(b, string(Must(cmd.Output())), fmt.Sprintf(`"terminal_records":%d`, rows/2)) })
 			if runtime.GOOS == "linux" {
 				b.ReportMetric(float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MiB")

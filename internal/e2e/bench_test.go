@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"approvalbot/internal/sandbox"
 	. "approvalbot/internal/testkit"
@@ -27,9 +28,9 @@ func tapAtOnce(b *Bot, label string) {
 	})
 }
 
-// timeProcess runs a program once an operation, and checks what it prints.
-func timeProcess(b *testing.B, command func() *exec.Cmd, stdin []byte, want string) {
-	for b.Loop() {
+// process returns a run of a program, which checks what it prints.
+func process(b *testing.B, command func() *exec.Cmd, stdin []byte, want string) func() {
+	return func() {
 		cmd := command()
 		cmd.Stdin = bytes.NewReader(stdin)
 		if printed, err := cmd.CombinedOutput(); err != nil || string(printed) != want {
@@ -38,25 +39,19 @@ func timeProcess(b *testing.B, command func() *exec.Cmd, stdin []byte, want stri
 	}
 }
 
+func hookProcess(b *testing.B, bot *Bot, payload []byte, want string) func() {
+	return process(b, func() *exec.Cmd { return bot.Command("hook", "claude") }, payload, want)
+}
+
 func BenchmarkHook(b *testing.B) {
-	empty, event := Build("./internal/e2e/testdata/empty", "empty"), Testdata("claude/event-post-tool-use.json")
+	path, event := Build("./internal/e2e/testdata/empty", "empty"), Testdata("claude/event-post-tool-use.json")
 	bot := Start(b)
 	tapAtOnce(bot, "Allow once")
-	hook := func() *exec.Cmd { return bot.Command("hook", "claude") }
-	b.Run("empty-program", func(b *testing.B) {
-		timeProcess(b, func() *exec.Cmd { cmd := hook(); cmd.Path = empty; return cmd }, event, "")
-	})
-	b.Run("event", func(b *testing.B) { timeProcess(b, hook, event, "") })
-	b.Run("allow", func(b *testing.B) { timeProcess(b, hook, Testdata("claude/request-bash.json"), Allowed) })
-	b.Run("two-syncs", func(b *testing.B) {
-		f, row := Must(os.Create(filepath.Join(bot.Home, "rows"))), make([]byte, 1100)
-		for b.Loop() {
-			for range 2 {
-				Must(f.Write(row))
-				Check(f.Sync())
-			}
-		}
-		Check(f.Close())
+	empty := process(b, func() *exec.Cmd { cmd := bot.Command(); cmd.Path = path; return cmd }, event, "")
+	b.Run("event", func(b *testing.B) { Compare(b, func() {}, empty, hookProcess(b, bot, event, "")) })
+	b.Run("allow", func(b *testing.B) {
+		// The card is closed after the hook has exited, which must not slow the baseline.
+		Compare(b, func() { time.Sleep(5 * time.Millisecond) }, empty, hookProcess(b, bot, Testdata("claude/request-bash.json"), Allowed))
 	})
 }
 

@@ -189,12 +189,11 @@ func BenchmarkHubRequest(b *testing.B) {
 	laptop := join(machine(b, hub, server, "laptop"))
 	server.Authorize(Read(server.Client(plain)))
 	tapAtOnce(hub, "Allow once")
-	b.Run("ssh-true", func(b *testing.B) { timeProcess(b, func() *exec.Cmd { return sshOf(plain, "true") }, nil, "") })
-	for name, m := range map[string]*Bot{"local": hub, "through-hub": laptop} {
-		b.Run(name, func(b *testing.B) {
-			timeProcess(b, func() *exec.Cmd { return m.Command("hook", "claude") }, Bash("make"), Allowed)
-		})
-	}
+	through := hookProcess(b, laptop, Bash("make"), Allowed)
+	b.Run("against-local", func(b *testing.B) { Compare(b, func() {}, hookProcess(b, hub, Bash("make"), Allowed), through) })
+	b.Run("against-ssh-true", func(b *testing.B) {
+		Compare(b, func() {}, process(b, func() *exec.Cmd { return sshOf(plain, "true") }, nil, ""), through)
+	})
 }
 
 func BenchmarkFiftyHosts(b *testing.B) {

@@ -10,7 +10,6 @@ import (
 	. "approvalbot/internal/testkit"
 )
 
-// The two alternate within each operation, so that both meet the same disk.
 func BenchmarkAppend(b *testing.B) {
 	for _, rows := range []int{100, 1_000_000} {
 		dir := TempDir(b)
@@ -19,11 +18,10 @@ func BenchmarkAppend(b *testing.B) {
 			l, bare := open(b, dir, ledger.Options{SegmentSize: 1 << 40}), Must(os.Create(filepath.Join(dir, "bare")))
 			line, n := make([]byte, 1100), rows
 			var row ledger.Row
-			Compare(b, func() {
+			Compare(b, func() { n++; row = AskedRow(n) }, func() {
 				Must(bare.Write(line))
 				Check(bare.Sync())
-				n++
-			}, func() { row = AskedRow(n) }, func() { Check(l.Append(row)) })
+			}, func() { Check(l.Append(row)) })
 			Check(bare.Close())
 		})
 	}

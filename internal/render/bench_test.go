@@ -6,24 +6,21 @@ import (
 	"testing"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"approvalbot/internal/testkit"
 )
 
 // One operation is the whole sample. The baseline reuses its parser, as we do.
 func BenchmarkOneLiners(b *testing.B) {
 	commands := oneLiners(b)
-	b.Run("parse", func(b *testing.B) {
-		parser := syntax.NewParser()
-		for b.Loop() {
-			for _, command := range commands {
-				_, _ = parser.Parse(strings.NewReader(command), "")
-			}
+	parser := syntax.NewParser()
+	testkit.Compare(b, func() {}, func() {
+		for _, command := range commands {
+			_, _ = parser.Parse(strings.NewReader(command), "")
 		}
-	})
-	b.Run("card", func(b *testing.B) {
-		for b.Loop() {
-			for _, command := range commands {
-				ofCommand(command)
-			}
+	}, func() {
+		for _, command := range commands {
+			ofCommand(command)
 		}
 	})
 }

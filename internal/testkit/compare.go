@@ -7,13 +7,13 @@ import (
 
 // Compare times a baseline and a subject in turn, so that both meet the same
 // load, and reports each with their ratio. prepare is not timed.
-func Compare(b *testing.B, baseline, prepare, subject func()) {
+func Compare(b *testing.B, prepare, baseline, subject func()) {
 	var base, ours time.Duration
 	for b.Loop() {
+		prepare()
 		start := time.Now()
 		baseline()
 		base += time.Since(start)
-		prepare()
 		start = time.Now()
 		subject()
 		ours += time.Since(start)
