@@ -22,7 +22,7 @@ import (
 const (
 	firstBackoff = 250 * time.Millisecond
 	lastBackoff  = 15 * time.Second // within the time for which a waiting hook retries
-	greetTime    = 30 * time.Second
+	greetTime    = 15 * time.Second
 )
 
 // A Client offers the usual socket on a machine whose daemon is elsewhere.

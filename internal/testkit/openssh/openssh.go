@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"approvalbot/internal/shell"
 	. "approvalbot/internal/testkit"
@@ -25,7 +26,7 @@ const Host = "hub"
 type Server struct {
 	// Home is HOME in its sessions.
 	Home string
-	// Silent makes the wire swallow everything, as a dead route does.
+	// Silent makes the wire hold everything back, as a dead route does to TCP.
 	Silent atomic.Bool
 
 	t          testing.TB
@@ -94,13 +95,10 @@ func Serve(t testing.TB) *Server {
 func (s *Server) pass(to io.WriteCloser, from io.Reader) {
 	for buffer := make([]byte, 32<<10); ; {
 		n, err := from.Read(buffer)
-		if !s.Silent.Load() {
-			_, _ = to.Write(buffer[:n])
+		for s.Silent.Load() {
+			time.Sleep(10 * time.Millisecond)
 		}
-		if err != nil {
-			if s.Silent.Load() {
-				<-s.t.Context().Done()
-			}
+		if _, _ = to.Write(buffer[:n]); err != nil {
 			_ = to.Close()
 			return
 		}
