@@ -53,6 +53,8 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		b.consider(a, answer{actor: t.Actor, place: t.On, seen: t.Text, token: t.Token, respond: respond})
 	case old != nil && old.has(t.On):
 		respond(tooLate(old.ending))
+	case old != nil && old.has(Place{Chat: t.On.Chat}): // it settled before this copy's send returned
+		respond(Feedback{Text: tooLate(old.ending).Text, Orphan: b.cardAt(t.On) == nil})
 	default:
 		respond(Feedback{Text: render.Say(expired), Orphan: b.cardAt(t.On) == nil})
 	}

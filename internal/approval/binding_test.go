@@ -127,6 +127,23 @@ func TestAnswerWaitsForItsCardsSend(t *testing.T) {
 	})
 }
 
+func TestLateTapOnACopyStillBeingSentLearnsTheEnding(t *testing.T) {
+	both := func(o *approval.Options) { o.Operators = func() []int64 { return []int64{owner, partner} } }
+	run(t, both, func(t *testing.T, r *rig) {
+		r.set(partner, line{lag: time.Second, lost: true})
+		a := r.bash("make")
+		cards := map[int64]message{}
+		for _, card := range r.find("make") {
+			cards[card.at.Chat] = card
+		}
+		r.tap(cards[owner], "Deny")
+		late := <-r.tap(cards[partner], "Allow once")
+		Contains(t, late.Text.String(), "Already settled", "Denied")
+		Equal(t, "its buttons go", late.Orphan, true)
+		Equal(t, "spent", a.spend(), false)
+	})
+}
+
 func TestConfirmDoesNotOvertakeAnEarlierTap(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		a := r.ask(request(Tool("AskUserQuestion",
