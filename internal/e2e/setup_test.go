@@ -188,8 +188,11 @@ func TestSetupTakesATokenFromAScript(t *testing.T) {
 func TestInterruptedSetupChangesNoMore(t *testing.T) {
 	t.Parallel()
 	b := New(t)
-	b.Program("claude", "kill -INT $PPID; exec sleep 5")
-	Equal(t, "status", b.Run("setup", "--yes").Status, 1)
+	b.Program("claude", `: >"$HOME/asked"; exec sleep 20`)
+	setup := b.Spawn(nil, "setup", "--yes")
+	Eventually(t, "setup to ask for the agent's version", func() bool { return Exists(b.Home, "asked") })
+	setup.Signal(syscall.SIGINT)
+	Equal(t, "status", setup.Wait().Status, 1)
 	Equal(t, "a file was written", Exists(b.Home, ".claude") || Exists(b.Home, ".config") || Exists(b.Home, "Library"), false)
 }
 
