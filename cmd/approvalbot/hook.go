@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -58,6 +60,8 @@ func hookArguments(args []string) ([]string, bool) {
 }
 
 func runHook(args []string) {
+	// A broken pipe, whether the agent's or the daemon's, is only a failed write.
+	signal.Ignore(syscall.SIGPIPE)
 	err := errors.New("an internal error; please report this")
 	defer func() {
 		if _ = recover(); err != nil { // a panic's value could hold request text

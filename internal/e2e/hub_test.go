@@ -76,8 +76,11 @@ func TestCutLinkVoidsItsCardsAndComesBack(t *testing.T) {
 	t.Parallel()
 	hub, server := Start(t), openssh.Serve(t)
 	laptop := join(machine(t, hub, server, "laptop"))
-	hook := laptop.Hook("claude", Bash("make"))
+	// More than a socket holds, so that each refused retry ends in a broken pipe.
+	hook := laptop.Hook("claude", Bash("make", `"padding":"`+strings.Repeat("a", 1<<20)+`"`))
 	card := hub.Card("make")
+	// A hook asks again only if it heard that its request was open. This answer follows that news down the link.
+	statusSays(t, laptop, `"open_requests":1`)
 	server.Silent.Store(true)
 	Contains(t, hub.Closed(card).Text, "Cancelled")
 	statusSays(t, laptop, `"code":"hub_link"`)

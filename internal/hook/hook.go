@@ -58,7 +58,7 @@ func Run(ctx context.Context, kind wire.Kind, dataDir string, in io.Reader, out 
 // watch withdraws a waiting request when its agent has gone or its terminal has answered.
 func watch(ctx context.Context, withdraw context.CancelCauseFunc, kind wire.Kind, payload []byte, out io.Writer) {
 	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer signal.Stop(stop)
 	var transcript *claude.Transcript
 	if kind == wire.ClaudeHook {
