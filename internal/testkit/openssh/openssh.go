@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -67,15 +68,9 @@ func Serve(t testing.TB) *Server {
 	}
 	s := &Server{t: t, Home: TempDir(t), user: Must(user.Current()).Username}
 	s.keygen(filepath.Join(s.Home, "host"))
-	front, free := Must(net.Listen("tcp", "127.0.0.1:0")), Must(net.Listen("tcp", "127.0.0.1:0"))
-	Check(free.Close())
+	front := Must(net.Listen("tcp", "127.0.0.1:0"))
 	_, s.port, _ = net.SplitHostPort(front.Addr().String())
-
-	args := []string{program(t, "sshd"), "-D", "-e", "-f", Write(filepath.Join(s.Home, "sshd_config"), fmt.Sprintf(serverConfig, free.Addr(), s.Home))}
-	if os.Geteuid() == 0 {
-		s.user, args = "dev", append([]string{"unshare", "--mount", "sh", "-c", asRoot, "sh"}, args...)
-	}
-	Spawn(t, s.command(args...)).Await("Server listening")
+	back := s.start()
 	var wires sync.WaitGroup
 	wires.Go(func() {
 		for {
@@ -83,13 +78,32 @@ func Serve(t testing.TB) *Server {
 			if err != nil {
 				return
 			}
-			server := Must(net.Dial("tcp", free.Addr().String()))
+			server := Must(net.Dial("tcp", back))
 			go s.pass(server, client)
 			go s.pass(client, server)
 		}
 	})
 	t.Cleanup(func() { s.Silent.Store(false); _ = front.Close(); wires.Wait() })
 	return s
+}
+
+// start returns sshd's address. sshd cannot pick a port itself, and a free one
+// may be taken before it binds, in which case another is tried.
+func (s *Server) start() string {
+	free := Must(net.Listen("tcp", "127.0.0.1:0"))
+	Check(free.Close())
+	args := []string{program(s.t, "sshd"), "-D", "-e", "-f", Write(filepath.Join(s.Home, "sshd_config"), fmt.Sprintf(serverConfig, free.Addr(), s.Home))}
+	if os.Geteuid() == 0 {
+		s.user, args = "dev", append([]string{"unshare", "--mount", "sh", "-c", asRoot, "sh"}, args...)
+	}
+	sshd := Spawn(s.t, s.command(args...))
+	const ready = "Server listening"
+	Eventually(s.t, "sshd to listen or exit", func() bool { return !sshd.Running() || strings.Contains(sshd.Stderr.String(), ready) })
+	if strings.Contains(sshd.Stderr.String(), "Address already in use") {
+		return s.start()
+	}
+	sshd.Await(ready)
+	return free.Addr().String()
 }
 
 func (s *Server) pass(to io.WriteCloser, from io.Reader) {
