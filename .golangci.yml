@@ -4,7 +4,7 @@ linters:
   enable: [errorlint, nolintlint, unconvert, usestdlibvars]
   settings:
     staticcheck:
-      dot-import-whitelist: [approvalbot/internal/testkit]
+      dot-import-whitelist: [approvalbot/test/kit]
 formatters:
   enable: [gofmt]
 issues:

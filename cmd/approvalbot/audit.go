@@ -9,16 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/audit"
+	"approvalbot/internal/config"
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/settings"
+	"approvalbot/internal/ledger/report"
 )
 
 const unreadableStatus = 2
 
 func auditCommand() *cobra.Command {
 	var since string
-	var o audit.Options
+	var o report.Options
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Summarise the ledger",
@@ -31,11 +31,11 @@ func auditCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			directory, err := ledgerDirectory(cmd)
-			var report *audit.Report
+			var summary *report.Report
 			if err == nil {
 				var erase func()
 				o.Progress, erase = progress()
-				report, err = audit.Summarise(directory, o)
+				summary, err = report.Summarise(directory, o)
 				erase()
 			}
 			switch {
@@ -45,9 +45,9 @@ func auditCommand() *cobra.Command {
 			case err != nil:
 				return exitError{unreadableStatus, err}
 			case wantsJSON(cmd):
-				return printJSON(report)
+				return printJSON(summary)
 			}
-			fmt.Print(report.Text(wantsColour(os.Stdout)))
+			fmt.Print(summary.Text(wantsColour(os.Stdout)))
 			return nil
 		},
 	}
@@ -76,7 +76,7 @@ func parseSince(text string) (time.Time, error) {
 		}
 	}
 	// A bare number could be days, seconds or a year.
-	if d, err := settings.ParseDuration(text); err == nil && strings.Trim(text, "0123456789.") != "" {
+	if d, err := config.ParseDuration(text); err == nil && strings.Trim(text, "0123456789.") != "" {
 		return time.Now().Add(-d), nil
 	}
 	return time.Time{}, fmt.Errorf("--since %q is not understood; give 24h, 7d, or a date such as 2026-03-01", text)

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/hub"
-	"approvalbot/internal/settings"
-	"approvalbot/internal/sshname"
+	"approvalbot/internal/client/hub"
+	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/config"
 )
 
 func connectCommand() *cobra.Command {
@@ -29,7 +29,7 @@ The hub must pin this machine's key first; approvalbot relay --help shows how.`,
 			if err != nil {
 				return err
 			}
-			s, err := settings.Load(dir, nil)
+			s, err := config.Load(dir, nil)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/demo"
+	"approvalbot/internal/admin/demo"
 )
 
 func demoCommand() *cobra.Command {

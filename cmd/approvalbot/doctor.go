@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/doctor"
+	"approvalbot/internal/admin/doctor"
 )
 
 func doctorCommand() *cobra.Command {

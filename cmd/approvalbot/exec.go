@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/gate"
+	"approvalbot/internal/client/gate"
 	"approvalbot/internal/wire"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"approvalbot/internal/hook"
+	"approvalbot/internal/client/hook"
 	"approvalbot/internal/wire"
 )
 

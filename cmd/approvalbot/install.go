@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/dialog"
-	"approvalbot/internal/install"
-	"approvalbot/internal/settings"
-	"approvalbot/internal/sshname"
+	"approvalbot/internal/admin/install"
+	"approvalbot/internal/admin/prompt"
+	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/config"
 )
 
 var installTargets = []string{install.Claude, install.Codex, "service"}
@@ -28,7 +28,7 @@ func addYesFlag(cmd *cobra.Command) {
 
 func newInstaller(cmd *cobra.Command) (in install.Installer, err error) {
 	yes, _ := cmd.Flags().GetBool("yes")
-	in.Dialog = dialog.New(yes)
+	in.Dialog = prompt.New(yes)
 	if in.DataDir, err = dataDir(cmd); err == nil {
 		in.Program, err = ownPath()
 	}
@@ -37,7 +37,7 @@ func newInstaller(cmd *cobra.Command) (in install.Installer, err error) {
 
 // agentNamed goes on despite a fault in the settings, of which it needs only CODEX_HOME.
 func agentNamed(name, dataDir string) (install.Agent, error) {
-	s, _ := settings.Load(dataDir, nil)
+	s, _ := config.Load(dataDir, nil)
 	agents, err := install.Agents(s.CodexHome)
 	if err != nil {
 		return install.Agent{}, err
@@ -87,7 +87,7 @@ A backup is kept, and everything else stays as it was. CLAUDE_CONFIG_DIR and COD
 
 func installService(cmd *cobra.Command, in install.Installer, hub, identity string) (err error) {
 	subcommand := []string{"connect", hub}
-	switch s, _ := settings.Load(in.DataDir, nil); {
+	switch s, _ := config.Load(in.DataDir, nil); {
 	case identity != "":
 		if identity, err = filepath.Abs(identity); err != nil {
 			return err
@@ -96,8 +96,8 @@ func installService(cmd *cobra.Command, in install.Installer, hub, identity stri
 	case hub == "":
 		subcommand = []string{"serve"}
 		unseen := s.Transient()
-		if delete(unseen, settings.CodexHome); s.Token == nil || len(unseen) > 0 {
-			in.Say("A service does not see your environment, and needs the token and any other setting in %s. approvalbot setup stores them.", settings.FilePath(in.DataDir))
+		if delete(unseen, config.CodexHome); s.Token == nil || len(unseen) > 0 {
+			in.Say("A service does not see your environment, and needs the token and any other setting in %s. approvalbot setup stores them.", config.FilePath(in.DataDir))
 		}
 	}
 	_, err = in.Service(cmd.Context(), subcommand...)
@@ -114,7 +114,7 @@ func uninstallCommand() *cobra.Command {
 		Args:      oneTarget,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			yes, _ := cmd.Flags().GetBool("yes")
-			in := install.Installer{Dialog: dialog.New(yes)}
+			in := install.Installer{Dialog: prompt.New(yes)}
 			if args[0] == "service" {
 				return in.RemoveService(cmd.Context())
 			}

@@ -8,21 +8,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/install"
-	"approvalbot/internal/settings"
+	"approvalbot/internal/admin/install"
+	"approvalbot/internal/config"
 )
 
 func dataDirFlag(cmd *cobra.Command) string { return cmd.Flag("data-dir").Value.String() }
 
-func dataDir(cmd *cobra.Command) (string, error) { return settings.DataDir(dataDirFlag(cmd)) }
+func dataDir(cmd *cobra.Command) (string, error) { return config.DataDir(dataDirFlag(cmd)) }
 
 // clientDataDir takes no relative path: a client runs in the project, where an
 // agent could put a socket of its own.
 func clientDataDir(flag string) (string, error) {
-	if named := settings.Configured(flag); named != "" && !filepath.IsAbs(named) {
+	if named := config.Configured(flag); named != "" && !filepath.IsAbs(named) {
 		return "", errors.New("the data directory is a relative path; give an absolute one")
 	}
-	return settings.DataDir(flag)
+	return config.DataDir(flag)
 }
 
 // ownPath returns the path to write into other programs' files. It keeps a link

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/hub"
+	"approvalbot/internal/client/hub"
 )
 
 func relayCommand() *cobra.Command {

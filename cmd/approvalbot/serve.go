@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"approvalbot/internal/config"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
-	"approvalbot/internal/operators"
-	"approvalbot/internal/settings"
 )
 
 func serveCommand() *cobra.Command {
@@ -27,16 +27,16 @@ TELEGRAM_BOT_TOKEN. With no operator yet, a terminal is shown a pairing link.`,
 }
 
 func addSettingFlags(cmd *cobra.Command) {
-	for _, d := range settings.Definitions {
-		if d.Key != settings.BotToken {
+	for _, d := range config.Definitions {
+		if d.Key != config.BotToken {
 			cmd.Flags().String(d.Key.Flag(), "", fmt.Sprintf("%s: %s", d.Key, d.Help))
 		}
 	}
 }
 
-func settingFlags(cmd *cobra.Command) settings.Values {
-	values := settings.Values{}
-	for _, d := range settings.Definitions {
+func settingFlags(cmd *cobra.Command) config.Values {
+	values := config.Values{}
+	for _, d := range config.Definitions {
 		if flag := cmd.Flag(d.Key.Flag()); flag != nil {
 			values[d.Key] = flag.Value.String()
 		}
@@ -50,7 +50,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	o := daemon.Options{Version: version(), Log: newLog()}
-	o.Settings, err = settings.Load(dir, settingFlags(cmd))
+	o.Settings, err = config.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)
 	}

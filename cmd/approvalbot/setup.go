@@ -8,8 +8,8 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/operators"
-	"approvalbot/internal/setup"
+	"approvalbot/internal/admin/setup"
+	"approvalbot/internal/config/operators"
 )
 
 func setupCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"approvalbot/internal/audit"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/report"
 	"approvalbot/internal/render"
 )
 
@@ -90,7 +90,7 @@ whether the chain vouches for its rows. Exits 0 if it was asked, and otherwise 1
 			if err != nil || len(copied) == 0 {
 				return errors.Join(err, errors.New("no card on stdin; copy the whole message from Telegram, and pipe it in"))
 			}
-			match, err := audit.Find(directory, keyDir, render.Originals(string(copied)))
+			match, err := report.Find(directory, keyDir, render.Originals(string(copied)))
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func codexRequestZero(command string) *approval.Request {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/journal"
-	"approvalbot/internal/operators"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
 

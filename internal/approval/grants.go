@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
-	"approvalbot/internal/risk"
 	"approvalbot/internal/snapshot"
 )
 

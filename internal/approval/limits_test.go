@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/approval"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func TestLimitsRefuseAndRecover(t *testing.T) {

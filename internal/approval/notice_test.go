@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/ledger"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 // A subject is one request, and what the test alone knows to have been done to it.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"approvalbot/internal/journal"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
 

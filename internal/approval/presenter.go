@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/journal"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
 

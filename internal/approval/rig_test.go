@@ -17,10 +17,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/journal"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
-	"approvalbot/internal/risk"
 	"approvalbot/internal/snapshot"
 )
 

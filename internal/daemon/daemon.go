@@ -14,11 +14,11 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/journal"
+	"approvalbot/internal/config"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/operators"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/codex/appserver"
-	"approvalbot/internal/settings"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
@@ -28,7 +28,7 @@ const closeGrace = 3 * time.Second
 
 // Options are what a daemon needs.
 type Options struct {
-	settings.Settings
+	config.Settings
 	Version string
 	Log     zerolog.Logger
 }
@@ -54,7 +54,7 @@ type Daemon struct {
 // Start checks the data directory and the token, and opens the socket. Call Run next.
 func Start(ctx context.Context, o Options) (*Daemon, error) {
 	if o.Token == nil {
-		return nil, settings.ErrNoToken
+		return nil, config.ErrNoToken
 	}
 	d := &Daemon{Options: o, local: approval.Origin{Host: Hostname()}, roster: operators.Roster{DataDir: o.DataDir, Named: o.Operators},
 		shares: map[approval.Origin]*share{}}

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/operators"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )

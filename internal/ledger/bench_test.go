@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/ledger"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func BenchmarkAppend(b *testing.B) {

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 // lockPatience bounds how long another program's lock can delay a decision.
@@ -16,7 +16,7 @@ const lockPatience = 2 * time.Second
 
 // files are the open files of a ledger that is being written.
 type files struct {
-	dir                *private.Dir
+	dir                *safefile.Dir
 	lock, active, head *os.File
 
 	lockID, activeID, headID unix.Stat_t // as we left them
@@ -31,7 +31,7 @@ func acquire(lock *os.File, patience time.Duration) error {
 			return err
 		}
 		if !time.Now().Before(deadline) {
-			return fmt.Errorf("%s is %w; stop the program that holds it", lock.Name(), private.ErrLocked)
+			return fmt.Errorf("%s is %w; stop the program that holds it", lock.Name(), safefile.ErrLocked)
 		}
 		time.Sleep(pause)
 	}
@@ -42,7 +42,7 @@ func release(lock *os.File) { _ = unix.Flock(int(lock.Fd()), unix.LOCK_UN) }
 // openFiles returns the files with the lock held. The ledger is opened only
 // after locking, because other writers replace it.
 func openFiles(dataDir string, patience time.Duration) (f *files, err error) {
-	dir, err := private.Open(Directory(dataDir), private.Options{Create: true, Strict: true})
+	dir, err := safefile.Open(Directory(dataDir), safefile.Options{Create: true, Strict: true})
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func openFiles(dataDir string, patience time.Duration) (f *files, err error) {
 	if err = opened.openActive(); err != nil {
 		return nil, err
 	}
-	data, err := private.Open(dataDir, private.Options{})
+	data, err := safefile.Open(dataDir, safefile.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 const keyName = "audit.key"
@@ -18,7 +18,7 @@ const keyName = "audit.key"
 // ReadKey returns the stored key, which makes references and the chain. It lies
 // outside the ledger's directory, so that a copy of the ledger does not carry it.
 func ReadKey(dataDir string) (fingerprint.Key, error) {
-	text, err := private.ReadFile(dataDir, keyName)
+	text, err := safefile.ReadFile(dataDir, keyName)
 	if err != nil {
 		return fingerprint.Key{}, err
 	}
@@ -39,8 +39,8 @@ func EnsureKey(dataDir string) (fingerprint.Key, error) {
 	var secret [fingerprint.KeySize]byte
 	_, _ = rand.Read(secret[:]) // never fails
 	key = fingerprint.KeyOf(secret)
-	if err := private.WriteFile(dataDir, headName, head{1, 0, noMAC}.encode(key)); err != nil {
+	if err := safefile.WriteFile(dataDir, headName, head{1, 0, noMAC}.encode(key)); err != nil {
 		return key, err
 	}
-	return key, private.WriteFile(dataDir, keyName, fmt.Appendf(nil, "%x\n", secret))
+	return key, safefile.WriteFile(dataDir, keyName, fmt.Appendf(nil, "%x\n", secret))
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 // DefaultSegmentSize is the size past which the ledger is rotated.
@@ -105,7 +105,7 @@ func (l *Ledger) reset() {
 // locked runs do with the files open, checked and locked.
 func (l *Ledger) locked(do func() error) error {
 	err := l.lock()
-	l.contended = errors.Is(err, private.ErrLocked)
+	l.contended = errors.Is(err, safefile.ErrLocked)
 	if err == nil {
 		err = do()
 	}

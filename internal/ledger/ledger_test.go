@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"approvalbot/internal/ledger"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func open(t testing.TB, dataDir string, o ledger.Options) *ledger.Ledger {

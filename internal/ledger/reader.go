@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 // MaxLine is the longest line that is read. A longer one is cut, and so malformed.
@@ -36,7 +36,7 @@ type Part struct {
 func Open(directory string) (*Reader, error) { return open(directory, func() {}) }
 
 func open(directory string, whileLocked func()) (*Reader, error) {
-	dir, err := private.Open(directory, private.Options{Create: true, Strict: true})
+	dir, err := safefile.Open(directory, safefile.Options{Create: true, Strict: true})
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func open(directory string, whileLocked func()) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) add(dir *private.Dir, name string) error {
+func (r *Reader) add(dir *safefile.Dir, name string) error {
 	f, err := dir.File(name, os.O_RDONLY)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 // A segment is the number of a rotated file. Higher numbers are newer.
@@ -18,7 +18,7 @@ const segmentFormat = "approval-audit.%06d.jsonl"
 
 func (s segment) name() string { return fmt.Sprintf(segmentFormat, int(s)) }
 
-func listSegments(dir *private.Dir) ([]segment, error) {
+func listSegments(dir *safefile.Dir) ([]segment, error) {
 	names, err := dir.Names()
 	var segments []segment
 	for _, name := range names {

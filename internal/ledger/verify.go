@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 // A Position is a line of one of the ledger's files.
@@ -37,7 +37,7 @@ type Verification struct {
 func Verify(directory, dataDir string, visit func(at Position, line []byte, authentic bool)) (Verification, error) {
 	var v verifier
 	var stored []byte
-	reader, err := open(directory, func() { stored, _ = private.ReadFile(dataDir, headName) }) // judged below
+	reader, err := open(directory, func() { stored, _ = safefile.ReadFile(dataDir, headName) }) // judged below
 	if err != nil {
 		return Verification{}, err
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"approvalbot/internal/ledger"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 // grow appends rows, with a restart after each.

@@ -7,14 +7,14 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"approvalbot/internal/testkit"
+	"approvalbot/test/kit"
 )
 
 // One operation is the whole sample. The baseline reuses its parser, as we do.
 func BenchmarkOneLiners(b *testing.B) {
 	commands := oneLiners(b)
 	parser := syntax.NewParser()
-	testkit.Compare(b, func() {}, func() {
+	kit.Compare(b, func() {}, func() {
 		for _, command := range commands {
 			_, _ = parser.Parse(strings.NewReader(command), "")
 		}

@@ -10,9 +10,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"approvalbot/internal/glyph"
-	"approvalbot/internal/mask"
-	"approvalbot/internal/risk"
+	"approvalbot/internal/inspect/glyph"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/snapshot"
 )
 

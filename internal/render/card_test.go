@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/snapshot"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func TestCodeIsShownAsWritten(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 type corpusCase struct {

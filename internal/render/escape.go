@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"approvalbot/internal/glyph"
+	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/snapshot"
 )
 

@@ -9,7 +9,7 @@ import (
 	"approvalbot/internal/providers/codex"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 const project = "/home/dev/shop"

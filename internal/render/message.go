@@ -7,7 +7,7 @@ import (
 
 	"github.com/acarl005/stripansi"
 
-	"approvalbot/internal/mask"
+	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/snapshot"
 )
 

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approvalbot/internal/render"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 // settings are the places where a credential stands, with %s for it.

@@ -1,8 +1,8 @@
 package render
 
 import (
-	"approvalbot/internal/risk"
-	"approvalbot/internal/secrets"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/snapshot"
 )
 

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"approvalbot/internal/mask"
-	"approvalbot/internal/risk"
-	"approvalbot/internal/secrets"
-	"approvalbot/internal/shell"
-	"approvalbot/internal/strictjson"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/secrets"
+	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/strictjson"
 )
 
 // Arguments adds every member of an object whose meaning is not known. Only a

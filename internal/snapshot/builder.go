@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"approvalbot/internal/glyph"
-	"approvalbot/internal/mask"
-	"approvalbot/internal/risk"
-	"approvalbot/internal/secrets"
-	"approvalbot/internal/shell"
+	"approvalbot/internal/inspect/glyph"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/secrets"
+	"approvalbot/internal/inspect/shell"
 )
 
 // A Builder makes a Snapshot. Add whatever widens the request first: a card

@@ -6,9 +6,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"approvalbot/internal/mask"
-	"approvalbot/internal/risk"
-	"approvalbot/internal/secrets"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/secrets"
 )
 
 // An Operation is what a Change does to its file.

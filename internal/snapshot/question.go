@@ -3,8 +3,8 @@ package snapshot
 import (
 	"strconv"
 
-	"approvalbot/internal/mask"
-	"approvalbot/internal/strictjson"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/strictjson"
 )
 
 // An Option is one answer that a question offers.

@@ -4,8 +4,8 @@
 package snapshot
 
 import (
-	"approvalbot/internal/risk"
-	"approvalbot/internal/secrets"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/secrets"
 )
 
 // The bounds of a Snapshot. A request past one of them cannot be allowed.

@@ -10,7 +10,7 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/testkit"
+	"approvalbot/test/kit"
 )
 
 // served queues calls named for their session, a capital for a new card, and
@@ -22,7 +22,7 @@ func served(t *testing.T, p *pacer, chat int64, calls string) string {
 	start := time.Now()
 	for _, name := range calls {
 		waiting.Go(func() {
-			testkit.Check(p.wait(t.Context(), chat, approval.Message{Urgent: name < 'a', Session: fingerprint.Keyed{byte(name) | 0x20}}))
+			kit.Check(p.wait(t.Context(), chat, approval.Message{Urgent: name < 'a', Session: fingerprint.Keyed{byte(name) | 0x20}}))
 			mu.Lock()
 			defer mu.Unlock()
 			order = append(order, fmt.Sprintf("%c%.0f", name, time.Since(start).Seconds()))
@@ -35,11 +35,11 @@ func served(t *testing.T, p *pacer, chat int64, calls string) string {
 
 func TestPacing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		testkit.Equal(t, "cards first, sessions in turn", served(t, newPacer(1), 1, "AAAxAAABC"), "A0 A0 A0 A1 B2 C3 A4 A5 x6")
-		testkit.Equal(t, "a group", served(t, newPacer(1), -1, "AAAAA"), "A0 A0 A0 A3 A6")
+		kit.Equal(t, "cards first, sessions in turn", served(t, newPacer(1), 1, "AAAxAAABC"), "A0 A0 A0 A1 B2 C3 A4 A5 x6")
+		kit.Equal(t, "a group", served(t, newPacer(1), -1, "AAAAA"), "A0 A0 A0 A3 A6")
 		p := newPacer(1)
 		p.pause(1, 7*time.Second)
-		testkit.Equal(t, "another chat", served(t, p, 2, "A"), "A0")
-		testkit.Equal(t, "after retry_after", served(t, p, 1, "A"), "A7")
+		kit.Equal(t, "another chat", served(t, p, 2, "A"), "A0")
+		kit.Equal(t, "after retry_after", served(t, p, 1, "A"), "A7")
 	})
 }

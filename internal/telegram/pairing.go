@@ -3,7 +3,7 @@ package telegram
 import (
 	"errors"
 
-	"approvalbot/internal/operators"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/render"
 )
 

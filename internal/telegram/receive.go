@@ -8,7 +8,7 @@ import (
 	"github.com/go-telegram/bot/models"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/operators"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/render"
 )
 

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"approvalbot/internal/private"
+	"approvalbot/internal/safefile"
 )
 
 const (
@@ -46,13 +46,13 @@ func Acquire(dataDir string) (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := private.Open(dataDir, private.Options{Create: true})
+	dir, err := safefile.Open(dataDir, safefile.Options{Create: true})
 	if err != nil {
 		return nil, fmt.Errorf("unsafe or unusable data directory: %w", err)
 	}
 	defer dir.Close()
 	file, err := dir.TryLock(lockName)
-	if errors.Is(err, private.ErrLocked) {
+	if errors.Is(err, safefile.ErrLocked) {
 		return nil, fmt.Errorf("%w for %s; one daemon serves every agent, so use it, or stop it first", ErrRunning, dataDir)
 	}
 	return &Lock{file, path}, err
@@ -102,7 +102,7 @@ func Dial(dataDir string) (*net.UnixConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := private.Open(dataDir, private.Options{})
+	dir, err := safefile.Open(dataDir, safefile.Options{})
 	if err == nil {
 		dir.Close()
 		var conn *net.UnixConn

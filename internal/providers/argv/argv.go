@@ -12,8 +12,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/mask"
-	"approvalbot/internal/shell"
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/snapshot"
 )
 

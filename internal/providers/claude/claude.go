@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 const (

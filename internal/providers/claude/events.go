@@ -2,8 +2,8 @@ package claude
 
 import (
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/strictjson"
 )
 
 // Events are the hook events that mean something here, beside the permission request.

@@ -6,8 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 type question struct {

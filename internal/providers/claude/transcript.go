@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 // lookBack is how much of a transcript's end is searched for the call, beside the call's own size.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/providers/claude"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func TestTranscriptShowsTheTerminalsAnswer(t *testing.T) {

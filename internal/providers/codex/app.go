@@ -8,10 +8,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/risk"
-	"approvalbot/internal/shell"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 // The app-server's requests that need a person.

@@ -9,7 +9,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex"
 	"approvalbot/internal/render"
-	. "approvalbot/internal/testkit"
+	. "approvalbot/test/kit"
 )
 
 func requests(capture string) (all []*approval.Request) {

@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 type question struct {

@@ -3,9 +3,9 @@ package codex
 import (
 	"slices"
 
-	"approvalbot/internal/risk"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 // withoutDefaults drops the members that ask for nothing.

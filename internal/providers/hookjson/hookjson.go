@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
-	"approvalbot/internal/strictjson"
 )
 
 // PermissionRequest is the one event that takes a decision.

@@ -1,0 +1,93 @@
+// Package doctor says what stands between an agent's prompt and the phone, and
+// how to fix it. It changes nothing, and never polls, so a running poller is not disturbed.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/config"
+	"approvalbot/internal/daemon"
+)
+
+// A Status is how a check came out.
+type Status string
+
+// The statuses. Only Fail makes a report unhealthy.
+const (
+	OK   Status = "ok"
+	Skip Status = "skip"
+	Warn Status = "warn"
+	Fail Status = "fail"
+)
+
+// A Check is one finding.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitzero"`
+}
+
+// A Report is every finding.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+// An exam is a report in the making.
+type exam struct {
+	Report
+	program, version string
+	settings         config.Settings
+	daemon           daemon.Status
+}
+
+// Examine checks the installation of a data directory, as seen from program.
+func Examine(ctx context.Context, dataDir, program, version string) Report {
+	e := &exam{program: program, version: version, daemon: daemon.Query(ctx, dataDir)}
+	var err error
+	if e.settings, err = config.Load(dataDir, nil); err == nil && len(e.settings.Warnings) > 0 {
+		e.add("settings", Warn, e.settings.Warnings[0])
+	} else {
+		e.result("settings", err, "they can be read")
+	}
+	e.bot(ctx, err == nil)
+	e.process()
+	e.storage()
+	e.agents(ctx)
+	e.OK = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == Fail })
+	return e.Report
+}
+
+// add takes a message in the form of all our errors: the cause, a semicolon, the fix.
+func (e *exam) add(name string, status Status, message string) {
+	message, _, _ = strings.Cut(message, "\n")
+	c := Check{Name: name, Status: status, Detail: message}
+	if at := strings.LastIndex(message, "; "); at >= 0 {
+		c.Detail, c.Fix = message[:at], message[at+2:]
+	} else if status == Fail {
+		c.Fix = "see docs/troubleshooting.md"
+	}
+	e.Checks = append(e.Checks, c)
+}
+
+func (e *exam) result(name string, err error, fine string) {
+	if err != nil {
+		e.add(name, Fail, err.Error())
+	} else {
+		e.add(name, OK, fine)
+	}
+}
+
+func (r Report) String() string {
+	var b strings.Builder
+	for _, c := range r.Checks {
+		if fmt.Fprintf(&b, "%-5s %-15s %s\n", c.Status, c.Name, c.Detail); c.Fix != "" {
+			fmt.Fprintf(&b, "%21s %s\n", "fix:", c.Fix)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,190 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/shell"
+)
+
+// A service is a command for a service manager to keep running. It never holds the token.
+type service struct {
+	args      []string
+	codexHome string // if the environment names it
+	log       string
+}
+
+// A manager is the system's way to run a user's service.
+type manager struct {
+	file        string
+	text        func(service) (string, error)
+	start, stop [][]string
+}
+
+const systemdUnit = `[Unit]
+Description=approvalbot
+StartLimitIntervalSec=0
+
+[Service]
+ExecStart=%s
+%sRestart=on-failure
+RestartSec=5
+UMask=0077
+LimitCORE=0
+NoNewPrivileges=yes
+LockPersonality=yes
+MemoryDenyWriteExecute=yes
+RestrictNamespaces=yes
+RestrictRealtime=yes
+RestrictSUIDSGID=yes
+RestrictAddressFamilies=AF_UNIX AF_INET AF_INET6 AF_NETLINK
+SystemCallArchitectures=native
+SystemCallFilter=@system-service
+SystemCallErrorNumber=EPERM
+# ProtectSystem and its kin are left out. In a user unit they hide who owns a
+# directory, which approvalbot and ssh both check.
+
+[Install]
+WantedBy=default.target
+`
+
+func systemdText(s service) (string, error) {
+	if strings.ContainsAny(s.args[0], `"'\`) {
+		return "", errors.New("systemd runs no program with a quote or a backslash in its path; move approvalbot")
+	}
+	quote := func(word string) string {
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%").Replace(word) + `"`
+	}
+	words := []string{quote(":" + s.args[0])} // the colon turns $ expansion off
+	for _, arg := range s.args[1:] {
+		words = append(words, quote(arg))
+	}
+	environment := ""
+	if s.codexHome != "" {
+		environment = "Environment=" + quote("CODEX_HOME="+s.codexHome) + "\n"
+	}
+	return fmt.Sprintf(systemdUnit, strings.Join(words, " "), environment), nil
+}
+
+const launchdPlist = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+	<key>Label</key><string>approvalbot</string>
+	<key>ProgramArguments</key><array>%s</array>
+	<key>EnvironmentVariables</key><dict><key>CODEX_HOME</key>%s</dict>
+	<key>StandardErrorPath</key>%s
+	<key>RunAtLoad</key><true/>
+	<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+	<key>Umask</key><integer>63</integer>
+	<key>HardResourceLimits</key><dict><key>Core</key><integer>0</integer></dict>
+</dict>
+</plist>
+`
+
+func launchdText(s service) (string, error) {
+	elements := func(texts ...string) string {
+		var b strings.Builder
+		for _, text := range texts {
+			b.WriteString("<string>")
+			_ = xml.EscapeText(&b, []byte(text)) // a Builder does not fail
+			b.WriteString("</string>")
+		}
+		return b.String()
+	}
+	return fmt.Sprintf(launchdPlist, elements(s.args...), elements(s.codexHome), elements(s.log)), nil
+}
+
+func systemManager() (manager, error) {
+	home, err := os.UserHomeDir()
+	if runtime.GOOS == "darwin" {
+		file, domain := filepath.Join(home, "Library", "LaunchAgents", "approvalbot.plist"), fmt.Sprint("gui/", os.Getuid())
+		return manager{file, launchdText, [][]string{{"launchctl", "bootstrap", domain, file}}, [][]string{{"launchctl", "bootout", domain + "/approvalbot"}}}, err
+	}
+	systemctl := func(args ...string) []string { return append([]string{"systemctl", "--user"}, args...) }
+	return manager{filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "systemd", "user", "approvalbot.service"), systemdText,
+		[][]string{systemctl("daemon-reload"), systemctl("enable", "--now", "approvalbot.service")}, [][]string{systemctl("disable", "--now", "approvalbot.service")}}, err
+}
+
+func manage(ctx context.Context, commands [][]string) error {
+	for _, command := range commands {
+		if said, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %s", shell.Join(command...), cmp.Or(strings.TrimSpace(string(said)), err.Error()))
+		}
+	}
+	return nil
+}
+
+// Service has the service manager run a subcommand, from now and at each login.
+// A service that was running is restarted. It reports whether the manager obeyed.
+func (in Installer) Service(ctx context.Context, subcommand ...string) (started bool, err error) {
+	m, err := systemManager()
+	if err != nil {
+		return false, err
+	}
+	s := service{append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...), "", filepath.Join(in.DataDir, "approvalbot.log")}
+	if given, _ := config.Load(in.DataDir, nil); given.Transient()[config.CodexHome] != "" {
+		s.codexHome = given.CodexHome
+	}
+	if all := strings.Join(s.args, "") + s.codexHome; strings.ContainsFunc(all, unicode.IsControl) || !utf8.ValidString(all) {
+		return false, errors.New("a path holds a control character or is not UTF-8, which a service file cannot; rename it")
+	}
+	text, err := m.text(s)
+	if err != nil {
+		return false, err
+	}
+	c := change{path: m.file, after: []byte(text), backup: backupOf(m.file, "install")}
+	if c.before, err = readFile(m.file); err != nil {
+		return false, err
+	}
+	if err := in.apply(ctx, c); err != nil {
+		return false, err
+	}
+	if c.before != nil {
+		_ = manage(ctx, m.stop) // it may not be running
+	}
+	if err := manage(ctx, m.start); err != nil {
+		in.Say("The service is written but not started (%v).\nRun this again in a login session, or run: %s", err, shell.Join(s.args...))
+		return false, nil
+	}
+	if in.Say("The service is started."); runtime.GOOS == "linux" {
+		in.Say("To keep it running while you are logged out, run: loginctl enable-linger")
+	}
+	return true, nil
+}
+
+// RemoveService stops the service and removes its file.
+func (in Installer) RemoveService(ctx context.Context) error {
+	m, err := systemManager()
+	if err != nil {
+		return err
+	}
+	c := change{path: m.file, backup: backupOf(m.file, "uninstall")}
+	// systemd cannot disable a unit whose file has gone.
+	c.first = func() {
+		if err := manage(ctx, m.stop); err != nil {
+			in.Say("The service may still be running (%v).", err)
+		}
+	}
+	if c.before, err = readFile(m.file); err != nil {
+		return err
+	}
+	return in.apply(ctx, c)
+}
+
+// HasService reports whether the service's file is there.
+func HasService() bool {
+	m, _ := systemManager()
+	_, err := os.Stat(m.file)
+	return err == nil
+}

@@ -1,0 +1,57 @@
+package setup
+
+import (
+	"context"
+	"errors"
+
+	"approvalbot/internal/admin/prompt"
+	"approvalbot/internal/config"
+	"approvalbot/internal/telegram"
+)
+
+// token stores only a token that Telegram has accepted.
+func (s *Setup) token(ctx context.Context) error {
+	given := s.settings.Transient()
+	if s.settings.Token != nil {
+		err := s.check(ctx, s.settings.Token)
+		if err == nil && given[config.BotToken]+given[config.BotTokenFile] != "" {
+			return s.store(ctx, config.Values{config.BotToken: given[config.BotToken], config.BotTokenFile: given[config.BotTokenFile]})
+		}
+		if !telegram.Is(err, telegram.Unauthorized) || given[config.BotToken]+given[config.BotTokenFile] != "" {
+			return err
+		}
+		s.Say("Telegram no longer accepts the stored token.")
+	}
+	s.Say("In Telegram, open https://t.me/BotFather, send /newbot, and answer its two questions.")
+	for {
+		typed, err := s.Secret(ctx, "Paste the token that it gives you (it will not show):")
+		if errors.Is(err, prompt.ErrNoAnswer) {
+			return errors.New("no bot token was given; type it, pipe it in, or pass --telegram-bot-token-file")
+		} else if err != nil {
+			return err
+		}
+		token, err := config.ParseToken(typed)
+		if err == nil {
+			err = s.check(ctx, token)
+		}
+		if err == nil {
+			return s.store(ctx, config.Values{config.BotToken: token(), config.BotTokenFile: ""})
+		}
+		if err := s.Retry(err); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Setup) check(ctx context.Context, token config.Token) error {
+	client, err := telegram.New(telegram.Options{Token: token, APIURL: s.settings.APIURL, Rate: s.settings.Rate, Log: s.Log})
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if s.botName, err = client.Identify(ctx); err != nil {
+		return err
+	}
+	s.Say("The bot is @%s.", s.botName)
+	return client.CheckWebhook(ctx)
+}

@@ -1,0 +1,153 @@
+// Package gate runs a command once an operator has approved it. Run takes an
+// ApprovedCommand and no string, and only Ask can make one.
+package gate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/wire"
+)
+
+// ErrNotApproved means that nothing was run, for want of a yes to this very command.
+var ErrNotApproved = errors.New("not approved")
+
+// A Command is what a caller would like to run.
+type Command struct {
+	Args  []string
+	SSH   string // the host to run it on, if not this one
+	Stdin bool   // pass stdin on, in place of /dev/null
+}
+
+// An ApprovedCommand can be run once. Its zero value and its copies run nothing.
+type ApprovedCommand struct {
+	self *ApprovedCommand
+	used *atomic.Bool
+	// A closure, so that no formatter can print the command.
+	prepare func() (program string, args []string, err error)
+}
+
+// Validate checks what can be checked without the file system.
+func (c Command) Validate() error {
+	switch {
+	case len(c.Args) == 0 || c.Args[0] == "":
+		return errors.New("name the command to run after --")
+	case c.SSH == "":
+		return nil
+	case c.Args[0][0] == '-':
+		return errors.New("the remote program looks like an option; give its path")
+	}
+	return sshname.Check(c.SSH)
+}
+
+// Ask shows c to the operators, through the daemon of dataDir, and waits for their answer.
+func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, error) {
+	args := slices.Clone(c.Args)
+	c.Args = args
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	request := argv.Request{Nonce: rand.Text(), Args: asBytes(args), User: userName(), SSH: c.SSH, Stdin: c.Stdin}
+	if c.SSH != "" {
+		args = overSSH(c.SSH, args)
+	}
+	pinned, err := pinAll(args, c.SSH == "")
+	if err != nil {
+		return nil, err
+	}
+	if request.Directory = []byte(pinned.directory.real); c.SSH == "" {
+		request.Program = []byte(pinned.program.real)
+	}
+	if err := roundTrip(ctx, dataDir, request); err != nil {
+		return nil, err
+	}
+	approved := &ApprovedCommand{used: new(atomic.Bool), prepare: func() (string, []string, error) {
+		err := pinned.check()
+		if err == nil && !c.Stdin {
+			err = closeInput()
+		}
+		return pinned.program.path, args, err
+	}}
+	approved.self = approved
+	return approved, nil
+}
+
+// Run replaces this process with the command, so that signals, output and the
+// exit status are the command's own. It returns only if nothing was started.
+func Run(c *ApprovedCommand) error {
+	if c == nil || c.self != c || c.used.Swap(true) {
+		return ErrNotApproved
+	}
+	program, args, err := c.prepare()
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("the program could not be started: %w", syscall.Exec(program, args, os.Environ()))
+}
+
+func roundTrip(ctx context.Context, dataDir string, request argv.Request) error {
+	payload, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload}.Do(ctx)
+	if errors.Is(err, wire.ErrNoDaemon) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", ErrNotApproved, err)
+	}
+	var reply argv.Reply
+	if json.Unmarshal(answer.Reply, &reply) != nil || reply.Nonce != request.Nonce || !bytes.Equal(reply.Digest, approval.Digest(payload)) {
+		return fmt.Errorf("%w: %s", ErrNotApproved, cmp.Or(answer.Note, reply.Why, "the answer is not for this command"))
+	}
+	return nil
+}
+
+// overSSH quotes every argument, because the remote shell reads them as one line.
+// Backslashes stand outside the quotes, inside which fish would take them as escapes.
+func overSSH(host string, args []string) []string {
+	line := []string{"exec"}
+	for _, arg := range args {
+		line = append(line, "'"+strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(arg)+"'")
+	}
+	return []string{"ssh", "-T", "--", host, strings.Join(line, " ")}
+}
+
+func closeInput() error {
+	null, err := os.Open(os.DevNull)
+	if err != nil {
+		return err
+	}
+	return errors.Join(unix.Dup2(int(null.Fd()), 0), null.Close())
+}
+
+func asBytes(args []string) (raw [][]byte) {
+	for _, arg := range args {
+		raw = append(raw, []byte(arg))
+	}
+	return raw
+}
+
+func userName() string {
+	uid := fmt.Sprint(os.Geteuid())
+	if u, err := user.LookupId(uid); err == nil {
+		return strings.ToValidUTF8(u.Username, "?")
+	}
+	return "uid " + uid
+}

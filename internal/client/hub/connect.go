@@ -1,0 +1,171 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/yamux"
+	"github.com/rs/zerolog"
+
+	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/internal/wire"
+)
+
+const (
+	firstBackoff = 250 * time.Millisecond
+	lastBackoff  = 15 * time.Second // within the time for which a waiting hook retries
+	greetTime    = 15 * time.Second
+)
+
+// A Client offers the usual socket on a machine whose daemon is elsewhere.
+type Client struct {
+	Hub       string // as ssh names it
+	Identity  string // a private key's path, if ssh is not to choose
+	DataDir   string
+	CodexHome string
+	Log       zerolog.Logger
+
+	mu      sync.Mutex
+	session *yamux.Session // nil while the link is down
+	problem string         // why it is
+}
+
+// Run keeps the link up until ctx ends.
+func (c *Client) Run(ctx context.Context) error {
+	if err := sshname.Check(c.Hub); err != nil {
+		return err
+	}
+	lock, err := wire.Acquire(c.DataDir)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	listener, err := lock.Listen()
+	if err != nil {
+		return err
+	}
+	c.problem = "it is being set up"
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	defer func() { _ = listener.Close() }()
+	tasks.Go(func() { wire.Serve(listener, &tasks, c.carry) })
+
+	for backoff := firstBackoff; ; backoff = min(2*backoff, lastBackoff) {
+		began := time.Now()
+		err := c.link(ctx)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if c.set(nil, err.Error()) {
+			c.Log.Error().Err(err).Msg("the link to the hub is down; retrying")
+		}
+		if time.Since(began) > lastBackoff {
+			backoff = firstBackoff
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(backoff):
+		}
+	}
+}
+
+// set records how the link stands, and reports whether that is news.
+func (c *Client) set(session *yamux.Session, problem string) (news bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	news, c.session, c.problem = problem != c.problem, session, problem
+	return news
+}
+
+// link runs one ssh to its end, and says why it ended.
+func (c *Client) link(ctx context.Context) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	// A shared master connection could be one that another key had opened.
+	args := []string{"-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ControlPath=none", "-o", "ClearAllForwardings=yes"}
+	if c.Identity != "" {
+		args = append(args, "-i", c.Identity, "-o", "IdentitiesOnly=yes")
+	}
+	// The hub's forced command replaces this one, which names no host and so would fail.
+	ssh := exec.CommandContext(ctx, "ssh", append(args, "--", c.Hub, "approvalbot relay")...)
+	var said lastWords
+	ssh.Stderr, ssh.WaitDelay = &said, time.Second
+	out, outErr := ssh.StdinPipe()
+	in, inErr := ssh.StdoutPipe()
+	if err := errors.Join(outErr, inErr, ssh.Start()); err != nil {
+		return fmt.Errorf("%w; install OpenSSH's client", err)
+	}
+	impatient := time.AfterFunc(greetTime, hangUp)
+	link, err := greet("the hub", in, out)
+	if err == nil {
+		impatient.Stop()
+		c.use(ctx, link)
+		err = errors.New("the connection was lost")
+	}
+	if !errors.Is(err, io.EOF) { // otherwise ssh is about to say why
+		hangUp()
+	}
+	_ = ssh.Wait()
+	impatient.Stop()
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("ssh says %q; check that ssh reaches the hub with no prompt, and that the hub pins this key with the line from approvalbot relay --host NAME --key FILE", said)
+	}
+	return err
+}
+
+// use serves over a link until it fails.
+func (c *Client) use(ctx context.Context, link pipe) {
+	session, err := yamux.Client(link, linkConfig())
+	if err != nil {
+		return
+	}
+	c.set(session, "")
+	c.Log.Info().Msg("connected to the hub")
+	attached, detach := context.WithCancel(ctx)
+	defer detach()
+	go appserver.Attach(attached, c.CodexHome, c.DataDir, c.Log)
+	select {
+	case <-session.CloseChan():
+	case <-ctx.Done():
+	}
+}
+
+func (c *Client) carry(conn net.Conn) {
+	c.mu.Lock()
+	session, problem := c.session, c.problem
+	c.mu.Unlock()
+	if session != nil && session.NumStreams() >= maxStreams {
+		_ = wire.Write(conn, wire.Answer{Note: fmt.Sprintf("this machine has %d connections to the hub, which is the limit; answer some requests first", maxStreams)})
+		return
+	}
+	if session != nil {
+		stream, err := session.Open()
+		if err == nil {
+			splice(conn, stream, stream.Close)
+			return
+		}
+		problem = "the connection was lost"
+	}
+	_ = wire.Write(conn, wire.Answer{Unavailable: true, Note: "the link to the hub is down: " + problem})
+}
+
+// lastWords keeps the end of what ssh prints.
+type lastWords []byte
+
+func (w *lastWords) Write(p []byte) (int, error) {
+	const kept = 400
+	*w = append(*w, p...)
+	*w = (*w)[max(0, len(*w)-kept):]
+	return len(p), nil
+}
+
+func (w lastWords) String() string { return strings.Join(strings.Fields(string(w)), " ") }

@@ -1,0 +1,90 @@
+package hub
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/yamux"
+
+	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/wire"
+)
+
+// CheckName refuses a host name that a card could not show plainly.
+func CheckName(name string) error {
+	if name == "" || len(name) > 64 || name[0] == '-' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") != "" {
+		return errors.New("--host takes the machine's name for cards: up to 64 letters, digits, dots, dashes and underscores")
+	}
+	return nil
+}
+
+// Relay serves one machine's link, as host, until it ends. Its caller must then
+// exit, which cancels that machine's requests.
+func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
+	// Pings start only after the greeting, and a read of stdin takes no deadline.
+	var link pipe
+	greeted := make(chan error, 1)
+	go func() {
+		var err error
+		link, err = greet("the connecting machine", in, out)
+		greeted <- err
+	}()
+	select {
+	case err := <-greeted:
+		if err != nil {
+			return err
+		}
+	case <-time.After(greetTime):
+		return errors.New("the connecting machine sent no greeting; run approvalbot connect there")
+	}
+	session, err := yamux.Server(link, linkConfig())
+	if err != nil {
+		return err
+	}
+	for {
+		stream, err := session.Accept()
+		if err != nil {
+			return nil
+		}
+		if session.NumStreams() > 2*maxStreams {
+			return fmt.Errorf("this machine has more than %d connections open, which is the limit", 2*maxStreams)
+		}
+		go relayOne(dataDir, host, stream)
+	}
+}
+
+func relayOne(dataDir, host string, stream net.Conn) {
+	defer func() { _ = stream.Close() }()
+	daemon, err := wire.Dial(dataDir)
+	if err != nil {
+		_ = wire.Write(stream, wire.Answer{Unavailable: true, Note: "the hub's daemon does not answer; run approvalbot doctor there"})
+		return
+	}
+	if wire.Write(daemon, wire.Hello{Version: wire.Version, Kind: wire.Relay, Host: host}) != nil {
+		_ = daemon.Close()
+		return
+	}
+	splice(stream, daemon, daemon.CloseWrite)
+}
+
+// KeyLine returns the line for authorized_keys that lets a public key be host
+// to the daemon of dataDir, and do nothing else.
+func KeyLine(program, dataDir, host, publicKey string) (string, error) {
+	command := shell.Join(program, "relay", "--host", host, "--data-dir", dataDir)
+	if strings.ContainsAny(command, "\r\n") {
+		return "", errors.New("a path holds a line break, which authorized_keys cannot; move the program or the data directory")
+	}
+	publicKey = strings.TrimSpace(strings.TrimPrefix(publicKey, "\uFEFF"))
+	kind, rest, _ := strings.Cut(strings.Join(strings.Fields(publicKey), " "), " ")
+	encoded, _, _ := strings.Cut(rest, " ")
+	// A key starts with its own type, after four bytes of length.
+	if key, err := base64.StdEncoding.DecodeString(encoded); err != nil || len(key) < 4 || !strings.HasPrefix(string(key[4:]), kind) || strings.Contains(publicKey, "\n") {
+		return "", errors.New("that is not one OpenSSH public key; give the .pub file that ssh-keygen made")
+	}
+	return fmt.Sprintf(`restrict,command="%s" %s %s approvalbot-%s`, strings.ReplaceAll(command, `"`, `\"`), kind, encoded, host), nil
+}

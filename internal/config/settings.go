@@ -1,0 +1,145 @@
+// Package config reads flags, then the environment, then config.env in the
+// data directory. It never reads the working directory, which an agent can
+// write, and no error of its own holds the token.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Settings are the daemon's settings, checked.
+type Settings struct {
+	DataDir     string
+	Token       Token
+	Operators   []int64
+	Chat        int64
+	APIURL      string
+	Rate        float64
+	Timeout     time.Duration
+	Delay       time.Duration
+	ShowDiffs   bool
+	Notices     bool
+	QuoteLast   bool
+	Retention   time.Duration
+	SegmentSize int64
+	CodexHome   string
+
+	Warnings []string // about lines that were ignored, and settings that defeat each other
+	// Transient returns what flags and the environment gave. That can hold the token, so it too is a closure.
+	Transient func() Values
+}
+
+// A Token is a bot token. It lives in a closure, where no formatter can print it.
+type Token func() string
+
+// ErrNoToken means that no token is set.
+var ErrNoToken = errors.New("there is no bot token; run approvalbot setup, or set TELEGRAM_BOT_TOKEN to the token from @BotFather")
+
+// Values holds settings as text.
+type Values map[Key]string
+
+// Defaults returns the settings of an empty environment.
+func Defaults(dataDir string) Settings {
+	home, _ := os.UserHomeDir() // without a home there is no Codex to find
+	return Settings{DataDir: dataDir, APIURL: "https://api.telegram.org", Rate: 1, Timeout: time.Hour, Notices: true, CodexHome: filepath.Join(home, ".codex")}
+}
+
+// Load reads the settings of a data directory. The token may be absent. After
+// an error, the settings hold as much as could be read.
+func Load(dataDir string, flags Values) (Settings, error) {
+	s := Defaults(dataDir)
+	file, warnings, err := readFile(dataDir)
+	s.Warnings = warnings
+	environment, transient := Values{}, Values{}
+	s.Transient = func() Values { return maps.Clone(transient) }
+	for _, d := range Definitions {
+		environment[d.Key] = os.Getenv(string(d.Key))
+	}
+	layers := []struct {
+		values Values
+		where  string
+	}{{flags, "a flag"}, {environment, "the environment"}, {file, FilePath(dataDir)}}
+
+	// The two ways to give a token are one setting: the first layer with either wins.
+	found := false
+	for _, l := range layers {
+		if found {
+			delete(l.values, BotToken)
+			delete(l.values, BotTokenFile)
+		}
+		if l.values[BotToken] != "" && l.values[BotTokenFile] != "" {
+			return s, fmt.Errorf("%s sets both %s and %s; keep one", l.where, BotToken, BotTokenFile)
+		}
+		found = found || l.values[BotToken] != "" || l.values[BotTokenFile] != ""
+	}
+	for _, d := range Definitions {
+		for i, l := range layers {
+			if value := strings.TrimSpace(l.values[d.Key]); value != "" {
+				if problem := d.set(&s, value); problem != nil {
+					err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Key, l.where, problem))
+				}
+				if i < len(layers)-1 {
+					transient[d.Key] = value
+				}
+				break
+			}
+		}
+	}
+	if err == nil && s.Delay >= s.Timeout {
+		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
+	}
+	return s, err
+}
+
+// DataDir returns the data directory: the flag's, the environment's, or the default.
+func DataDir(flag string) (string, error) {
+	if dir := Configured(flag); dir != "" {
+		return filepath.Abs(dir)
+	}
+	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", errors.New("HOME is not set; set it, or set BOT_DATA_DIR")
+		}
+		state = filepath.Join(home, ".local", "state")
+	}
+	return filepath.Join(resolve(state), "approvalbot"), nil
+}
+
+// Configured returns the data directory that the user named, if any.
+func Configured(flag string) string {
+	if flag == "" {
+		flag = os.Getenv("BOT_DATA_DIR")
+	}
+	return expandHome(flag)
+}
+
+// resolve follows the links in as much of our default location as exists. A home
+// is often a link, and the strict walk that comes later follows none.
+func resolve(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
+		return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+	}
+	if err != nil {
+		return path
+	}
+	return resolved
+}
+
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}

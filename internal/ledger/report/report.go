@@ -1,0 +1,135 @@
+// Package report reads the ledger as evidence. A report holds labels and numbers
+// only: no reference, no fingerprint, and nothing that a policy could be built from.
+package report
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"approvalbot/internal/ledger"
+)
+
+// Counts counts rows by label.
+type Counts map[string]int
+
+// A Report summarises a ledger. Its fields are in the order of their keys.
+type Report struct {
+	Asks            int              `json:"asks"`
+	AsksPerSession  PerSession       `json:"asks_per_session"`
+	ByAction        Counts           `json:"by_action"`
+	ByDay           Counts           `json:"by_day"`
+	ByDecision      Counts           `json:"by_decision"`
+	ByMode          Counts           `json:"by_mode"`
+	ByOutcome       Counts           `json:"by_outcome"`
+	ByProvider      Counts           `json:"by_provider"`
+	ByReason        Counts           `json:"by_reason"`
+	ByRule          Counts           `json:"by_rule"`
+	ByTool          map[string]*Tool `json:"by_tool"`
+	DisplayDelay    Times            `json:"display_delay_ms"`
+	DuplicateRate   float64          `json:"duplicate_rate"`
+	Latency         Times            `json:"latency_ms"`
+	Malformed       int              `json:"malformed_records"`
+	MegaChains      int              `json:"mega_chains"`
+	OK              bool             `json:"ok"`
+	SchemaVersion   int              `json:"schema_version"`
+	TerminalRecords int              `json:"terminal_records"`
+	Unanswered      int              `json:"unanswered"`
+}
+
+// A Tool is the part of a report that concerns one tool.
+type Tool struct {
+	ByMode        Counts  `json:"by_mode"`
+	ByOutcome     Counts  `json:"by_outcome"`
+	DisplayDelay  Times   `json:"display_delay_ms"`
+	DuplicateRate float64 `json:"duplicate_rate"`
+	Latency       Times   `json:"latency_ms"`
+	MegaChains    int     `json:"mega_chains"`
+	Total         int     `json:"total"`
+}
+
+// PerSession describes how many asks a session makes.
+type PerSession struct {
+	Average  *float64 `json:"average"`
+	Maximum  *int     `json:"maximum"`
+	Sessions int      `json:"sessions"`
+}
+
+// Times describes waits in milliseconds. All but Count are null if it is zero.
+type Times struct {
+	Average *float64 `json:"average"`
+	Count   int      `json:"count"`
+	Maximum *int64   `json:"maximum"`
+	P50     *int64   `json:"p50"`
+	P95     *int64   `json:"p95"`
+	P99     *int64   `json:"p99"`
+
+	sorted []int64
+}
+
+// Options narrow and follow a read.
+type Options struct {
+	Since    time.Time // if set, only asks from then on count
+	Progress func(done, total int64)
+}
+
+// Summarise reads the ledger in a directory.
+func Summarise(directory string, o Options) (*Report, error) {
+	reader, err := ledger.Open(directory)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	var done, total int64
+	for _, part := range reader.Parts {
+		total += part.Size
+	}
+	t := newTally()
+	err = scan(reader, func(b *batch) {
+		t.malformed += b.malformed
+		for i := range b.records {
+			if r := &b.records[i]; o.Since.IsZero() || r.asked != 0 && r.asked >= o.Since.UnixMilli() {
+				t.add(r)
+			}
+		}
+		if done += int64(len(b.text)); o.Progress != nil {
+			o.Progress(done, total)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.report(), nil
+}
+
+func (t *Times) finish() {
+	slices.Sort(t.sorted)
+	if t.Count = len(t.sorted); t.Count == 0 {
+		return
+	}
+	sum := 0.0
+	for _, ms := range t.sorted {
+		sum += float64(ms)
+	}
+	rank := func(percent int) *int64 { return &t.sorted[(percent*t.Count+99)/100-1] }
+	t.Average, t.Maximum, t.P50, t.P95, t.P99 = new(round(sum/float64(t.Count), 2)), rank(100), rank(50), rank(95), rank(99)
+}
+
+// round rounds the exact binary value, as Python's round does.
+func round(x float64, places int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', places, 64), 64)
+	return rounded
+}
+
+func share(part, whole int) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return round(float64(part)/float64(whole), 4)
+}
+
+func (c Counts) add(label string, n int) {
+	if label != "" {
+		c[label] += n
+	}
+}

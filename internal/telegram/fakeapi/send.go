@@ -1,0 +1,124 @@
+package fakeapi
+
+import (
+	"slices"
+	"time"
+)
+
+// A receipt is the outcome of a send or an edit, to be delivered without the lock.
+type receipt struct {
+	message Message
+	hook    func(Message)
+	reply   wireMessage
+}
+
+func (s *Server) sendMessage(f form) (receipt, *refusal) {
+	body, no := readContent(f, "message is too long")
+	if no != nil {
+		return receipt{}, no
+	}
+	keys, no := readMarkup(f)
+	if no != nil {
+		return receipt{}, no
+	}
+	reply, no := decode[wireReply](f, "reply_parameters")
+	if no != nil {
+		return receipt{}, no
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	chat, no := s.writable(f)
+	if no != nil {
+		return receipt{}, no
+	}
+	if f.number("message_thread_id") != 0 { // no sandbox chat has topics
+		return receipt{}, badRequest("message thread not found")
+	}
+	quoted := s.quote(chat, reply.ID)
+	if quoted == nil && reply.ID != 0 && !reply.Optional {
+		return receipt{}, badRequest("message to be replied not found")
+	}
+
+	p := s.newPost(chat, botUser())
+	p.byBot, p.editable, p.index = true, !keys.forReply, len(s.sent)
+	p.wire.Text, p.wire.Entities, p.wire.Markup, p.wire.ReplyTo = body.text, body.entities, keys.inline, quoted
+	m := Message{
+		Chat: chat, ID: p.wire.ID, Text: body.text, Entities: body.entities,
+		Buttons: keys.inline.buttons(), ParseMode: body.parseMode, Preview: body.preview,
+	}
+	if quoted != nil {
+		m.ReplyTo = quoted.ID
+	}
+	s.sent = append(s.sent, nil)
+	s.publish(p, &m)
+	return receipt{m, s.onSend, p.wire}, nil
+}
+
+func (s *Server) editMessageText(f form) (receipt, *refusal) {
+	body, no := readContent(f, "MESSAGE_TOO_LONG")
+	if no != nil {
+		return receipt{}, no
+	}
+	return s.editMessage(f, &body)
+}
+
+// editMessage replaces the keyboard, and the content too unless body is nil.
+// Nothing is inherited: an edit without a keyboard removes the old one.
+func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
+	keys, no := readMarkup(f)
+	if no != nil {
+		return receipt{}, no
+	}
+	if keys.forReply {
+		return receipt{}, badRequest("inline keyboard expected")
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	chat, no := s.writable(f)
+	if no != nil {
+		return receipt{}, no
+	}
+	p := s.posts[postKey{chat, int(f.number("message_id"))}]
+	if p == nil {
+		return receipt{}, badRequest("message to edit not found")
+	}
+	if !p.editable {
+		return receipt{}, badRequest("message can't be edited")
+	}
+	m := *s.sent[p.index]
+	if body != nil {
+		m.Text, m.Entities, m.ParseMode, m.Preview = body.text, body.entities, body.parseMode, body.preview
+	}
+	if m.Text == p.wire.Text && slices.Equal(m.Entities, p.wire.Entities) &&
+		slices.EqualFunc(keys.inline.Rows, p.wire.Markup.Rows, slices.Equal) {
+		return receipt{}, badRequest("message is not modified: specified new message content and reply markup " +
+			"are exactly the same as a current content and reply markup of the message")
+	}
+	m.Buttons = keys.inline.buttons()
+	m.Edits++
+	p.wire.Text, p.wire.Entities, p.wire.Markup, p.wire.EditDate = m.Text, m.Entities, keys.inline, time.Now().Unix()
+	s.publish(p, &m)
+	return receipt{m, nil, p.wire}, nil
+}
+
+// newPost stores an empty message under the next id of an open chat.
+func (s *Server) newPost(chat int64, from wireUser) *post {
+	c := s.chats[chat]
+	c.lastID++
+	p := &post{wire: wireMessage{ID: c.lastID, Chat: s.describe(chat), Date: time.Now().Unix(), From: from}}
+	s.posts[postKey{chat, c.lastID}] = p
+	return p
+}
+
+// quote returns a message as it appears in reply_to_message, or nil if there is none.
+func (s *Server) quote(chat int64, id int) *wireMessage {
+	p := s.posts[postKey{chat, id}]
+	if p == nil {
+		return nil
+	}
+	quoted := p.wire
+	quoted.ReplyTo = nil // replies do not nest
+	return &quoted
+}

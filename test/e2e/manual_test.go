@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "approvalbot/test/kit"
+	"approvalbot/test/kit/agents"
+)
+
+func readmeBlocks(language string) (blocks []string) {
+	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(Read(Root(), "README.md"), -1) {
+		blocks = append(blocks, m[1])
+	}
+	return blocks
+}
+
+// The last of the README's commands is the one that runs this test.
+func TestReadmeCommandsAndCard(t *testing.T) {
+	t.Parallel()
+	b, commands := newcomer(t), strings.Split(readmeBlocks("sh")[0], "\n")
+	toolchain := strings.Fields(string(Must(exec.Command("go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output())))
+	run := func(line string) *exec.Cmd {
+		cmd := exec.Command("sh", "-c", line)
+		cmd.Dir, cmd.Env = Root(), append(b.Env, "PATH="+b.Home+"/bin:"+toolchain[0]+"/bin:/usr/bin:/bin", "GOBIN="+b.Home+"/bin", "CGO_ENABLED=0",
+			"GOCACHE="+toolchain[1], "GOMODCACHE="+toolchain[2], "GOPROXY=off", "GOFLAGS=-buildvcs=false", "TZ=UTC")
+		return cmd
+	}
+	Binary() // fills the build cache
+	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "2 asked, 2 answered")
+
+	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}`)
+	Equal(t, "card", varying.ReplaceAllString(Spawn(t, run(commands[1])).Wait().Stdout, "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
+
+	p := SpawnOnTerminal(t, run(commands[2]))
+	p.Answer("Paste the token", b.Telegram.Token())
+	openLink(b, p, Operator)
+	p.Answer("May diffs", "\n\nn\ny")
+	b.Tap(b.Card("test card"), "Allow once")
+	Equal(t, "status", p.Wait().Status, 0)
+	Contains(t, Read(Root(), ".ci", "run"), "\n"+strings.Fields(commands[3])[0]+"\n")
+}
+
+func TestReadmeHookEntries(t *testing.T) {
+	b, m := Start(t), agents.New(t)
+	Write(filepath.Join(m.Home, ".claude", "settings.json"), readmeBlocks("json")[0])
+	Write(filepath.Join(m.CodexHome(), "hooks.json"), readmeBlocks("json")[1])
+	Check(os.Symlink(Binary(), filepath.Join(b.Home, "bin", "approvalbot")))
+	m.Setenv("PATH", b.Home+"/bin:/usr/bin:/bin")
+	m.Setenv("BOT_DATA_DIR", b.Dir)
+	m.ClaudePrint(m.Script(agents.ClaudeBash("touch claude.txt")))
+	b.Tap(b.Card("claude.txt"), "Allow once")
+	appears(t, m, "claude.txt")
+	m.CodexExec(m.Script(agents.CodexCommand("touch codex.txt")), "--dangerously-bypass-hook-trust")
+	b.Tap(b.Card("codex.txt"), "Allow once")
+	appears(t, m, "codex.txt")
+}
+
+func TestEveryHelpHasAnExample(t *testing.T) {
+	t.Parallel()
+	b, seen := New(t), 0
+	for pending := []string{""}; len(pending) > 0; pending, seen = pending[1:], seen+1 {
+		help := b.Run(strings.Fields(pending[0] + " --help")...).Stdout
+		Contains(t, help, "Examples:\n")
+		_, list, _ := strings.Cut(help, "Available Commands:\n")
+		list, _, _ = strings.Cut(list, "\n\n")
+		for line := range strings.Lines(list) {
+			pending = append(pending, pending[0]+" "+strings.Fields(line)[0])
+		}
+	}
+	Equal(t, "commands", seen, 23)
+}
+
+func TestManualNamesOnlyWhatExists(t *testing.T) {
+	t.Parallel()
+	var source strings.Builder
+	for _, file := range Sources() {
+		source.WriteString(Read(file))
+	}
+	for _, page := range append(Must(filepath.Glob(filepath.Join(Root(), "docs", "*.md"))), filepath.Join(Root(), "README.md")) {
+		for _, name := range regexp.MustCompile(`\b(Test|Benchmark|Fuzz)[A-Z]\w+`).FindAllString(Read(page), -1) {
+			Equal(t, page+" names "+name, strings.Contains(source.String(), "func "+name+"("), true)
+		}
+		for _, link := range regexp.MustCompile(`\]\(([^:)#]+)(?:#([^)]+))?\)`).FindAllStringSubmatch(Read(page), -1) {
+			target := strings.ReplaceAll(strings.ToLower(Read(filepath.Dir(page), link[1])), " ", "-")
+			Equal(t, page+" links to "+link[0], link[2] == "" || strings.Contains(target, "#-"+link[2]+"\n"), true)
+		}
+	}
+}

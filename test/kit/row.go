@@ -1,0 +1,50 @@
+package kit
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"approvalbot/internal/ledger"
+)
+
+// AskedRow returns the asked row of approval n, as large as a real one. Twenty
+// approvals in a row share a session.
+func AskedRow(n int) ledger.Row {
+	hash := func(kind string, n int) string {
+		return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Append(nil, kind, n)))
+	}
+	return ledger.Row{
+		Event: ledger.Asked, Provider: "claude", Action: "command_execution", TargetShape: "command", Tool: "bash", Mode: "interactive", Segments: 1,
+		AskedAt: ledger.Time(time.Now()), ApprovalRef: "hmac-" + hash("approval", n), SessionRef: "hmac-" + hash("session", n/20),
+		TurnRef: "hmac-" + hash("turn", n/4), RequestRef: "hmac-" + hash("name", n), RequestFingerprint: "hmac-" + hash("request", n),
+		DisplayFingerprint: hash("card", n), DisplayedFields: []string{"provider", "action", "target_shape", "summary", "cwd_hint", "risk_hints"},
+	}
+}
+
+// WriteLedger writes a ledger of made-up approvals in one go. Its rows have the
+// size and shape of chained ones, with no valid MAC.
+func WriteLedger(dataDir string, rows int) string {
+	path := Write(filepath.Join(ledger.Directory(dataDir), "approval-audit.jsonl"), "")
+	f := Must(os.OpenFile(path, os.O_WRONLY, 0))
+	out := bufio.NewWriter(f)
+	for n := range rows {
+		row := AskedRow(n / 2)
+		row.Tool, row.Rule = []string{"bash", "bash", "edit", "mcp", "write"}[n/2%5], []string{"", "network", "destructive"}[n/2%3]
+		if n%2 == 1 {
+			row = row.Answer(ledger.Ending{Outcome: "allow-once", Decision: "allow", Reason: "owner_allow"},
+				time.Now().Add(time.Duration(n*7919%90_000)*time.Millisecond), time.Now().Add(time.Duration(n%700)*time.Millisecond))
+			row.ActorRef = row.SessionRef
+		}
+		row.Dedup = fmt.Sprintf("%064x", n)
+		row.SchemaVersion, row.ChainSeq, row.ChainMAC, row.ChainPrev = 1, int64(n+1), row.Dedup, row.Dedup
+		Must(out.Write(append(Must(json.Marshal(&row)), '\n')))
+	}
+	Check(errors.Join(out.Flush(), f.Sync(), f.Close()))
+	return path
+}
