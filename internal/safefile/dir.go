@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"approvalbot/internal/shellquote"
 
-	"approvalbot/internal/inspect/shell"
+	"golang.org/x/sys/unix"
 )
 
 // An UnsafeError says why a path cannot be trusted, and how to repair it.
@@ -92,9 +92,9 @@ func (d *Dir) check(last, strict bool) error {
 	case int(st.Uid) != os.Geteuid() && (last || st.Uid != 0):
 		return &UnsafeError{d.path, "belongs to another user", "use a directory of your own"}
 	case last && strict && mode&^unix.S_ISGID != 0o700:
-		return &UnsafeError{d.path, fmt.Sprintf("has mode %04o", mode), "run: " + shell.Join("chmod", "700", d.path)}
+		return &UnsafeError{d.path, fmt.Sprintf("has mode %04o", mode), "run: " + shellquote.Join("chmod", "700", d.path)}
 	case mode&0o022 != 0 && !sharedButSticky:
-		return &UnsafeError{d.path, "can be written by other users", "run: " + shell.Join("chmod", "go-w", d.path)}
+		return &UnsafeError{d.path, "can be written by other users", "run: " + shellquote.Join("chmod", "go-w", d.path)}
 	}
 	return nil
 }

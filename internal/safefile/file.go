@@ -6,9 +6,9 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/sys/unix"
+	"approvalbot/internal/shellquote"
 
-	"approvalbot/internal/inspect/shell"
+	"golang.org/x/sys/unix"
 )
 
 // MaxSmall is the most that Read returns.
@@ -36,7 +36,7 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 	case int(st.Uid) != os.Geteuid():
 		err = &UnsafeError{path, "belongs to another user", "replace it with a copy of your own"}
 	case st.Mode&0o7777 != 0o600:
-		err = &UnsafeError{path, fmt.Sprintf("has mode %04o", st.Mode&0o7777), "run: " + shell.Join("chmod", "600", path)}
+		err = &UnsafeError{path, fmt.Sprintf("has mode %04o", st.Mode&0o7777), "run: " + shellquote.Join("chmod", "600", path)}
 	case st.Nlink > 1:
 		err = &UnsafeError{path, "has another hard link", "remove the other link, or replace the file with a copy"}
 	default:

@@ -3,9 +3,9 @@ package e2e
 import (
 	"testing"
 
-	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
+	"approvalbot/internal/shellquote"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
 )
@@ -20,7 +20,7 @@ func withAgents(t *testing.T, env ...string) (*Bot, *agents.Machine) {
 
 func hookAgents(b *Bot, m *agents.Machine) {
 	m.HookClaude(Binary(), []string{"hook", "claude", "--data-dir", b.Dir}, append([]string{"PermissionRequest"}, claude.Events...)...)
-	m.HookCodex(shell.Join(Binary(), "hook", "codex", "--data-dir", b.Dir), append([]string{"PermissionRequest"}, codex.Events...)...)
+	m.HookCodex(shellquote.Join(Binary(), "hook", "codex", "--data-dir", b.Dir), append([]string{"PermissionRequest"}, codex.Events...)...)
 }
 
 func TestRealAgentsObey(t *testing.T) {

@@ -17,7 +17,7 @@ var layers = strings.Fields(`
 	cmd/approvalbot admin/setup admin/doctor admin/install admin/prompt admin/demo daemon client/hub client/hook client/gate client/sshname
 	telegram telegram/fakeapi providers/codex/appserver providers/claude providers/codex providers/hookjson providers/argv
 	approval render ledger/report ledger/journal ledger snapshot fingerprint
-	wire config config/operators safefile inspect/mask inspect/risk inspect/secrets inspect/shell inspect/strictjson inspect/glyph`)
+	wire config config/operators safefile inspect/mask inspect/risk inspect/secrets inspect/shell inspect/strictjson inspect/glyph shellquote`)
 
 // confined names the imports that only some packages may have, and why.
 var confined = []struct{ prefix, packages, why string }{

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"approvalbot/internal/config"
-	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/providers/codex/appserver"
 	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/shellquote"
 )
 
 // hookTimeout outlasts any APPROVAL_TIMEOUT, so changing that needs no new entry and no new trust.
@@ -20,7 +20,7 @@ const hookTimeout = config.MaxTimeout + time.Minute
 
 // handler names the data directory, because Codex's hooks do not get the user's environment.
 func (in Installer) handler(a Agent, event string) Handler {
-	h := Handler{Type: "command", Command: shell.Join(in.Program, "hook", a.Name, "--data-dir", in.DataDir)}
+	h := Handler{Type: "command", Command: shellquote.Join(in.Program, "hook", a.Name, "--data-dir", in.DataDir)}
 	if event == hookjson.PermissionRequest {
 		if h.Timeout = hookTimeout.Seconds(); a.Name == Codex {
 			h.StatusMessage = "Waiting for Telegram; tap Use terminal there to answer here"

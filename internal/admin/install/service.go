@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"approvalbot/internal/config"
-	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/shellquote"
 )
 
 // A service is a command for a service manager to keep running. It never holds the token.
@@ -119,7 +119,7 @@ func systemManager() (manager, error) {
 func manage(ctx context.Context, commands [][]string) error {
 	for _, command := range commands {
 		if said, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %s", shell.Join(command...), cmp.Or(strings.TrimSpace(string(said)), err.Error()))
+			return fmt.Errorf("%s: %s", shellquote.Join(command...), cmp.Or(strings.TrimSpace(string(said)), err.Error()))
 		}
 	}
 	return nil
@@ -154,7 +154,7 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 		_ = manage(ctx, m.stop) // it may not be running
 	}
 	if err := manage(ctx, m.start); err != nil {
-		in.Say("The service is written but not started (%v).\nRun this again in a login session, or run: %s", err, shell.Join(s.args...))
+		in.Say("The service is written but not started (%v).\nRun this again in a login session, or run: %s", err, shellquote.Join(s.args...))
 		return false, nil
 	}
 	if in.Say("The service is started."); runtime.GOOS == "linux" {

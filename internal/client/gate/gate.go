@@ -22,6 +22,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
 
@@ -120,13 +121,8 @@ func roundTrip(ctx context.Context, dataDir string, request argv.Request) error 
 }
 
 // overSSH quotes every argument, because the remote shell reads them as one line.
-// Backslashes stand outside the quotes, inside which fish would take them as escapes.
 func overSSH(host string, args []string) []string {
-	line := []string{"exec"}
-	for _, arg := range args {
-		line = append(line, "'"+strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(arg)+"'")
-	}
-	return []string{"ssh", "-T", "--", host, strings.Join(line, " ")}
+	return []string{"ssh", "-T", "--", host, "exec " + shellquote.Portable(args...)}
 }
 
 func closeInput() error {

@@ -14,7 +14,7 @@ import (
 	"syscall"
 
 	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/shellquote"
 )
 
 // ErrNotFound means that there is no such program.
@@ -91,7 +91,7 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 	if !inner {
 		return p, nil
 	}
-	script, err := shell.Read(argv.Quoted(asBytes(args)))
+	script, err := shell.Read(shellquote.Visible(args...))
 	if err != nil {
 		return p, fmt.Errorf("%w: %w", ErrNotApproved, err)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hashicorp/yamux"
 
-	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
 
@@ -75,7 +75,7 @@ func relayOne(dataDir, host string, stream net.Conn) {
 // KeyLine returns the line for authorized_keys that lets a public key be host
 // to the daemon of dataDir, and do nothing else.
 func KeyLine(program, dataDir, host, publicKey string) (string, error) {
-	command := shell.Join(program, "relay", "--host", host, "--data-dir", dataDir)
+	command := shellquote.Join(program, "relay", "--host", host, "--data-dir", dataDir)
 	if strings.ContainsAny(command, "\r\n") {
 		return "", errors.New("a path holds a line break, which authorized_keys cannot; move the program or the data directory")
 	}

@@ -6,14 +6,12 @@ package argv
 import (
 	"errors"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
-	"mvdan.cc/sh/v3/syntax"
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/mask"
-	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/shellquote"
 	"approvalbot/internal/snapshot"
 )
 
@@ -35,21 +33,11 @@ type Reply struct {
 	Why    string `json:"why,omitzero"` // of any other ending
 }
 
-// Quoted returns arguments as bash would take them, with every boundary and
-// blank visible. Line breaks and bytes that are no text are spelled out.
-func Quoted(args [][]byte) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		word := string(arg)
-		if spelled, err := syntax.Quote(word, syntax.LangBash); err == nil && (!utf8.Valid(arg) || strings.Contains(word, "\n")) {
-			words[i] = spelled
-		} else if i == 0 {
-			words[i] = shell.Join(word)
-		} else {
-			words[i] = shell.Join("-", word)[len("- "):] // a program's name needs more quoting than an argument
-		}
+func texts(raw [][]byte) (args []string) {
+	for _, arg := range raw {
+		args = append(args, string(arg))
 	}
-	return strings.Join(words, " ")
+	return args
 }
 
 const hostLabel, programLabel = "Over SSH to", "Program"
@@ -71,7 +59,7 @@ func Read(data []byte) (approval.Input, error) {
 	if r.Stdin {
 		b.Note(snapshot.UnseenInput)
 	}
-	b.Command("", text([]byte(Quoted(r.Args))))
+	b.Command("", text([]byte(shellquote.Visible(texts(r.Args)...))))
 	s, err := b.Build()
 	for i, e := range s.Target {
 		if label := e.Label.Raw; label == hostLabel || label == programLabel { // a name such as token=x must not hide what follows it

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/shellquote"
 	. "approvalbot/test/kit"
 )
 
@@ -141,6 +141,6 @@ func (s *Server) Client(b *Bot) (publicKey string) {
 	s.keygen(key)
 	config := Write(filepath.Join(b.Home, "ssh_config"), fmt.Sprintf("HostName 127.0.0.1\nPort %s\nUser %s\nIdentityFile %s\nIdentitiesOnly yes\nIdentityAgent none\n"+
 		"GlobalKnownHostsFile none\nUserKnownHostsFile %s\n", s.port, s.user, key, Write(filepath.Join(b.Home, "known_hosts"), "[127.0.0.1]:"+s.port+" "+Read(s.Home, "host.pub"))))
-	b.Program("ssh", "exec "+shell.Join(program(s.t, "ssh"), "-F", config)+` "$@"`)
+	b.Program("ssh", "exec "+shellquote.Join(program(s.t, "ssh"), "-F", config)+` "$@"`)
 	return key + ".pub"
 }

@@ -32,24 +32,3 @@ func Split(command string) []string {
 	}
 	return args
 }
-
-// Quote returns word in single quotes, which every POSIX shell reads as one
-// literal word.
-func Quote(word string) string {
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// Join returns args as a command line, quoting only where a shell needs it.
-func Join(args ...string) string {
-	quoted := make([]string, len(args))
-	for i, arg := range args {
-		quoted[i] = arg
-		plain := !strings.ContainsFunc(arg, func(r rune) bool {
-			return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%=", r)
-		})
-		if arg == "" || !plain || arg[0] == '=' || i == 0 && (strings.Contains(arg, "=") || syntax.IsKeyword(arg)) {
-			quoted[i] = Quote(arg)
-		}
-	}
-	return strings.Join(quoted, " ")
-}
