@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	. "approvalbot/test/kit"
 )
 

@@ -4,7 +4,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/shellquote"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/providers/hookjson"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/wire"
 )
 

@@ -1,4 +1,4 @@
-package codex_test
+package payload_test
 
 import (
 	"bytes"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/providers/codex"
+	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
 	. "approvalbot/test/kit"
 )

@@ -1,4 +1,4 @@
-package codex
+package payload
 
 import (
 	"fmt"

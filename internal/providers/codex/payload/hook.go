@@ -1,7 +1,7 @@
-// Package codex turns Codex's hook payloads and app-server requests into
+// Package payload turns Codex's hook payloads and app-server requests into
 // requests and events, and verdicts into its replies. No reply saves a rule or
 // reaches past the current turn.
-package codex
+package payload
 
 import (
 	"fmt"
