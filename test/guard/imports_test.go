@@ -9,60 +9,123 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/providers"
 	"approvalbot/test/kit"
 )
 
-// layers lists the packages from the top down. Each may import only later ones.
-var layers = strings.Fields(`
-	cmd/approvalbot admin/setup admin/doctor admin/install admin/prompt admin/demo daemon client/hub client/hook client/gate client/sshname
-	telegram telegram/fakeapi providers/codex/appserver providers/claude providers/codex providers/hookjson providers/argv
-	approval render ledger/report ledger/journal ledger snapshot fingerprint
-	wire config config/operators safefile inspect/mask inspect/risk inspect/secrets inspect/shell inspect/strictjson inspect/glyph shellquote`)
+// layers lists the places from the top down. A package belongs to the
+// entry that is its path or a folder above it. It may import only from its own
+// layer and later ones.
+var layers = [][]string{
+	{"cmd/approvalbot"},
+	{"admin"},
+	{"daemon"},
+	{"client"},
+	{"telegram"},
+	{"providers"},
+	{"approval"},
+	{"render"},
+	{"ledger"},
+	{"snapshot", "fingerprint"},
+	{"inspect"},
+	{"config", "wire", "safefile"},
+	{"shellquote"},
+}
 
-// confined names the imports that only some packages may have, and why.
-var confined = []struct{ prefix, packages, why string }{
-	{"github.com/go-telegram/bot", "telegram", "all Bot API traffic has one door"},
-	{"github.com/zricethezav/gitleaks/v8/config", "inspect/secrets", "there is one credential finder"},
-	{"github.com/zricethezav/gitleaks/v8/detect", "", "it slows every hook's start"},
-	{"approvalbot/internal/telegram/fakeapi", "admin/demo", "nothing else may talk to a stand-in"},
-	{"net", "daemon client/hub telegram providers/codex/appserver wire telegram/fakeapi", "the core has no sockets"},
-	{"unsafe", "", "it can forge a Grant"},
-	{"reflect", "", "it can forge a Grant"},
+// A confinement names an import that only some packages may have.
+type confinement struct {
+	prefix   string
+	packages []string
+	why      string
+}
+
+var confined = []confinement{
+	{"github.com/go-telegram/bot", []string{"telegram"}, "all Bot API traffic has one door"},
+	{"github.com/zricethezav/gitleaks/v8/config", []string{"inspect/secrets"}, "there is one credential finder"},
+	{"github.com/zricethezav/gitleaks/v8/detect", nil, "it slows every hook's start"},
+	{"approvalbot/internal/telegram/fakeapi", []string{"admin/demo"}, "nothing else may talk to a stand-in"},
+	{"net", []string{"daemon", "client/hub", "telegram", "telegram/fakeapi", "providers/codex/appserver", "wire"}, "the core has no sockets"},
+	{"unsafe", nil, "it can forge a Grant"},
+	{"reflect", nil, "it can forge a Grant"},
+}
+
+// An edge is one import of one of the product's packages. Our own paths lack "internal/".
+type edge struct{ from, path string }
+
+func edges() (all []edge) {
+	for _, file := range kit.Sources() {
+		folder := filepath.ToSlash(filepath.Dir(kit.Must(filepath.Rel(kit.Root(), file))))
+		if strings.HasSuffix(file, "_test.go") || within(folder, "test") {
+			continue
+		}
+		parsed := kit.Must(parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly))
+		for _, spec := range parsed.Imports {
+			all = append(all, edge{strings.TrimPrefix(folder, "internal/"), kit.Must(strconv.Unquote(spec.Path.Value))})
+		}
+	}
+	return all
+}
+
+func (e edge) ours() (pkg string, ok bool) {
+	pkg, ok = strings.CutPrefix(e.path, "approvalbot/")
+	return strings.TrimPrefix(pkg, "internal/"), ok
+}
+
+func within(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(places []string) bool {
+		return slices.ContainsFunc(places, func(place string) bool { return within(pkg, place) })
+	})
 }
 
 func TestImportsPointDown(t *testing.T) {
-	seen := map[string]bool{}
-	for _, file := range kit.Sources() {
-		pkg := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(kit.Must(filepath.Rel(kit.Root(), file)))), "internal/")
-		if strings.HasSuffix(file, "_test.go") || strings.HasPrefix(pkg, "test/") {
-			continue
+	all := edges()
+	for _, e := range all {
+		if layerOf(e.from) < 0 {
+			t.Errorf("%s has no place in layers", e.from)
 		}
-		if seen[pkg] = true; !slices.Contains(layers, pkg) {
-			t.Errorf("%s has no place in layers", pkg)
-		}
-		for _, spec := range kit.Must(parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)).Imports {
-			path := kit.Must(strconv.Unquote(spec.Path.Value))
-			if own, ok := strings.CutPrefix(path, "approvalbot/internal/"); ok && slices.Index(layers, own) <= slices.Index(layers, pkg) {
-				t.Errorf("%s imports %s, which is not below it", pkg, own)
-			}
-			for _, c := range confined {
-				if path != "net/url" && strings.HasPrefix(path+"/", c.prefix+"/") {
-					if seen[c.prefix+" "+pkg] = true; !slices.Contains(strings.Fields(c.packages), pkg) {
-						t.Errorf("%s imports %s: %s", pkg, path, c.why)
-					}
-				}
-			}
+		if to, ok := e.ours(); ok && layerOf(to) < layerOf(e.from) {
+			t.Errorf("%s imports %s, which is not below it", e.from, to)
 		}
 	}
-	expected := slices.Clone(layers)
+	for _, place := range slices.Concat(layers...) {
+		if !slices.ContainsFunc(all, func(e edge) bool { return within(e.from, place) }) {
+			t.Errorf("stale entry: %s", place)
+		}
+	}
+}
+
+func TestSomeImportsAreConfined(t *testing.T) {
+	all := edges()
 	for _, c := range confined {
-		for pkg := range strings.FieldsSeq(c.packages) {
-			expected = append(expected, c.prefix+" "+pkg)
+		var users []string
+		for _, e := range all {
+			if e.path == "net/url" || !within(e.path, c.prefix) {
+				continue
+			}
+			users = append(users, e.from)
+			if !slices.Contains(c.packages, e.from) {
+				t.Errorf("%s imports %s: %s", e.from, e.path, c.why)
+			}
+		}
+		for _, pkg := range c.packages {
+			if !slices.Contains(users, pkg) {
+				t.Errorf("stale entry: %s in %s", c.prefix, pkg)
+			}
 		}
 	}
-	for _, entry := range expected {
-		if !seen[entry] {
-			t.Errorf("stale entry: %s", entry)
+}
+
+// The list of agents is the only way to an agent's folder.
+func TestOnlyTheListImportsAnAgent(t *testing.T) {
+	for _, e := range edges() {
+		to, _ := e.ours()
+		for _, name := range providers.Names() {
+			folder := "providers/" + name
+			if within(to, folder) && !within(e.from, folder) && e.from != "providers" {
+				t.Errorf("%s imports %s; range over providers.Agents instead", e.from, to)
+			}
 		}
 	}
 }

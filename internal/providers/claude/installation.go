@@ -1,0 +1,3 @@
+package claude
+
+type installation struct{}

@@ -1,0 +1,3 @@
+package codex
+
+type installation struct{}

@@ -1,0 +1,36 @@
+// Package providers holds the one list of agents.
+package providers
+
+import (
+	"slices"
+
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/claude"
+	"approvalbot/internal/providers/codex"
+)
+
+// Agents returns every agent, installed or not.
+func Agents() []agent.Agent {
+	return []agent.Agent{
+		claude.Agent(),
+		codex.Agent(),
+	}
+}
+
+// Names returns the name of every agent.
+func Names() (names []string) {
+	for _, a := range Agents() {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
+// Named returns the agent that has a name.
+func Named(name string) (agent.Agent, bool) {
+	agents := Agents()
+	i := slices.IndexFunc(agents, func(a agent.Agent) bool { return a.Name == name })
+	if i < 0 {
+		return agent.Agent{}, false
+	}
+	return agents[i], true
+}
