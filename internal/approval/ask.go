@@ -67,7 +67,7 @@ func (b *Broker) askedRow(a *ask) ledger.Row {
 	r, s := a.request, a.request.Snapshot
 	session := r.ref(b.StoredKey)
 	row := ledger.Row{
-		Event: ledger.Asked, Provider: string(r.Provider), Tool: string(s.Tool), Rule: s.Hints.Gravest(), Segments: s.Segments,
+		Event: ledger.Asked, Provider: r.Provider.Name, Tool: string(s.Tool), Rule: s.Hints.Gravest(), Segments: s.Segments,
 		Mode: "interactive", AskedAt: ledger.Time(a.asked),
 		ApprovalRef:        b.key.Sum("approval", a.id[:]).String(),
 		SessionRef:         session.String(),

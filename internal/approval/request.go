@@ -130,5 +130,5 @@ func (s Source) ref(key fingerprint.Key) fingerprint.Keyed {
 	if s.Origin.Remote {
 		where = "remote"
 	}
-	return key.Ref("session", where, s.Origin.Host, string(s.Provider), s.Session)
+	return key.Ref("session", where, s.Origin.Host, s.Provider.Name, s.Session)
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -49,7 +48,7 @@ func (d *Daemon) serveAttachment(c *client) {
 		}
 		d.mu.Unlock()
 		if update.Closed != "" {
-			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: approval.Source{Origin: c.origin, Provider: snapshot.Codex, Session: update.Closed}})
+			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: approval.Source{Origin: c.origin, Provider: routes[wire.CodexHook].provider, Session: update.Closed}})
 		}
 	}
 }

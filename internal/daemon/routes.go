@@ -19,9 +19,9 @@ type route struct {
 }
 
 var routes = map[wire.Kind]route{
-	wire.ClaudeHook: {snapshot.Claude, claude.Read, hookjson.Asks, claude.Reply},
-	wire.CodexHook:  {snapshot.Codex, anywhere(codex.ReadHook), hookjson.Asks, codex.HookReply},
-	wire.CodexApp:   {snapshot.Codex, anywhere(codex.ReadApp), always, codex.AppAnswer},
+	wire.ClaudeHook: {claude.Provider, claude.Read, hookjson.Asks, claude.Reply},
+	wire.CodexHook:  {codex.Provider, anywhere(codex.ReadHook), hookjson.Asks, codex.HookReply},
+	wire.CodexApp:   {codex.Provider, anywhere(codex.ReadApp), always, codex.AppAnswer},
 	wire.Exec:       {snapshot.Exec, anywhere(argv.Read), always, argv.Answer},
 }
 

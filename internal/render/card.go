@@ -57,7 +57,7 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 		}
 	}
 	directory, rest := split(escape(s.Directory, ""), maxDirectory)
-	head.WriteString(agentName(s.Provider) + " " + wants(s.Tool) + " · " + place(h.Host, s.Directory.Raw))
+	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + place(h.Host, s.Directory.Raw))
 	if s.Hints != 0 {
 		line("Risk: ", strings.Join(s.Hints.Labels(), ", "))
 	}
@@ -65,10 +65,8 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	line("Until ", until(h.Until), " · request ", c.Code)
 
 	view := target(s.Target)
-	for _, note := range notes {
-		if s.Notes&note.when != 0 {
-			line(note.text)
-		}
+	for _, note := range notes(s) {
+		line(note)
 	}
 	if glyph.RightToLeft(view) {
 		line("Holds right-to-left text: the order on screen may not be the order that runs.")

@@ -25,7 +25,7 @@ func show(s snapshot.Snapshot) preview {
 }
 
 func tryCommand(command string) (preview, error) {
-	b := snapshot.New(snapshot.Claude, snapshot.Bash, project)
+	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, project)
 	b.Command("", command)
 	s, err := b.Build()
 	return show(s), err

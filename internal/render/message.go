@@ -40,7 +40,7 @@ func Quote(words, text string) Text {
 func Notice(provider snapshot.Provider, host, directory, what, said string) Text {
 	const longest = 1500
 	said = stripansi.Strip(said[:min(len(said), mask.Window)])
-	return boxes(agentName(provider)+" "+prose(what, "", maxStatus)+" · "+place(host, directory), prose(said, "\n", longest))
+	return boxes(provider.Title+" "+prose(what, "", maxStatus)+" · "+place(host, directory), prose(said, "\n", longest))
 }
 
 // Summary names a request in one line of a list.
@@ -51,7 +51,7 @@ func Summary(s snapshot.Snapshot, host string) Text {
 		e.Depth, e.Block = 0, false
 		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
 	}
-	line := agentName(s.Provider) + " · " + place(host, s.Directory.Raw) + "\n" + shorten(strings.Join(parts, " · "), longest)
+	line := s.Provider.Title + " · " + place(host, s.Directory.Raw) + "\n" + shorten(strings.Join(parts, " · "), longest)
 	return Text{}.inert(strings.TrimSpace(line), true)
 }
 

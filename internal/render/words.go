@@ -6,16 +6,6 @@ import (
 	"approvalbot/internal/snapshot"
 )
 
-func agentName(p snapshot.Provider) string {
-	switch p {
-	case snapshot.Claude:
-		return "Claude"
-	case snapshot.Codex:
-		return "Codex"
-	}
-	return "A script"
-}
-
 func wants(t snapshot.Tool) string {
 	switch t {
 	case snapshot.Bash, snapshot.Argv:
@@ -46,45 +36,56 @@ func wants(t snapshot.Tool) string {
 	return "wants to use a tool"
 }
 
-var notes = [...]struct {
-	when snapshot.Notes
-	text string
-}{
-	{snapshot.LeavesSandbox, "This leaves the sandbox."},
-	{snapshot.MayLeaveSandbox, "This may leave the sandbox; Codex does not say."},
-	{snapshot.Subagent, "Asked by a subagent."},
-	{snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code."},
-	{snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned."},
-	{snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here."},
-	{snapshot.NoPaths, "The files are not known, so this cannot be allowed from here."},
+// notes returns the sentences for the notes of s.
+func notes(s snapshot.Snapshot) (sentences []string) {
+	add := func(note snapshot.Notes, sentence string) {
+		if s.Notes.Has(note) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	add(snapshot.LeavesSandbox, "This leaves the sandbox.")
+	add(snapshot.MayLeaveSandbox, "This may leave the sandbox; "+s.Provider.Title+" does not say.")
+	add(snapshot.Subagent, "Asked by a subagent.")
+	add(snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
+	add(snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
+	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
+	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
+	return sentences
 }
 
 // Redactions returns the ledger's labels for what c does not show of s.
 func (c Card) Redactions(s snapshot.Snapshot) []string {
-	authorization, credential := false, len(s.Directory.Masks) > 0
+	labels := []string{}
+	add := func(label string, applies bool) {
+		if applies {
+			labels = append(labels, label)
+		}
+	}
+	authorization, credential := maskedKinds(s)
+	add("authorization_redacted", authorization)
+	add("body_omitted", s.Notes.Has(snapshot.BodyOmitted))
+	add("controls_removed", s.Hints.Has(risk.HiddenCharacters))
+	add("credential_redacted", credential)
+	add("environment_redacted", s.Notes.Has(snapshot.EnvironmentOmitted))
+	add("sensitive_fields_omitted", s.Notes.Has(snapshot.HeadersOmitted))
+	add("truncated", c.Cut() || s.Dropped > 0)
+	return labels
+}
+
+// maskedKinds reports whether s hides an authorization, and whether it hides any other credential.
+func maskedKinds(s snapshot.Snapshot) (authorization, credential bool) {
+	credential = len(s.Directory.Masks) > 0
 	for _, e := range s.Target {
-		credential = credential || len(e.Label.Masks) > 0
+		if len(e.Label.Masks) > 0 {
+			credential = true
+		}
 		for _, m := range e.Value.Masks {
-			authorization = authorization || m.Kind == secrets.Authorization
-			credential = credential || m.Kind != secrets.Authorization
+			if m.Kind == secrets.Authorization {
+				authorization = true
+			} else {
+				credential = true
+			}
 		}
 	}
-	flags := []string{}
-	for _, flag := range [...]struct {
-		set   bool
-		label string
-	}{
-		{authorization, "authorization_redacted"},
-		{s.Notes&snapshot.BodyOmitted != 0, "body_omitted"},
-		{s.Hints.Has(risk.HiddenCharacters), "controls_removed"},
-		{credential, "credential_redacted"},
-		{s.Notes&snapshot.EnvironmentOmitted != 0, "environment_redacted"},
-		{s.Notes&snapshot.HeadersOmitted != 0, "sensitive_fields_omitted"},
-		{c.Cut() || s.Dropped > 0, "truncated"},
-	} {
-		if flag.set {
-			flags = append(flags, flag.label)
-		}
-	}
-	return flags
+	return authorization, credential
 }

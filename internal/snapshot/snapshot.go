@@ -15,15 +15,14 @@ const (
 	MaxField  = 512 // characters
 )
 
-// A Provider is a kind of asker.
-type Provider string
+// A Provider is a kind of asker. Its words are ours, never a request's.
+type Provider struct {
+	Name  string // in the ledger
+	Title string // on cards
+}
 
-// The providers.
-const (
-	Claude Provider = "claude"
-	Codex  Provider = "codex"
-	Exec   Provider = "exec"
-)
+// Exec is the provider of approvalbot exec. Each agent's own is in its descriptor.
+var Exec = Provider{Name: "exec", Title: "A script"}
 
 // A Tool is what a request would use, from a closed set.
 type Tool string
@@ -77,6 +76,9 @@ const (
 	HeadersOmitted
 )
 
+// Has reports whether n holds a note.
+func (n Notes) Has(note Notes) bool { return n&note != 0 }
+
 // A Snapshot is all that may be shown of a request.
 type Snapshot struct {
 	Provider  Provider
@@ -114,5 +116,7 @@ type Choice struct {
 
 // Allowable reports whether s shows enough of its request to approve it.
 func (s Snapshot) Allowable() bool {
-	return s.Dropped == 0 && !s.Hints.Has(risk.MaskedCode) && s.Notes&(NoPlan|NoPaths) == 0
+	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode)
+	targetUnknown := s.Notes.Has(NoPlan) || s.Notes.Has(NoPaths)
+	return !partlyHidden && !targetUnknown
 }

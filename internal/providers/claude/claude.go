@@ -12,6 +12,9 @@ import (
 	"approvalbot/internal/snapshot"
 )
 
+// Provider names Claude Code in the ledger and on cards.
+var Provider = snapshot.Provider{Name: "claude", Title: "Claude"}
+
 const (
 	questionTool = "AskUserQuestion"
 	planTool     = "ExitPlanMode"
@@ -19,7 +22,7 @@ const (
 
 // Read reads any hook payload. attended says that Claude runs in a terminal.
 func Read(data []byte, attended bool) (approval.Input, error) {
-	p, err := hookjson.Parse(snapshot.Claude, data)
+	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
 		return approval.Input{}, err
 	}
@@ -63,7 +66,7 @@ func Reply(r *approval.Request, v approval.Verdict) []byte {
 	// Claude ignores a bare allow for these two, and any other allow that
 	// carries an input can be cancelled by an ask rule.
 	if tool := r.Snapshot.Tool; tool == snapshot.Question || tool == snapshot.Plan {
-		p, err := hookjson.Parse(snapshot.Claude, r.Canonical)
+		p, err := hookjson.Parse(Provider, r.Canonical)
 		if err != nil {
 			return nil
 		}

@@ -12,7 +12,6 @@ import (
 
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 )
 
 // lookBack is how much of a transcript's end is searched for the call, beside the call's own size.
@@ -46,7 +45,7 @@ type transcriptRow struct {
 // Watch follows the call behind a permission request. It returns nil for a
 // subagent's, whose dialog waits for the hook.
 func Watch(payload []byte) *Transcript {
-	p, err := hookjson.Parse(snapshot.Claude, payload)
+	p, err := hookjson.Parse(Provider, payload)
 	if err != nil || p.Event != hookjson.PermissionRequest || p.Source.Agent != "" {
 		return nil
 	}

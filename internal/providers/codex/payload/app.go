@@ -69,7 +69,7 @@ func ReadApp(data []byte) (approval.Input, error) {
 	a, err := parseApp(data)
 	if err == nil && a.method == FailedMethod {
 		return approval.Input{Event: &approval.Event{Kind: approval.TurnFailed, Directory: a.Get("cwd").Text(),
-			Source: approval.Source{Provider: snapshot.Codex, Session: a.params.Get("threadId").Text()}}}, nil
+			Source: approval.Source{Provider: Provider, Session: a.params.Get("threadId").Text()}}}, nil
 	}
 	if err != nil || !Handles(a.method) {
 		return approval.Input{}, err
@@ -80,13 +80,13 @@ func ReadApp(data []byte) (approval.Input, error) {
 	}
 	stable := a.params.Without("threadId", "turnId", "itemId", "approvalId", "startedAtMs")
 	r := &approval.Request{
-		Source: approval.Source{Provider: snapshot.Codex, Session: a.params.Get("threadId").Text()},
+		Source: approval.Source{Provider: Provider, Session: a.params.Get("threadId").Text()},
 		Turn:   a.params.Get("turnId").Text(), Name: a.Get("name").Text(), Canonical: a.Canonical(), Raced: true, Live: true,
 		Repeat: approval.Digest(fmt.Appendf(nil, "%q %q %s %s", directory, a.method, stable.Canonical(), a.Get("changes").Canonical())),
 	}
 	// The model's reason and Codex's advice on answers are not part of the target.
 	rest := withoutDefaults(stable.Without("cwd", "reason", "commandActions", "availableDecisions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments"))
-	start := func(tool snapshot.Tool) *snapshot.Builder { return snapshot.New(snapshot.Codex, tool, directory) }
+	start := func(tool snapshot.Tool) *snapshot.Builder { return snapshot.New(Provider, tool, directory) }
 
 	var b *snapshot.Builder
 	switch a.method {

@@ -12,12 +12,15 @@ import (
 	"approvalbot/internal/snapshot"
 )
 
+// Provider names Codex in the ledger and on cards.
+var Provider = snapshot.Provider{Name: "codex", Title: "Codex"}
+
 // Events are the hook events that mean something here, beside the permission request.
 var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}
 
 // ReadHook reads any hook payload.
 func ReadHook(data []byte) (approval.Input, error) {
-	p, err := hookjson.Parse(snapshot.Codex, data)
+	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
 		return approval.Input{}, err
 	}
