@@ -56,7 +56,7 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 			head.WriteString(part)
 		}
 	}
-	directory, rest := split(escape(s.Directory, ""), maxDirectory)
+	directory, restOfDirectory := split(escape(s.Directory, ""), maxDirectory)
 	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + place(h.Host, s.Directory.Raw))
 	if s.Hints != 0 {
 		line("Risk: ", strings.Join(s.Hints.Labels(), ", "))
@@ -74,15 +74,17 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	if s.Hints.Has(risk.MaskedCode) {
 		line("Masked text could run or choose a target, so this cannot be allowed from here.")
 	}
-	if dropped := s.Dropped + len(rest); dropped > 0 {
+	if dropped := s.Dropped + len(restOfDirectory); dropped > 0 {
 		c.Allowable = false
 		line(fmt.Sprintf("Too large to allow from here: %d more bytes cannot be shown.", dropped))
 	}
-	if room := maxBody - units(head.String()) - 2; len(view) > room && units(view) > room {
-		const announcement = 128
+	room := maxBody - units(head.String()) - len("\n\n")
+	if len(view) > room && units(view) > room { // bytes are quicker to count, and never fewer than units
+		const announcement = 128 // room for the line that tells of the cut
 		shown, rest := split(view, room-announcement)
 		line(fmt.Sprintf("Cut: %d more characters are not shown · full view %s", utf8.RuneCountInString(rest), digest(view)))
-		c.view, view = view, shown+mark("cut")
+		c.view = view
+		view = shown + mark("cut")
 	}
 	c.Text = boxes(head.String(), view)
 	return c
@@ -96,31 +98,38 @@ func target(entries []snapshot.Entry) string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		if i > 0 && e.Block && e.Label.Raw == "" {
+		isBody := e.Block && e.Label.Raw == ""
+		if i > 0 && isBody {
 			b.WriteByte('\n')
 		}
-		indent := strings.Repeat("  ", min(e.Depth, maxBlanks/2-1))
-		b.WriteString(indent)
-		label, newline := escape(e.Label, ""), ""
-		if e.Block {
-			newline = "\n"
-		}
-		if label != "" {
-			if e.Block {
-				newline += indent + gutter
-			}
-			if b.WriteString(label); label != "-" {
-				b.WriteByte(':')
-			}
-			if e.Value.Raw != "" {
-				b.WriteByte(' ')
-			}
-		} else if e.Value.Raw == "" {
-			b.WriteString(mark("empty"))
-		}
-		b.WriteString(endVisibly(escape(e.Value, newline)))
+		writeEntry(&b, e)
 	}
 	return b.String()
+}
+
+func writeEntry(b *strings.Builder, e snapshot.Entry) {
+	indent := strings.Repeat("  ", min(e.Depth, maxBlanks/2-1))
+	label := escape(e.Label, "")
+	b.WriteString(indent)
+	b.WriteString(label)
+	if label != "" && label != "-" {
+		b.WriteByte(':')
+	}
+	switch {
+	case label != "" && e.Value.Raw != "":
+		b.WriteByte(' ')
+	case label == "" && e.Value.Raw == "":
+		b.WriteString(mark("empty"))
+	}
+
+	newline := ""
+	if e.Block {
+		newline = "\n"
+		if label != "" {
+			newline += indent + gutter
+		}
+	}
+	b.WriteString(endVisibly(escape(e.Value, newline)))
 }
 
 // name makes one short line of a name that came from outside.
@@ -141,7 +150,7 @@ func session(id string) string {
 	if id == "" {
 		return ""
 	}
-	tail := []rune(id[max(0, len(id)-4*shown):])
+	tail := []rune(id[max(0, len(id)-utf8.UTFMax*shown):])
 	return " · session " + name(string(tail[max(0, len(tail)-shown):]))
 }
 

@@ -29,7 +29,7 @@ func mark(what string) string { return openMark + what + closeMark }
 type escaper struct {
 	strings.Builder
 	newline string // what a line break becomes; if empty, a mark
-	named   int
+	named   int    // hidden characters met so far
 }
 
 func escape(t snapshot.Text, newline string) string {
@@ -45,41 +45,51 @@ func escape(t snapshot.Text, newline string) string {
 	return e.String()
 }
 
+// visible writes s with a mark for each hidden character, or for each run of them.
 func (e *escaper) visible(s string) {
 	s = strings.ToValidUTF8(s, "\uFFFD")
-	at, unnamed := 0, 0
-	flush := func() {
-		if unnamed == 1 {
-			e.WriteString(mark("?"))
-		} else if unnamed > 1 {
-			e.WriteString(mark(fmt.Sprintf("%d hidden", unnamed)))
-		}
-		unnamed = 0
-	}
+	at := 0      // how much of s is dealt with
+	unnamed := 0 // hidden characters in a row that are only counted
 	for i, r := range glyph.Hidden(s) {
 		if i < at {
 			continue
 		}
 		if i > at {
-			flush()
+			e.unnamed(unnamed)
+			unnamed = 0
 			e.layout(s[at:i])
 		}
-		if e.named++; e.named > maxNamed {
-			at, unnamed = i+utf8.RuneLen(r), unnamed+1
+		e.named++
+		if e.named > maxNamed {
+			at = i + utf8.RuneLen(r)
+			unnamed++
 			continue
 		}
 		at = len(s) - len(strings.TrimLeft(s[i:], string(r)))
-		if n := (at - i) / utf8.RuneLen(r); n > maxRepeats {
-			e.codePoint(r)
-			e.WriteString(mark(fmt.Sprintf("×%d", n)))
-		} else {
-			for range n {
-				e.codePoint(r)
-			}
-		}
+		e.repeated(r, (at-i)/utf8.RuneLen(r))
 	}
-	flush()
+	e.unnamed(unnamed)
 	e.layout(s[at:])
+}
+
+func (e *escaper) unnamed(count int) {
+	switch {
+	case count == 1:
+		e.WriteString(mark("?"))
+	case count > 1:
+		e.WriteString(mark(fmt.Sprintf("%d hidden", count)))
+	}
+}
+
+func (e *escaper) repeated(r rune, count int) {
+	if count > maxRepeats {
+		e.codePoint(r)
+		e.WriteString(mark(fmt.Sprintf("×%d", count)))
+		return
+	}
+	for range count {
+		e.codePoint(r)
+	}
 }
 
 func (e *escaper) codePoint(r rune) { fmt.Fprintf(&e.Builder, "<U+%04X>", r) }
@@ -94,7 +104,7 @@ func (e *escaper) layout(s string) {
 			e.space(s[:size])
 		case r == '\\' && strings.HasPrefix(s, "\\\n"):
 			size = e.continuations(s)
-		case r == '⟦' || r == '⟧' || r == '⇥' || r == '<' && strings.HasPrefix(s, "<U+"):
+		case r == '⟦', r == '⟧', r == '⇥', strings.HasPrefix(s, "<U+"): // would pass for a mark of ours
 			e.codePoint(r)
 		default:
 			e.WriteString(s[:size])
@@ -107,12 +117,14 @@ func (e *escaper) layout(s string) {
 // after it that hold only another. It returns how much of s that stands for.
 func (e *escaper) continuations(s string) (size int) {
 	e.WriteByte('\\')
-	lines, end := 0, 1
+	lines := 0
+	end := 1
 	for line := range strings.Lines(s[2:]) {
 		if strings.TrimLeft(line, " \t") != "\\\n" {
 			break
 		}
-		lines, end = lines+1, end+len(line)
+		lines++
+		end += len(line)
 	}
 	if lines <= maxEmptyLines {
 		return 1
@@ -129,7 +141,8 @@ func (e *escaper) space(run string) {
 		e.blanks(run[:strings.IndexByte(run, '\n')])
 		e.lineBreak()
 		e.WriteString(mark(fmt.Sprintf("%d empty lines", breaks-1)))
-		run, breaks = run[strings.LastIndexByte(run, '\n'):], 1
+		run = run[strings.LastIndexByte(run, '\n'):]
+		breaks = 1
 	}
 	for range breaks {
 		var line string

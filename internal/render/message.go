@@ -48,7 +48,8 @@ func Summary(s snapshot.Snapshot, host string) Text {
 	const longest = 120
 	var parts []string
 	for _, e := range s.Target[:min(len(s.Target), 3)] {
-		e.Depth, e.Block = 0, false
+		e.Depth = 0
+		e.Block = false
 		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
 	}
 	line := s.Provider.Title + " · " + place(host, s.Directory.Raw) + "\n" + shorten(strings.Join(parts, " · "), longest)
@@ -89,7 +90,8 @@ func (c Card) Status(words string) Text {
 // Settled returns the card's text with a line that says what happened, who did it and when.
 func (c Card) Settled(what, who string, when time.Time) Text {
 	t := c.Status(what)
-	if who = strings.TrimSpace(who); who != "" {
+	who = strings.TrimSpace(who)
+	if who != "" {
 		t = t.plain(" · ").inert(name(who), false)
 	}
 	return t.plain(" · " + clock(when))
@@ -98,7 +100,8 @@ func (c Card) Settled(what, who string, when time.Time) Text {
 // Originals returns what a copied card may have read when it was sent: the text
 // as it is, and without its status line.
 func Originals(copied string) []string {
-	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(copied, "\uFEFF"), "\r\n", "\n"))
+	text := strings.TrimPrefix(copied, "\uFEFF")
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	if i := strings.LastIndex(text, statusLead); i >= 0 && !strings.Contains(text[i+1:], "\n") {
 		return []string{text, text[:i]}
 	}

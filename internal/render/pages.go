@@ -22,11 +22,12 @@ func (c Card) DiffPages(s snapshot.Snapshot) []Text {
 func (c Card) paginate(title, view string) []Text {
 	var parts []string
 	for view != "" {
-		var part string
-		if part, view = split(view, maxBody); view != "" {
+		part, rest := split(view, maxBody)
+		if rest != "" {
 			part += mark("continues")
 		}
 		parts = append(parts, endVisibly(part))
+		view = rest
 	}
 	pages := make([]Text, len(parts))
 	for i, part := range parts {

@@ -41,13 +41,15 @@ func units(s string) (n int) {
 	return n
 }
 
-func (t Text) plain(s string) Text { return Text{t.text + s, t.entities} }
+func (t Text) plain(s string) Text { return Text{text: t.text + s, entities: t.entities} }
 
+// inert appends text in which Telegram detects no links or commands.
 func (t Text) inert(s string, block bool) Text {
 	if s == "" {
 		return t
 	}
-	return Text{t.text + s, append(slices.Clip(t.entities), Entity{block, units(t.text), units(s)})}
+	entity := Entity{Block: block, Offset: units(t.text), Length: units(s)}
+	return Text{text: t.text + s, entities: append(slices.Clip(t.entities), entity)}
 }
 
 // boxes returns a text of up to two blocks.
@@ -62,25 +64,31 @@ func boxes(first, second string) Text {
 // split returns the longest head of escaped text within limit units, and the
 // rest. It cuts between characters, and never inside a mark.
 func split(escaped string, limit int) (head, rest string) {
-	const longestMark = 64
-	end := len(escaped)
 	for i, r := range escaped {
-		if limit -= utf16.RuneLen(r); limit < 0 {
-			end = i
-			break
+		limit -= utf16.RuneLen(r)
+		if limit < 0 {
+			end := outsideMark(escaped, i)
+			return escaped[:end], escaped[end:]
 		}
 	}
-	if end == len(escaped) {
-		return escaped, ""
+	return escaped, ""
+}
+
+// outsideMark moves an offset that is inside a mark or a <U+…> back to where that starts.
+func outsideMark(escaped string, at int) int {
+	const longestMark = 64
+	from := max(0, at-longestMark)
+	near := escaped[from:at]
+	open := strings.LastIndex(near, openMark)
+	if open >= 0 && !strings.Contains(near[open:], closeMark) {
+		return from + open
 	}
-	from := max(0, end-longestMark)
-	if open := strings.LastIndex(escaped[from:end], openMark); open >= 0 && !strings.Contains(escaped[from+open:end], closeMark) {
-		end = from + open
-	} else if open := strings.LastIndexByte(escaped[from:end], '<'); open >= 0 &&
-		strings.HasPrefix(escaped[from+open:], "<U+") && !strings.Contains(escaped[from+open:end], ">") {
-		end = from + open
+	open = strings.LastIndexByte(near, '<')
+	isCodePoint := open >= 0 && strings.HasPrefix(escaped[from+open:], "<U+")
+	if isCodePoint && !strings.Contains(near[open:], ">") {
+		return from + open
 	}
-	return escaped[:end], escaped[end:]
+	return at
 }
 
 // shorten cuts escaped text to limit units, with an ellipsis.

@@ -16,10 +16,11 @@ import (
 // Arguments adds every member of an object whose meaning is not known. Only a
 // file body and the values of an environment or of headers are left out.
 func (b *Builder) Arguments(members strictjson.Object) {
-	hasPath := slices.ContainsFunc(members, func(m strictjson.Member) bool { return namesPath(m.Name) && m.Value.IsString() })
-	pair := members.Get("name").Text() + members.Get("key").Text() // as in {"name":"API_KEY","value":…}
+	hasPath := slices.ContainsFunc(members, isPathMember)
+	pairName := members.Get("name").Text() + members.Get("key").Text() // as in {"name":"API_KEY","value":…}
 	for _, m := range members {
-		label, name := m.Name, strings.ToLower(m.Name)
+		name := strings.ToLower(m.Name)
+		label := m.Name
 		if label == "" || strings.ContainsAny(label, ": │") {
 			label = `"` + label + `"`
 		}
@@ -33,8 +34,8 @@ func (b *Builder) Arguments(members strictjson.Object) {
 			b.omit(label, m.Value, HeadersOmitted)
 		case name == "args" && m.Value.IsArray() && members.Get("command").IsString():
 			b.group(label, func() { b.items(members.Get("command").Text(), m.Name, m.Value) })
-		case name == "value" && pair != "":
-			b.value(label, pair, m.Value)
+		case name == "value" && pairName != "":
+			b.value(label, pairName, m.Value)
 		default:
 			b.value(label, m.Name, m.Value)
 		}
@@ -44,9 +45,15 @@ func (b *Builder) Arguments(members strictjson.Object) {
 // isWord is true of a bare label such as "staging", which names an environment
 // and does not set one.
 func isWord(v strictjson.Value) bool {
+	if !v.IsString() {
+		return v.IsNull()
+	}
+	const longest = 32
 	text := v.Text()
-	return v.IsNull() || v.IsString() && len(text) <= 32 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return len(text) <= longest && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
+
+func isPathMember(m strictjson.Member) bool { return namesPath(m.Name) && m.Value.IsString() }
 
 func (b *Builder) omit(label string, v strictjson.Value, note Notes) {
 	b.Note(note)
@@ -111,8 +118,9 @@ func (b *Builder) items(program, name string, v strictjson.Value) {
 	}
 	inShell := slices.ContainsFunc(args, func(arg string) bool { return shell.IsShell(path.Base(arg)) })
 	for item := range v.Items() {
-		code := i > 0 && i < len(args) && (args[i-1] == "-c" || args[i-1] == "-lc") && item.IsString()
-		switch spans := found[i]; {
+		code := followsCodeOption(args, i) && item.IsString()
+		spans := found[i]
+		switch {
 		case code && inShell:
 			b.Command("-", item.Text())
 		case code && len(spans) == 0:
@@ -128,8 +136,17 @@ func (b *Builder) items(program, name string, v strictjson.Value) {
 	}
 }
 
+func followsCodeOption(args []string, i int) bool {
+	if i == 0 || i >= len(args) {
+		return false
+	}
+	return args[i-1] == "-c" || args[i-1] == "-lc"
+}
+
+// text adds a string in the way that its name suggests.
 func (b *Builder) text(label, name, text string) {
-	switch lower := strings.ToLower(name); {
+	lower := strings.ToLower(name)
+	switch {
 	case text == "":
 		b.Line(label, `""`)
 	case lower == "command", lower == "cmd":
@@ -141,11 +158,13 @@ func (b *Builder) text(label, name, text string) {
 	case lower == "url":
 		b.Address(label, text)
 	default:
-		if (lower == "sql" || lower == "query" || lower == "statement") && risk.Erases(text) {
+		isQuery := lower == "sql" || lower == "query" || lower == "statement"
+		if isQuery && risk.Erases(text) {
 			b.Hint(risk.Destructive)
 		}
-		if _, ok := secrets.Named(b.parent+"."+name, text); ok && b.parent != "" { // as in {"secrets":{"DB":…}}
-			name = b.parent + "." + name
+		qualified := b.parent + "." + name // as in {"secrets":{"DB":…}}
+		if _, ok := secrets.Named(qualified, text); ok && b.parent != "" {
+			name = qualified
 		}
 		b.add(label, text, true, func(text string) mask.Masks { return mask.Data(name, text) })
 	}

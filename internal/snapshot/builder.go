@@ -38,7 +38,8 @@ func New(provider Provider, tool Tool, directory string) *Builder {
 // Build returns the snapshot. It fails for a command that nests too deeply.
 func (b *Builder) Build() (Snapshot, error) {
 	target := b.s.Target
-	b.s.Target, b.used = nil, 0
+	b.s.Target = nil // the hosts go first, with room of their own
+	b.used = 0
 	for _, host := range b.hosts {
 		if onlyMasked(target, host) {
 			continue
@@ -106,7 +107,9 @@ func (b *Builder) Command(label, text string) {
 	if !isASCII(text) {
 		for _, c := range script.Commands {
 			for _, w := range c.Args[1:] {
-				if host := w.S[strings.LastIndexByte(w.S, '@')+1:]; risk.Dials(c.Name) || c.Name == "git" && host != w.S {
+				host := withoutUser(w.S)
+				gitRemote := c.Name == "git" && host != w.S
+				if risk.Dials(c.Name) || gitRemote {
 					b.host(host)
 				}
 			}
@@ -118,7 +121,8 @@ func (b *Builder) Command(label, text string) {
 // Path adds a file that the request reads or writes.
 func (b *Builder) Path(label, path string) {
 	b.Hint(risk.OfPath(path, b.directory))
-	if b.paths++; b.paths > MaxPaths {
+	b.paths++
+	if b.paths > MaxPaths {
 		b.s.Dropped += len(label) + len(path)
 		return
 	}
@@ -163,9 +167,11 @@ func (b *Builder) add(label, text string, block bool, find func(string) mask.Mas
 // field bounds text that is not part of the target.
 func (b *Builder) field(text string) Text {
 	b.inspect(text)
-	room, characters := len(text), 0
+	room := len(text)
+	characters := 0
 	for i := range text {
-		if characters++; characters > MaxField {
+		characters++
+		if characters > MaxField {
 			room = i
 			break
 		}
@@ -175,7 +181,7 @@ func (b *Builder) field(text string) Text {
 
 func (b *Builder) bound(text string, masks mask.Masks, room int) Text {
 	if len(text) <= room {
-		return Text{text, masks.Spans}
+		return Text{Raw: text, Masks: masks.Spans}
 	}
 	for room > 0 && !utf8.RuneStart(text[room]) {
 		room--
@@ -185,7 +191,7 @@ func (b *Builder) bound(text string, masks mask.Masks, room int) Text {
 	if n := len(kept); n > 0 {
 		kept[n-1].End = min(kept[n-1].End, room)
 	}
-	return Text{strings.Clone(text[:room]), kept}
+	return Text{Raw: strings.Clone(text[:room]), Masks: kept}
 }
 
 // inspect looks at the whole of a text, whether or not it fits.
@@ -193,23 +199,25 @@ func (b *Builder) inspect(text string) {
 	if glyph.AnyHidden(text) {
 		b.Hint(risk.HiddenCharacters)
 	}
-	for rest := text[:min(len(text), MaxTarget)]; ; {
-		var found bool
-		if _, rest, found = strings.Cut(rest, "://"); !found {
+	rest := text[:min(len(text), MaxTarget)]
+	for {
+		_, afterScheme, found := strings.Cut(rest, "://")
+		if !found {
 			return
 		}
-		authority := rest[:strings.IndexAny(rest[:min(len(rest), MaxField)]+"/", "/?#\\ \n\t\"'")]
-		if host, err := url.PathUnescape(authority[strings.LastIndexByte(authority, '@')+1:]); err == nil {
+		rest = afterScheme
+		authority := upToAny(rest[:min(len(rest), MaxField)], "/?#\\ \n\t\"'")
+		if host, err := url.PathUnescape(withoutUser(authority)); err == nil {
 			b.host(host)
 		}
 	}
 }
 
+// host remembers a host whose name is not ASCII, for Build to spell out.
 func (b *Builder) host(address string) {
 	const most = 16
-	host := address[:strings.IndexAny(address+":", ":/")]
-	if isASCII(host) || len(host) > MaxField || !utf8.ValidString(host) || !strings.ContainsAny(host, ".。．") ||
-		strings.ContainsAny(host, " =") || slices.Contains(b.hosts, host) {
+	host := upToAny(address, ":/")
+	if isASCII(host) || !couldBeHost(host) || slices.Contains(b.hosts, host) {
 		return
 	}
 	if len(b.hosts) == most {
@@ -218,6 +226,23 @@ func (b *Builder) host(address string) {
 	}
 	b.hosts = append(b.hosts, host)
 }
+
+func couldBeHost(name string) bool {
+	if len(name) > MaxField || !utf8.ValidString(name) {
+		return false
+	}
+	return strings.ContainsAny(name, ".。．") && !strings.ContainsAny(name, " =")
+}
+
+// upToAny returns what comes before the first of the stops, or all of s.
+func upToAny(s, stops string) string {
+	if end := strings.IndexAny(s, stops); end >= 0 {
+		return s[:end]
+	}
+	return s
+}
+
+func withoutUser(address string) string { return address[strings.LastIndexByte(address, '@')+1:] }
 
 func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })

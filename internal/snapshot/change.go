@@ -41,16 +41,16 @@ func Hunks(before, after string) string {
 	}
 	var hunks strings.Builder
 	fmt.Fprintf(&hunks, "@@ -%d,%d +%d,%d @@\n", min(1, len(before)), lines(before), min(1, len(after)), lines(after))
-	for _, side := range [...]struct {
-		sign byte
-		text string
-	}{{'-', before}, {'+', after}} {
-		for line := range strings.Lines(terminated(side.text)) {
-			hunks.WriteByte(side.sign)
-			hunks.WriteString(line)
-		}
-	}
+	writeSigned(&hunks, '-', before)
+	writeSigned(&hunks, '+', after)
 	return hunks.String()
+}
+
+func writeSigned(hunks *strings.Builder, sign byte, text string) {
+	for line := range strings.Lines(terminated(text)) {
+		hunks.WriteByte(sign)
+		hunks.WriteString(line)
+	}
 }
 
 func terminated(text string) string {
@@ -74,7 +74,7 @@ func (b *Builder) Change(c Change) {
 	if c.Hunks == "" || b.paths > MaxPaths {
 		return
 	}
-	added, removed, bytes := 0, 0, 0
+	var added, removed, bytes int
 	for line := range strings.Lines(c.Hunks) {
 		switch line[0] {
 		case '+':
@@ -107,7 +107,13 @@ func (s Snapshot) Diff() (diff Text, dropped int) {
 	}
 	raw := strings.TrimSuffix(text.String(), "\n")
 
-	// Credentials are found with the signs blanked, as the lines stand in their files.
+	var b Builder
+	diff = b.bound(raw, mask.Masks{Spans: secretsInDiff(raw)}, MaxTarget)
+	return diff, b.s.Dropped
+}
+
+// secretsInDiff looks with the signs blanked, as the lines stand in their files.
+func secretsInDiff(raw string) []secrets.Span {
 	bare := []byte(raw[:min(len(raw), mask.Window)])
 	var keyLines []secrets.Span
 	at := 0
@@ -120,7 +126,5 @@ func (s Snapshot) Diff() (diff Text, dropped int) {
 		}
 		at += len(line)
 	}
-	var b Builder
-	diff = b.bound(raw, mask.Masks{Spans: secrets.Merge(append(secrets.Find(string(bare)), keyLines...))}, MaxTarget)
-	return diff, b.s.Dropped
+	return secrets.Merge(append(secrets.Find(string(bare)), keyLines...))
 }

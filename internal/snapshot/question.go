@@ -33,7 +33,7 @@ func (b *Builder) Ask(question string, options []Option, several bool) {
 func Options(array strictjson.Value) (options []Option) {
 	for item := range array.Items() {
 		o := item.Members()
-		options = append(options, Option{o.Get("label").Text(), o.Get("description").Text()})
+		options = append(options, Option{Label: o.Get("label").Text(), Description: o.Get("description").Text()})
 	}
 	return options
 }

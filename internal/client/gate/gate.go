@@ -72,7 +72,8 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	if err != nil {
 		return nil, err
 	}
-	if request.Directory = []byte(pinned.directory.real); c.SSH == "" {
+	request.Directory = []byte(pinned.directory.real)
+	if c.SSH == "" {
 		request.Program = []byte(pinned.program.real)
 	}
 	if err := roundTrip(ctx, dataDir, request); err != nil {
@@ -92,14 +93,18 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 // Run replaces this process with the command, so that signals, output and the
 // exit status are the command's own. It returns only if nothing was started.
 func Run(c *ApprovedCommand) error {
-	if c == nil || c.self != c || c.used.Swap(true) {
+	if c == nil || c.self != c {
+		return ErrNotApproved
+	}
+	if alreadyUsed := c.used.Swap(true); alreadyUsed {
 		return ErrNotApproved
 	}
 	program, args, err := c.prepare()
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("the program could not be started: %w", syscall.Exec(program, args, os.Environ()))
+	err = syscall.Exec(program, args, os.Environ())
+	return fmt.Errorf("the program could not be started: %w", err)
 }
 
 func roundTrip(ctx context.Context, dataDir string, request argv.Request) error {
@@ -110,11 +115,14 @@ func roundTrip(ctx context.Context, dataDir string, request argv.Request) error 
 	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload}.Do(ctx)
 	if errors.Is(err, wire.ErrNoDaemon) {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotApproved, err)
 	}
 	var reply argv.Reply
-	if json.Unmarshal(answer.Reply, &reply) != nil || reply.Nonce != request.Nonce || !bytes.Equal(reply.Digest, approval.Digest(payload)) {
+	err = json.Unmarshal(answer.Reply, &reply)
+	approvesThis := reply.Nonce == request.Nonce && bytes.Equal(reply.Digest, approval.Digest(payload))
+	if err != nil || !approvesThis {
 		return fmt.Errorf("%w: %s", ErrNotApproved, cmp.Or(answer.Note, reply.Why, "the answer is not for this command"))
 	}
 	return nil

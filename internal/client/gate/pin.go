@@ -40,11 +40,12 @@ type pins struct {
 }
 
 func newPin(what, name string, search bool) pin {
-	return pin{what, name, search, observe(name, search)}
+	return pin{what: what, name: name, search: search, state: observe(name, search)}
 }
 
 func observe(name string, search bool) (s state) {
-	if s.path = name; search {
+	s.path = name
+	if search {
 		s.path, _ = exec.LookPath(name) // also through a relative entry of PATH, which a wrapper would follow
 	}
 	info, err := os.Stat(s.path)
@@ -58,7 +59,8 @@ func observe(name string, search bool) (s state) {
 	}
 	s.real, _ = filepath.EvalSymlinks(absolute)
 	st := info.Sys().(*syscall.Stat_t)
-	s.identity, s.special = fmt.Sprint(st.Dev, st.Ino), !info.IsDir() && !info.Mode().IsRegular()
+	s.identity = fmt.Sprint(st.Dev, st.Ino)
+	s.special = !info.IsDir() && !info.Mode().IsRegular()
 	if info.Mode().IsRegular() {
 		s.identity = content(s.path, info, s.identity)
 	}
@@ -84,8 +86,10 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 	if err != nil {
 		return p, fmt.Errorf("the working directory cannot be found (%w); change to one that exists", err)
 	}
-	p.directory, p.program = newPin("directory", here, false), newPin("program", args[0], true)
-	if p.program.path == "" || !strings.Contains(args[0], "/") && !filepath.IsAbs(p.program.path) { // no relative entry of PATH picks it
+	p.directory = newPin("directory", here, false)
+	p.program = newPin("program", args[0], true)
+	viaRelativePATH := !strings.Contains(args[0], "/") && !filepath.IsAbs(p.program.path)
+	if p.program.path == "" || viaRelativePATH {
 		return p, ErrNotFound
 	}
 	if !inner {
@@ -97,8 +101,10 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 	}
 	seen := map[pin]bool{{name: args[0], search: true}: true}
 	add := func(what, name string, search bool) {
-		if key := (pin{name: name, search: search}); !seen[key] {
-			seen[key], p.others = true, append(p.others, newPin(what, name, search))
+		key := pin{name: name, search: search}
+		if !seen[key] {
+			seen[key] = true
+			p.others = append(p.others, newPin(what, name, search))
 		}
 	}
 	for _, c := range script.Commands {
