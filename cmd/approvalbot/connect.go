@@ -2,20 +2,22 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/client/hub"
 	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/config"
+	"approvalbot/internal/providers"
 )
 
 func connectCommand() *cobra.Command {
-	var client hub.Client
+	var identity string
 	cmd := &cobra.Command{
 		Use:   "connect HUB",
 		Short: "Join this machine to a daemon elsewhere, over SSH",
-		Long: `Offer the usual socket here, and carry hooks, exec and Codex's requests to the daemon on HUB.
+		Long: "Offer the usual socket here, and carry " + carriedToHub() + ` to the daemon on HUB.
 The hub must pin this machine's key first; approvalbot relay --help shows how.`,
 		Example: "  approvalbot connect --identity ~/.ssh/approvalbot bot@hub.example.com",
 		Args: func(_ *cobra.Command, args []string) error {
@@ -29,16 +31,25 @@ The hub must pin this machine's key first; approvalbot relay --help shows how.`,
 			if err != nil {
 				return err
 			}
-			s, err := config.Load(dir, nil)
+			settings, err := config.Load(dir, nil)
 			if err != nil {
 				return err
 			}
-			client.Hub, client.DataDir, client.CodexHome, client.Log = args[0], dir, s.CodexHome, newLog()
+			client := hub.Client{Hub: args[0], Identity: identity, Settings: settings, Log: newLog()}
 			ctx, stop := untilSignal(cmd)
 			defer stop()
 			return client.Run(ctx)
 		},
 	}
-	cmd.Flags().StringVarP(&client.Identity, "identity", "i", "", "the private key that the hub has pinned (default: as ssh chooses)")
+	cmd.Flags().StringVarP(&identity, "identity", "i", "", "the private key that the hub has pinned (default: as ssh chooses)")
 	return cmd
+}
+
+func carriedToHub() string {
+	carried := []string{"hooks", "exec"}
+	for _, a := range providers.Attaching() {
+		carried = append(carried, a.Title+"'s requests")
+	}
+	last := len(carried) - 1
+	return strings.Join(carried[:last], ", ") + " and " + carried[last]
 }

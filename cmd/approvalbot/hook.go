@@ -15,30 +15,40 @@ import (
 	"github.com/spf13/pflag"
 
 	"approvalbot/internal/client/hook"
-	"approvalbot/internal/wire"
+	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 )
 
 // hookCommand gives the hook its help. A real call never reaches cobra, whose
 // failures would exit 2 and print to the stream that the agent reads.
 func hookCommand() *cobra.Command {
+	names := hookedNames()
 	return &cobra.Command{
-		Use:   "hook claude|codex",
+		Use:   "hook " + strings.Join(names, "|"),
 		Short: "Handle one hook payload from an agent",
 		Long: `Handle one hook payload, read from stdin, and print the decision or nothing.
 It always exits 0, because agents act on other statuses. A fault is one line on stderr.`,
-		Example:   "  approvalbot hook claude < payload.json",
-		ValidArgs: agentNames,
+		Example:   "  approvalbot hook " + names[0] + " < payload.json",
+		ValidArgs: names,
 		Run:       func(_ *cobra.Command, args []string) { runHook(args) },
 	}
 }
 
-var agentNames = []string{"claude", "codex"}
-
-func agentKind(args []string) (wire.Kind, error) {
-	if len(args) != 1 || !slices.Contains(agentNames, args[0]) {
-		return "", errors.New("name one agent: claude or codex")
+func hookedNames() (names []string) {
+	for _, a := range providers.Hooked() {
+		names = append(names, a.Name)
 	}
-	return wire.Kind(args[0]), nil
+	return names
+}
+
+// namedHook returns the hook of the one agent that args name.
+func namedHook(args []string) (*agent.Hook, error) {
+	for _, a := range providers.Hooked() {
+		if len(args) == 1 && args[0] == a.Name {
+			return a.Hook, nil
+		}
+	}
+	return nil, errors.New("name one agent: " + strings.Join(hookedNames(), " or "))
 }
 
 // hookArguments returns args without "hook", if that is the subcommand. Only
@@ -47,14 +57,18 @@ func hookArguments(args []string) ([]string, bool) {
 	if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 		return nil, false
 	}
+	previous := ""
 	for i, arg := range args {
-		switch previous := args[max(0, i-1)]; {
-		case i > 0 && previous == "--data-dir":
+		isFlag := strings.HasPrefix(arg, "-")
+		mayBeValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
+		switch {
+		case previous == "--data-dir": // a directory may be named hook
 		case arg == "hook":
 			return slices.Delete(slices.Clone(args), i, i+1), true
-		case !strings.HasPrefix(arg, "-") && (!strings.HasPrefix(previous, "-") || strings.Contains(previous, "=")):
+		case !isFlag && !mayBeValue:
 			return nil, false
 		}
+		previous = arg
 	}
 	return nil, false
 }
@@ -64,7 +78,8 @@ func runHook(args []string) {
 	signal.Ignore(syscall.SIGPIPE)
 	err := errors.New("an internal error; please report this")
 	defer func() {
-		if _ = recover(); err != nil { // a panic's value could hold request text
+		_ = recover() // a panic's value could hold request text
+		if err != nil {
 			fmt.Fprintln(os.Stderr, "approvalbot: no decision:", strings.ReplaceAll(err.Error(), "\n", " "))
 		}
 	}()
@@ -78,7 +93,7 @@ func handleHook(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w; the hook takes only --data-dir", err)
 	}
-	kind, err := agentKind(flags.Args())
+	h, err := namedHook(flags.Args())
 	if err != nil {
 		return err
 	}
@@ -86,5 +101,5 @@ func handleHook(args []string) error {
 	if err != nil {
 		return err
 	}
-	return hook.Run(context.Background(), kind, dir, os.Stdin, os.Stdout)
+	return hook.Run(context.Background(), h, dir, os.Stdin, os.Stdout)
 }

@@ -26,7 +26,7 @@ to change any of them. Settings given as flags or in the environment are stored 
 			if len(args) > 0 { // not quoted, since it may be the token
 				return errors.New("setup takes no argument; it asks for the token")
 			}
-			if slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" && !slices.Contains(agentNames, name) }) {
+			if slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" && !slices.Contains(hookedNames(), name) }) {
 				return errors.New("--agents takes claude, codex or none")
 			}
 			var addErr, removeErr error

@@ -1,40 +1,98 @@
 package daemon
 
 import (
-	"errors"
+	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/providers"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
 // Bounds on what attachments can make the daemon hold.
 const (
-	maxAttachments = 4 // a host
-	maxThreads     = 4096
-	maxThreadID    = 128
+	maxAttachments = 4 // for each host and agent
+	maxSessions    = 4096
+	maxSessionID   = 128
 )
 
-// An attachment is a client that is connected to a Codex daemon, and the threads loaded there.
-type attachment struct{ threads map[string]bool }
+// An attachment is a client that is connected to an agent's own server, and the sessions loaded there.
+type attachment struct {
+	provider snapshot.Provider
+	sessions map[string]bool
+}
 
-func (d *Daemon) serveAttachment(c *client) {
-	a := &attachment{map[string]bool{}}
-	d.mu.Lock()
-	full := len(c.share.attached) >= maxAttachments
-	if !full {
-		c.share.attached[a] = true
+// attachments are those of one host. The zero value is ready.
+type attachments struct {
+	mu         sync.Mutex
+	byProvider map[snapshot.Provider][]*attachment
+}
+
+func (as *attachments) add(provider snapshot.Provider) (*attachment, error) {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	if len(as.byProvider[provider]) >= maxAttachments {
+		return nil, fmt.Errorf("this host has %d attachments to %s, which is the limit", maxAttachments, provider.Title)
 	}
-	d.mu.Unlock()
-	if full {
-		c.refuse(errors.New("this host has 4 attachments to Codex, which is the limit"))
+	if as.byProvider == nil {
+		as.byProvider = map[snapshot.Provider][]*attachment{}
+	}
+	a := &attachment{provider: provider, sessions: map[string]bool{}}
+	as.byProvider[provider] = append(as.byProvider[provider], a)
+	return a, nil
+}
+
+func (as *attachments) remove(a *attachment) {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	as.byProvider[a.provider] = slices.DeleteFunc(as.byProvider[a.provider], func(other *attachment) bool { return other == a })
+}
+
+func (as *attachments) update(a *attachment, update wire.Update) {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	delete(a.sessions, update.Closed)
+	fits := len(update.Loaded) <= maxSessionID && len(a.sessions) < maxSessions
+	if update.Loaded != "" && fits {
+		a.sessions[update.Loaded] = true
+	}
+}
+
+func (as *attachments) has(provider snapshot.Provider) bool {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	return len(as.byProvider[provider]) > 0
+}
+
+// serve reports whether the requests of a session, or of its subagent, reach us through an attachment.
+func (as *attachments) serve(from approval.Source) bool {
+	as.mu.Lock()
+	defer as.mu.Unlock()
+	return slices.ContainsFunc(as.byProvider[from.Provider], func(a *attachment) bool {
+		return a.sessions[from.Session] || a.sessions[from.Agent]
+	})
+}
+
+// attachmentProvider returns the provider whose attachment opens a kind of connection.
+func attachmentProvider(kind wire.Kind) (snapshot.Provider, bool) {
+	for _, a := range providers.Attaching() {
+		if a.Attachment.Kind == kind {
+			return a.Provider(), true
+		}
+	}
+	return snapshot.Provider{}, false
+}
+
+func (d *Daemon) serveAttachment(c *client, provider snapshot.Provider) {
+	a, err := c.host.attachments.add(provider)
+	if err != nil {
+		c.refuse(err)
 		return
 	}
-	defer func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		delete(c.share.attached, a)
-	}()
+	defer c.host.attachments.remove(a)
 	_ = c.conn.SetReadDeadline(time.Time{})
 	c.answer(wire.Answer{Waiting: true})
 	for {
@@ -42,26 +100,10 @@ func (d *Daemon) serveAttachment(c *client) {
 		if err != nil {
 			return
 		}
-		d.mu.Lock()
-		if delete(a.threads, update.Closed); update.Loaded != "" && len(update.Loaded) <= maxThreadID && len(a.threads) < maxThreads {
-			a.threads[update.Loaded] = true
-		}
-		d.mu.Unlock()
+		c.host.attachments.update(a, update)
 		if update.Closed != "" {
-			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: approval.Source{Origin: c.origin, Provider: routes[wire.CodexHook].provider, Session: update.Closed}})
+			source := approval.Source{Origin: c.origin, Provider: provider, Session: update.Closed}
+			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: source})
 		}
 	}
-}
-
-// serves reports whether a thread's requests also reach us through an attachment
-// of the same host. Its hook then steps aside, so that there is one card.
-func (d *Daemon) serves(c *client, from approval.Source) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for a := range c.share.attached {
-		if a.threads[from.Session] || a.threads[from.Agent] {
-			return true
-		}
-	}
-	return false
 }

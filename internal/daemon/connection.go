@@ -25,7 +25,7 @@ type client struct {
 	in     *bufio.Reader
 	origin approval.Origin
 	hello  wire.Hello
-	share  *share
+	host   *host
 }
 
 func (c *client) answer(a wire.Answer) {
@@ -45,34 +45,32 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	defer context.AfterFunc(ctx, func() { _ = conn.(*net.UnixConn).CloseRead() })()
 	_ = conn.SetReadDeadline(time.Now().Add(ioDeadline))
 	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
-	defer d.leave(c)
-	if err := d.greet(c); err != nil {
+
+	// A relay puts its own hello first. Since there can be only one, nothing that
+	// a remote client sends can name a host.
+	helloErr := c.readHello()
+	if helloErr == nil && c.hello.Kind == wire.Relay {
+		c.origin = approval.Origin{Host: c.hello.Host, Remote: true}
+	}
+	host, err := d.hosts.enter(c.origin)
+	if err != nil {
 		c.refuse(err)
 		return
 	}
-	switch c.hello.Kind {
-	case wire.Status:
-		d.serveStatus(c)
-	case wire.Attachment:
-		d.serveAttachment(c)
-	default:
-		d.servePayload(ctx, c)
+	defer d.hosts.leave(c.origin)
+	c.host = host
+	if c.origin.Remote {
+		helloErr = c.readHello()
 	}
+	if helloErr != nil {
+		c.refuse(helloErr)
+		return
+	}
+	d.serve(ctx, c)
 }
 
-// greet reads the hello. A relay puts its own first; since there can be only
-// one, nothing that a remote client sends can name a host.
-func (d *Daemon) greet(c *client) (err error) {
+func (c *client) readHello() (err error) {
 	c.hello, err = wire.Read[wire.Hello](c.in)
-	if err == nil && c.hello.Kind == wire.Relay && c.hello.Version == wire.Version {
-		c.origin = approval.Origin{Host: c.hello.Host, Remote: true}
-	}
-	if err := d.enter(c); err != nil {
-		return err
-	}
-	if c.origin.Remote {
-		c.hello, err = wire.Read[wire.Hello](c.in)
-	}
 	switch {
 	case err != nil:
 		return wire.ErrGarbled
@@ -84,13 +82,24 @@ func (d *Daemon) greet(c *client) (err error) {
 	return nil
 }
 
-func (d *Daemon) servePayload(ctx context.Context, c *client) {
-	r, ok := routes[c.hello.Kind]
-	if !ok {
-		c.refuse(errors.New("the daemon does not serve this kind of request; install the same release on both ends"))
+func (d *Daemon) serve(ctx context.Context, c *client) {
+	if c.hello.Kind == wire.Status {
+		d.serveStatus(c)
 		return
 	}
-	in, err := d.read(c, r)
+	if r, ok := routeOf(c.hello.Kind); ok {
+		d.servePayload(ctx, c, r)
+		return
+	}
+	if provider, ok := attachmentProvider(c.hello.Kind); ok {
+		d.serveAttachment(c, provider)
+		return
+	}
+	c.refuse(errors.New("the daemon does not serve this kind of request; install the same release on both ends"))
+}
+
+func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
+	in, err := c.readPayload(r)
 	switch {
 	case err != nil:
 		c.refuse(err)
@@ -98,36 +107,32 @@ func (d *Daemon) servePayload(ctx context.Context, c *client) {
 		in.Event.Origin = c.origin
 		d.broker.Observe(in.Event)
 		c.answer(wire.Answer{})
-	case in.Request == nil || c.hello.Kind == wire.CodexHook && d.serves(c, in.Request.Source):
+	case in.Request == nil:
+		c.answer(wire.Answer{})
+	case r.YieldsToAttachment && c.host.attachments.serve(in.Request.Source):
 		c.answer(wire.Answer{})
 	default:
 		d.ask(ctx, c, r, in.Request)
 	}
 }
 
-func (d *Daemon) read(c *client, r route) (approval.Input, error) {
+func (c *client) readPayload(r route) (approval.Input, error) {
 	if c.hello.Size > largePayload {
-		c.share.large <- struct{}{}
-		defer func() { <-c.share.large }()
+		c.host.reading.acquire()
+		defer c.host.reading.release()
 	}
 	payload := make([]byte, c.hello.Size)
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return approval.Input{}, errors.New("the payload did not arrive whole")
 	}
-	c.share.parsing <- struct{}{}
-	defer func() { <-c.share.parsing }()
-	in, err := approval.Input{}, wire.ErrOversized
-	if !c.hello.Oversized {
-		in, err = r.read(payload, c.hello.Attended)
-	}
-	if err != nil && r.asks(payload) { // an ask that cannot be shown is still accounted for
-		return approval.Input{Request: approval.Unreadable(r.provider, err)}, nil
-	}
-	return in, err
+	c.host.parsing.acquire()
+	defer c.host.parsing.release()
+	return r.read(c.hello, payload)
 }
 
 func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.Request) {
-	if request.Origin = c.origin; !d.ShowDiffs {
+	request.Origin = c.origin
+	if !d.ShowDiffs {
 		request.Snapshot.Changes = nil
 	}
 	_ = c.conn.SetReadDeadline(time.Time{})
@@ -140,10 +145,11 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 	c.answer(wire.Answer{Waiting: true})
 
 	verdict := d.broker.Ask(asking, request)
-	answer := wire.Answer{Reply: r.reply(request, verdict)}
+	answer := wire.Answer{Reply: r.Reply(request, verdict)}
 	switch verdict.Ending {
 	case approval.Stopped:
-		answer.Unavailable, answer.Note = true, "the daemon was stopped before it answered"
+		answer.Unavailable = true
+		answer.Note = "the daemon was stopped before it answered"
 	case approval.Refused:
 		answer.Note = verdict.Reason
 	case approval.Unreachable:

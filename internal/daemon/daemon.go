@@ -18,7 +18,7 @@ import (
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
-	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/internal/providers"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
@@ -31,6 +31,8 @@ type Options struct {
 	config.Settings
 	Version string
 	Log     zerolog.Logger
+	// NoAttachments keeps a short-lived daemon away from the servers of this machine's agents.
+	NoAttachments bool
 }
 
 // A Daemon is one bot token's poller, with its socket and ledger.
@@ -46,9 +48,7 @@ type Daemon struct {
 	broker   *approval.Broker
 	listener net.Listener
 	cleanups []func()
-
-	mu     sync.Mutex // guards the shares and their attachments
-	shares map[approval.Origin]*share
+	hosts    hosts
 }
 
 // Start checks the data directory and the token, and opens the socket. Call Run next.
@@ -56,8 +56,11 @@ func Start(ctx context.Context, o Options) (*Daemon, error) {
 	if o.Token == nil {
 		return nil, config.ErrNoToken
 	}
-	d := &Daemon{Options: o, local: approval.Origin{Host: Hostname()}, roster: operators.Roster{DataDir: o.DataDir, Named: o.Operators},
-		shares: map[approval.Origin]*share{}}
+	d := &Daemon{
+		Options: o,
+		local:   approval.Origin{Host: Hostname()},
+		roster:  operators.Roster{DataDir: o.DataDir, Named: o.Operators},
+	}
 	if err := d.open(ctx); err != nil {
 		d.release()
 		return nil, err
@@ -84,15 +87,8 @@ func (d *Daemon) open(ctx context.Context) error {
 	if _, err := d.roster.IDs(); err != nil {
 		return err
 	}
-	if d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Rate: d.Rate, Log: d.Log}); err != nil {
+	if err := d.openTelegram(ctx); err != nil {
 		return err
-	}
-	d.cleanups = append(d.cleanups, d.telegram.Close)
-	// Only a rejected token stops the start: a service may come up before the network.
-	if d.BotName, err = d.telegram.Identify(ctx); telegram.Is(err, telegram.Unauthorized) {
-		return err
-	} else if err != nil {
-		d.Log.Warn().Err(err).Msg("the token could not be checked; starting anyway")
 	}
 	key, err := ledger.EnsureKey(d.DataDir)
 	if err != nil {
@@ -108,11 +104,40 @@ func (d *Daemon) open(ctx context.Context) error {
 		return err
 	}
 	d.cleanups = append(d.cleanups, book.Close)
-	if d.listener, err = lock.Listen(); err != nil {
+	d.listener, err = lock.Listen()
+	if err != nil {
 		return err
 	}
-	d.broker = approval.New(approval.Options{Presenter: d.telegram, Journal: book, StoredKey: key, Operators: d.operators, Chat: d.Chat,
-		Timeout: d.Timeout, Delay: d.Delay, ShowDiffs: d.ShowDiffs, Notices: d.Notices, QuoteLast: d.QuoteLast, Log: d.Log})
+	d.broker = approval.New(approval.Options{
+		Presenter: d.telegram,
+		Journal:   book,
+		StoredKey: key,
+		Operators: d.operators,
+		Chat:      d.Chat,
+		Timeout:   d.Timeout,
+		Delay:     d.Delay,
+		ShowDiffs: d.ShowDiffs,
+		Notices:   d.Notices,
+		QuoteLast: d.QuoteLast,
+		Log:       d.Log,
+	})
+	return nil
+}
+
+func (d *Daemon) openTelegram(ctx context.Context) (err error) {
+	d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Rate: d.Rate, Log: d.Log})
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, d.telegram.Close)
+	// Only a rejected token stops the start: a service may come up before the network.
+	d.BotName, err = d.telegram.Identify(ctx)
+	if telegram.Is(err, telegram.Unauthorized) {
+		return err
+	}
+	if err != nil {
+		d.Log.Warn().Err(err).Msg("the token could not be checked; starting anyway")
+	}
 	return nil
 }
 
@@ -136,7 +161,10 @@ func (d *Daemon) Background(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() { d.Run(ctx) })
-	return func() { cancel(); running.Wait() }
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 // Run serves until ctx ends, and then settles every open request.
@@ -146,23 +174,20 @@ func (d *Daemon) Run(ctx context.Context) {
 	clients, dismiss := context.WithCancel(context.Background())
 	var tasks sync.WaitGroup
 	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) { d.handle(clients, conn) }) })
-	tasks.Go(func() {
-		d.telegram.Listen(ctx, &telegram.Inbox{Broker: d.broker, Roster: d.roster, Status: func() string { return d.status().String() }})
-	})
-	if d.CodexHome != "" {
-		tasks.Go(func() { appserver.Attach(clients, d.CodexHome, d.DataDir, d.Log) })
+	inbox := &telegram.Inbox{
+		Broker: d.broker,
+		Roster: d.roster,
+		Status: func() string { return d.statusFor(d.local).String() },
+	}
+	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })
+	if !d.NoAttachments {
+		for _, a := range providers.Attaching() {
+			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, d.Log) })
+		}
 	}
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")
 
-	for ctx.Err() == nil {
-		if err := d.ledger.Prune(); err != nil {
-			d.Log.Error().Err(err).Msg("old ledger segments were not deleted")
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Hour):
-		}
-	}
+	d.pruneHourly(ctx)
 
 	_ = d.listener.Close()
 	grace, cancel := context.WithTimeout(context.Background(), closeGrace)
@@ -172,4 +197,17 @@ func (d *Daemon) Run(ctx context.Context) {
 	dismiss()
 	tasks.Wait()
 	d.Log.Info().Msg("stopped")
+}
+
+// pruneHourly deletes old ledger segments until ctx ends.
+func (d *Daemon) pruneHourly(ctx context.Context) {
+	for ctx.Err() == nil {
+		if err := d.ledger.Prune(); err != nil {
+			d.Log.Error().Err(err).Msg("old ledger segments were not deleted")
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Hour):
+		}
+	}
 }

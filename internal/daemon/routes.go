@@ -1,37 +1,61 @@
 package daemon
 
 import (
+	"fmt"
+
 	"approvalbot/internal/approval"
+	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
-	"approvalbot/internal/providers/claude"
-	codex "approvalbot/internal/providers/codex/payload"
-	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
-// A route is the provider of one kind of connection.
+// A route is one kind of connection that carries a payload, with its provider.
 type route struct {
+	agent.Connection
 	provider snapshot.Provider
-	read     func(payload []byte, attended bool) (approval.Input, error)
-	asks     func(payload []byte) bool // whether a payload that cannot be read was a request
-	reply    func(*approval.Request, approval.Verdict) []byte
 }
 
-var routes = map[wire.Kind]route{
-	wire.ClaudeHook: {claude.Provider, claude.Read, hookjson.Asks, claude.Reply},
-	wire.CodexHook:  {codex.Provider, anywhere(codex.ReadHook), hookjson.Asks, codex.HookReply},
-	wire.CodexApp:   {codex.Provider, anywhere(codex.ReadApp), always, codex.AppAnswer},
-	wire.Exec:       {snapshot.Exec, anywhere(argv.Read), always, argv.Answer},
+func routeOf(kind wire.Kind) (route, bool) {
+	if kind == wire.Exec {
+		return route{Connection: argv.Connection(), provider: snapshot.Exec}, true
+	}
+	for _, a := range providers.Agents() {
+		for _, connection := range a.Connections {
+			if connection.Kind == kind {
+				return route{Connection: connection, provider: a.Provider()}, true
+			}
+		}
+	}
+	return route{}, false
 }
 
-func anywhere(read func([]byte) (approval.Input, error)) func([]byte, bool) (approval.Input, error) {
-	return func(payload []byte, _ bool) (approval.Input, error) { return read(payload) }
+// read makes an input of a payload. A request that cannot be shown becomes one
+// that is refused, so that it is still accounted for.
+func (r route) read(hello wire.Hello, payload []byte) (approval.Input, error) {
+	if hello.Oversized {
+		return r.unreadable(payload, wire.ErrOversized)
+	}
+	in, err := r.Read(payload, hello.Attended)
+	if err != nil {
+		return r.unreadable(payload, err)
+	}
+	return in, nil
 }
 
-func always([]byte) bool { return true }
+func (r route) unreadable(payload []byte, why error) (approval.Input, error) {
+	if r.IsRequest != nil && !r.IsRequest(payload) {
+		return approval.Input{}, why
+	}
+	return approval.Input{Request: approval.Unreadable(r.provider, why)}, nil
+}
 
 // Read reads a payload as the daemon would.
 func Read(kind wire.Kind, payload []byte) (approval.Input, error) {
-	return routes[kind].read(payload, false)
+	r, ok := routeOf(kind)
+	if !ok {
+		return approval.Input{}, fmt.Errorf("no provider reads payloads of the kind %q", kind)
+	}
+	return r.Read(payload, false)
 }

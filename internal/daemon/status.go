@@ -3,8 +3,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -12,24 +10,25 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/providers"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
 
 // Status is a daemon's health. A remote host is told only what concerns it.
 type Status struct {
-	Running       bool               `json:"running"`
-	Healthy       bool               `json:"healthy"`
-	Version       string             `json:"version,omitzero"`
-	ViaHubAs      string             `json:"via_hub_as,omitzero"` // the asker's name on the hub
-	LastGoodPoll  *time.Time         `json:"last_good_poll"`
-	OpenRequests  int                `json:"open_requests"`
-	Operators     int                `json:"operators"`
-	Here          bool               `json:"here"`
-	CodexAttached bool               `json:"codex_attached"`
-	TimeoutSecs   float64            `json:"timeout_seconds,omitzero"`
-	Ledger        *ledger.Health     `json:"ledger,omitzero"`
-	Problems      []telegram.Problem `json:"problems"`
+	Running      bool               `json:"running"`
+	Healthy      bool               `json:"healthy"`
+	Version      string             `json:"version,omitzero"`
+	ViaHubAs     string             `json:"via_hub_as,omitzero"` // the asker's name on the hub
+	LastGoodPoll *time.Time         `json:"last_good_poll"`
+	OpenRequests int                `json:"open_requests"`
+	Operators    int                `json:"operators"`
+	Here         bool               `json:"here"`
+	Attached     []string           `json:"-"` // the names of agents whose attachment is up; see MarshalJSON
+	TimeoutSecs  float64            `json:"timeout_seconds,omitzero"`
+	Ledger       *ledger.Health     `json:"ledger,omitzero"`
+	Problems     []telegram.Problem `json:"problems"`
 }
 
 // Codes of the problems that are not Telegram's.
@@ -40,13 +39,19 @@ const (
 	Unlogged = "ledger"
 )
 
-func (d *Daemon) status() Status { return d.statusFor(d.local) }
-
 func (d *Daemon) statusFor(origin approval.Origin) Status {
-	s := Status{Running: true, Version: d.Version, Operators: len(d.operators()), TimeoutSecs: d.Timeout.Seconds(), Ledger: new(d.ledger.Health())}
+	s := Status{
+		Running:     true,
+		Version:     d.Version,
+		Operators:   len(d.operators()),
+		Attached:    d.attachedAgents(origin),
+		TimeoutSecs: d.Timeout.Seconds(),
+		Ledger:      new(d.ledger.Health()),
+	}
 	s.OpenRequests, s.Here = d.broker.State()
-	var polled time.Time
-	if polled, s.Problems = d.telegram.Health(); !polled.IsZero() {
+	polled, problems := d.telegram.Health()
+	s.Problems = problems
+	if !polled.IsZero() {
 		s.LastGoodPoll = new(polled.UTC().Truncate(time.Millisecond))
 	}
 	if s.Operators == 0 {
@@ -56,16 +61,28 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded: " + s.Ledger.Problem})
 	}
 	s.Healthy = len(s.Problems) == 0
-	d.mu.Lock()
-	s.CodexAttached = d.shares[origin] != nil && len(d.shares[origin].attached) > 0
-	d.mu.Unlock()
 	if origin.Remote {
-		s.ViaHubAs, s.OpenRequests, s.Ledger = origin.Host, d.broker.OpenFrom(origin), nil
+		s.ViaHubAs = origin.Host
+		s.OpenRequests = d.broker.OpenFrom(origin)
+		s.Ledger = nil
 		for i := range s.Problems {
 			s.Problems[i].Message = "the hub has a problem (" + s.Problems[i].Code + "); run approvalbot doctor there"
 		}
 	}
 	return s
+}
+
+func (d *Daemon) attachedAgents(origin approval.Origin) (names []string) {
+	h := d.hosts.find(origin)
+	if h == nil {
+		return nil
+	}
+	for _, a := range providers.Attaching() {
+		if h.attachments.has(a.Provider()) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
 }
 
 func (d *Daemon) serveStatus(c *client) {
@@ -78,47 +95,21 @@ func (d *Daemon) serveStatus(c *client) {
 }
 
 // Query asks the daemon of a data directory for its status.
-func Query(ctx context.Context, dataDir string) (s Status) {
+func Query(ctx context.Context, dataDir string) Status {
 	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Status}}.Do(ctx)
-	if err == nil && json.Unmarshal(answer.Reply, &s) != nil {
-		err = errors.New(answer.Note)
-	}
 	if why, ok := errors.AsType[wire.Unavailable](err); ok {
-		return Status{Problems: []telegram.Problem{{Code: NoLink, Message: why.Error()}}}
-	} else if err != nil {
-		return Status{Problems: []telegram.Problem{{Code: NoDaemon, Message: err.Error()}}}
+		return notRunning(NoLink, why.Error())
+	}
+	if err != nil {
+		return notRunning(NoDaemon, err.Error())
+	}
+	var s Status
+	if err := json.Unmarshal(answer.Reply, &s); err != nil {
+		return notRunning(NoDaemon, answer.Note)
 	}
 	return s
 }
 
-func (s Status) String() string {
-	var b strings.Builder
-	line := func(name, value string) { fmt.Fprintf(&b, "%-16s%s\n", name+":", value) }
-	either := func(is bool, yes, no string) string {
-		if is {
-			return yes
-		}
-		return no
-	}
-	line("Daemon", either(s.Running, either(s.Healthy, "healthy", "unhealthy")+", version "+s.Version, "not running"))
-	if s.Running {
-		if s.ViaHubAs != "" {
-			line("Hub", "connected as "+s.ViaHubAs)
-		}
-		if s.LastGoodPoll == nil {
-			line("Last good poll", "none yet")
-		} else {
-			line("Last good poll", fmt.Sprintf("%v ago", time.Since(*s.LastGoodPoll).Round(time.Second)))
-		}
-		line("Open requests", fmt.Sprint(s.OpenRequests))
-		line("Operators", fmt.Sprintf("%d, %s", s.Operators, either(s.Here, "at the terminal (/away ends that)", "away")))
-		line("Codex", either(s.CodexAttached, "attached to its shared daemon", "no shared daemon found"))
-	}
-	if s.Ledger != nil {
-		line("Ledger", fmt.Sprintf("%s, %d rows not written", either(s.Ledger.OK, "recording", "not recording"), s.Ledger.Unwritten))
-	}
-	for _, p := range s.Problems {
-		line("Problem", p.Message)
-	}
-	return b.String()
+func notRunning(code, message string) Status {
+	return Status{Problems: []telegram.Problem{{Code: code, Message: message}}}
 }

@@ -34,3 +34,13 @@ func Named(name string) (agent.Agent, bool) {
 	}
 	return agents[i], true
 }
+
+// Hooked returns the agents that have a Hook.
+func Hooked() []agent.Agent {
+	return slices.DeleteFunc(Agents(), func(a agent.Agent) bool { return a.Hook == nil })
+}
+
+// Attaching returns the agents that have an Attachment.
+func Attaching() []agent.Agent {
+	return slices.DeleteFunc(Agents(), func(a agent.Agent) bool { return a.Attachment == nil })
+}

@@ -96,14 +96,14 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 	}
 }
 
-// Attach opens the connection on which a client reports the Codex threads that it serves.
-func Attach(dataDir string) (net.Conn, error) {
+// Attach opens the connection on which a client reports the sessions that it serves.
+func Attach(dataDir string, kind Kind) (net.Conn, error) {
 	conn, err := Dial(dataDir)
 	if err != nil {
 		return nil, err
 	}
 	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
-	_ = Write(conn, Hello{Version: Version, Kind: Attachment}) // the answer decides
+	_ = Write(conn, Hello{Version: Version, Kind: kind}) // the answer decides
 	if answer, err := Read[Answer](bufio.NewReader(conn)); err != nil || !answer.Waiting {
 		return nil, errors.Join(errLost, conn.Close())
 	}

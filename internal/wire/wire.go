@@ -25,15 +25,11 @@ const (
 // A Kind says what a connection is for.
 type Kind string
 
-// The kinds of connection.
+// The kinds of connection that are no agent's. An agent's own are in its descriptor.
 const (
-	ClaudeHook Kind = "claude"
-	CodexHook  Kind = "codex"
-	CodexApp   Kind = "codex-app"    // one request of Codex's app-server
-	Attachment Kind = "codex-attach" // lasts as long as a client is attached to that server
-	Exec       Kind = "exec"
-	Status     Kind = "status"
-	Relay      Kind = "relay" // names the host of the hello that follows
+	Exec   Kind = "exec"
+	Status Kind = "status"
+	Relay  Kind = "relay" // names the host of the hello that follows
 )
 
 // A Hello opens a connection. Size bytes of payload follow it.
@@ -49,8 +45,8 @@ type Hello struct {
 // An Update is a later line from a client.
 type Update struct {
 	Withdraw string `json:"withdraw,omitzero"` // why the request is taken back
-	Loaded   string `json:"loaded,omitzero"`   // a thread of an Attachment
-	Closed   string `json:"closed,omitzero"`
+	Loaded   string `json:"loaded,omitzero"`   // a session that an attachment has begun to serve
+	Closed   string `json:"closed,omitzero"`   // and one that has ended
 }
 
 // An Answer is a line from the daemon. All but Waiting are final.

@@ -66,7 +66,7 @@ func memoryMiB(b *testing.B, p *Process, name string) float64 {
 
 // ask is a hook without its process.
 func ask(t testing.TB, dataDir string, payload []byte) string {
-	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.ClaudeHook}, Payload: payload}.Do(t.Context())
+	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: "claude"}, Payload: payload}.Do(t.Context())
 	if err != nil {
 		return err.Error()
 	}

@@ -107,7 +107,7 @@ func TestSecretQuestionStaysAtTheTerminal(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
 	payload := `{"method":"item/tool/requestUserInput","cwd":"/home/dev/shop","params":{"threadId":"t","questions":[{"id":"a","question":"The vault code?","isSecret":true}]}}`
-	answer := Must(wire.Call{DataDir: b.Dir, Hello: wire.Hello{Kind: wire.CodexApp}, Payload: []byte(payload)}.Do(t.Context()))
+	answer := Must(wire.Call{DataDir: b.Dir, Hello: wire.Hello{Kind: "codex-app"}, Payload: []byte(payload)}.Do(t.Context()))
 	Equal(t, "reply", string(answer.Reply), "")
 	Contains(t, b.Said("must be answered at the terminal").Text, "Codex", "shop")
 	Lacks(t, b.Transcript(), "vault")

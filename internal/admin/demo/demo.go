@@ -20,25 +20,32 @@ import (
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/report"
+	"approvalbot/internal/providers"
 	"approvalbot/internal/telegram/fakeapi"
-	"approvalbot/internal/wire"
 )
 
 var operator = fakeapi.User{ID: 1001, Name: "Operator"}
 
 // A scene is one request, with the answer that is played if nobody types one.
 type scene struct {
-	kind            wire.Kind
-	agent           string
-	payload, answer string
+	agent   string // its name in the list of agents
+	payload string
+	answer  string
 }
 
 var scenes = []scene{
-	{wire.ClaudeHook, "Claude Code", `{"hook_event_name":"PermissionRequest","session_id":"demo-7f3a","cwd":"/home/dev/shop",
-		"tool_name":"Bash","tool_input":{"command":"npm test && git push origin main"}}`, "1"},
-	{wire.CodexHook, "Codex", `{"hook_event_name":"PermissionRequest","session_id":"demo-c91e","cwd":"/home/dev/shop","tool_name":"Bash",
+	{
+		agent: "claude",
+		payload: `{"hook_event_name":"PermissionRequest","session_id":"demo-7f3a","cwd":"/home/dev/shop",
+		"tool_name":"Bash","tool_input":{"command":"npm test && git push origin main"}}`,
+		answer: "1",
+	},
+	{
+		agent: "codex",
+		payload: `{"hook_event_name":"PermissionRequest","session_id":"demo-c91e","cwd":"/home/dev/shop","tool_name":"Bash",
 		"tool_input":{"command":"curl -H 'Authorization: Bearer ghp_` + `Made0Up1For2The3Demo4Only5Not6Real78' https://example.com/deploy && rm -rf ./bu\u200bild"}}`,
-		"no, that path has a hidden character"},
+		answer: "no, that path has a hidden character",
+	},
 }
 
 type demo struct {
@@ -66,9 +73,12 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	defer d.server.Close()
 	d.server.AddChat(operator.ID)
 
-	s := config.Defaults(d.dataDir)
-	s.Token, s.APIURL, s.Operators, s.Rate, s.CodexHome = d.server.Token, d.server.URL(), []int64{operator.ID}, 100, ""
-	running, err := daemon.Start(ctx, daemon.Options{Settings: s, Log: zerolog.Nop()})
+	settings := config.Defaults(d.dataDir)
+	settings.Token = d.server.Token
+	settings.APIURL = d.server.URL()
+	settings.Operators = []int64{operator.ID}
+	settings.Rate = 100
+	running, err := daemon.Start(ctx, daemon.Options{Settings: settings, Log: zerolog.Nop(), NoAttachments: true})
 	if err != nil {
 		return err
 	}
@@ -105,11 +115,15 @@ func lines(r io.Reader) <-chan string {
 func (d *demo) say(line string) { _, _ = fmt.Fprintln(d.out, line) }
 
 func (d *demo) play(ctx context.Context, s scene) error {
+	asker, ok := providers.Named(s.agent)
+	if !ok {
+		return fmt.Errorf("the demo's agent %s is not in the list; please report this", s.agent)
+	}
 	earlier := d.latest()
 	printed := make(chan string, 1)
 	go func() {
 		var reply strings.Builder
-		if err := hook.Run(ctx, s.kind, d.dataDir, strings.NewReader(s.payload), &reply); err != nil {
+		if err := hook.Run(ctx, asker.Hook, d.dataDir, strings.NewReader(s.payload), &reply); err != nil {
 			reply.WriteString(err.Error())
 		}
 		printed <- strings.TrimSpace(reply.String())
@@ -118,7 +132,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	if err != nil {
 		return err
 	}
-	d.say("\n" + s.agent + " stops at a permission prompt. This card arrives:\n")
+	d.say("\n" + asker.Title + " stops at a permission prompt. This card arrives:\n")
 	for line := range strings.SplitSeq(card.Text, "\n") {
 		d.say(strings.TrimRight("  │ "+line, " "))
 	}

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/providers/claude"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
 
@@ -28,18 +28,22 @@ const (
 )
 
 // Run handles one payload. Its error is one line for the agent's log.
-func Run(ctx context.Context, kind wire.Kind, dataDir string, in io.Reader, out io.Writer) error {
+func Run(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, out io.Writer) error {
 	payload, oversized, err := wire.ReadPayload(in)
 	if err != nil {
 		return fmt.Errorf("the payload could not be read: %w", err)
 	}
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	answer, err := wire.Call{
-		DataDir: dataDir, Payload: payload, Retry: retryFor,
-		Hello:     wire.Hello{Kind: kind, Oversized: oversized, Attended: os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"},
-		OnWaiting: sync.OnceFunc(func() { go watch(ctx, withdraw, kind, payload, out) }),
-	}.Do(ctx)
+	inTerminal := h.InTerminal != nil && h.InTerminal()
+	call := wire.Call{
+		DataDir:   dataDir,
+		Hello:     wire.Hello{Kind: h.Kind, Oversized: oversized, Attended: inTerminal},
+		Payload:   payload,
+		Retry:     retryFor,
+		OnWaiting: sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) }),
+	}
+	answer, err := call.Do(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil
@@ -56,31 +60,33 @@ func Run(ctx context.Context, kind wire.Kind, dataDir string, in io.Reader, out 
 }
 
 // watch withdraws a waiting request when its agent has gone or its terminal has answered.
-func watch(ctx context.Context, withdraw context.CancelCauseFunc, kind wire.Kind, payload []byte, out io.Writer) {
+func watch(ctx context.Context, withdraw context.CancelCauseFunc, h *agent.Hook, payload []byte, out io.Writer) {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer signal.Stop(stop)
-	var transcript *claude.Transcript
-	if kind == wire.ClaudeHook {
-		if transcript = claude.Watch(payload); transcript != nil {
-			defer transcript.Close()
-		}
+	var terminal agent.Terminal
+	if h.WatchTerminal != nil {
+		terminal = h.WatchTerminal(payload)
+	}
+	if terminal != nil {
+		defer terminal.Close()
 	}
 	tick := time.NewTicker(watchEvery)
 	defer tick.Stop()
-	for gone := false; ; {
+	for {
+		var gone bool
 		select {
 		case <-ctx.Done():
 			return
 		case <-stop:
 			gone = true
-			if transcript != nil { // a No at the terminal sends the signal just before it writes its row
+			if terminal != nil { // a No at the terminal can send the signal just before it shows as an answer
 				time.Sleep(2 * watchEvery)
 			}
 		case <-tick.C:
 			gone = hungUp(out)
 		}
-		if transcript != nil && transcript.Answered() {
+		if terminal != nil && terminal.Answered() {
 			withdraw(approval.AnsweredElsewhere)
 		} else if gone {
 			withdraw(approval.Cancelled)

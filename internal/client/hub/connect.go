@@ -15,7 +15,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/client/sshname"
-	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/internal/config"
+	"approvalbot/internal/providers"
 	"approvalbot/internal/wire"
 )
 
@@ -27,11 +28,10 @@ const (
 
 // A Client offers the usual socket on a machine whose daemon is elsewhere.
 type Client struct {
-	Hub       string // as ssh names it
-	Identity  string // a private key's path, if ssh is not to choose
-	DataDir   string
-	CodexHome string
-	Log       zerolog.Logger
+	Hub      string // as ssh names it
+	Identity string // a private key's path, if ssh is not to choose
+	Settings config.Settings
+	Log      zerolog.Logger
 
 	mu      sync.Mutex
 	session *yamux.Session // nil while the link is down
@@ -43,7 +43,7 @@ func (c *Client) Run(ctx context.Context) error {
 	if err := sshname.Check(c.Hub); err != nil {
 		return err
 	}
-	lock, err := wire.Acquire(c.DataDir)
+	lock, err := wire.Acquire(c.Settings.DataDir)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,9 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	c.Log.Info().Msg("connected to the hub")
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
-	go appserver.Attach(attached, c.CodexHome, c.DataDir, c.Log)
+	for _, a := range providers.Attaching() {
+		go a.Attachment.Run(attached, c.Settings, c.Log)
+	}
 	select {
 	case <-session.CloseChan():
 	case <-ctx.Done():

@@ -1,10 +1,23 @@
 // Package agent says what the rest of the program needs to know of a coding agent.
 package agent
 
-// An Agent describes one coding agent.
+import "approvalbot/internal/snapshot"
+
+// An Agent describes one coding agent. Hook, Attachment and Installation are nil
+// for an agent that has none.
 type Agent struct {
-	Name  string // in commands and in the ledger
-	Title string // for people
+	Name      string // in commands and in the ledger
+	Title     string // for people
+	CardTitle string // the short form, which starts a card
+
+	Connections []Connection
+	Hook        *Hook
+	Attachment  *Attachment
 
 	Installation Installation
+}
+
+// Provider returns the agent as its requests and events must name it.
+func (a Agent) Provider() snapshot.Provider {
+	return snapshot.Provider{Name: a.Name, Title: a.CardTitle}
 }

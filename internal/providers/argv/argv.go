@@ -11,8 +11,10 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/shellquote"
 	"approvalbot/internal/snapshot"
+	"approvalbot/internal/wire"
 )
 
 // A Request is the payload of exec. Arguments and paths need not be UTF-8.
@@ -41,6 +43,15 @@ func texts(raw [][]byte) (args []string) {
 }
 
 const hostLabel, programLabel = "Over SSH to", "Program"
+
+// Connection says how the daemon serves exec.
+func Connection() agent.Connection {
+	return agent.Connection{
+		Kind:  wire.Exec,
+		Read:  func(data []byte, _ bool) (approval.Input, error) { return Read(data) },
+		Reply: Answer,
+	}
+}
 
 // Read reads a payload.
 func Read(data []byte) (approval.Input, error) {

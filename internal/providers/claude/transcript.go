@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookjson"
 )
 
@@ -44,7 +45,7 @@ type transcriptRow struct {
 
 // Watch follows the call behind a permission request. It returns nil for a
 // subagent's, whose dialog waits for the hook.
-func Watch(payload []byte) *Transcript {
+func Watch(payload []byte) agent.Terminal {
 	p, err := hookjson.Parse(Provider, payload)
 	if err != nil || p.Event != hookjson.PermissionRequest || p.Source.Agent != "" {
 		return nil

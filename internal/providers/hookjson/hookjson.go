@@ -51,8 +51,10 @@ func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 	return p, nil
 }
 
-// Asks reports whether data, which may be broken or cut off, began as a permission request.
-func Asks(data []byte) bool { return strictjson.Peek(data, "hook_event_name") == PermissionRequest }
+// IsRequest reports whether data, which may be broken or cut off, began as a permission request.
+func IsRequest(data []byte) bool {
+	return strictjson.Peek(data, "hook_event_name") == PermissionRequest
+}
 
 // Snapshot starts the snapshot of a permission request.
 func (p *Payload) Snapshot(tool snapshot.Tool) *snapshot.Builder {

@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/config"
 	"approvalbot/internal/wire"
 )
 
@@ -22,14 +23,21 @@ const (
 	maxMessage = 16 * wire.MaxPayload
 )
 
+// AttachmentKind is the kind of connection on which Attach reports the threads that it serves.
+const AttachmentKind wire.Kind = "codex-attach"
+
 // Attach keeps a connection to Codex's shared daemon, whenever one runs, until
-// ctx ends. Its requests go to the socket of dataDir.
-func Attach(ctx context.Context, codexHome, dataDir string, log zerolog.Logger) {
-	socket := filepath.Join(codexHome, "app-server-control", "app-server-control.sock")
+// ctx ends. Its requests go to the socket of the data directory. With no
+// CodexHome it returns at once.
+func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
+	if settings.CodexHome == "" {
+		return
+	}
+	socket := filepath.Join(settings.CodexHome, "app-server-control", "app-server-control.sock")
 	for {
 		// The link is resolved first, since its target is the shorter path.
 		if target, err := filepath.EvalSymlinks(socket); err == nil {
-			attachOnce(ctx, target, dataDir, log)
+			attachOnce(ctx, target, settings.DataDir, log)
 		}
 		select {
 		case <-ctx.Done():
@@ -68,7 +76,7 @@ func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger)
 	if s.peer.initialize(greeting) != nil {
 		return
 	}
-	if s.daemon, err = wire.Attach(dataDir); err != nil {
+	if s.daemon, err = wire.Attach(dataDir, AttachmentKind); err != nil {
 		return
 	}
 	// If the daemon goes, so does this connection; the next one replays what is open.

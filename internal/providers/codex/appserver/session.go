@@ -233,7 +233,7 @@ func (s *session) requested(ctx context.Context, m message, f facts) {
 
 // ask carries one request to the daemon, and its decision back.
 func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, payload []byte) {
-	c := wire.Call{DataDir: s.dataDir, Hello: wire.Hello{Kind: wire.CodexApp}}
+	c := wire.Call{DataDir: s.dataDir, Hello: wire.Hello{Kind: codex.AppKind}}
 	c.Payload, c.Hello.Oversized, _ = wire.ReadPayload(bytes.NewReader(payload))
 	answer, err := c.Do(asking)
 	var reply codex.AppReply

@@ -12,7 +12,11 @@ import (
 	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
+	"approvalbot/internal/wire"
 )
+
+// AppKind is the kind of connection that carries one AppRequest.
+const AppKind wire.Kind = "codex-app"
 
 // The app-server's requests that need a person.
 const (

@@ -10,10 +10,14 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
+	"approvalbot/internal/wire"
 )
 
 // Provider names Codex in the ledger and on cards.
 var Provider = snapshot.Provider{Name: "codex", Title: "Codex"}
+
+// HookKind is the kind of connection that carries a hook's payload.
+const HookKind wire.Kind = "codex"
 
 // Events are the hook events that mean something here, beside the permission request.
 var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}

@@ -1,0 +1,57 @@
+package agent
+
+import (
+	"context"
+
+	"github.com/rs/zerolog"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/config"
+	"approvalbot/internal/wire"
+)
+
+// A Connection says how the daemon reads one kind of payload, and replies to it.
+type Connection struct {
+	Kind wire.Kind
+	// Read makes a request, an event or nothing of a payload. Its errors quote none of it.
+	Read func(payload []byte, inTerminal bool) (approval.Input, error)
+	// IsRequest reports whether a payload that Read refused, or that was cut off,
+	// began as a request. If it is nil, every such payload counts as one.
+	IsRequest func(payload []byte) bool
+	// Reply returns the bytes for the agent. None means no decision.
+	Reply func(*approval.Request, approval.Verdict) []byte
+	// YieldsToAttachment drops a request whose session the agent's Attachment
+	// serves, so that a prompt that arrives both ways gets one card.
+	YieldsToAttachment bool
+}
+
+// A Hook is what approvalbot hook needs to know on the agent's machine.
+type Hook struct {
+	// Kind is that of the Connection which takes the hook's payloads.
+	Kind wire.Kind
+	// InTerminal reports whether the agent that started this process runs in a
+	// terminal. It is nil if the agent does not say.
+	InTerminal func() bool
+	// WatchTerminal follows the agent's own prompt for a payload. It is nil, or
+	// returns nil, where that prompt cannot be answered while the hook waits.
+	WatchTerminal func(payload []byte) Terminal
+}
+
+// A Terminal is an agent's own prompt for one request. What it says can
+// withdraw the request, and never decide it.
+type Terminal interface {
+	// Answered reports whether a person has answered there. It does not block.
+	Answered() bool
+	Close()
+}
+
+// An Attachment is a lasting connection to a server that the agent runs. serve
+// keeps it up on the daemon's machine, and connect on any other.
+type Attachment struct {
+	// Kind is that of the connection on which it reports the sessions that it serves.
+	Kind wire.Kind
+	// Server is what status calls the agent's server.
+	Server string
+	// Run attaches whenever that server runs, until ctx ends.
+	Run func(ctx context.Context, settings config.Settings, log zerolog.Logger)
+}
