@@ -2,8 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,51 +15,55 @@ import (
 	"approvalbot/internal/config"
 )
 
-var installTargets = []string{install.Claude, install.Codex, "service"}
+func installTargets() []string { return append(install.Names(), "service") }
 
 func oneTarget(_ *cobra.Command, args []string) error {
-	if len(args) != 1 || !slices.Contains(installTargets, args[0]) {
-		return errors.New("name one of claude, codex and service")
+	if len(args) != 1 || !slices.Contains(installTargets(), args[0]) {
+		return fmt.Errorf("name one of %s and service", strings.Join(install.Names(), ", "))
 	}
 	return nil
+}
+
+func homeVariables() (names []string) {
+	for _, a := range install.Agents() {
+		names = append(names, a.Installation.HomeVariable())
+	}
+	return names
 }
 
 func addYesFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolP("yes", "y", false, "ask nothing, and take the suggested answers")
 }
 
-func newInstaller(cmd *cobra.Command) (in install.Installer, err error) {
-	yes, _ := cmd.Flags().GetBool("yes")
-	in.Dialog = prompt.New(yes)
-	if in.DataDir, err = dataDir(cmd); err == nil {
-		in.Program, err = ownPath()
-	}
-	return in, err
-}
-
-// agentNamed goes on despite a fault in the settings, of which it needs only CODEX_HOME.
-func agentNamed(name, dataDir string) (install.Agent, error) {
-	s, _ := config.Load(dataDir, nil)
-	agents, err := install.Agents(s.CodexHome)
+func newInstaller(cmd *cobra.Command) (install.Installer, error) {
+	dir, err := dataDir(cmd)
 	if err != nil {
-		return install.Agent{}, err
+		return install.Installer{}, err
 	}
-	return agents[slices.IndexFunc(agents, func(a install.Agent) bool { return a.Name == name })], nil
+	program, err := ownPath()
+	if err != nil {
+		return install.Installer{}, err
+	}
+	yes, _ := cmd.Flags().GetBool("yes")
+	return install.Installer{Program: program, DataDir: dir, Dialog: prompt.New(yes)}, nil
 }
 
 func installCommand() *cobra.Command {
 	var hub, identity string
 	cmd := &cobra.Command{
-		Use:   "install claude|codex|service",
+		Use:   "install " + strings.Join(installTargets(), "|"),
 		Short: "Add the hooks to an agent, or run the daemon as a service",
 		Long: `Show a change to an agent's settings or the service manager's files, and make it once you agree.
-A backup is kept, and everything else stays as it was. CLAUDE_CONFIG_DIR and CODEX_HOME are honoured.`,
+A backup is kept, and everything else stays as it was. ` + strings.Join(homeVariables(), " and ") + " are honoured.",
 		Example: `  approvalbot install claude
   approvalbot install service --connect bot@hub.example.com --identity ~/.ssh/approvalbot`,
-		ValidArgs: installTargets,
+		ValidArgs: installTargets(),
 		Args: func(cmd *cobra.Command, args []string) error {
-			if err := oneTarget(cmd, args); err != nil || hub+identity == "" {
+			if err := oneTarget(cmd, args); err != nil {
 				return err
+			}
+			if hub == "" && identity == "" {
+				return nil
 			}
 			if args[0] != "service" || hub == "" {
 				return errors.New("--connect HUB belongs to install service, and --identity to --connect")
@@ -72,11 +78,7 @@ A backup is kept, and everything else stays as it was. CLAUDE_CONFIG_DIR and COD
 			if args[0] == "service" {
 				return installService(cmd, in, hub, identity)
 			}
-			agent, err := agentNamed(args[0], in.DataDir)
-			if err != nil {
-				return err
-			}
-			return in.Hooks(cmd.Context(), agent)
+			return in.Agent(cmd.Context(), args[0])
 		},
 	}
 	addYesFlag(cmd)
@@ -85,32 +87,39 @@ A backup is kept, and everything else stays as it was. CLAUDE_CONFIG_DIR and COD
 	return cmd
 }
 
-func installService(cmd *cobra.Command, in install.Installer, hub, identity string) (err error) {
+func installService(cmd *cobra.Command, in install.Installer, hub, identity string) error {
 	subcommand := []string{"connect", hub}
-	switch s, _ := config.Load(in.DataDir, nil); {
-	case identity != "":
-		if identity, err = filepath.Abs(identity); err != nil {
+	if hub == "" {
+		subcommand = []string{"serve"}
+		warnOfUnstoredSettings(in)
+	}
+	if identity != "" {
+		path, err := filepath.Abs(identity)
+		if err != nil {
 			return err
 		}
-		subcommand = append(subcommand, "--identity", identity)
-	case hub == "":
-		subcommand = []string{"serve"}
-		unseen := s.Transient()
-		if delete(unseen, config.CodexHome); s.Token == nil || len(unseen) > 0 {
-			in.Say("A service does not see your environment, and needs the token and any other setting in %s. approvalbot setup stores them.", config.FilePath(in.DataDir))
-		}
+		subcommand = append(subcommand, "--identity", path)
 	}
-	_, err = in.Service(cmd.Context(), subcommand...)
+	_, err := in.Service(cmd.Context(), subcommand...)
 	return err
+}
+
+func warnOfUnstoredSettings(in install.Installer) {
+	settings, _ := config.Load(in.DataDir, nil)
+	unstored := settings.Transient()
+	delete(unstored, config.CodexHome) // the service's file carries it
+	if settings.Token == nil || len(unstored) > 0 {
+		in.Say("A service does not see your environment, and needs the token and any other setting in %s. approvalbot setup stores them.", config.FilePath(in.DataDir))
+	}
 }
 
 func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:       "uninstall claude|codex|service",
+		Use:       "uninstall " + strings.Join(installTargets(), "|"),
 		Short:     "Undo an install",
 		Long:      "Show what would be removed, and remove it once you agree. The data directory is left alone.",
 		Example:   "  approvalbot uninstall codex --yes",
-		ValidArgs: installTargets,
+		ValidArgs: installTargets(),
 		Args:      oneTarget,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			yes, _ := cmd.Flags().GetBool("yes")
@@ -122,11 +131,8 @@ func uninstallCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			agent, err := agentNamed(args[0], dir)
-			if err != nil {
-				return err
-			}
-			return in.RemoveHooks(cmd.Context(), agent)
+			in.DataDir = dir
+			return in.RemoveAgent(cmd.Context(), args[0])
 		},
 	}
 	addYesFlag(cmd)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/admin/install"
 	"approvalbot/internal/config"
+	"approvalbot/internal/providers/userfile"
 )
 
 func dataDirFlag(cmd *cobra.Command) string { return cmd.Flag("data-dir").Value.String() }
@@ -32,7 +32,8 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if called := install.Locate(os.Args[0]); install.SameFile(called, path) {
+	called := userfile.Locate(os.Args[0])
+	if userfile.Same(called, path) {
 		path = called
 	}
 	if regexp.MustCompile(`/go-build\d*/`).MatchString(path) {

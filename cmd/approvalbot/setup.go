@@ -8,6 +8,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
+	"approvalbot/internal/admin/install"
 	"approvalbot/internal/admin/setup"
 	"approvalbot/internal/config/operators"
 )
@@ -15,6 +16,7 @@ import (
 func setupCommand() *cobra.Command {
 	var s setup.Setup
 	var add, remove []string
+	agentChoices := strings.Join(install.Names(), ", ") + " or none"
 	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Connect a bot, your phone and your agents",
@@ -26,8 +28,10 @@ to change any of them. Settings given as flags or in the environment are stored 
 			if len(args) > 0 { // not quoted, since it may be the token
 				return errors.New("setup takes no argument; it asks for the token")
 			}
-			if slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" && !slices.Contains(hookedNames(), name) }) {
-				return errors.New("--agents takes claude, codex or none")
+			for _, name := range s.Agents {
+				if name != "none" && !slices.Contains(install.Names(), name) {
+					return errors.New("--agents takes " + agentChoices)
+				}
 			}
 			var addErr, removeErr error
 			s.Add, addErr = operators.Parse(strings.Join(add, ","))
@@ -38,7 +42,9 @@ to change any of them. Settings given as flags or in the environment are stored 
 			if s.Installer, err = newInstaller(cmd); err != nil {
 				return err
 			}
-			s.Given, s.Version, s.Log = settingFlags(cmd), version(), newLog().Level(zerolog.ErrorLevel)
+			s.Given = settingFlags(cmd)
+			s.Version = version()
+			s.Log = newLog().Level(zerolog.ErrorLevel)
 			ctx, stop := untilSignal(cmd)
 			defer stop()
 			return s.Run(ctx)
@@ -48,7 +54,7 @@ to change any of them. Settings given as flags or in the environment are stored 
 	cmd.Flags().StringArrayVar(&add, "operator", nil, "add an operator by numeric Telegram `id`")
 	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`")
 	cmd.Flags().BoolVar(&s.Pair, "pair", false, "add an operator by link")
-	cmd.Flags().StringSliceVar(&s.Agents, "agents", nil, "claude, codex or none (default: those that are found)")
+	cmd.Flags().StringSliceVar(&s.Agents, "agents", nil, agentChoices+" (default: those that are found)")
 	cmd.Flags().BoolVar(&s.NoService, "no-service", false, "leave the service alone")
 	cmd.Flags().BoolVar(&s.TestCard, "test-card", false, "send the test card even with --yes")
 	addSettingFlags(cmd)

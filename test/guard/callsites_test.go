@@ -17,17 +17,17 @@ import (
 // allowed gives the reason for each place that starts a process or makes a
 // Grant, as package, enclosing declaration and symbol.
 var allowed = map[string]string{
-	"internal/client/gate Run syscall.Exec":                          "the one door for a user's command; it takes an ApprovedCommand",
-	"internal/client/gate observe os/exec.LookPath":                  "resolves a program in order to pin it, and starts nothing",
-	"internal/admin/install Locate os/exec.LookPath":                 "finds a program, and starts nothing",
-	"internal/admin/install Agent.Events os/exec.CommandContext":     "asks claude or codex for its version",
-	"internal/admin/install manage os/exec.CommandContext":           "systemctl or launchctl, with fixed arguments",
-	"internal/providers/codex/appserver once os/exec.CommandContext": "codex app-server, to read or record the trust of our hooks",
-	"internal/client/hub Client.link os/exec.CommandContext":         "ssh to the hub, with fixed options and a checked destination",
-	"internal/approval Broker.settle approval.newGrant":              "every ending passes here, and only an allow gets a Grant",
-	"internal/approval newGrant approval.grantState":                 "the constructor",
-	"internal/approval Grant approval.grantState":                    "the type's own field",
-	"internal/approval newGrant approval.Grant with contents":        "the constructor",
+	"internal/client/gate Run syscall.Exec":                              "the one door for a user's command; it takes an ApprovedCommand",
+	"internal/client/gate observe os/exec.LookPath":                      "resolves a program in order to pin it, and starts nothing",
+	"internal/providers/userfile Locate os/exec.LookPath":                "finds a program, and starts nothing",
+	"internal/providers/hookfile File.askVersion os/exec.CommandContext": "asks claude or codex for its version",
+	"internal/admin/install manage os/exec.CommandContext":               "systemctl or launchctl, with fixed arguments",
+	"internal/providers/codex/appserver once os/exec.CommandContext":     "codex app-server, to read or record the trust of our hooks",
+	"internal/client/hub Client.link os/exec.CommandContext":             "ssh to the hub, with fixed options and a checked destination",
+	"internal/approval Broker.settle approval.newGrant":                  "every ending passes here, and only an allow gets a Grant",
+	"internal/approval newGrant approval.grantState":                     "the constructor",
+	"internal/approval Grant approval.grantState":                        "the type's own field",
+	"internal/approval newGrant approval.Grant with contents":            "the constructor",
 }
 
 func load(t *testing.T, goos string, patterns ...string) []*packages.Package {

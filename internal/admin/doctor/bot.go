@@ -26,7 +26,7 @@ func (e *exam) problem(codes ...telegram.Kind) error {
 
 func (e *exam) onHub() bool { return e.daemon.ViaHubAs != "" || e.problem(daemon.NoLink) != nil }
 
-func (e *exam) bot(ctx context.Context, settingsRead bool) {
+func (e *exam) token(ctx context.Context, settingsRead bool) {
 	switch {
 	case e.daemon.Running && (e.onHub() || e.settings.Token == nil):
 		e.result("token", e.problem(telegram.Unauthorized), "the daemon has one, and reports no fault")
@@ -40,7 +40,9 @@ func (e *exam) bot(ctx context.Context, settingsRead bool) {
 	default:
 		e.askTelegram(ctx)
 	}
+}
 
+func (e *exam) polling() {
 	if e.daemon.Running {
 		e.result("rival_poller", e.problem(telegram.Rival), "the daemon has met none in the last minute")
 		e.result("delivery", e.problem(telegram.Forbidden, telegram.NoChat, telegram.Migrated, telegram.Unreachable, telegram.Limited, telegram.Rejected, telegram.Altered),
@@ -48,11 +50,14 @@ func (e *exam) bot(ctx context.Context, settingsRead bool) {
 	} else {
 		e.add("rival_poller", Skip, "only a running daemon can tell without disturbing it")
 	}
+}
 
+func (e *exam) pairing() {
 	ids, err := operators.Roster{DataDir: e.settings.DataDir, Named: e.settings.Operators}.IDs()
 	count := len(ids)
 	if e.daemon.Running {
-		count, err = e.daemon.Operators, nil
+		count = e.daemon.Operators
+		err = nil
 	}
 	switch {
 	case e.problem(daemon.NoLink) != nil:
@@ -86,7 +91,8 @@ func (e *exam) askTelegram(ctx context.Context) {
 }
 
 func (e *exam) process() {
-	switch down := e.problem(daemon.NoLink); {
+	down := e.problem(daemon.NoLink)
+	switch {
 	case down != nil:
 		e.add("daemon", Skip, "it is on the hub")
 		e.add("hub_link", Fail, down.Error())

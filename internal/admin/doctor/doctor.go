@@ -10,17 +10,18 @@ import (
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/providers/agent"
 )
 
 // A Status is how a check came out.
-type Status string
+type Status = agent.Status
 
 // The statuses. Only Fail makes a report unhealthy.
 const (
-	OK   Status = "ok"
-	Skip Status = "skip"
-	Warn Status = "warn"
-	Fail Status = "fail"
+	OK   = agent.OK
+	Skip = agent.Skip
+	Warn = agent.Warn
+	Fail = agent.Fail
 )
 
 // A Check is one finding.
@@ -47,14 +48,17 @@ type exam struct {
 
 // Examine checks the installation of a data directory, as seen from program.
 func Examine(ctx context.Context, dataDir, program, version string) Report {
-	e := &exam{program: program, version: version, daemon: daemon.Query(ctx, dataDir)}
-	var err error
-	if e.settings, err = config.Load(dataDir, nil); err == nil && len(e.settings.Warnings) > 0 {
+	status := daemon.Query(ctx, dataDir)
+	settings, err := config.Load(dataDir, nil)
+	e := &exam{program: program, version: version, settings: settings, daemon: status}
+	if err == nil && len(settings.Warnings) > 0 {
 		e.add("settings", Warn, e.settings.Warnings[0])
 	} else {
 		e.result("settings", err, "they can be read")
 	}
-	e.bot(ctx, err == nil)
+	e.token(ctx, err == nil)
+	e.polling()
+	e.pairing()
 	e.process()
 	e.storage()
 	e.agents(ctx)
@@ -67,7 +71,8 @@ func (e *exam) add(name string, status Status, message string) {
 	message, _, _ = strings.Cut(message, "\n")
 	c := Check{Name: name, Status: status, Detail: message}
 	if at := strings.LastIndex(message, "; "); at >= 0 {
-		c.Detail, c.Fix = message[:at], message[at+2:]
+		c.Detail = message[:at]
+		c.Fix = message[at+len("; "):]
 	} else if status == Fail {
 		c.Fix = "see docs/troubleshooting.md"
 	}
@@ -85,7 +90,8 @@ func (e *exam) result(name string, err error, fine string) {
 func (r Report) String() string {
 	var b strings.Builder
 	for _, c := range r.Checks {
-		if fmt.Fprintf(&b, "%-5s %-15s %s\n", c.Status, c.Name, c.Detail); c.Fix != "" {
+		fmt.Fprintf(&b, "%-5s %-15s %s\n", c.Status, c.Name, c.Detail)
+		if c.Fix != "" {
 			fmt.Fprintf(&b, "%21s %s\n", "fix:", c.Fix)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 func (e *exam) storage() {
-	data, records := e.settings.DataDir, ledger.Directory(e.settings.DataDir)
+	data := e.settings.DataDir
+	records := ledger.Directory(data)
 	unsafe := errors.Join(ownerOnly(data, false, "config.env", "operators", "audit.key", "audit.head"), ownerOnly(records, true))
 	e.result("directories", unsafe, "only you can change "+data)
 
@@ -20,7 +21,8 @@ func (e *exam) storage() {
 		e.add("chain", Skip, "there is no ledger here that can be read")
 		return
 	}
-	switch v, err := ledger.Verify(records, data, func(ledger.Position, []byte, bool) {}); {
+	v, err := ledger.Verify(records, data, func(ledger.Position, []byte, bool) {})
+	switch {
 	case err != nil:
 		e.add("chain", Fail, err.Error())
 	case v.Fault != "":

@@ -17,10 +17,9 @@ import (
 
 	"approvalbot/internal/admin/prompt"
 	"approvalbot/internal/inspect/secrets"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/userfile"
 )
-
-// maxSettings is the size of the largest file that is edited.
-const maxSettings = 8 << 20
 
 // ErrDeclined means that the user said no to a change.
 var ErrDeclined = errors.New("nothing was changed")
@@ -31,61 +30,51 @@ type Installer struct {
 	*prompt.Dialog
 }
 
-// A change replaces a file. Nil stands for no file.
-type change struct {
-	path          string
-	before, after []byte
-	backup        string // where before is kept
-	first         func() // if set, runs once the change is confirmed
+// Apply shows a change and, once it is confirmed, makes it.
+func (in Installer) Apply(ctx context.Context, c agent.Change) error {
+	return in.applyAfter(ctx, c, func() {})
 }
 
-func backupOf(path, verb string) string { return path + ".before-approvalbot-" + verb }
-
-// readFile returns nil for a file that does not exist.
-func readFile(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxSettings):
-		return nil, fmt.Errorf("%s is not a regular file of at most 8 MiB; move it away", path)
-	}
-	return os.ReadFile(path)
-}
-
-// apply shows a change and, once it is confirmed, makes it.
-func (in Installer) apply(ctx context.Context, c change) error {
-	if bytes.Equal(c.before, c.after) {
-		in.Say("%s needs no change.", c.path)
+// applyAfter is Apply with a step between the backup and the change.
+func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func()) error {
+	if bytes.Equal(c.Before, c.After) {
+		in.Say("%s needs no change.", c.Path)
 		return nil
 	}
-	in.Say("%s", masked(udiff.Unified(c.path, c.path, string(c.before), string(c.after))))
-	if yes, err := in.Confirm(ctx, "Make this change?", true); err != nil {
+	in.Say("%s", masked(udiff.Unified(c.Path, c.Path, string(c.Before), string(c.After))))
+	yes, err := in.Confirm(ctx, "Make this change?", true)
+	if err != nil {
 		return err
-	} else if !yes {
+	}
+	if !yes {
 		return ErrDeclined
 	}
-	if now, err := readFile(c.path); err != nil || !bytes.Equal(now, c.before) {
-		return fmt.Errorf("%s changed meanwhile, and is left alone; run this again", c.path)
+	current, err := userfile.Read(c.Path)
+	if err != nil || !bytes.Equal(current, c.Before) {
+		return fmt.Errorf("%s changed meanwhile, and is left alone; run this again", c.Path)
 	}
-	if c.before != nil {
-		if err := replace(c.backup, c.before, 0o600); err != nil {
+	if c.Before != nil {
+		if err := replace(c.Backup, c.Before, 0o600); err != nil {
 			return err
 		}
-		in.Say("The old file is kept as %s.", c.backup)
+		in.Say("The old file is kept as %s.", c.Backup)
 	}
-	if c.first != nil {
-		c.first()
+	prepare()
+	return in.write(userfile.FollowLinks(c.Path), c.After)
+}
+
+// write keeps a file's mode. Nil removes the file.
+func (in Installer) write(path string, data []byte) error {
+	if data == nil {
+		in.Say("Removing %s.", path)
+		return os.Remove(path)
 	}
-	target, mode := followLinks(c.path), fs.FileMode(0o600)
-	if info, err := os.Stat(target); err == nil {
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
-	if c.after == nil {
-		in.Say("Removing %s.", target)
-		return os.Remove(target)
-	}
-	in.Say("Writing %s.", target)
-	return replace(target, c.after, mode)
+	in.Say("Writing %s.", path)
+	return replace(path, data, mode)
 }
 
 // masked hides credentials in the lines around a change, since output may be logged.
@@ -97,22 +86,6 @@ func masked(diff string) []byte {
 	return text
 }
 
-// followLinks also follows a link whose target does not exist yet.
-func followLinks(path string) string {
-	for range 40 {
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			target = filepath.Join(dir, target)
-		}
-		path = target
-	}
-	return path
-}
-
 func replace(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -122,7 +95,8 @@ func replace(path string, data []byte, mode fs.FileMode) error {
 		return fmt.Errorf("%s cannot be replaced (%w); make its directory writable", path, errors.Unwrap(err))
 	}
 	_, err = f.Write(data)
-	if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err == nil {
+	err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

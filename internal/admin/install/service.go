@@ -15,6 +15,8 @@ import (
 	"unicode/utf8"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/userfile"
 	"approvalbot/internal/shellquote"
 )
 
@@ -108,12 +110,33 @@ func launchdText(s service) (string, error) {
 func systemManager() (manager, error) {
 	home, err := os.UserHomeDir()
 	if runtime.GOOS == "darwin" {
-		file, domain := filepath.Join(home, "Library", "LaunchAgents", "approvalbot.plist"), fmt.Sprint("gui/", os.Getuid())
-		return manager{file, launchdText, [][]string{{"launchctl", "bootstrap", domain, file}}, [][]string{{"launchctl", "bootout", domain + "/approvalbot"}}}, err
+		return launchd(home), err
 	}
-	systemctl := func(args ...string) []string { return append([]string{"systemctl", "--user"}, args...) }
-	return manager{filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "systemd", "user", "approvalbot.service"), systemdText,
-		[][]string{systemctl("daemon-reload"), systemctl("enable", "--now", "approvalbot.service")}, [][]string{systemctl("disable", "--now", "approvalbot.service")}}, err
+	return systemd(home), err
+}
+
+func launchd(home string) manager {
+	file := filepath.Join(home, "Library", "LaunchAgents", "approvalbot.plist")
+	domain := fmt.Sprint("gui/", os.Getuid())
+	return manager{
+		file:  file,
+		text:  launchdText,
+		start: [][]string{{"launchctl", "bootstrap", domain, file}},
+		stop:  [][]string{{"launchctl", "bootout", domain + "/approvalbot"}},
+	}
+}
+
+func systemd(home string) manager {
+	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	return manager{
+		file: filepath.Join(configHome, "systemd", "user", "approvalbot.service"),
+		text: systemdText,
+		start: [][]string{
+			{"systemctl", "--user", "daemon-reload"},
+			{"systemctl", "--user", "enable", "--now", "approvalbot.service"},
+		},
+		stop: [][]string{{"systemctl", "--user", "disable", "--now", "approvalbot.service"}},
+	}
 }
 
 func manage(ctx context.Context, commands [][]string) error {
@@ -132,32 +155,39 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 	if err != nil {
 		return false, err
 	}
-	s := service{append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...), "", filepath.Join(in.DataDir, "approvalbot.log")}
-	if given, _ := config.Load(in.DataDir, nil); given.Transient()[config.CodexHome] != "" {
-		s.codexHome = given.CodexHome
+	s := service{
+		args: append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...),
+		log:  filepath.Join(in.DataDir, "approvalbot.log"),
 	}
-	if all := strings.Join(s.args, "") + s.codexHome; strings.ContainsFunc(all, unicode.IsControl) || !utf8.ValidString(all) {
+	settings, _ := config.Load(in.DataDir, nil)
+	if settings.Transient()[config.CodexHome] != "" {
+		s.codexHome = settings.CodexHome
+	}
+	allText := strings.Join(s.args, "") + s.codexHome
+	if strings.ContainsFunc(allText, unicode.IsControl) || !utf8.ValidString(allText) {
 		return false, errors.New("a path holds a control character or is not UTF-8, which a service file cannot; rename it")
 	}
 	text, err := m.text(s)
 	if err != nil {
 		return false, err
 	}
-	c := change{path: m.file, after: []byte(text), backup: backupOf(m.file, "install")}
-	if c.before, err = readFile(m.file); err != nil {
+	before, err := userfile.Read(m.file)
+	if err != nil {
 		return false, err
 	}
-	if err := in.apply(ctx, c); err != nil {
+	change := agent.Change{Path: m.file, Before: before, After: []byte(text), Backup: userfile.BackupOf(m.file, "install")}
+	if err := in.Apply(ctx, change); err != nil {
 		return false, err
 	}
-	if c.before != nil {
+	if before != nil {
 		_ = manage(ctx, m.stop) // it may not be running
 	}
 	if err := manage(ctx, m.start); err != nil {
 		in.Say("The service is written but not started (%v).\nRun this again in a login session, or run: %s", err, shellquote.Join(s.args...))
 		return false, nil
 	}
-	if in.Say("The service is started."); runtime.GOOS == "linux" {
+	in.Say("The service is started.")
+	if runtime.GOOS == "linux" {
 		in.Say("To keep it running while you are logged out, run: loginctl enable-linger")
 	}
 	return true, nil
@@ -169,17 +199,17 @@ func (in Installer) RemoveService(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c := change{path: m.file, backup: backupOf(m.file, "uninstall")}
+	before, err := userfile.Read(m.file)
+	if err != nil {
+		return err
+	}
+	change := agent.Change{Path: m.file, Before: before, Backup: userfile.BackupOf(m.file, "uninstall")}
 	// systemd cannot disable a unit whose file has gone.
-	c.first = func() {
+	return in.applyAfter(ctx, change, func() {
 		if err := manage(ctx, m.stop); err != nil {
 			in.Say("The service may still be running (%v).", err)
 		}
-	}
-	if c.before, err = readFile(m.file); err != nil {
-		return err
-	}
-	return in.apply(ctx, c)
+	})
 }
 
 // HasService reports whether the service's file is there.

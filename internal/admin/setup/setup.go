@@ -18,6 +18,7 @@ import (
 	"approvalbot/internal/client/gate"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
 )
 
@@ -135,19 +136,25 @@ func (s *Setup) preferences(ctx context.Context) (err error) {
 }
 
 func (s *Setup) hooks(ctx context.Context) error {
-	agents, err := install.Agents(s.settings.CodexHome)
-	for _, a := range agents {
-		switch {
-		case slices.Contains(s.Agents, a.Name), s.Agents == nil && a.Found():
-			s.Say("\nHooks for %s:", a.Title)
-			if err := s.Hooks(ctx, a); err != nil && !errors.Is(err, install.ErrDeclined) {
-				return err
-			}
-		case s.Agents == nil:
+	if err := install.CheckHomes(s.settings); err != nil {
+		return err
+	}
+	machine := agent.Machine{Program: s.Program, Settings: s.settings}
+	for _, a := range install.Agents() {
+		if s.Agents != nil && !slices.Contains(s.Agents, a.Name) {
+			continue
+		}
+		if s.Agents == nil && !install.Found(a, s.settings) {
 			s.Say("\n%s was not found. To add it later, run: approvalbot install %s", a.Title, a.Name)
+			continue
+		}
+		s.Say("\nHooks for %s:", a.Title)
+		err := a.Installation.Install(ctx, machine, s.Installer)
+		if err != nil && !errors.Is(err, install.ErrDeclined) {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *Setup) service(ctx context.Context) error {

@@ -1,3 +1,71 @@
 package codex
 
+import (
+	"context"
+	"path/filepath"
+
+	"approvalbot/internal/config"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/internal/providers/codex/payload"
+	"approvalbot/internal/providers/hookfile"
+)
+
+// installation is our entries in Codex's hooks.json, and its records of their trust.
 type installation struct{}
+
+const shiftWarning = "Codex trusts a hook by its position, and another hook has moved up. It needs review again: start codex, or use /hooks."
+
+func (installation) HomeVariable() string { return string(config.CodexHome) }
+
+func (installation) Home(settings config.Settings) string { return settings.CodexHome }
+
+func hooksFile(home string) hookfile.File {
+	return hookfile.File{
+		Agent:         "codex",
+		Path:          filepath.Join(home, "hooks.json"),
+		Events:        payload.Events,
+		Newer:         []string{"Interrupt", "SessionEnd"},
+		Since:         hookfile.Version{0, 177, 3},
+		StatusMessage: "Waiting for Telegram; tap Use terminal there to answer here",
+	}
+}
+
+func (in installation) InUse(settings config.Settings) bool {
+	entries, _ := hooksFile(in.Home(settings)).Entries()
+	return len(entries) > 0
+}
+
+func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
+	home := in.Home(m.Settings)
+	file := hooksFile(home)
+	shifted, err := file.Install(ctx, m, editor)
+	if err != nil {
+		return err
+	}
+	if shifted {
+		editor.Say(shiftWarning)
+	}
+	editor.Say("In sessions off Codex's shared daemon (codex exec, --no-daemon, -c), the hook comes before auto_review,\n" +
+		"and holds the terminal's prompt back until you answer or tap Use terminal.")
+	return offerTrust(ctx, home, file.Command(m), editor)
+}
+
+func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor agent.Editor) error {
+	home := in.Home(m.Settings)
+	var trusted []appserver.Hook
+	if in.InUse(m.Settings) {
+		trusted = trustedHooks(ctx, home) // Codex lists them only while they are in the file
+	}
+	shifted, err := hooksFile(home).Uninstall(ctx, editor)
+	if err != nil {
+		return err
+	}
+	if shifted {
+		editor.Say(shiftWarning)
+	}
+	if len(trusted) == 0 {
+		return nil
+	}
+	return appserver.SetTrust(ctx, home, trusted, false)
+}

@@ -1,4 +1,4 @@
-package install
+package hookfile
 
 import (
 	"bytes"
@@ -33,23 +33,34 @@ func parse(path string, data []byte) (*document, error) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](json.Unmarshal(d.text, &strict)); ok {
 		return nil, d.fault(int(syntax.ByteOffset), "not valid JSON: "+syntax.Err.Error())
 	}
-	var err error
-	if d.tree, err = hujson.Parse(d.text); err != nil {
+	tree, err := hujson.Parse(d.text)
+	if err != nil {
 		return nil, d.fault(0, "not valid JSON")
 	}
-	if d.root, _ = d.tree.Value.(*hujson.Object); d.root == nil {
-		return nil, d.fault(d.tree.StartOffset, "expected an object")
+	root, ok := tree.Value.(*hujson.Object)
+	if !ok {
+		return nil, d.fault(tree.StartOffset, "expected an object")
 	}
+	d.tree = tree
+	d.root = root
 	if bytes.Contains(text, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
-	if len(d.root.Members) > 0 {
-		lead := string(d.root.Members[0].Name.BeforeExtra)
-		if d.indent = strings.Trim(lead[strings.LastIndexByte(lead, '\n')+1:], "\r"); !strings.Contains(lead, "\n") {
-			d.newline, d.indent = "", ""
-		}
+	if len(root.Members) > 0 {
+		d.learnIndent(string(root.Members[0].Name.BeforeExtra))
 	}
 	return d, nil
+}
+
+// learnIndent takes the layout from the white space before the first member.
+func (d *document) learnIndent(lead string) {
+	lineEnd := strings.LastIndexByte(lead, '\n')
+	if lineEnd < 0 {
+		d.newline = ""
+		d.indent = ""
+		return
+	}
+	d.indent = strings.Trim(lead[lineEnd+1:], "\r")
 }
 
 func (d *document) fault(offset int, problem string) error {
@@ -94,9 +105,13 @@ func container[C hujson.ValueTrimmed](d *document, o *hujson.Object, key string,
 	if len(o.Members) == 0 {
 		o.AfterExtra = d.lead(depth - 1)
 	}
+	var afterColon hujson.Extra
+	if d.newline != "" {
+		afterColon = hujson.Extra(" ")
+	}
 	o.Members = append(o.Members, hujson.ObjectMember{
 		Name:  hujson.Value{BeforeExtra: d.lead(depth), Value: hujson.String(key)},
-		Value: hujson.Value{BeforeExtra: hujson.Extra(" "[:min(1, len(d.newline))]), Value: empty},
+		Value: hujson.Value{BeforeExtra: afterColon, Value: empty},
 	})
 	return empty, nil
 }
@@ -119,14 +134,16 @@ func dropElements(a *hujson.Array, match func(*hujson.Value) bool) (emptied bool
 	if n := len(kept); n > 0 {
 		kept[n-1].AfterExtra = nil // to hujson, anything else is a trailing comma
 	}
-	emptied, a.Elements = len(kept) == 0 && len(a.Elements) > 0, kept
+	emptied = len(kept) == 0 && len(a.Elements) > 0
+	a.Elements = kept
 	return emptied
 }
 
 // dropMembers is dropElements for an object.
 func dropMembers(o *hujson.Object, match func(hujson.ObjectMember) bool) (emptied bool) {
 	had := len(o.Members)
-	if o.Members = slices.DeleteFunc(o.Members, match); len(o.Members) > 0 {
+	o.Members = slices.DeleteFunc(o.Members, match)
+	if len(o.Members) > 0 {
 		o.Members[len(o.Members)-1].Value.AfterExtra = nil
 	}
 	return had > 0 && len(o.Members) == 0

@@ -1,108 +1,86 @@
-package install
+// Package hookfile edits and checks the JSON file of hooks that Claude Code and
+// Codex have in common. Every byte that is not ours stays as it was.
+package hookfile
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"approvalbot/internal/providers/claude"
-	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/providers/userfile"
 )
 
-// The agents' names, which are also those of their programs.
-const (
-	Claude = "claude"
-	Codex  = "codex"
-)
+// A File is where one agent keeps its hooks, and which ones we want there.
+type File struct {
+	Agent  string // its name, which is also its program's
+	Path   string
+	Events []string // besides PermissionRequest
 
-// An Agent is where one agent keeps its hooks.
-type Agent struct {
-	Name, Title string
-	File        string
+	// An event that an agent does not know stops it at a warning, so the Newer
+	// ones among Events are registered only Since a version that was seen to know them.
+	Newer []string
+	Since Version
 
-	events []string
-	// An event that an agent does not know stops it at a warning, so the later
-	// ones are registered only from a version that was seen to know them.
-	later []string
-	since []int
+	StatusMessage string // what the agent shows while it waits for us
 }
 
-// Agents returns both agents, installed or not.
-func Agents(codexHome string) ([]Agent, error) {
-	home, _ := os.UserHomeDir()
-	claudeHome := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-	if home == "" && (!filepath.IsAbs(claudeHome) || !filepath.IsAbs(codexHome)) {
-		return nil, errors.New("HOME is not set; set it")
-	}
-	return []Agent{
-		{Claude, "Claude Code", filepath.Join(claudeHome, "settings.json"), claude.Events, []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"}, []int{2, 1, 358}},
-		{Codex, "Codex", filepath.Join(codexHome, "hooks.json"), codex.Events, []string{"Interrupt", "SessionEnd"}, []int{0, 177, 3}},
-	}, nil
+// A Version is a major, a minor and a patch number.
+type Version [3]int
+
+// Entries are our hooks in a file, by event.
+type Entries map[string]Handler
+
+// Has reports whether there is an entry for an event.
+func (e Entries) Has(event string) bool {
+	_, there := e[event]
+	return there
 }
 
-// Found reports whether the agent is on PATH or has a directory.
-func (a Agent) Found() bool {
-	_, err := os.Stat(filepath.Dir(a.File))
-	return err == nil || Locate(a.Name) != ""
-}
-
-// Entries returns our entries in the agent's file, by event.
-func (a Agent) Entries() (map[string]Handler, error) {
-	data, err := readFile(a.File)
+// Entries reads our entries.
+func (f File) Entries() (Entries, error) {
+	data, err := userfile.Read(f.Path)
 	if err != nil {
 		return nil, err
 	}
-	_, e, err := a.edited(data, nil, nil)
-	return e.found, err
+	result, err := f.edit(data, nil)
+	return result.found, err
 }
 
-// Events returns the events that the installed version is known to have. If no
-// version answers, those that are registered already count as known.
-func (a Agent) Events(ctx context.Context, registered map[string]Handler) []string {
+func (f File) allEvents() []string {
+	return append([]string{hookjson.PermissionRequest}, f.Events...)
+}
+
+// knownEvents returns the events that the installed version is known to have.
+func (f File) knownEvents(ctx context.Context, registered Entries) []string {
+	return f.eventsOf(f.askVersion(ctx), registered)
+}
+
+func (f File) askVersion(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	said, _ := exec.CommandContext(ctx, a.Name, "--version").Output() // an agent that is absent says nothing
-	version := make([]int, 3)
-	_, unknown := fmt.Sscanf(string(regexp.MustCompile(`\d+\.\d+\.\d+`).Find(said)), "%d.%d.%d", &version[0], &version[1], &version[2])
-	return slices.DeleteFunc(append([]string{hookjson.PermissionRequest}, a.events...), func(event string) bool {
-		_, there := registered[event]
-		return slices.Contains(a.later, event) && slices.Compare(version, a.since) < 0 && (unknown == nil || !there)
+	said, _ := exec.CommandContext(ctx, f.Agent, "--version").Output() // an agent that is absent says nothing
+	return string(said)
+}
+
+// eventsOf returns the events of the version that a text names. If it names
+// none, those that are registered already count as known.
+func (f File) eventsOf(versionText string, registered Entries) []string {
+	version, named := findVersion(versionText)
+	if slices.Compare(version[:], f.Since[:]) >= 0 {
+		return f.allEvents()
+	}
+	return slices.DeleteFunc(f.allEvents(), func(event string) bool {
+		presumed := !named && registered.Has(event)
+		return slices.Contains(f.Newer, event) && !presumed
 	})
 }
 
-func (a Agent) edited(data []byte, events []string, wanted func(string) Handler) ([]byte, edit, error) {
-	d, err := parse(a.File, data)
-	if err != nil {
-		return nil, edit{}, err
-	}
-	e, err := d.setEntries(a.Name, events, wanted)
-	return d.bytes(), e, err
-}
-
-// Locate returns the file that a shell would run for a program's name, or "".
-func Locate(program string) string {
-	if rest, ok := strings.CutPrefix(program, "~/"); ok {
-		program = "$HOME/" + rest
-	}
-	path, err := exec.LookPath(program)
-	if err != nil {
-		path, _ = exec.LookPath(os.ExpandEnv(program))
-	}
-	return path
-}
-
-// SameFile reports whether two paths lead to one file.
-func SameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, _ := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
+func findVersion(text string) (v Version, found bool) {
+	number := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(text)
+	_, err := fmt.Sscanf(number, "%d.%d.%d", &v[0], &v[1], &v[2])
+	return v, err == nil
 }

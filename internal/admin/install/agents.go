@@ -1,0 +1,75 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"approvalbot/internal/config"
+	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/userfile"
+)
+
+// Agents returns the agents that have an Installation, on this machine or not.
+func Agents() []agent.Agent {
+	return slices.DeleteFunc(providers.Agents(), func(a agent.Agent) bool { return a.Installation == nil })
+}
+
+// Names returns the names of Agents.
+func Names() (names []string) {
+	for _, a := range Agents() {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
+// CheckHomes fails if an agent's folder cannot be found for want of HOME.
+func CheckHomes(settings config.Settings) error {
+	if _, err := os.UserHomeDir(); err == nil {
+		return nil
+	}
+	for _, a := range Agents() {
+		if !filepath.IsAbs(a.Installation.Home(settings)) {
+			return errors.New("HOME is not set; set it")
+		}
+	}
+	return nil
+}
+
+// Found reports whether one of Agents has a folder or is on PATH.
+func Found(a agent.Agent, settings config.Settings) bool {
+	_, err := os.Stat(a.Installation.Home(settings))
+	return err == nil || userfile.Locate(a.Name) != ""
+}
+
+// Agent makes the agent of that name call us.
+func (in Installer) Agent(ctx context.Context, name string) error {
+	installation, machine, err := in.find(name)
+	if err != nil {
+		return err
+	}
+	return installation.Install(ctx, machine, in)
+}
+
+// RemoveAgent undoes Agent.
+func (in Installer) RemoveAgent(ctx context.Context, name string) error {
+	installation, machine, err := in.find(name)
+	if err != nil {
+		return err
+	}
+	return installation.Uninstall(ctx, machine, in)
+}
+
+// find goes on despite a fault in the settings, of which only the folders matter.
+func (in Installer) find(name string) (agent.Installation, agent.Machine, error) {
+	a, _ := providers.Named(name)
+	if a.Installation == nil {
+		return nil, agent.Machine{}, fmt.Errorf("%s has nothing to install; see approvalbot install --help", name)
+	}
+	settings, _ := config.Load(in.DataDir, nil)
+	return a.Installation, agent.Machine{Program: in.Program, Settings: settings}, CheckHomes(settings)
+}
