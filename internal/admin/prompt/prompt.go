@@ -26,7 +26,9 @@ type Dialog struct {
 }
 
 // New returns a dialog.
-func New(unattended bool) *Dialog { return &Dialog{unattended, bufio.NewReader(os.Stdin)} }
+func New(unattended bool) *Dialog {
+	return &Dialog{Unattended: unattended, in: bufio.NewReader(os.Stdin)}
+}
 
 // Say prints a line.
 func (*Dialog) Say(format string, args ...any) { fmt.Printf(format+"\n", args...) }
@@ -65,7 +67,8 @@ func (d *Dialog) Confirm(ctx context.Context, question string, suggestion bool) 
 		shown = "Y/n"
 	}
 	for {
-		switch line, err := d.Line(ctx, question, shown); {
+		line, err := d.Line(ctx, question, shown)
+		switch {
 		case err != nil:
 			return false, err
 		case line == shown:

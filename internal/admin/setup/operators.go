@@ -25,22 +25,41 @@ func (s *Setup) operators(ctx context.Context) error {
 	if err := roster.Add(s.Add...); err != nil {
 		return err
 	}
-	err := roster.Remove(s.Remove)
-	for pair := s.Pair; err == nil; pair = false {
-		var ids []int64
-		if ids, err = roster.IDs(); err != nil {
+	if err := roster.Remove(s.Remove); err != nil {
+		return err
+	}
+	if s.Pair {
+		if err := s.pair(ctx, roster); err != nil {
 			return err
 		}
-		if pair || len(ids) == 0 && !decided {
-			err, decided = s.pair(ctx, roster), true
+	}
+	return s.reviewOperators(ctx, roster, decided)
+}
+
+// reviewOperators lists the operators. Until they are decided it offers changes,
+// or a pairing if there is nobody.
+func (s *Setup) reviewOperators(ctx context.Context, roster operators.Roster, decided bool) error {
+	for {
+		ids, err := roster.IDs()
+		if err != nil {
+			return err
+		}
+		if len(ids) == 0 && !decided {
+			if err := s.pair(ctx, roster); err != nil {
+				return err
+			}
+			decided = true
 			continue
 		}
-		if s.Say("\nOperators: %s", cmp.Or(operators.Format(ids, ", "), "none, so every request is refused")); decided {
+		s.Say("\nOperators: %s", cmp.Or(operators.Format(ids, ", "), "none, so every request is refused"))
+		if decided {
 			return nil
 		}
 		decided, err = s.editOperators(ctx, roster)
+		if err != nil {
+			return err
+		}
 	}
-	return err
 }
 
 // editOperators makes one change, or reports that none is wanted.
@@ -50,23 +69,30 @@ func (s *Setup) editOperators(ctx context.Context, roster operators.Roster) (don
 		return false, err
 	}
 	verb, rest, _ := strings.Cut(strings.ToLower(answer), " ")
-	ids, err := operators.Parse(rest)
-	switch {
-	case verb == "keep":
+	if verb == "keep" {
 		return true, nil
-	case verb == "add" && rest == "":
-		return false, s.pair(ctx, roster)
-	case verb != "add" && verb != "remove":
-		err = errors.New("answer add, remove or keep")
-	case err == nil && verb == "add":
-		err = roster.Add(ids...)
-	case err == nil:
-		err = roster.Remove(ids)
 	}
-	if err != nil {
+	if verb == "add" && rest == "" {
+		return false, s.pair(ctx, roster)
+	}
+	if err := changeRoster(roster, verb, rest); err != nil {
 		return false, s.Retry(err)
 	}
 	return false, nil
+}
+
+func changeRoster(roster operators.Roster, verb, list string) error {
+	if verb != "add" && verb != "remove" {
+		return errors.New("answer add, remove or keep")
+	}
+	ids, err := operators.Parse(list)
+	if err != nil {
+		return err
+	}
+	if verb == "add" {
+		return roster.Add(ids...)
+	}
+	return roster.Remove(ids)
 }
 
 func (s *Setup) pair(ctx context.Context, roster operators.Roster) error {
@@ -88,7 +114,8 @@ func (s *Setup) pair(ctx context.Context, roster operators.Roster) error {
 		}
 		s.Say("\nScan this or open the link, and press Start. Whoever does so first, within %.0f minutes, may approve.\n\n%s\n%s",
 			operators.InvitationLife.Minutes(), code.ToSmallString(false), link)
-		for expired := time.After(operators.InvitationLife); roster.Invited(); {
+		expired := time.After(operators.InvitationLife)
+		for roster.Invited() {
 			select {
 			case <-ctx.Done():
 				return context.Cause(ctx)

@@ -45,7 +45,8 @@ func (s *Setup) Run(ctx context.Context) error {
 	status := daemon.Query(ctx, s.DataDir)
 	s.running = status.Running
 	steps := []func(context.Context) error{s.storeGiven, s.token, s.operators, s.preferences, s.hooks, s.service, s.testCard}
-	if status.ViaHubAs != "" || slices.ContainsFunc(status.Problems, func(p telegram.Problem) bool { return p.Code == daemon.NoLink }) {
+	linkDown := slices.ContainsFunc(status.Problems, func(p telegram.Problem) bool { return p.Code == daemon.NoLink })
+	if status.ViaHubAs != "" || linkDown {
 		s.running = true // connect holds the socket, even while its link is down
 		s.Say("This machine is joined to a hub, which has the token and the operators.")
 		steps = []func(context.Context) error{s.load, s.hooks, s.testCard}
@@ -105,36 +106,6 @@ func (s *Setup) storeGiven(ctx context.Context) error {
 	return s.store(ctx, values)
 }
 
-func (s *Setup) preferences(ctx context.Context) (err error) {
-	values := config.Values{}
-	if s.settings.Transient()[config.ShowDiffs] == "" {
-		s.Say("\nCards name the files that change. Bot chats are not end-to-end encrypted.")
-		diffs, err := s.Confirm(ctx, "May diffs go to Telegram when you tap Show diff?", s.settings.ShowDiffs)
-		if err != nil {
-			return err
-		}
-		if diffs != s.settings.ShowDiffs {
-			values[config.ShowDiffs] = fmt.Sprint(diffs)
-		}
-	}
-	for s.settings.Transient()[config.Delay] == "" {
-		answer, err := s.Line(ctx, "How long should a card wait, in case you answer at the terminal?", s.settings.Delay.String())
-		if err != nil {
-			return err
-		}
-		if delay, err := config.ParseDuration(answer); err == nil && (delay < s.settings.Timeout || delay == s.settings.Delay) {
-			if delay != s.settings.Delay {
-				values[config.Delay] = delay.String()
-			}
-			break
-		}
-		if err := s.Retry(fmt.Errorf("give a duration such as 0s or 20s, shorter than the timeout of %v", s.settings.Timeout)); err != nil {
-			return err
-		}
-	}
-	return s.store(ctx, values)
-}
-
 func (s *Setup) hooks(ctx context.Context) error {
 	if err := install.CheckHomes(s.settings); err != nil {
 		return err
@@ -178,8 +149,13 @@ func (s *Setup) service(ctx context.Context) error {
 		return err
 	}
 	s.stale = false
+	return s.awaitDaemon(ctx)
+}
+
+func (s *Setup) awaitDaemon(ctx context.Context) error {
 	for range 100 {
-		if s.running = daemon.Query(ctx, s.DataDir).Running; s.running || ctx.Err() != nil {
+		s.running = daemon.Query(ctx, s.DataDir).Running
+		if s.running || ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -203,7 +179,8 @@ func (s *Setup) withDaemon(ctx context.Context, do func() error) error {
 }
 
 func (s *Setup) testCard(ctx context.Context) error {
-	if yes, err := s.Confirm(ctx, "\nSend a test card?", s.TestCard || !s.Unattended); !yes {
+	yes, err := s.Confirm(ctx, "\nSend a test card?", s.TestCard || !s.Unattended)
+	if err != nil || !yes {
 		return err
 	}
 	return s.withDaemon(ctx, func() error {

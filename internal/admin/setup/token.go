@@ -11,23 +11,29 @@ import (
 
 // token stores only a token that Telegram has accepted.
 func (s *Setup) token(ctx context.Context) error {
-	given := s.settings.Transient()
 	if s.settings.Token != nil {
 		err := s.check(ctx, s.settings.Token)
-		if err == nil && given[config.BotToken]+given[config.BotTokenFile] != "" {
-			return s.store(ctx, config.Values{config.BotToken: given[config.BotToken], config.BotTokenFile: given[config.BotTokenFile]})
+		transient := s.settings.Transient()
+		given := transient[config.BotToken] != "" || transient[config.BotTokenFile] != ""
+		if given && err == nil {
+			return s.store(ctx, config.Values{config.BotToken: transient[config.BotToken], config.BotTokenFile: transient[config.BotTokenFile]})
 		}
-		if !telegram.Is(err, telegram.Unauthorized) || given[config.BotToken]+given[config.BotTokenFile] != "" {
+		if given || !telegram.Is(err, telegram.Unauthorized) {
 			return err
 		}
 		s.Say("Telegram no longer accepts the stored token.")
 	}
+	return s.askToken(ctx)
+}
+
+func (s *Setup) askToken(ctx context.Context) error {
 	s.Say("In Telegram, open https://t.me/BotFather, send /newbot, and answer its two questions.")
 	for {
 		typed, err := s.Secret(ctx, "Paste the token that it gives you (it will not show):")
 		if errors.Is(err, prompt.ErrNoAnswer) {
 			return errors.New("no bot token was given; type it, pipe it in, or pass --telegram-bot-token-file")
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		token, err := config.ParseToken(typed)

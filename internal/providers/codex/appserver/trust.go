@@ -32,18 +32,26 @@ func once[Params any](ctx context.Context, codexHome, method string, params Para
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	server := exec.CommandContext(ctx, "codex", "app-server")
-	server.Env, server.Dir = append(os.Environ(), "CODEX_HOME="+codexHome), "/"
+	server.Env = append(os.Environ(), "CODEX_HOME="+codexHome)
+	server.Dir = "/"
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
 		return nil, errors.New("codex is not on PATH")
 	}
-	defer context.AfterFunc(ctx, func() { _ = out.Close() })() // npm's wrapper leaves its child holding the pipe
-	defer func() { _ = in.Close(); _ = server.Wait() }()
+	stopWatching := context.AfterFunc(ctx, func() { _ = out.Close() }) // npm's wrapper leaves its child holding the pipe
+	defer stopWatching()
+	defer func() {
+		_ = in.Close()
+		_ = server.Wait()
+	}()
 	lines := bufio.NewReader(out)
 	p := &peer{
-		read:  func(context.Context) ([]byte, error) { return lines.ReadBytes('\n') },
-		write: func(_ context.Context, data []byte) error { _, err := in.Write(append(data, '\n')); return err },
+		read: func(context.Context) ([]byte, error) { return lines.ReadBytes('\n') },
+		write: func(_ context.Context, data []byte) error {
+			_, err := in.Write(append(data, '\n'))
+			return err
+		},
 	}
 	if p.initialize(ctx) != nil {
 		return nil, errors.New("codex app-server did not start")
@@ -85,10 +93,11 @@ func SetTrust(ctx context.Context, codexHome string, hooks []Hook, trusted bool)
 	var params struct {
 		Edits []edit `json:"edits"`
 	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	for _, h := range hooks {
-		e := edit{Key: fmt.Sprintf(`hooks.state."%s"`, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(h.Key)), Strategy: "replace"}
+		e := edit{Key: fmt.Sprintf(`hooks.state."%s"`, escape.Replace(h.Key)), Strategy: "replace"}
 		if trusted {
-			e.Value = &record{h.Hash}
+			e.Value = &record{Hash: h.Hash}
 		}
 		params.Edits = append(params.Edits, e)
 	}

@@ -1,0 +1,50 @@
+package install
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"approvalbot/internal/admin/prompt"
+	"approvalbot/internal/config"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/test/kit"
+)
+
+func TestApply(t *testing.T) {
+	in := Installer{Dialog: prompt.New(true)}
+	dir := t.TempDir()
+	target := kit.Write(filepath.Join(dir, "target"), "old")
+	link := filepath.Join(dir, "link")
+	kit.Check(os.Chmod(target, 0o640))
+	kit.Check(os.Symlink("target", link))
+	change := agent.Change{Path: link, Before: []byte("old"), After: []byte("new"), Backup: link + ".backup"}
+
+	kit.Check(in.Apply(t.Context(), change))
+	kit.Equal(t, "the link's target", kit.Read(target), "new")
+	kit.Equal(t, "its mode", kit.Must(os.Stat(target)).Mode(), fs.FileMode(0o640))
+	kit.Equal(t, "the backup", kit.Read(change.Backup), "old")
+
+	change.After = nil
+	kit.Contains(t, fmt.Sprint(in.Apply(t.Context(), change)), "changed meanwhile")
+	kit.Equal(t, "a file that changed meanwhile", kit.Read(target), "new")
+
+	change.Before = []byte("new")
+	kit.Check(in.Apply(t.Context(), change))
+	kit.Equal(t, "a removed file exists", kit.Exists(target), false)
+}
+
+func TestWithoutHomeEveryFolderMustBeNamed(t *testing.T) {
+	t.Setenv("HOME", "")
+	for _, a := range Agents() {
+		t.Setenv(a.Installation.HomeVariable(), "")
+	}
+	dataDir := kit.TempDir(t)
+	for _, a := range Agents() {
+		kit.Contains(t, fmt.Sprint(CheckHomes(kit.Must(config.Load(dataDir, nil)))), "HOME is not set")
+		t.Setenv(a.Installation.HomeVariable(), t.TempDir())
+	}
+	kit.Equal(t, "error", CheckHomes(kit.Must(config.Load(dataDir, nil))), nil)
+}
