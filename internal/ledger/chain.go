@@ -37,6 +37,12 @@ func (h head) encode(key fingerprint.Key) []byte {
 	return fmt.Appendf(body, " %x\n", mac[:])
 }
 
+// advance moves the head on to the next row.
+func (h *head) advance(mac string) {
+	h.Last++
+	h.MAC = mac
+}
+
 func decodeHead(key fingerprint.Key, text []byte) (h head, ok bool) {
 	_, err := fmt.Sscanf(string(text), "1 %d %d %s", &h.First, &h.Last, &h.MAC)
 	return h, err == nil && bytes.Equal(bytes.TrimSpace(text), bytes.TrimSpace(h.encode(key)))
@@ -49,7 +55,9 @@ func (l *Ledger) saveHead() error {
 
 // seal returns the line for the row that follows h, and its MAC.
 func seal(key fingerprint.Key, row Row, h head) (line []byte, mac string, err error) {
-	row.ChainMAC, row.ChainPrev, row.ChainSeq = noMAC, h.MAC, h.Last+1
+	row.ChainMAC = noMAC
+	row.ChainPrev = h.MAC
+	row.ChainSeq = h.Last + 1
 	if line, err = json.Marshal(&row); err != nil {
 		return nil, "", err
 	}
@@ -70,12 +78,15 @@ type link struct {
 
 // authentic reports whether a line, without its ending, was written under key.
 func authentic(key fingerprint.Key, line []byte) (l link, ok bool) {
-	at := bytes.Index(line, macField) + len(macField)
-	if json.Unmarshal(line, &l) != nil || at < len(macField) || len(l.MAC) != len(noMAC) || !bytes.HasPrefix(line[at:], []byte(l.MAC)) {
+	if json.Unmarshal(line, &l) != nil || len(l.MAC) != len(noMAC) {
+		return l, false
+	}
+	before, after, found := bytes.Cut(line, macField)
+	if !found || !bytes.HasPrefix(after, []byte(l.MAC)) {
 		return l, false
 	}
 	blanked := bytes.Clone(line)
-	copy(blanked[at:], noMAC)
+	copy(blanked[len(before)+len(macField):], noMAC)
 	sum := key.Sum("row", blanked)
 	return l, fingerprint.SameToken(hex.EncodeToString(sum[:]), l.MAC)
 }
@@ -113,7 +124,7 @@ func (l *Ledger) resume(end []byte) error {
 		l.head = stored
 	case l.head.First > 0: // this process knows better than the file
 	default:
-		l.head = head{1, last.Seq, lostHead}
+		l.head = head{First: 1, Last: last.Seq, MAC: lostHead}
 	}
 	if last.Seq > l.head.Last {
 		if err := l.catchUp(segments); err != nil {
@@ -157,8 +168,10 @@ func (l *Ledger) catchUp(segments []segment) (err error) {
 			if !bytes.Contains(line, []byte(l.head.MAC)) {
 				continue
 			}
-			if next, ok := authentic(l.key, line); ok && next.Prev == l.head.MAC && next.Seq == l.head.Last+1 {
-				l.head.Last, l.head.MAC = next.Seq, next.MAC
+			next, ok := authentic(l.key, line)
+			follows := next.Prev == l.head.MAC && next.Seq == l.head.Last+1
+			if ok && follows {
+				l.head.advance(next.MAC)
 			}
 		}
 	}

@@ -85,12 +85,20 @@ func (f *files) openActive() error {
 // unchanged reports whether the paths still lead to the open files, as safe as
 // they were and with nothing added by anyone else.
 func (f *files) unchanged() bool {
-	same := func(file *os.File, was *unix.Stat_t) bool {
-		var now unix.Stat_t
-		return unix.Lstat(file.Name(), &now) == nil && now.Dev == was.Dev && now.Ino == was.Ino &&
-			now.Mode == was.Mode && now.Uid == was.Uid && now.Nlink == 1 && now.Size == was.Size
+	return sameFile(f.lock, &f.lockID) &&
+		sameFile(f.active, &f.activeID) &&
+		sameFile(f.head, &f.headID) &&
+		f.dir.Recheck() == nil
+}
+
+func sameFile(file *os.File, was *unix.Stat_t) bool {
+	var now unix.Stat_t
+	if unix.Lstat(file.Name(), &now) != nil {
+		return false
 	}
-	return same(f.lock, &f.lockID) && same(f.active, &f.activeID) && same(f.head, &f.headID) && f.dir.Recheck() == nil
+	sameInode := now.Dev == was.Dev && now.Ino == was.Ino
+	asSafe := now.Mode == was.Mode && now.Uid == was.Uid && now.Nlink == 1
+	return sameInode && asSafe && now.Size == was.Size
 }
 
 func (f *files) close() {

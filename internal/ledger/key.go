@@ -39,7 +39,8 @@ func EnsureKey(dataDir string) (fingerprint.Key, error) {
 	var secret [fingerprint.KeySize]byte
 	_, _ = rand.Read(secret[:]) // never fails
 	key = fingerprint.KeyOf(secret)
-	if err := safefile.WriteFile(dataDir, headName, head{1, 0, noMAC}.encode(key)); err != nil {
+	empty := head{First: 1, MAC: noMAC}
+	if err := safefile.WriteFile(dataDir, headName, empty.encode(key)); err != nil {
 		return key, err
 	}
 	return key, safefile.WriteFile(dataDir, keyName, fmt.Appendf(nil, "%x\n", secret))

@@ -74,16 +74,20 @@ func (l *Ledger) Health() Health {
 func (l *Ledger) Append(row Row) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	row.SchemaVersion, row.Dedup = SchemaVersion, row.dedupKey()
+	row.SchemaVersion = SchemaVersion
+	row.Dedup = row.dedupKey()
 	if l.recent[row.Dedup] || l.older[row.Dedup] {
 		return nil
 	}
-	if l.failure = l.locked(func() error { return l.write(row) }); l.failure != nil {
+	l.failure = l.locked(func() error { return l.write(row) })
+	if l.failure != nil {
 		l.unwritten++
 		return l.failure
 	}
-	if l.recent[row.Dedup] = true; len(l.recent) == remembered {
-		l.older, l.recent = l.recent, map[string]bool{}
+	l.recent[row.Dedup] = true
+	if len(l.recent) == remembered {
+		l.older = l.recent
+		l.recent = map[string]bool{}
 	}
 	return nil
 }
@@ -123,8 +127,11 @@ func (l *Ledger) lock() (err error) {
 		patience = 0
 	}
 	if l.files != nil {
-		if err := acquire(l.files.lock, patience); err != nil || l.files.unchanged() {
+		if err := acquire(l.files.lock, patience); err != nil {
 			return err
+		}
+		if l.files.unchanged() {
+			return nil
 		}
 		l.reset()
 	}
@@ -162,7 +169,8 @@ func (l *Ledger) write(row Row) error {
 		return err
 	}
 	l.files.activeID.Size += int64(len(line))
-	l.torn, l.head.Last, l.head.MAC = false, l.head.Last+1, mac
+	l.torn = false
+	l.head.advance(mac)
 	// The head is not synced, and its failure loses no row: it may lag, but never leads.
 	_ = l.saveHead()
 	return nil

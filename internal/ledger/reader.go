@@ -74,7 +74,7 @@ func (r *Reader) add(dir *safefile.Dir, name string) error {
 	if err != nil {
 		return errors.Join(err, f.Close())
 	}
-	r.Parts = append(r.Parts, Part{name, info.Size(), info.ModTime(), f})
+	r.Parts = append(r.Parts, Part{Name: name, Size: info.Size(), Modified: info.ModTime(), file: f})
 	return nil
 }
 
@@ -87,7 +87,8 @@ func (r *Reader) Close() {
 
 // Text returns the part as UTF-8, without a byte order mark.
 func (p Part) Text() io.Reader {
-	return transform.NewReader(bufio.NewReaderSize(io.NewSectionReader(p.file, 0, p.Size), 64<<10), unicode.BOMOverride(transform.Nop))
+	raw := bufio.NewReaderSize(io.NewSectionReader(p.file, 0, p.Size), 64<<10)
+	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
 }
 
 // Lines yields each line that is not blank, trimmed, with its number. One that is
@@ -104,11 +105,13 @@ func (p Part) Lines(err *error) iter.Seq2[int, []byte] {
 				line = bytes.TrimSpace(line)
 			}
 			if !continued {
-				if number++; len(line) > 0 && !yield(number, line) {
+				number++
+				if len(line) > 0 && !yield(number, line) {
 					return
 				}
 			}
-			if continued = cut; readErr != nil && !continued {
+			continued = cut
+			if readErr != nil && !cut {
 				if !errors.Is(readErr, io.EOF) {
 					*err = readErr
 				}

@@ -68,7 +68,7 @@ type Row struct {
 type Ending struct{ Outcome, Decision, Reason string }
 
 // Shutdown ends a request that the daemon's stop left open.
-var Shutdown = Ending{"abort", "invalidated", "shutdown"}
+var Shutdown = Ending{Outcome: "abort", Decision: "invalidated", Reason: "shutdown"}
 
 // Time formats t as the ledger does.
 func Time(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
@@ -81,10 +81,15 @@ func (r Row) since(t time.Time) *int64 {
 
 // Answer returns the answered row for an asked one. displayed is zero if no card was delivered.
 func (r Row) Answer(e Ending, at, displayed time.Time) Row {
-	r.Event, r.Outcome, r.Decision, r.Reason = Answered, e.Outcome, e.Decision, e.Reason
-	r.AnsweredAt, r.LatencyMS = Time(at), r.since(at)
+	r.Event = Answered
+	r.Outcome = e.Outcome
+	r.Decision = e.Decision
+	r.Reason = e.Reason
+	r.AnsweredAt = Time(at)
+	r.LatencyMS = r.since(at)
 	if !displayed.IsZero() {
-		r.DisplayedAt, r.DisplayDelayMS = Time(displayed), r.since(displayed)
+		r.DisplayedAt = Time(displayed)
+		r.DisplayDelayMS = r.since(displayed)
 	}
 	return r
 }

@@ -66,7 +66,8 @@ func (l *Ledger) Prune() error {
 		if err != nil {
 			return err
 		}
-		cutoff, expired := Time(time.Now().Add(-l.options.Retention)), 0
+		cutoff := Time(time.Now().Add(-l.options.Retention))
+		expired := 0
 		for i, s := range segments {
 			last, err := l.newestIn(s)
 			if err != nil {
@@ -79,7 +80,8 @@ func (l *Ledger) Prune() error {
 			if max(last.AskedAt, last.AnsweredAt) >= cutoff {
 				break
 			}
-			expired, l.head.First = i+1, max(l.head.First, last.Seq+1)
+			expired = i + 1
+			l.head.First = max(l.head.First, last.Seq+1)
 		}
 		// The head moves first, so that a crash cannot make this look like tampering.
 		if err := errors.Join(l.saveHead(), l.files.head.Sync()); err != nil {
@@ -97,9 +99,11 @@ func (l *Ledger) Prune() error {
 // Missing returns the rows that are not in the ledger. It reads only the files
 // changed since the oldest of them was asked.
 func (l *Ledger) Missing(rows []Row) ([]Row, error) {
-	wanted, oldest := map[string]bool{}, Time(time.Now())
+	wanted := map[string]bool{}
+	oldest := Time(time.Now())
 	for _, row := range rows {
-		wanted[row.dedupKey()], oldest = true, min(oldest, row.AskedAt)
+		wanted[row.dedupKey()] = true
+		oldest = min(oldest, row.AskedAt)
 	}
 	reader, err := Open(Directory(l.dataDir))
 	if err != nil {

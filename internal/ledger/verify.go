@@ -35,7 +35,6 @@ type Verification struct {
 // Verify checks the ledger in directory against the key and the head of dataDir.
 // It passes every line to visit, with whether it was written under the key.
 func Verify(directory, dataDir string, visit func(at Position, line []byte, authentic bool)) (Verification, error) {
-	var v verifier
 	var stored []byte
 	reader, err := open(directory, func() { stored, _ = safefile.ReadFile(dataDir, headName) }) // judged below
 	if err != nil {
@@ -45,35 +44,40 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 	key, err := ReadKey(dataDir)
 	keyless := errors.Is(err, fs.ErrNotExist)
 	if keyless {
-		key, err = fingerprint.NewKey(), nil
+		key = fingerprint.NewKey() // no row is authentic under it
 	} else if err != nil {
 		return Verification{}, err
 	}
-	h, headed := decodeHead(key, stored)
-	if v.next = 1; headed {
-		v.head, v.next, v.Pruned = h, h.First, h.First-1
+	h, hasHead := decodeHead(key, stored)
+	v := verifier{next: 1}
+	if hasHead {
+		v.head = h
+		v.next = h.First
+		v.Pruned = h.First - 1
 	}
 
+	var readErr error
 	for _, part := range reader.Parts {
-		for number, line := range part.Lines(&err) {
-			at := Position{part.Name, number}
+		for number, line := range part.Lines(&readErr) {
+			at := Position{File: part.Name, Line: number}
 			l, ok := authentic(key, line)
-			if visit(at, line, ok); ok {
+			visit(at, line, ok)
+			if ok {
 				v.chained(at, l)
 			} else {
-				v.other(at, line)
+				v.unauthentic(at, line)
 			}
 		}
 	}
 	switch {
 	case keyless && (v.suspect != nil || stored != nil):
 		v.Fault = filepath.Join(dataDir, keyName) + " is missing, so nothing can be checked; pass the daemon's directory as --data-dir"
-	case !keyless && !headed:
+	case !keyless && !hasHead:
 		v.Fault = filepath.Join(dataDir, headName) + " is missing, unsafe or not this key's, so a cut would not show; restore it from a backup"
 	default:
 		v.finish()
 	}
-	return v.Verification, err
+	return v.Verification, readErr
 }
 
 // A verifier walks the lines in order, and keeps only the first fault.
@@ -103,36 +107,46 @@ func cutShort(line []byte) bool {
 	return len(line) < MaxLine && bytes.HasPrefix(written, rowStart) && errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func (v *verifier) other(at Position, line []byte) {
-	ours := bytes.Contains(line, macField) && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
+// unauthentic takes a line that was not written under the key.
+func (v *verifier) unauthentic(at Position, line []byte) {
+	looksChained := bytes.Contains(line, macField) && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
+	aheadOfChain := v.Chained == 0 && !looksChained
 	switch {
-	case v.Chained == 0 && !ours && (v.Pruned == 0 || !cutShort(line)):
-		v.Unchained, v.foreign = v.Unchained+1, cmp.Or(v.foreign, &at)
+	case aheadOfChain && (v.Pruned == 0 || !cutShort(line)):
+		v.Unchained++
+		v.foreign = cmp.Or(v.foreign, &at)
 	case cutShort(line):
-		v.Torn, v.torn = append(v.Torn, at), cmp.Or(v.torn, &at)
+		v.Torn = append(v.Torn, at)
+		v.torn = cmp.Or(v.torn, &at)
 	default:
 		v.suspect = cmp.Or(v.suspect, &at)
 	}
 }
 
+// chained takes a row that was written under the key.
 func (v *verifier) chained(at Position, l link) {
 	first := v.Chained == 0
 	if first && l.Seq <= v.next { // less, if a crash stopped the pruning
 		v.Pruned = l.Seq - 1
-		v.afterPruned()
+		v.suspectUnchained()
 	}
-	v.forked = v.forked || l.Seq == v.head.Last && l.MAC != v.head.MAC
-	switch v.Chained++; {
+	if l.Seq == v.head.Last && l.MAC != v.head.MAC {
+		v.forked = true
+	}
+	v.Chained++
+	switch {
 	case v.Fault != "":
 		if v.moved != "" && l.Seq == v.next {
-			v.Fault, v.moved = fmt.Sprintf("%s, and row %d now stands at %s", v.moved, l.Seq, at), ""
+			v.Fault = fmt.Sprintf("%s, and row %d now stands at %s", v.moved, l.Seq, at)
+			v.moved = ""
 		}
 	case l.Seq > v.next:
-		if v.missing(fmt.Sprintf("before %s", at), l.Seq-1) {
+		traceless := v.reportMissing(fmt.Sprintf("before %s", at), l.Seq-1)
+		if traceless {
 			v.moved = fmt.Sprintf("%s: row %d stands in the place of row %d; rows were moved", at, l.Seq, v.next)
 		}
 	case v.suspect != nil:
-		v.inserted()
+		v.reportInserted()
 	case l.Seq < v.next && !first:
 		v.Fault = fmt.Sprintf("%s: row %d stands here again; it was inserted or moved", at, l.Seq)
 	case l.Prev == lostHead:
@@ -140,23 +154,26 @@ func (v *verifier) chained(at Position, l link) {
 	case !first && l.Prev != v.mac:
 		v.Fault = fmt.Sprintf("%s: row %d does not follow the row before it; one of them was edited or replaced", at, l.Seq)
 	default:
-		v.next, v.mac, v.torn = l.Seq+1, l.MAC, nil
+		v.next = l.Seq + 1
+		v.mac = l.MAC
+		v.torn = nil
 	}
 }
 
-// afterPruned suspects the unchained lines, since those ahead of row 1 go with it.
-func (v *verifier) afterPruned() {
+// suspectUnchained suspects the unchained lines once rows are pruned, since those ahead of row 1 go with it.
+func (v *verifier) suspectUnchained() {
 	if v.Pruned > 0 {
 		v.suspect = cmp.Or(v.foreign, v.suspect)
 	}
 }
 
-func (v *verifier) inserted() { v.Fault = fmt.Sprintf("%s: this line was inserted", v.suspect) }
+func (v *verifier) reportInserted() { v.Fault = fmt.Sprintf("%s: this line was inserted", v.suspect) }
 
-// missing names the fault when the rows from next to last are not in their place.
+// reportMissing names the fault when the rows from next to last are not in their place.
 // It reports whether they have left no trace there.
-func (v *verifier) missing(where string, last int64) bool {
-	switch remains := cmp.Or(v.suspect, v.torn); {
+func (v *verifier) reportMissing(where string, last int64) bool {
+	remains := cmp.Or(v.suspect, v.torn)
+	switch {
 	case remains != nil:
 		v.Fault = fmt.Sprintf("%s: row %d was edited", remains, v.next)
 		return false
@@ -171,14 +188,15 @@ func (v *verifier) missing(where string, last int64) bool {
 // finish compares the end with the head, which may lag but never leads.
 func (v *verifier) finish() {
 	if v.Chained == 0 {
-		v.afterPruned()
+		v.suspectUnchained()
 	}
-	switch h := v.head; {
+	h := v.head
+	switch {
 	case v.Fault != "":
 	case h.Last >= v.next:
-		v.missing("at the end", h.Last)
+		v.reportMissing("at the end", h.Last)
 	case v.suspect != nil:
-		v.inserted()
+		v.reportInserted()
 	case h.MAC == lostHead:
 		v.Fault = fmt.Sprintf("at the end: the head was missing, so rows after row %d may have been removed", h.Last)
 	case v.forked:

@@ -48,7 +48,7 @@ type entry struct {
 // Open returns the journal of a data directory.
 func Open(dataDir string, l *ledger.Ledger, log zerolog.Logger) (*Journal, error) {
 	dir, err := safefile.Open(filepath.Join(dataDir, directoryName), safefile.Options{Create: true, Strict: true})
-	return &Journal{dataDir, dir, l, log}, err
+	return &Journal{dataDir: dataDir, dir: dir, ledger: l, log: log}, err
 }
 
 // Close releases the journal's directory.
@@ -103,29 +103,9 @@ func (j *Journal) Recover() []Leftover {
 	var rows []ledger.Row
 	var leftovers []Leftover
 	for _, id := range ids {
-		data, err := j.dir.Read(id)
-		j.warn(err)
-		left := Leftover{ID: id}
-		var own []ledger.Row
-		var displayed time.Time
-		for line := range bytes.Lines(data) {
-			switch e := (entry{}); {
-			case json.Unmarshal(line, &e) != nil:
-			case e.Row != nil:
-				own = append(own, *e.Row)
-			case e.Card != nil:
-				if left.Cards = append(left.Cards, *e.Card); displayed.IsZero() {
-					displayed = e.At
-				}
-			}
-		}
-		if len(own) == 1 && own[0].Event == ledger.Asked {
-			own = append(own, own[0].Answer(ledger.Shutdown, time.Now(), displayed))
-		}
-		for _, row := range own {
-			left.Ending = ledger.Ending{Outcome: row.Outcome, Decision: row.Decision, Reason: row.Reason}
-		}
-		rows, leftovers = append(rows, own...), append(leftovers, left)
+		leftover, itsRows := j.replay(id)
+		leftovers = append(leftovers, leftover)
+		rows = append(rows, itsRows...)
 	}
 	if len(rows) == 0 {
 		return leftovers
@@ -137,6 +117,38 @@ func (j *Journal) Recover() []Leftover {
 		j.append(row)
 	}
 	return leftovers
+}
+
+// replay reads the file of one request. If it was never answered, its rows end with a shutdown.
+func (j *Journal) replay(id string) (Leftover, []ledger.Row) {
+	data, err := j.dir.Read(id)
+	j.warn(err)
+	leftover := Leftover{ID: id}
+	var rows []ledger.Row
+	var displayed time.Time
+	for line := range bytes.Lines(data) {
+		var e entry
+		if json.Unmarshal(line, &e) != nil {
+			continue // torn by a crash
+		}
+		switch {
+		case e.Row != nil:
+			rows = append(rows, *e.Row)
+		case e.Card != nil:
+			leftover.Cards = append(leftover.Cards, *e.Card)
+			if displayed.IsZero() {
+				displayed = e.At
+			}
+		}
+	}
+	if len(rows) == 1 && rows[0].Event == ledger.Asked {
+		rows = append(rows, rows[0].Answer(ledger.Shutdown, time.Now(), displayed))
+	}
+	if len(rows) > 0 {
+		last := rows[len(rows)-1]
+		leftover.Ending = ledger.Ending{Outcome: last.Outcome, Decision: last.Decision, Reason: last.Reason}
+	}
+	return leftover, rows
 }
 
 // Here reports whether the operator was last said to be at the terminal.
@@ -152,7 +164,9 @@ func (j *Journal) Here() bool {
 func (j *Journal) SetHere(here bool) {
 	if here {
 		j.warn(safefile.WriteFile(j.dataDir, hereName, nil))
-	} else if err := os.Remove(filepath.Join(j.dataDir, hereName)); !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if err := os.Remove(filepath.Join(j.dataDir, hereName)); !errors.Is(err, fs.ErrNotExist) {
 		j.warn(err)
 	}
 }

@@ -44,8 +44,11 @@ func Find(directory, dataDir string, texts []string) (m Match, err error) {
 	}
 	m.chain, err = ledger.Verify(directory, dataDir, func(at ledger.Position, line []byte, authentic bool) {
 		e := &evidence{at: at, authentic: authentic}
-		if !slices.ContainsFunc(hashes, func(hash string) bool { return bytes.Contains(line, []byte(hash)) }) ||
-			json.Unmarshal(line, e) != nil || !slices.Contains(hashes, e.Display) {
+		mentioned := slices.ContainsFunc(hashes, func(hash string) bool { return bytes.Contains(line, []byte(hash)) })
+		if !mentioned {
+			return
+		}
+		if json.Unmarshal(line, e) != nil || !slices.Contains(hashes, e.Display) {
 			return
 		}
 		kept := &m.asked
@@ -62,26 +65,33 @@ func Find(directory, dataDir string, texts []string) (m Match, err error) {
 // Found reports whether the card was asked.
 func (m Match) Found() bool { return m.asked != nil || m.answered != nil }
 
+// describe says when a row's event took place, with those of its labels that are safe to print.
+func (e *evidence) describe(what string, when time.Time, labels ...string) string {
+	var safe []string
+	for _, text := range labels {
+		if label := Label(text); label != "" {
+			safe = append(safe, label)
+		}
+	}
+	vouches := "vouches for"
+	if !e.authentic {
+		vouches = "does NOT vouch for"
+	}
+	return fmt.Sprintf("%s %s: %s\n  The chain %s this row (%s).\n", what, ledger.Time(when), strings.Join(safe, ", "), vouches, e.at)
+}
+
 func (m Match) String() string {
 	var b strings.Builder
-	say := func(e *evidence, what string, when time.Time, labels ...string) {
-		for i := range labels {
-			labels[i] = Label(labels[i])
-		}
-		vouched := "vouches for"
-		if !e.authentic {
-			vouched = "does NOT vouch for"
-		}
-		fmt.Fprintf(&b, "%s %s: %s\n  The chain %s this row (%s).\n", what, ledger.Time(when), strings.Join(strings.Fields(strings.Join(labels, " ")), ", "), vouched, e.at)
-	}
 	if e := m.asked; e != nil {
-		say(e, "Asked", e.AskedAt, e.Provider, e.Action)
+		b.WriteString(e.describe("Asked", e.AskedAt, e.Provider, e.Action))
 	}
-	if e := m.answered; e != nil {
-		say(e, "Ended", e.AnsweredAt, e.Decision, e.Reason, e.Outcome)
-	} else if m.asked != nil {
+	switch {
+	case m.answered != nil:
+		e := m.answered
+		b.WriteString(e.describe("Ended", e.AnsweredAt, e.Decision, e.Reason, e.Outcome))
+	case m.asked != nil:
 		b.WriteString("No ending is recorded: it is still open, or was never answered.\n")
-	} else {
+	default:
 		b.WriteString("No card with exactly this text was asked. Copy the whole message, and change nothing.\n")
 	}
 	if m.chain.Fault != "" {

@@ -73,6 +73,13 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
+func (o Options) includes(r *record) bool {
+	if o.Since.IsZero() {
+		return true
+	}
+	return r.asked != 0 && r.asked >= o.Since.UnixMilli()
+}
+
 // Summarise reads the ledger in a directory.
 func Summarise(directory string, o Options) (*Report, error) {
 	reader, err := ledger.Open(directory)
@@ -88,11 +95,12 @@ func Summarise(directory string, o Options) (*Report, error) {
 	err = scan(reader, func(b *batch) {
 		t.malformed += b.malformed
 		for i := range b.records {
-			if r := &b.records[i]; o.Since.IsZero() || r.asked != 0 && r.asked >= o.Since.UnixMilli() {
+			if r := &b.records[i]; o.includes(r) {
 				t.add(r)
 			}
 		}
-		if done += int64(len(b.text)); o.Progress != nil {
+		done += int64(len(b.text))
+		if o.Progress != nil {
 			o.Progress(done, total)
 		}
 	})
@@ -102,9 +110,13 @@ func Summarise(directory string, o Options) (*Report, error) {
 	return t.report(), nil
 }
 
+func (t *Times) add(waits []int64) { t.sorted = append(t.sorted, waits...) }
+
+// finish sorts the waits and derives the figures from them.
 func (t *Times) finish() {
 	slices.Sort(t.sorted)
-	if t.Count = len(t.sorted); t.Count == 0 {
+	t.Count = len(t.sorted)
+	if t.Count == 0 {
 		return
 	}
 	sum := 0.0
@@ -112,7 +124,11 @@ func (t *Times) finish() {
 		sum += float64(ms)
 	}
 	rank := func(percent int) *int64 { return &t.sorted[(percent*t.Count+99)/100-1] }
-	t.Average, t.Maximum, t.P50, t.P95, t.P99 = new(round(sum/float64(t.Count), 2)), rank(100), rank(50), rank(95), rank(99)
+	t.Average = new(round(sum/float64(t.Count), 2))
+	t.Maximum = rank(100)
+	t.P50 = rank(50)
+	t.P95 = rank(95)
+	t.P99 = rank(99)
 }
 
 // round rounds the exact binary value, as Python's round does.

@@ -37,13 +37,21 @@ type hit struct {
 }
 
 func newTally() *tally {
-	return &tally{seen: map[uint64]struct{}{}, answered: map[uint64]bool{}, sessions: map[uint64]int{}, days: map[int64]int{},
-		groups: map[*kind]*group{}, subjects: map[subject]int32{}, hits: map[hit]int32{}}
+	return &tally{
+		seen:     map[uint64]struct{}{},
+		answered: map[uint64]bool{},
+		sessions: map[uint64]int{},
+		days:     map[int64]int{},
+		groups:   map[*kind]*group{},
+		subjects: map[subject]int32{},
+		hits:     map[hit]int32{},
+	}
 }
 
 func (t *tally) add(r *record) {
 	before := len(t.seen)
-	if t.seen[r.dedup] = struct{}{}; len(t.seen) == before {
+	t.seen[r.dedup] = struct{}{}
+	if len(t.seen) == before { // a repeat, found with one lookup
 		return
 	}
 	answered, known := t.answered[r.approval]
@@ -61,27 +69,41 @@ func (t *tally) add(r *record) {
 	}
 	g := t.groups[r.kind]
 	if g == nil {
-		s := subject{r.kind.labels[toolLabel], r.kind.labels[ruleLabel]}
+		s := subject{tool: r.kind.labels[toolLabel], rule: r.kind.labels[ruleLabel]}
 		if _, ok := t.subjects[s]; !ok {
 			t.subjects[s] = int32(len(t.subjects))
 		}
 		g = &group{subject: t.subjects[s]}
 		t.groups[r.kind] = g
 	}
-	if g.rows++; r.latency >= 0 {
+	g.rows++
+	if r.latency >= 0 {
 		g.latency = append(g.latency, r.latency)
 	}
 	if r.delay >= 0 {
 		g.delay = append(g.delay, r.delay)
 	}
 	if r.session != 0 && r.kind.labels[toolLabel] != "" {
-		t.hits[hit{r.session, g.subject}]++
+		t.hits[hit{session: r.session, subject: g.subject}]++
 	}
 }
 
 func (t *tally) report() *Report {
-	r := &Report{OK: true, SchemaVersion: ledger.SchemaVersion, Malformed: t.malformed, Asks: len(t.answered), ByTool: map[string]*Tool{},
-		ByAction: Counts{}, ByDay: Counts{}, ByDecision: Counts{}, ByMode: Counts{}, ByOutcome: Counts{}, ByProvider: Counts{}, ByReason: Counts{}, ByRule: Counts{}}
+	r := &Report{
+		OK:            true,
+		SchemaVersion: ledger.SchemaVersion,
+		Malformed:     t.malformed,
+		Asks:          len(t.answered),
+		ByTool:        map[string]*Tool{},
+		ByAction:      Counts{},
+		ByDay:         Counts{},
+		ByDecision:    Counts{},
+		ByMode:        Counts{},
+		ByOutcome:     Counts{},
+		ByProvider:    Counts{},
+		ByReason:      Counts{},
+		ByRule:        Counts{},
+	}
 	for k, g := range t.groups {
 		r.addGroup(k, g)
 	}
@@ -96,13 +118,7 @@ func (t *tally) report() *Report {
 	for day, n := range t.days {
 		r.ByDay[time.UnixMilli(day*dayMS).UTC().Format(time.DateOnly)] = n
 	}
-	if r.AsksPerSession.Sessions = len(t.sessions); len(t.sessions) > 0 {
-		sum, most := 0, 0
-		for _, n := range t.sessions {
-			sum, most = sum+n, max(most, n)
-		}
-		r.AsksPerSession.Average, r.AsksPerSession.Maximum = new(round(float64(sum)/float64(len(t.sessions)), 2)), &most
-	}
+	r.AsksPerSession = t.perSession()
 	t.duplicates(r)
 	var sorting sync.WaitGroup
 	sorting.Go(r.Latency.finish)
@@ -115,19 +131,34 @@ func (t *tally) report() *Report {
 	return r
 }
 
-func (r *Report) addGroup(k *kind, g *group) {
-	for label, counts := range [...]Counts{actionLabel: r.ByAction, decisionLabel: r.ByDecision, reasonLabel: r.ByReason,
-		providerLabel: r.ByProvider, ruleLabel: r.ByRule, outcomeLabel: r.ByOutcome, modeLabel: r.ByMode} {
-		if counts != nil {
-			counts.add(k.labels[label], g.rows)
-		}
+func (t *tally) perSession() PerSession {
+	if len(t.sessions) == 0 {
+		return PerSession{}
 	}
+	var sum, most int
+	for _, asks := range t.sessions {
+		sum += asks
+		most = max(most, asks)
+	}
+	average := round(float64(sum)/float64(len(t.sessions)), 2)
+	return PerSession{Average: &average, Maximum: &most, Sessions: len(t.sessions)}
+}
+
+func (r *Report) addGroup(k *kind, g *group) {
+	r.ByAction.add(k.labels[actionLabel], g.rows)
+	r.ByDecision.add(k.labels[decisionLabel], g.rows)
+	r.ByReason.add(k.labels[reasonLabel], g.rows)
+	r.ByProvider.add(k.labels[providerLabel], g.rows)
+	r.ByRule.add(k.labels[ruleLabel], g.rows)
+	r.ByOutcome.add(k.labels[outcomeLabel], g.rows)
+	r.ByMode.add(k.labels[modeLabel], g.rows)
 	mega := 0
 	if k.mega {
 		mega = g.rows
 	}
 	r.MegaChains += mega
-	r.Latency.sorted, r.DisplayDelay.sorted = append(r.Latency.sorted, g.latency...), append(r.DisplayDelay.sorted, g.delay...)
+	r.Latency.add(g.latency)
+	r.DisplayDelay.add(g.delay)
 
 	name := k.labels[toolLabel]
 	if name == "" {
@@ -141,7 +172,8 @@ func (r *Report) addGroup(k *kind, g *group) {
 	tool.MegaChains += mega
 	tool.ByMode.add(k.labels[modeLabel], g.rows)
 	tool.ByOutcome.add(k.labels[outcomeLabel], g.rows)
-	tool.Latency.sorted, tool.DisplayDelay.sorted = append(tool.Latency.sorted, g.latency...), append(tool.DisplayDelay.sorted, g.delay...)
+	tool.Latency.add(g.latency)
+	tool.DisplayDelay.add(g.delay)
 }
 
 // duplicates sets the share of sessions that hit one tool and rule more than once.
@@ -154,16 +186,20 @@ func (t *tally) duplicates(r *Report) {
 		session uint64
 		tool    *Tool
 	}
-	repeats, repeating := make(map[use]bool, len(t.hits)), map[uint64]struct{}{}
+	repeats := make(map[use]bool, len(t.hits))
+	repeating := map[uint64]struct{}{}
 	for h, n := range t.hits {
-		u := use{h.session, tools[h.subject]}
-		if repeats[u] = repeats[u] || n > 1; n > 1 {
+		u := use{session: h.session, tool: tools[h.subject]}
+		repeats[u] = repeats[u] || n > 1
+		if n > 1 {
 			repeating[h.session] = struct{}{}
 		}
 	}
-	used, repeated := map[*Tool]int{}, map[*Tool]int{}
+	used := map[*Tool]int{}
+	repeated := map[*Tool]int{}
 	for u, twice := range repeats {
-		if used[u.tool]++; twice {
+		used[u.tool]++
+		if twice {
 			repeated[u.tool]++
 		}
 	}

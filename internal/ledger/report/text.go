@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 )
@@ -15,6 +14,12 @@ const (
 	labelWidth = 22
 	barWidth   = 36
 	daysShown  = 14
+)
+
+// ANSI styles.
+const (
+	bold = "1"
+	cyan = "36"
 )
 
 // page builds the text report.
@@ -64,7 +69,7 @@ func (p *page) heading(title string) {
 	if p.Len() > 0 {
 		p.WriteByte('\n')
 	}
-	p.WriteString(p.styled("1", title) + "\n")
+	p.WriteString(p.styled(bold, title) + "\n")
 }
 
 func clip(label string) string {
@@ -75,9 +80,10 @@ func clip(label string) string {
 }
 
 func (p *page) bars(title string, rows []bar) {
-	most, sum := 0, 0
+	var most, sum int
 	for _, row := range rows {
-		most, sum = max(most, row.n), sum+row.n
+		most = max(most, row.n)
+		sum += row.n
 	}
 	if sum == 0 {
 		return
@@ -86,7 +92,7 @@ func (p *page) bars(title string, rows []bar) {
 	for _, row := range rows {
 		line := fmt.Sprintf("  %-*s %9d %4.0f%%", labelWidth, clip(row.label), row.n, 100*float64(row.n)/float64(sum))
 		if row.n > 0 {
-			line += " " + p.styled("36", strings.Repeat("█", max(1, row.n*barWidth/most)))
+			line += " " + p.styled(cyan, strings.Repeat("█", max(1, row.n*barWidth/most)))
 		}
 		p.WriteString(line + "\n")
 	}
@@ -132,7 +138,7 @@ func duration(ms *int64) string {
 
 func (c Counts) ranked() (rows []bar) {
 	for label, n := range c {
-		rows = append(rows, bar{label, n})
+		rows = append(rows, bar{label: label, n: n})
 	}
 	slices.SortFunc(rows, func(a, b bar) int { return cmp.Or(b.n-a.n, strings.Compare(a.label, b.label)) })
 	return rows
@@ -141,19 +147,26 @@ func (c Counts) ranked() (rows []bar) {
 func (c Counts) latest() (rows []bar) {
 	days := slices.Sorted(maps.Keys(c))
 	for _, day := range days[max(0, len(days)-daysShown):] {
-		rows = append(rows, bar{day, c[day]})
+		rows = append(rows, bar{label: day, n: c[day]})
 	}
 	return rows
 }
 
 func (t Times) histogram() (rows []bar) {
-	below := 0
-	for _, step := range [...]struct {
+	steps := []struct {
 		label string
 		limit time.Duration
-	}{{"under 5s", 5 * time.Second}, {"5s to 30s", 30 * time.Second}, {"30s to 2m", 2 * time.Minute}, {"2m to 10m", 10 * time.Minute}} {
-		n := sort.Search(t.Count, func(i int) bool { return t.sorted[i] >= step.limit.Milliseconds() })
-		rows, below = append(rows, bar{step.label, n - below}), n
+	}{
+		{"under 5s", 5 * time.Second},
+		{"5s to 30s", 30 * time.Second},
+		{"30s to 2m", 2 * time.Minute},
+		{"2m to 10m", 10 * time.Minute},
 	}
-	return append(rows, bar{"10m or more", t.Count - below})
+	counted := 0
+	for _, step := range steps {
+		below, _ := slices.BinarySearch(t.sorted, step.limit.Milliseconds())
+		rows = append(rows, bar{label: step.label, n: below - counted})
+		counted = below
+	}
+	return append(rows, bar{label: "10m or more", n: t.Count - counted})
 }
