@@ -30,21 +30,14 @@ func auditCommand() *cobra.Command {
 			return errors.Join(err, cobra.NoArgs(cmd, args))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			directory, err := ledgerDirectory(cmd)
-			var summary *report.Report
-			if err == nil {
-				var erase func()
-				o.Progress, erase = progress()
-				summary, err = report.Summarise(directory, o)
-				erase()
+			summary, err := summarise(cmd, o)
+			if err != nil {
+				if wantsJSON(cmd) {
+					fmt.Printf(`{"ok": false, "reason": "read-error", "schema_version": %d}`+"\n", ledger.SchemaVersion)
+				}
+				return exitError{status: unreadableStatus, err: err}
 			}
-			switch {
-			case err != nil && wantsJSON(cmd):
-				fmt.Printf(`{"ok": false, "reason": "read-error", "schema_version": %d}`+"\n", ledger.SchemaVersion)
-				fallthrough
-			case err != nil:
-				return exitError{unreadableStatus, err}
-			case wantsJSON(cmd):
+			if wantsJSON(cmd) {
 				return printJSON(summary)
 			}
 			fmt.Print(summary.Text(wantsColour(os.Stdout)))
@@ -58,6 +51,17 @@ func auditCommand() *cobra.Command {
 	return cmd
 }
 
+func summarise(cmd *cobra.Command, o report.Options) (*report.Report, error) {
+	directory, err := ledgerDirectory(cmd)
+	if err != nil {
+		return nil, err
+	}
+	show, erase := progress()
+	defer erase()
+	o.Progress = show
+	return report.Summarise(directory, o)
+}
+
 func ledgerDirectory(cmd *cobra.Command) (string, error) {
 	if directory := cmd.Flag("directory").Value.String(); directory != "" {
 		return directory, nil
@@ -67,7 +71,8 @@ func ledgerDirectory(cmd *cobra.Command) (string, error) {
 }
 
 func parseSince(text string) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return time.Time{}, nil
 	}
 	for _, layout := range []string{time.DateOnly, time.RFC3339} {
@@ -75,8 +80,8 @@ func parseSince(text string) (time.Time, error) {
 			return t, nil
 		}
 	}
-	// A bare number could be days, seconds or a year.
-	if d, err := config.ParseDuration(text); err == nil && strings.Trim(text, "0123456789.") != "" {
+	hasUnit := strings.Trim(text, "0123456789.") != "" // a bare number could be days, seconds or a year
+	if d, err := config.ParseDuration(text); err == nil && hasUnit {
 		return time.Now().Add(-d), nil
 	}
 	return time.Time{}, fmt.Errorf("--since %q is not understood; give 24h, 7d, or a date such as 2026-03-01", text)
@@ -85,10 +90,13 @@ func parseSince(text string) (time.Time, error) {
 // progress shows a percentage on a terminal, once a read has taken a noticeable time.
 func progress() (show func(done, total int64), erase func()) {
 	const every = 200 * time.Millisecond
-	next, shown, terminal := time.Now().Add(every), false, isTerminal(os.Stderr)
+	terminal := isTerminal(os.Stderr)
+	next := time.Now().Add(every)
+	shown := false
 	show = func(done, total int64) {
 		if terminal && time.Now().After(next) {
-			next, shown = time.Now().Add(every), true
+			next = time.Now().Add(every)
+			shown = true
 			fmt.Fprintf(os.Stderr, "\rReading the ledger: %3d%%", 100*done/max(done, total, 1))
 		}
 	}

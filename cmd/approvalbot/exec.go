@@ -28,7 +28,8 @@ Exits with the command's status, 77 if it was not approved, or 69 if there is no
   approvalbot exec --ssh db1 -- systemctl restart postgresql`,
 		DisableFlagsInUseLine: true,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if c.Args = args; c.SSH == "" && cmd.Flags().Changed("ssh") { // an unset variable must not run it here
+			c.Args = args
+			if c.SSH == "" && cmd.Flags().Changed("ssh") { // an unset variable must not run it here
 				return errors.New("--ssh is empty; name a host, or leave the flag out")
 			}
 			return c.Validate()
@@ -36,7 +37,7 @@ Exits with the command's status, 77 if it was not approved, or 69 if there is no
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := clientDataDir(dataDirFlag(cmd))
 			if err != nil {
-				return exitError{noDaemonStatus, err}
+				return exitError{status: noDaemonStatus, err: err}
 			}
 			approved, err := gate.Ask(cmd.Context(), dir, c)
 			if err == nil {
@@ -44,13 +45,13 @@ Exits with the command's status, 77 if it was not approved, or 69 if there is no
 			}
 			switch {
 			case errors.Is(err, wire.ErrNoDaemon):
-				return exitError{noDaemonStatus, err}
+				return exitError{status: noDaemonStatus, err: err}
 			case errors.Is(err, gate.ErrNotApproved):
-				return exitError{notApprovedStatus, err}
+				return exitError{status: notApprovedStatus, err: err}
 			case errors.Is(err, gate.ErrNotFound):
-				return exitError{notFoundStatus, err}
+				return exitError{status: notFoundStatus, err: err}
 			}
-			return exitError{notRunStatus, err}
+			return exitError{status: notRunStatus, err: err}
 		},
 	}
 	cmd.Flags().SetInterspersed(false)

@@ -35,11 +35,13 @@ func run(args []string) int {
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
 	status := 1
 	if exit, ok := errors.AsType[exitError](err); ok {
-		status, err = exit.status, exit.err
-	} else if err == nil {
-		return 0
+		status = exit.status
+		err = exit.err
 	}
 	if err != nil {
 		complain(err)
@@ -52,8 +54,20 @@ func run(args []string) int {
 }
 
 var commands = []func() *cobra.Command{
-	demoCommand, setupCommand, serveCommand, statusCommand, doctorCommand, auditCommand, execCommand, connectCommand, relayCommand,
-	installCommand, uninstallCommand, hookCommand, previewCommand, versionCommand,
+	demoCommand,
+	setupCommand,
+	serveCommand,
+	statusCommand,
+	doctorCommand,
+	auditCommand,
+	execCommand,
+	connectCommand,
+	relayCommand,
+	installCommand,
+	uninstallCommand,
+	hookCommand,
+	previewCommand,
+	versionCommand,
 }
 
 func rootCommand() *cobra.Command {
@@ -70,6 +84,12 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	addBuiltInCommands(root)
+	return root
+}
+
+// addBuiltInCommands adds cobra's help and completion, each with an example like ours.
+func addBuiltInCommands(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
@@ -83,7 +103,6 @@ func rootCommand() *cobra.Command {
 			}
 		}
 	}
-	return root
 }
 
 // untilSignal returns a context that ends when the process is asked to stop.

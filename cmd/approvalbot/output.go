@@ -40,7 +40,7 @@ func printVerdict[R fmt.Stringer](cmd *cobra.Command, report R, good bool) (err 
 		fmt.Print(report)
 	}
 	if !good {
-		return exitError{1, err}
+		return exitError{status: 1, err: err}
 	}
 	return err
 }

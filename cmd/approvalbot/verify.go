@@ -86,7 +86,8 @@ whether the chain vouches for its rows. Exits 0 if it was asked, and otherwise 1
 			if isTerminal(os.Stdin) {
 				fmt.Fprintln(os.Stderr, "Paste the card, then press Enter and Ctrl-D.")
 			}
-			copied, err := io.ReadAll(transform.NewReader(io.LimitReader(os.Stdin, longest), unicode.BOMOverride(transform.Nop)))
+			text := transform.NewReader(io.LimitReader(os.Stdin, longest), unicode.BOMOverride(transform.Nop))
+			copied, err := io.ReadAll(text)
 			if err != nil || len(copied) == 0 {
 				return errors.Join(err, errors.New("no card on stdin; copy the whole message from Telegram, and pipe it in"))
 			}
@@ -94,7 +95,8 @@ whether the chain vouches for its rows. Exits 0 if it was asked, and otherwise 1
 			if err != nil {
 				return err
 			}
-			if fmt.Print(match); !match.Found() {
+			fmt.Print(match)
+			if !match.Found() {
 				return exitError{status: 1}
 			}
 			return nil

@@ -12,10 +12,13 @@ import (
 var release string
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "(devel)" {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
 		return cmp.Or(info.Main.Version, "dev")
 	}
-	return cmp.Or(release, "dev")
+	return "dev"
 }
 
 func versionCommand() *cobra.Command {

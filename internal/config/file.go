@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,20 +50,36 @@ func parseLine(line string) (key Key, value string, err error) {
 		return "", "", nil
 	}
 	name, raw, assigns := strings.Cut(line, "=")
-	if raw = strings.TrimSpace(raw); strings.HasPrefix(raw, "#") {
+	raw = strings.TrimSpace(raw)
+	if strings.HasPrefix(raw, "#") {
 		line = name + "="
 	}
-	if literal, _, _ := strings.Cut(raw, " #"); strings.Contains(literal, "$") && raw[0] != '\'' && raw[0] != '#' {
+	if hasVariable(raw) {
 		return "", "", errors.New("variables are not expanded here; write the value out, in single quotes if it holds a $")
 	}
 	values, err := godotenv.Unmarshal(line + "\n")
-	for name, value := range values {
-		plain := name != "" && len(name) <= 64 && !strings.ContainsFunc(strings.ToUpper(name), func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
-		if err == nil && assigns && len(values) == 1 && plain {
-			return Key(strings.ToUpper(name)), value, nil
+	if err == nil && assigns && len(values) == 1 {
+		for name, value := range values {
+			if isName(name) {
+				return Key(strings.ToUpper(name)), value, nil
+			}
 		}
 	}
 	return "", "", errors.New("expected NAME=value on one line, with any quotes closed")
+}
+
+// hasVariable reports whether a shell would expand something in a value as it is written.
+func hasVariable(raw string) bool {
+	if strings.HasPrefix(raw, "'") || strings.HasPrefix(raw, "#") {
+		return false
+	}
+	uncommented, _, _ := strings.Cut(raw, " #")
+	return strings.Contains(uncommented, "$")
+}
+
+// isName reports whether text could name a setting, and so is safe to quote in an error.
+func isName(text string) bool {
+	return len(text) <= 64 && madeOf(strings.ToUpper(text), letters+digits+"_")
 }
 
 func readFile(dataDir string) (values Values, warnings []string, err error) {
@@ -80,12 +97,14 @@ func readFile(dataDir string) (values Values, warnings []string, err error) {
 		if key == "" {
 			continue
 		}
-		switch known, distance := nearest(key); {
-		case distance == 0 && values[key] != "" && value != "" && values[key] != value:
-			return nil, nil, fmt.Errorf("%s: %s is set twice, to different values; keep one", where, key)
-		case distance == 0 && value != "":
-			values[key] = value
+		known, distance := nearest(key)
+		switch {
+		case distance == 0 && value == "": // the same as leaving it out
 		case distance == 0:
+			if earlier := values[key]; earlier != "" && earlier != value {
+				return nil, nil, fmt.Errorf("%s: %s is set twice, to different values; keep one", where, key)
+			}
+			values[key] = value
 		case distance <= 3: // ignoring it could quietly widen who may answer
 			return nil, nil, fmt.Errorf("%s: %s is not a setting; did you mean %s?", where, key, known)
 		case key == "BOT_DATA_DIR":
@@ -99,27 +118,34 @@ func readFile(dataDir string) (values Values, warnings []string, err error) {
 
 // nearest returns the known key that is the fewest edits away.
 func nearest(key Key) (best Key, distance int) {
-	distance = len(key) + 100
+	distance = math.MaxInt
 	for _, d := range Definitions {
-		row := make([]int, len(d.Key)+1)
-		for j := range row {
-			row[j] = j
-		}
-		for i := range len(key) {
-			diagonal := row[0]
-			row[0]++
-			for j := range len(d.Key) {
-				if key[i] != d.Key[j] {
-					diagonal++
-				}
-				diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-			}
-		}
-		if n := row[len(d.Key)]; n < distance {
+		if n := editDistance(key, d.Key); n < distance {
 			best, distance = d.Key, n
 		}
 	}
 	return best, distance
+}
+
+// editDistance is Levenshtein's, computed one row of its table at a time.
+func editDistance(a, b Key) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			replaced := diagonal
+			if a[i] != b[j] {
+				replaced++
+			}
+			diagonal = row[j+1]
+			row[j+1] = min(replaced, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
 }
 
 // Store changes settings in the file, keeps every other line, and reports
@@ -139,7 +165,10 @@ func Store(dataDir string, changes Values) (changed bool, err error) {
 			continue
 		}
 		changed = true
-		lines = slices.DeleteFunc(lines, func(line string) bool { set, _, _ := parseLine(line); return set == key })
+		lines = slices.DeleteFunc(lines, func(line string) bool {
+			assigned, _, _ := parseLine(line)
+			return assigned == key
+		})
 		switch {
 		case strings.ContainsAny(value, "'\r\n") || strings.HasSuffix(value, `\`):
 			return false, fmt.Errorf("%s cannot be stored with a single quote, a line break or a final backslash; write it without", key)

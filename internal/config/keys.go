@@ -42,36 +42,115 @@ type Definition struct {
 
 // Definitions lists every setting but the data directory.
 var Definitions = []Definition{
-	{BotToken, "the bot's token", func(s *Settings, v string) (err error) { s.Token, err = ParseToken(v); return }},
-	{BotTokenFile, "a file that holds the bot's token", setTokenFile},
-	{"ALLOWED_USER_IDS", "the operators' numeric ids, in place of the paired ones", func(s *Settings, v string) (err error) { s.Operators, err = operators.Parse(v); return }},
-	{"TELEGRAM_CHAT_ID", "one chat for all cards, in place of each operator's own", setChat},
-	{"TELEGRAM_API_URL", "a Bot API server other than Telegram's", setAPIURL},
-	{"TELEGRAM_RATE", "messages a second in each chat (default 1)", setRate},
-	{"APPROVAL_TIMEOUT", "how long a request waits (default 1h)", func(s *Settings, v string) error { return setDuration(&s.Timeout, v, time.Millisecond, MaxTimeout) }},
-	{Delay, "how long a card is held while a terminal prompt is live (default 0s)", func(s *Settings, v string) error { return setDuration(&s.Delay, v, 0, MaxTimeout) }},
-	{ShowDiffs, "offer Show diff, which sends file bodies to Telegram (default false)", func(s *Settings, v string) error { return setBool(&s.ShowDiffs, v) }},
-	{"APPROVAL_NOTICES", "say when an agent finishes, fails or waits (default true)", func(s *Settings, v string) error { return setBool(&s.Notices, v) }},
-	{"APPROVAL_NOTICE_MESSAGE", "put the agent's last message in notices (default false)", func(s *Settings, v string) error { return setBool(&s.QuoteLast, v) }},
-	{"AUDIT_RETENTION", "delete ledger segments older than this, such as 90d (default never)", setRetention},
-	{"AUDIT_SEGMENT_BYTES", "rotate the ledger at this size (default 16777216)", setSegmentSize},
-	{CodexHome, "where Codex's shared daemon is looked for (default ~/.codex)", func(s *Settings, v string) (err error) { s.CodexHome, err = filepath.Abs(expandHome(v)); return }},
+	{
+		Key:  BotToken,
+		Help: "the bot's token",
+		set:  setToken,
+	},
+	{
+		Key:  BotTokenFile,
+		Help: "a file that holds the bot's token",
+		set:  setTokenFile,
+	},
+	{
+		Key:  "ALLOWED_USER_IDS",
+		Help: "the operators' numeric ids, in place of the paired ones",
+		set:  setOperators,
+	},
+	{
+		Key:  "TELEGRAM_CHAT_ID",
+		Help: "one chat for all cards, in place of each operator's own",
+		set:  setChat,
+	},
+	{
+		Key:  "TELEGRAM_API_URL",
+		Help: "a Bot API server other than Telegram's",
+		set:  setAPIURL,
+	},
+	{
+		Key:  "TELEGRAM_RATE",
+		Help: "messages a second in each chat (default 1)",
+		set:  setRate,
+	},
+	{
+		Key:  "APPROVAL_TIMEOUT",
+		Help: "how long a request waits (default 1h)",
+		set:  func(s *Settings, v string) error { return setDuration(&s.Timeout, v, time.Millisecond, MaxTimeout) },
+	},
+	{
+		Key:  Delay,
+		Help: "how long a card is held while a terminal prompt is live (default 0s)",
+		set:  func(s *Settings, v string) error { return setDuration(&s.Delay, v, 0, MaxTimeout) },
+	},
+	{
+		Key:  ShowDiffs,
+		Help: "offer Show diff, which sends file bodies to Telegram (default false)",
+		set:  func(s *Settings, v string) error { return setBool(&s.ShowDiffs, v) },
+	},
+	{
+		Key:  "APPROVAL_NOTICES",
+		Help: "say when an agent finishes, fails or waits (default true)",
+		set:  func(s *Settings, v string) error { return setBool(&s.Notices, v) },
+	},
+	{
+		Key:  "APPROVAL_NOTICE_MESSAGE",
+		Help: "put the agent's last message in notices (default false)",
+		set:  func(s *Settings, v string) error { return setBool(&s.QuoteLast, v) },
+	},
+	{
+		Key:  "AUDIT_RETENTION",
+		Help: "delete ledger segments older than this, such as 90d (default never)",
+		set:  setRetention,
+	},
+	{
+		Key:  "AUDIT_SEGMENT_BYTES",
+		Help: "rotate the ledger at this size (default 16777216)",
+		set:  setSegmentSize,
+	},
+	{
+		Key:  CodexHome,
+		Help: "where Codex's shared daemon is looked for (default ~/.codex)",
+		set:  setCodexHome,
+	},
 }
+
+const (
+	digits  = "0123456789"
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+// madeOf reports whether text has one or more characters, all of them from set.
+func madeOf(text, set string) bool { return text != "" && strings.Trim(text, set) == "" }
 
 // ParseToken checks the form of a token. The Bot API library would echo a
 // malformed one in its errors.
 func ParseToken(text string) (Token, error) {
 	text = strings.TrimSpace(text)
 	id, secret, _ := strings.Cut(text, ":")
-	if id == "" || strings.Trim(id, "0123456789") != "" || secret == "" || len(text) > 256 ||
-		strings.Trim(secret, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
+	if !madeOf(id, digits) || !madeOf(secret, letters+digits+"_-") || len(text) > 256 {
 		return nil, errors.New("the token is malformed; copy all of it from @BotFather: digits, a colon, then letters and digits")
 	}
 	return func() string { return text }, nil
 }
 
+func setToken(s *Settings, v string) (err error) {
+	s.Token, err = ParseToken(v)
+	return err
+}
+
+func setOperators(s *Settings, v string) (err error) {
+	s.Operators, err = operators.Parse(v)
+	return err
+}
+
+func setCodexHome(s *Settings, v string) (err error) {
+	s.CodexHome, err = filepath.Abs(expandHome(v))
+	return err
+}
+
 func setTokenFile(s *Settings, path string) error {
-	if path = expandHome(path); !filepath.IsAbs(path) {
+	path = expandHome(path)
+	if !filepath.IsAbs(path) {
 		return errors.New("give the absolute path of a file that holds the token")
 	}
 	f, err := os.Open(path)
@@ -87,7 +166,8 @@ func setTokenFile(s *Settings, path string) error {
 }
 
 func setChat(s *Settings, v string) (err error) {
-	if s.Chat, err = strconv.ParseInt(v, 10, 64); err == nil && s.Chat != 0 {
+	s.Chat, err = strconv.ParseInt(v, 10, 64)
+	if err == nil && s.Chat != 0 {
 		return nil
 	}
 	if strings.HasPrefix(v, "@") && len(v) <= 33 {
@@ -97,15 +177,28 @@ func setChat(s *Settings, v string) (err error) {
 }
 
 func setAPIURL(s *Settings, v string) error {
-	if u, err := url.Parse(v); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.RawQuery != "" || u.Fragment != "" {
+	if !isBaseURL(v) {
 		return errors.New("expected a URL such as http://127.0.0.1:8081")
 	}
 	s.APIURL = strings.TrimRight(v, "/")
 	return nil
 }
 
+// isBaseURL reports whether text is a web address to which a path can be added.
+func isBaseURL(text string) bool {
+	u, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	web := u.Scheme == "http" || u.Scheme == "https"
+	endsInPath := u.RawQuery == "" && u.Fragment == ""
+	return web && u.Host != "" && endsInPath
+}
+
 func setRate(s *Settings, v string) (err error) {
-	if s.Rate, err = strconv.ParseFloat(v, 64); err != nil || !(s.Rate >= 0.001) || math.IsInf(s.Rate, 0) {
+	s.Rate, err = strconv.ParseFloat(v, 64)
+	usable := s.Rate >= 0.001 && !math.IsInf(s.Rate, 0) // NaN is not
+	if err != nil || !usable {
 		return errors.New("expected a positive number of messages a second, such as 1 or 0.5")
 	}
 	return nil
@@ -131,7 +224,7 @@ func ParseDuration(v string) (time.Duration, error) {
 			return time.Duration(n * float64(24*time.Hour)), nil
 		}
 	}
-	if strings.Trim(v, "0123456789.") == "" {
+	if madeOf(v, digits+".") {
 		v += "s"
 	}
 	d, err := time.ParseDuration(v)
@@ -142,7 +235,9 @@ func ParseDuration(v string) (time.Duration, error) {
 }
 
 func setDuration(target *time.Duration, v string, least, most time.Duration) (err error) {
-	if *target, err = ParseDuration(v); err == nil && (*target < least || *target > most) {
+	*target, err = ParseDuration(v)
+	outOfRange := *target < least || *target > most
+	if err == nil && outOfRange {
 		return fmt.Errorf("%v is out of range; give a duration above zero and at most 24h", *target)
 	}
 	return err
@@ -150,14 +245,17 @@ func setDuration(target *time.Duration, v string, least, most time.Duration) (er
 
 // setRetention takes no bare number: someone who means 90 days must not get 90 seconds.
 func setRetention(s *Settings, v string) (err error) {
-	if s.Retention, err = ParseDuration(v); err != nil || s.Retention != 0 && strings.Trim(v, "0123456789. ") == "" {
+	s.Retention, err = ParseDuration(v)
+	lacksUnit := s.Retention != 0 && madeOf(v, digits+". ")
+	if err != nil || lacksUnit {
 		return errors.New("expected a duration with its unit, such as 90d")
 	}
 	return nil
 }
 
 func setSegmentSize(s *Settings, v string) (err error) {
-	if s.SegmentSize, err = strconv.ParseInt(v, 10, 64); err != nil || s.SegmentSize < 4096 {
+	s.SegmentSize, err = strconv.ParseInt(v, 10, 64)
+	if err != nil || s.SegmentSize < 4096 {
 		return errors.New("expected a number of bytes, 4096 or more")
 	}
 	return nil

@@ -48,7 +48,14 @@ type Values map[Key]string
 // Defaults returns the settings of an empty environment.
 func Defaults(dataDir string) Settings {
 	home, _ := os.UserHomeDir() // without a home there is no Codex to find
-	return Settings{DataDir: dataDir, APIURL: "https://api.telegram.org", Rate: 1, Timeout: time.Hour, Notices: true, CodexHome: filepath.Join(home, ".codex")}
+	return Settings{
+		DataDir:   dataDir,
+		APIURL:    "https://api.telegram.org",
+		Rate:      1,
+		Timeout:   time.Hour,
+		Notices:   true,
+		CodexHome: filepath.Join(home, ".codex"),
+	}
 }
 
 // Load reads the settings of a data directory. The token may be absent. After
@@ -57,45 +64,71 @@ func Load(dataDir string, flags Values) (Settings, error) {
 	s := Defaults(dataDir)
 	file, warnings, err := readFile(dataDir)
 	s.Warnings = warnings
-	environment, transient := Values{}, Values{}
+	environment := Values{}
+	transient := Values{}
 	s.Transient = func() Values { return maps.Clone(transient) }
 	for _, d := range Definitions {
 		environment[d.Key] = os.Getenv(string(d.Key))
 	}
-	layers := []struct {
-		values Values
-		where  string
-	}{{flags, "a flag"}, {environment, "the environment"}, {file, FilePath(dataDir)}}
-
-	// The two ways to give a token are one setting: the first layer with either wins.
-	found := false
-	for _, l := range layers {
-		if found {
-			delete(l.values, BotToken)
-			delete(l.values, BotTokenFile)
-		}
-		if l.values[BotToken] != "" && l.values[BotTokenFile] != "" {
-			return s, fmt.Errorf("%s sets both %s and %s; keep one", l.where, BotToken, BotTokenFile)
-		}
-		found = found || l.values[BotToken] != "" || l.values[BotTokenFile] != ""
+	sources := []source{
+		{values: flags, where: "a flag", transient: true},
+		{values: environment, where: "the environment", transient: true},
+		{values: file, where: FilePath(dataDir)},
+	}
+	if err := keepFirstToken(sources); err != nil {
+		return s, err
 	}
 	for _, d := range Definitions {
-		for i, l := range layers {
-			if value := strings.TrimSpace(l.values[d.Key]); value != "" {
-				if problem := d.set(&s, value); problem != nil {
-					err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Key, l.where, problem))
-				}
-				if i < len(layers)-1 {
-					transient[d.Key] = value
-				}
-				break
-			}
+		value, from := firstValue(sources, d.Key)
+		if value == "" {
+			continue
+		}
+		if problem := d.set(&s, value); problem != nil {
+			err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Key, from.where, problem))
+		}
+		if from.transient {
+			transient[d.Key] = value
 		}
 	}
 	if err == nil && s.Delay >= s.Timeout {
 		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
 	}
 	return s, err
+}
+
+// A source is one place that settings come from.
+type source struct {
+	values    Values
+	where     string // for errors
+	transient bool   // it lasts only as long as this process
+}
+
+func firstValue(sources []source, key Key) (string, source) {
+	for _, from := range sources {
+		if value := strings.TrimSpace(from.values[key]); value != "" {
+			return value, from
+		}
+	}
+	return "", source{}
+}
+
+// keepFirstToken treats the two ways to give a token as one setting: the first source with either wins.
+func keepFirstToken(sources []source) error {
+	found := false
+	for _, from := range sources {
+		if found {
+			delete(from.values, BotToken)
+			delete(from.values, BotTokenFile)
+			continue
+		}
+		hasToken := from.values[BotToken] != ""
+		hasFile := from.values[BotTokenFile] != ""
+		if hasToken && hasFile {
+			return fmt.Errorf("%s sets both %s and %s; keep one", from.where, BotToken, BotTokenFile)
+		}
+		found = hasToken || hasFile
+	}
+	return nil
 }
 
 // DataDir returns the data directory: the flag's, the environment's, or the default.

@@ -46,7 +46,7 @@ func NewKey() Key {
 
 // KeyOf returns the key with the given secret.
 func KeyOf(secret [KeySize]byte) Key {
-	return Key{func(purpose string, parts [][]byte) (sum Keyed) {
+	return Key{sum: func(purpose string, parts [][]byte) (sum Keyed) {
 		mac := hmac.New(sha256.New, secret[:])
 		var length [8]byte
 		for _, part := range append([][]byte{[]byte(purpose)}, parts...) {

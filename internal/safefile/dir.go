@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"approvalbot/internal/shellquote"
-
 	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/shellquote"
 )
 
 // An UnsafeError says why a path cannot be trusted, and how to repair it.
@@ -44,7 +44,7 @@ func Open(path string, o Options) (*Dir, error) {
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: "/", Err: err}
 	}
-	d := &Dir{fd, "/"}
+	d := &Dir{fd: fd, path: "/"}
 	for name := range strings.SplitSeq(path[1:], "/") {
 		child, err := d.step(name, path, o)
 		d.Close()
@@ -60,20 +60,21 @@ func (d *Dir) step(name, goal string, o Options) (*Dir, error) {
 	path := d.Path(name)
 	fd, err := unix.Openat(d.fd, name, directoryFlags, 0)
 	if errors.Is(err, unix.ENOENT) && o.Create {
-		if err = unix.Mkdirat(d.fd, name, 0o700); err == nil || errors.Is(err, unix.EEXIST) {
+		err = unix.Mkdirat(d.fd, name, 0o700)
+		if err == nil || errors.Is(err, unix.EEXIST) {
 			fd, err = unix.Openat(d.fd, name, directoryFlags, 0)
 		}
 	}
 	if errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ENOTDIR) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil && resolved != path {
-			return nil, &UnsafeError{path, "is a symbolic link", "use the real path, " + resolved + goal[len(path):]}
+			return nil, &UnsafeError{Path: path, Problem: "is a symbolic link", Fix: "use the real path, " + resolved + goal[len(path):]}
 		}
-		return nil, &UnsafeError{path, "is not a directory", "move it away, or choose another path"}
+		return nil, &UnsafeError{Path: path, Problem: "is not a directory", Fix: "move it away, or choose another path"}
 	}
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: path, Err: err}
 	}
-	child := &Dir{fd, path}
+	child := &Dir{fd: fd, path: path}
 	if err := child.check(path == goal, o.Strict); err != nil {
 		child.Close()
 		return nil, err
@@ -87,14 +88,16 @@ func (d *Dir) check(last, strict bool) error {
 		return &os.PathError{Op: "stat", Path: d.path, Err: err}
 	}
 	mode := st.Mode & 0o7777
-	sharedButSticky := st.Uid == 0 && mode&unix.S_ISVTX != 0 && !last
+	systemFolder := st.Uid == 0 && !last
+	sharedButSticky := systemFolder && mode&unix.S_ISVTX != 0
+	trustedOwner := int(st.Uid) == os.Geteuid() || systemFolder
 	switch {
-	case int(st.Uid) != os.Geteuid() && (last || st.Uid != 0):
-		return &UnsafeError{d.path, "belongs to another user", "use a directory of your own"}
+	case !trustedOwner:
+		return &UnsafeError{Path: d.path, Problem: "belongs to another user", Fix: "use a directory of your own"}
 	case last && strict && mode&^unix.S_ISGID != 0o700:
-		return &UnsafeError{d.path, fmt.Sprintf("has mode %04o", mode), "run: " + shellquote.Join("chmod", "700", d.path)}
+		return &UnsafeError{Path: d.path, Problem: fmt.Sprintf("has mode %04o", mode), Fix: "run: " + shellquote.Join("chmod", "700", d.path)}
 	case mode&0o022 != 0 && !sharedButSticky:
-		return &UnsafeError{d.path, "can be written by other users", "run: " + shellquote.Join("chmod", "go-w", d.path)}
+		return &UnsafeError{Path: d.path, Problem: "can be written by other users", Fix: "run: " + shellquote.Join("chmod", "go-w", d.path)}
 	}
 	return nil
 }

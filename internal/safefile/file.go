@@ -6,9 +6,9 @@ import (
 	"io"
 	"os"
 
-	"approvalbot/internal/shellquote"
-
 	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/shellquote"
 )
 
 // MaxSmall is the most that Read returns.
@@ -23,28 +23,39 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 	// Without O_NONBLOCK, a FIFO in the file's place would stall the open.
 	fd, err := unix.Openat(d.fd, name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC|unix.O_NONBLOCK, 0o600)
 	if errors.Is(err, unix.ELOOP) {
-		return nil, &UnsafeError{path, "is a symbolic link", "put the file itself there"}
+		return nil, &UnsafeError{Path: path, Problem: "is a symbolic link", Fix: "put the file itself there"}
 	}
 	if err != nil {
 		return nil, d.failed("open", name, err)
 	}
-	var st unix.Stat_t
-	switch err = d.failed("stat", name, unix.Fstat(fd, &st)); {
-	case err != nil:
-	case st.Mode&unix.S_IFMT != unix.S_IFREG:
-		err = &UnsafeError{path, "is not a regular file", "move it away"}
-	case int(st.Uid) != os.Geteuid():
-		err = &UnsafeError{path, "belongs to another user", "replace it with a copy of your own"}
-	case st.Mode&0o7777 != 0o600:
-		err = &UnsafeError{path, fmt.Sprintf("has mode %04o", st.Mode&0o7777), "run: " + shellquote.Join("chmod", "600", path)}
-	case st.Nlink > 1:
-		err = &UnsafeError{path, "has another hard link", "remove the other link, or replace the file with a copy"}
-	default:
-		if err = unix.SetNonblock(fd, false); err == nil {
-			return os.NewFile(uintptr(fd), path), nil
-		}
+	err = d.checkFile(fd, name)
+	if err == nil {
+		err = unix.SetNonblock(fd, false)
 	}
-	return nil, errors.Join(err, unix.Close(fd))
+	if err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+func (d *Dir) checkFile(fd int, name string) error {
+	var st unix.Stat_t
+	if err := unix.Fstat(fd, &st); err != nil {
+		return d.failed("stat", name, err)
+	}
+	path := d.Path(name)
+	mode := st.Mode & 0o7777
+	switch {
+	case st.Mode&unix.S_IFMT != unix.S_IFREG:
+		return &UnsafeError{Path: path, Problem: "is not a regular file", Fix: "move it away"}
+	case int(st.Uid) != os.Geteuid():
+		return &UnsafeError{Path: path, Problem: "belongs to another user", Fix: "replace it with a copy of your own"}
+	case mode != 0o600:
+		return &UnsafeError{Path: path, Problem: fmt.Sprintf("has mode %04o", mode), Fix: "run: " + shellquote.Join("chmod", "600", path)}
+	case st.Nlink > 1:
+		return &UnsafeError{Path: path, Problem: "has another hard link", Fix: "remove the other link, or replace the file with a copy"}
+	}
+	return nil
 }
 
 // Read returns a small file.

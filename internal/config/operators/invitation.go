@@ -46,7 +46,11 @@ func (r Roster) Uninvite() error { return os.Remove(filepath.Join(r.DataDir, inv
 func (r Roster) Redeem(code string, id int64) error {
 	record, _ := safefile.ReadFile(r.DataDir, invitationName) // what cannot be read invites nobody
 	var expires int64
-	if _, err := fmt.Sscanf(string(record), fmt.Sprintf("%x %%d", sha256.Sum256([]byte(code))), &expires); err != nil || len(r.Named) > 0 {
+	if len(r.Named) > 0 {
+		return ErrNotInvited
+	}
+	hashThenDeadline := fmt.Sprintf("%x %%d", sha256.Sum256([]byte(code)))
+	if _, err := fmt.Sscanf(string(record), hashThenDeadline, &expires); err != nil {
 		return ErrNotInvited
 	}
 	err := ErrExpired

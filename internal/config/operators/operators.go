@@ -85,9 +85,13 @@ func Format(ids []int64, separator string) string {
 	return strings.Join(texts, separator)
 }
 
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune(",;[]()\"'\uFEFF", r)
+}
+
 // Parse reads user ids between commas or white space, with or without brackets and quotes.
 func Parse(text string) (ids []int64, err error) {
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;[]()\"'\uFEFF", r) }) {
+	for field := range strings.FieldsFuncSeq(text, isSeparator) {
 		id, err := strconv.ParseInt(field, 10, 64)
 		switch {
 		case err == nil && id > 0:
