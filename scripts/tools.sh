@@ -8,10 +8,11 @@ export PATH
 # need PROGRAM CONDA_PACKAGE SYSTEM_PACKAGE installs a program that is missing.
 # conda-forge comes first, because it changes nothing outside this checkout.
 # A SYSTEM_PACKAGE with an @ is a Go module, and is built from source.
+# An empty CONDA_PACKAGE leaves conda-forge out.
 need() {
 	command -v "$1" >/dev/null && return
 	echo "Installing $1" >&2
-	if command -v micromamba >/dev/null; then
+	if [ -n "$2" ] && command -v micromamba >/dev/null; then
 		local verb=create
 		[ -d "$tools/conda-meta" ] && verb=install
 		micromamba "$verb" --yes --quiet --prefix "$tools" --channel conda-forge "$2"
