@@ -2,6 +2,8 @@ package secrets
 
 import "strings"
 
+// contextual is Contextual for text without noise. The finders that it calls
+// append to spans; some also return the offset of the last byte that they used.
 func contextual(text string) []Span {
 	if len(text) < 4 || !strings.ContainsAny(text, "=: \t\n<(,%") {
 		return nil
@@ -10,7 +12,7 @@ func contextual(text string) []Span {
 	for i := 0; i < len(text); i++ {
 		switch {
 		case strings.HasPrefix(text[i:], "://"):
-			spans, i = userInfo(spans, text, i+3)
+			spans, i = userInfo(spans, text, i+len("://"))
 		case text[i] == '=' || text[i] == ':':
 			spans, i = field(spans, text, i)
 		case text[i] == ',' || isBlank(text[i]):
@@ -22,86 +24,34 @@ func contextual(text string) []Span {
 	return commandLines(spans, text)
 }
 
-// field reads name=value, name: value or "name": "value" around the separator
-// at sep, and returns the offset of the last byte that it used.
-func field(spans []Span, text string, sep int) ([]Span, int) {
-	nameStart, nameEnd := nameBefore(text, sep)
-	name := text[nameStart:nameEnd]
-	kind, _ := classify(name)
-	if kind == "" || strings.HasPrefix(text[sep:], "==") || strings.HasPrefix(text[sep:], "::") {
-		return spans, sep
-	}
-	from := sep + 1
-	if strings.HasPrefix(text[sep:], ":=") || strings.HasPrefix(text[sep:], "=>") {
-		from++
-	}
-	start := from
-	if nameEnd < sep || text[sep] == ':' { // after a tight "name=", a blank ends an empty value
-		start = skip(text, from, isBlank)
-	}
-	if text[sep] == ':' {
-		if header := skip(text, start, func(c byte) bool { return strings.IndexByte("|>+-", c) >= 0 }); header > start && strings.HasPrefix(text[header:], "\n") {
-			return blockScalar(spans, text, name, nameStart, header+1), header
-		}
-		if typed := skip(text, start, isLetter); typed > start && strings.HasPrefix(text[typed:], " = ") { // key: str = "…"
-			start = typed + len(" = ")
-		}
-	}
-	end, quoted := 0, false
-	if start, end, quoted = quotedValue(text, start); !quoted {
-		line := strings.TrimRight(text[max(0, nameStart-longestName):nameStart], " \t-")
-		line = strings.TrimSuffix(line, "export")
-		ownLine := line == "" && text[sep] == ':' || strings.HasSuffix(line, "\n") || line == "" && strings.HasSuffix(text, "\n")
-		if first := skip(text, start, inRun); kind == Cookie && text[sep] == ':' && strings.HasPrefix(text[first:], "=") {
-			return cookies(spans, text, start)
-		}
-		if word := skip(text, start, alnumOr("-")); word < len(text) && text[word] == ' ' {
-			next := skip(text, word, isBlank)
-			if isScheme(text[start:word]) || kind == Authorization && !Opaque(text[start:word]) && Generated(text[next:bareValue(text, next, false, false)]) {
-				start = next
-			}
-		}
-		end = bareValue(text, start, ownLine, ownLine && text[sep] == ':' && start > from && kind != Authorization)
-		tight := text[sep] == ':' && start == from && nameEnd == sep // host:path, image:tag
-		if prose := text[sep] == ':' && end < len(text) && text[end] == ' ' && skip(text, start, isLower) == end; prose && kind != Authorization {
-			return spans, sep
-		}
-		header := kind == Authorization || strings.HasPrefix(lowerASCII(name), "x-")
-		if tight && !header && (!looksRandom(text[start:end], 8) || nameStart > 0 && strings.IndexByte("/:", text[nameStart-1]) >= 0) {
-			return spans, sep
-		}
-	}
-	if s, ok := Named(name, text[start:end]); ok {
-		spans = append(spans, Span{start + s.Start, start + s.End, s.Kind})
-		if s.Start == 0 {
-			return spans, max(sep, end-1)
-		}
-	}
-	return spans, sep
-}
-
 // neighbour reads a name and a value with only a comma or a blank between them,
 // as in ("API_KEY", "…") and ENV API_KEY …. Prose has that shape too, so the
 // value must look generated.
 func neighbour(spans []Span, text string, sep int) []Span {
-	if sep == 0 || !isAlnum(text[sep-1]) && !isQuote(text[sep-1]) || isQuote(text[sep-1]) != (text[sep] == ',') {
+	last := byteAt(text, sep-1)
+	afterQuotedName := text[sep] == ',' && isQuote(last)
+	afterBareName := text[sep] != ',' && isAlnum(last)
+	if !afterQuotedName && !afterBareName {
 		return spans
 	}
 	nameStart, nameEnd := nameBefore(text, sep)
 	name := text[nameStart:nameEnd]
 	kind, sure := classify(name)
-	if name == "AUTH" {
+	if name == "AUTH" { // the command of Redis
 		kind = Password
 	} else if !sure {
 		return spans
 	}
-	start, end, quoted := quotedValue(text, skip(text, len(text)-len(strings.TrimPrefix(text[sep+1:], "is ")), isBlank))
+	start := skip(text, skipPrefix(text, sep+1, "is "), isBlank)
+	start, end, quoted := quotedValue(text, start)
 	if !quoted {
-		end = bareValue(text, start, false, false)
+		end = bareValue(text, start, inLine)
 	}
 	value := text[start:end]
-	if plain := kind != Password && !quoted && !strings.Contains(name, "_"); Opaque(value) || !plain && Generated(value) && !strings.Contains(value, "=") {
-		spans = append(spans, Span{start, end, kind})
+	suggestive := kind == Password || quoted || strings.Contains(name, "_")
+	likelySecret := suggestive && Generated(value) && !strings.Contains(value, "=")
+	if likelySecret || Opaque(value) {
+		spans = append(spans, Span{Start: start, End: end, Kind: kind})
 	}
 	return spans
 }
@@ -117,19 +67,22 @@ func blockScalar(spans []Span, text, name string, nameStart, start int) []Span {
 			break
 		}
 		if s, ok := Named(name, value); ok {
-			spans = append(spans, Span{start + from + s.Start, start + from + s.End, s.Kind})
+			spans = append(spans, s.shifted(start+from))
 		}
 		start += len(line)
 	}
 	return spans
 }
 
+// nameBefore returns where the name stands that comes before sep and any blanks or quotes.
 func nameBefore(text string, sep int) (start, end int) {
 	limit := max(0, sep-longestName)
-	for end = sep; end > limit && strings.IndexByte(" \t\"'\\]", text[end-1]) >= 0; {
+	end = sep
+	for end > limit && isOneOf(text[end-1], " \t\"'\\]") {
 		end--
 	}
-	for start = end; start > limit && inRun(text[start-1]); {
+	start = end
+	for start > limit && inRun(text[start-1]) {
 		start--
 	}
 	return start, end
@@ -138,15 +91,16 @@ func nameBefore(text string, sep int) (start, end int) {
 // cookies finds each value of "a=1; b=2" at start.
 func cookies(spans []Span, text string, start int) ([]Span, int) {
 	for {
-		name := skip(text, start, inRun)
-		if name == start || name == len(text) || text[name] != '=' {
+		nameEnd := skip(text, start, inRun)
+		if nameEnd == start || byteAt(text, nameEnd) != '=' {
 			return spans, start - 1
 		}
-		end := bareValue(text, name+1, false, false)
-		if !isReference(text[name+1 : end]) {
-			spans = append(spans, Span{name + 1, end, Cookie})
+		value := nameEnd + 1
+		end := bareValue(text, value, inLine)
+		if !isReference(text[value:end]) {
+			spans = append(spans, Span{Start: value, End: end, Kind: Cookie})
 		}
-		if end == len(text) || text[end] != ';' {
+		if byteAt(text, end) != ';' {
 			return spans, end - 1
 		}
 		start = skip(text, end+1, isBlank)
@@ -162,18 +116,22 @@ func commandLines(spans []Span, text string) []Span {
 	var offsets []int
 	for i := 0; i <= len(text); i++ {
 		start, end, quoted := quotedValue(text, i)
-		if i = end + 1; !quoted {
-			end = skip(text, start, func(c byte) bool { return c > ' ' && strings.IndexByte(";&|<>()`\"'", c) < 0 })
+		if quoted {
+			i = end + 1
+		} else {
+			end = skip(text, start, visibleExcept(";&|<>()`\"'"))
 			i = end
 		}
 		if end > start {
-			args, offsets = append(args, text[start:end]), append(offsets, start)
+			args = append(args, text[start:end])
+			offsets = append(offsets, start)
 		}
-		if i >= len(text) || !isBlank(text[i]) {
+		if commandEnds := !isBlank(byteAt(text, i)); commandEnds {
 			for _, s := range InOptions(args) {
-				spans = append(spans, Span{offsets[s.Arg] + s.Start, offsets[s.Arg] + s.End, s.Kind})
+				spans = append(spans, s.shifted(offsets[s.Arg]))
 			}
-			args, offsets = args[:0], offsets[:0]
+			args = args[:0]
+			offsets = offsets[:0]
 		}
 	}
 	return spans

@@ -2,7 +2,7 @@ package secrets
 
 import (
 	"math"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,11 +13,14 @@ import (
 // How far from one of its keywords a rule looks.
 const before, after = 96, 320
 
+// replacedRules can span live shell, so rules of our own stand in for them.
+var replacedRules = []string{"generic-api-key", "curl-auth-header", "curl-auth-user", "private-key", "jwt"}
+
 type rule struct {
 	kind    Kind
 	group   int
 	entropy float64
-	pattern func() *regexp.Regexp
+	pattern *lazyPattern
 }
 
 type keyword struct {
@@ -34,26 +37,30 @@ var keywords = sync.OnceValue(func() map[string][]keyword {
 	}
 	index := map[string][]keyword{}
 	for _, r := range file.Rules {
-		switch r.ID {
-		case "generic-api-key", "curl-auth-header", "curl-auth-user", "private-key", "jwt":
-			continue // these can span live shell; rules of our own cover them
+		if slices.Contains(replacedRules, r.ID) {
+			continue
 		}
 		if r.Path != "" || r.Regex == "" {
 			continue
 		}
 		name, _, _ := strings.Cut(r.ID, "-")
-		compiled := &rule{Kind(name + " token"), r.SecretGroup, r.Entropy,
-			sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Regex) })}
+		vendorRule := &rule{
+			kind:    Kind(name + " token"),
+			group:   r.SecretGroup,
+			entropy: r.Entropy,
+			pattern: &lazyPattern{source: r.Regex},
+		}
 		for _, word := range r.Keywords {
 			word = strings.ToLower(word)
-			index[word[:2]] = append(index[word[:2]], keyword{word, compiled})
+			index[word[:2]] = append(index[word[:2]], keyword{text: word, rule: vendorRule})
 		}
 	}
 	return index
 })
 
 func gitleaks(text string) []Span {
-	index, lower := keywords(), lowerASCII(text)
+	index := keywords()
+	lower := lowerASCII(text)
 	var spans []Span
 	var searched map[*rule]int // how far each rule has looked
 	for i := 0; i+2 <= len(lower); i++ {
@@ -76,9 +83,10 @@ func gitleaks(text string) []Span {
 }
 
 func (r *rule) find(spans []Span, text string, from int) []Span {
-	for _, m := range r.pattern().FindAllStringSubmatchIndex(text[from:], -1) {
+	for _, m := range r.pattern.compiled().FindAllStringSubmatchIndex(text[from:], -1) {
 		start, end := from+m[0], from+m[1]
-		if g := 2 * max(r.group, 1); g < len(m) && m[g+1]-m[g] >= 8 {
+		g := 2 * max(r.group, 1) // where m holds the group of the secret
+		if g < len(m) && m[g+1]-m[g] >= 8 {
 			start, end = from+m[g], from+m[g+1]
 		}
 		secret := text[start:end]
@@ -92,7 +100,7 @@ func (r *rule) find(spans []Span, text string, from int) []Span {
 		for start < end { // whatever a rule matched, only token characters are reported
 			stop := skip(text[:end], start, alnumOr("_-./+=:~%"))
 			if stop > start {
-				spans = append(spans, Span{start, stop, r.kind})
+				spans = append(spans, Span{Start: start, End: stop, Kind: r.kind})
 			}
 			start = stop + 1
 		}
@@ -108,26 +116,10 @@ func entropy(s string) float64 {
 	}
 	bits := 0.0
 	for _, n := range counts {
-		if p := float64(n) / float64(len(s)); n > 0 {
+		if n > 0 {
+			p := float64(n) / float64(len(s))
 			bits -= p * math.Log2(p)
 		}
 	}
 	return bits
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(s string) string {
-	var lower []byte
-	for i := range len(s) {
-		if isUpper(s[i]) {
-			if lower == nil {
-				lower = []byte(s)
-			}
-			lower[i] |= 0x20
-		}
-	}
-	if lower == nil {
-		return s
-	}
-	return string(lower)
 }

@@ -11,24 +11,35 @@ const longestName = 96
 // classify says what a name promises to hold. If it is not sure, only a value
 // that looks random is a secret.
 func classify(name string) (kind Kind, sure bool) {
-	if len(name) < 2 || len(name) > longestName || name == "PWD" || name == "OLDPWD" {
+	isDirectory := name == "PWD" || name == "OLDPWD"
+	if len(name) < 2 || len(name) > longestName || isDirectory {
 		return "", false
 	}
 	var buffer [8]string
 	words := nameWords(buffer[:0], name)
-	if len(words) == 0 || slices.Contains(words, "recv") || describes(words[len(words)-1]) || switches(words[0]) && len(words) > 1 {
-		return "", false
-	}
 	for i, word := range slices.Backward(words) {
 		previous := ""
 		if i > 0 {
 			previous = words[i-1]
 		}
-		if kind, sure := wordKind(previous, word); kind != "" {
-			return kind, sure && (i == len(words)-1 || words[i+1] == "value" || words[i+1] == "string")
+		kind, sure := wordKind(previous, word)
+		if kind == "" {
+			continue
 		}
+		if onlyMentionsSecret(words) {
+			return "", false
+		}
+		endsName := i == len(words)-1 || words[i+1] == "value" || words[i+1] == "string"
+		return kind, sure && endsName
 	}
 	return "", false
+}
+
+// onlyMentionsSecret is true of names such as TOKEN_FILE, --no-password and gpg's --recv-keys.
+func onlyMentionsSecret(words []string) bool {
+	describes := slices.Contains(describingWords, words[len(words)-1])
+	isSwitch := len(words) > 1 && slices.Contains(switchWords, words[0])
+	return describes || isSwitch || slices.Contains(words, "recv")
 }
 
 // nameWords splits at punctuation, digits and camel humps, in lower case.
@@ -46,68 +57,39 @@ func nameWords(words []string, name string) []string {
 	return words
 }
 
+// wordKind is classify for one word of a name, given the word before it.
 func wordKind(previous, word string) (kind Kind, sure bool) {
-	ends := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(word, s) })
-	}
-	switch word {
-	case "pass", "pwd", "pw", "storepass", "keypass", "srcstorepass", "deststorepass", "sshpass", "dbpass", "pgpass", "passcode", "psk", "requirepass":
-		return Password, true
-	case "authorization":
-		return Authorization, true
-	case "cookie":
-		return Cookie, true
-	case "auth", "pat", "bearer", "jwt", "otp", "sessionid", "creds":
-		return Token, previous != "" || word == "bearer"
-	case "credential", "credentials", "mnemonic":
-		return Secret, true
-	case "nopasswd":
-		return "", false
-	case "keys", "tokens", "secrets", "passwords", "appid":
-		return Secret, false
-	case "signature", "sig", "hmac", "salt":
-		return Signature, false
-	case "key":
-		switch previous {
-		case "api", "access", "secret", "private", "signing", "encryption", "master", "license", "auth", "client", "app", "account",
-			"service", "subscription", "shared", "admin", "session", "role":
-			return Key, true
-		case "public", "pub", "publishable", "sort", "primary", "foreign", "partition", "cache", "idempotency", "host", "object", "s":
-			return "", false
-		}
-		return Key, false
-	}
 	switch {
-	case ends("password", "passwd", "passphrase"):
+	case word == "nopasswd":
+		return "", false
+	case word == "authorization":
+		return Authorization, true
+	case word == "cookie":
+		return Cookie, true
+	case word == "bearer":
+		return Token, true
+	case word == "key" && slices.Contains(publicKeys, previous):
+		return "", false
+	case word == "key":
+		return Key, slices.Contains(secretKeys, previous)
+	case slices.Contains(passwordWords, word), hasAnySuffix(word, passwordEndings...):
 		return Password, true
-	case ends("token"):
-		return Token, !slices.Contains([]string{"page", "next", "stop", "bos", "eos", "pad", "unk"}, previous)
-	case ends("secret"):
+	case slices.Contains(tokenWords, word):
+		return Token, previous != ""
+	case slices.Contains(secretWords, word):
+		return Secret, true
+	case slices.Contains(vagueWords, word):
+		return Secret, false
+	case slices.Contains(signatureWords, word):
+		return Signature, false
+	case strings.HasSuffix(word, "token"):
+		return Token, !slices.Contains(publicTokens, previous)
+	case strings.HasSuffix(word, "secret"):
 		return Secret, previous != "existing"
-	case ends("apikey", "accesskey", "secretkey", "privatekey", "authkey", "masterkey"):
+	case hasAnySuffix(word, keyEndings...):
 		return Key, true
 	}
 	return "", false
-}
-
-// describes is true of a last word that makes a name about a secret, not for one.
-func describes(word string) bool {
-	switch word {
-	case "file", "files", "path", "dir", "name", "names", "id", "ids", "arn", "ref", "type", "command", "cmd", "helper", "env", "var",
-		"stdin", "fd", "length", "len", "size", "count", "limit", "ttl", "expiry", "timeout", "url", "uri", "endpoint", "host", "port",
-		"sock", "header", "method", "mode", "policy", "prompt", "user", "username", "version", "enabled", "jar", "provider", "store":
-		return true
-	}
-	return false
-}
-
-// switches is true of a first word that makes a name a yes-or-no option.
-func switches(word string) bool {
-	switch word {
-	case "no", "ask", "use", "with", "without", "skip", "show", "print", "allow", "enable", "disable", "require", "prompt", "generate", "has", "is":
-		return true
-	}
-	return false
 }
 
 // Named reports the part of value that is secret, given the name it goes by.
@@ -128,34 +110,39 @@ func Named(name, value string) (Span, bool) {
 func Holds(file string) bool {
 	name := strings.TrimSuffix(strings.TrimPrefix(path.Base(file), "."), ".txt")
 	kind, _ := classify(name)
-	return kind != "" && (path.Ext(name) == "" || path.Ext(name) == ".key") || strings.HasSuffix(path.Dir(file), "secrets")
+	extension := path.Ext(name)
+	namedAsSecret := kind != "" && (extension == "" || extension == ".key")
+	return namedAsSecret || strings.HasSuffix(path.Dir(file), "secrets")
 }
 
 // looksGenerated is true of random text that is not the name of a file.
 func looksGenerated(value string) bool {
-	extension := len(value) - strings.LastIndexByte(value, '.')
-	return looksRandom(value, 10) && !strings.ContainsAny(value, " \n") && (extension > 5 || extension < 2)
+	extension := len(value) - strings.LastIndexByte(value, '.') // with its dot
+	isFileName := extension >= 2 && extension <= 5
+	return !isFileName && looksRandom(value, 10) && !strings.ContainsAny(value, " \n")
 }
 
 // Value reports the secret part of a value that is known to be of the kind.
 // A switch, a path, a reference and the host of a URL are no secret.
 func Value(value string, kind Kind) (Span, bool) {
-	switch lowerASCII(value) {
-	case "", "-", "0", "1", "true", "false", "yes", "no", "on", "off", "null", "none", "nil", "undefined", "string", "str",
-		"include", "omit", "same-origin", "bearer", "basic", "%s":
+	if slices.Contains(plainValues, lowerASCII(value)) {
 		return Span{}, false
 	}
 	if IsPath(value) || isReference(value) || isAlias(value) {
 		return Span{}, false
 	}
-	span := Span{0, len(value), kind}
+	span := Span{Start: 0, End: len(value), Kind: kind}
 	if scheme := skip(value, 0, alnumOr("+")); strings.HasPrefix(value[scheme:], "://") {
-		path := strings.IndexAny(value[scheme+3:], "/?")
-		span.Start = scheme + 3 + path + 1
-		return span, path >= 0 && span.Start < span.End
+		host := scheme + len("://")
+		hostLength := strings.IndexAny(value[host:], "/?")
+		span.Start = host + hostLength + 1
+		return span, hostLength >= 0 && span.Start < span.End
 	}
-	if scheme := skip(value, 0, isLetter); scheme < len(value) && value[scheme] == ' ' && (kind == Authorization && !Opaque(value[:scheme]) || isScheme(value[:scheme])) {
-		span.Start = skip(value, scheme, isBlank)
+	if end := skip(value, 0, isLetter); byteAt(value, end) == ' ' {
+		unknownScheme := kind == Authorization && !Opaque(value[:end])
+		if unknownScheme || isScheme(value[:end]) {
+			span.Start = skip(value, end, isBlank)
+		}
 	}
 	return span, span.Start < span.End && !isReference(value[span.Start:])
 }
@@ -166,37 +153,39 @@ func isAlias(value string) bool {
 	return value[0] == '!' && end > 1 && strings.HasPrefix(value[end:], " ")
 }
 
-func isScheme(word string) bool {
-	switch lowerASCII(word) {
-	case "bearer", "basic", "token", "digest", "apikey", "bot", "oauth", "negotiate", "ntlm":
-		return true
-	}
-	return false
-}
+func isScheme(word string) bool { return slices.Contains(authSchemes, lowerASCII(word)) }
 
 // IsPath reports whether a word is plainly a path. A base64 key can start with
 // a slash, so the first directory must look like a name.
 func IsPath(word string) bool {
-	if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") || strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "\xff/") {
+	if hasAnyPrefix(word, "./", "../", "~/", "\xff/") { // \xff stands for a shell expansion
 		return true
 	}
 	if !strings.HasPrefix(word, "/") {
 		return false
 	}
 	first, _, nested := strings.Cut(word[1:], "/")
-	return first == "Users" || first == "Volumes" || skip(first, 0, isLower) == len(first) && (len(first) > 2 || !nested)
+	if first == "Users" || first == "Volumes" {
+		return true
+	}
+	return consistsOf(first, isLower) && (len(first) > 2 || !nested)
 }
 
 // isReference is true of $NAME, ${…}, {{…}} and their like, where a template
 // or another shell fills in the value.
 func isReference(value string) bool {
 	if name, ok := strings.CutPrefix(value, "$"); ok {
-		variable := name != "" && skip(name, 0, alnumOr("_")) == len(name) && (strings.ToUpper(name) == name || isLower(name[0]) && !strings.ContainsAny(name, "0123456789"))
-		return variable || strings.HasPrefix(name, "{") || strings.HasPrefix(name, "(")
+		return isVariable(name) || hasAnyPrefix(name, "{", "(")
 	}
-	if strings.HasPrefix(value, ".") && skip(value, 1, isLetter) == len(value) {
-		return true // a field, to jq
+	isJQField := strings.HasPrefix(value, ".") && consistsOf(value[1:], isLetter)
+	return isJQField || hasAnyPrefix(value, referencePrefixes...)
+}
+
+// isVariable tells the name of a variable from the rest of a password that starts with $.
+func isVariable(name string) bool {
+	if name == "" || !consistsOf(name, alnumOr("_")) {
+		return false
 	}
-	return slices.ContainsFunc([]string{"sha256:", "{{", "`", "os.", "process.", "self.", "this.", "config.", "env.", "env:", "args.", "settings.", "var.", "secrets.", "req."},
-		func(prefix string) bool { return strings.HasPrefix(value, prefix) })
+	inWords := isLower(name[0]) && !strings.ContainsAny(name, "0123456789")
+	return inWords || strings.ToUpper(name) == name
 }

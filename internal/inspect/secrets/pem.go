@@ -5,34 +5,48 @@ import "strings"
 // privateKeys finds each line of a PEM body. It needs no closing line, and ends
 // at the first thing that is not part of a key.
 func privateKeys(spans []Span, text string) []Span {
-	const fullLine = 16
-	for i := 0; ; {
-		at := strings.Index(text[i:], "PRIVATE KEY")
+	const label = "PRIVATE KEY"
+	i := 0
+	for {
+		at := strings.Index(text[i:], label)
 		if at < 0 {
 			return spans
 		}
-		i += at + len("PRIVATE KEY")
+		i += at + len(label)
 		begins := strings.Contains(text[max(0, i-40):i], "BEGIN")
-		i = skip(text, len(text)-len(strings.TrimPrefix(text[i:], " BLOCK")), func(c byte) bool { return c == '-' })
-		for begins {
-			start := lineBreaks(text, i)
-			if rest := text[start:]; strings.HasPrefix(rest, "Proc-Type:") || strings.HasPrefix(rest, "DEK-Info:") || strings.HasPrefix(rest, "Version:") || strings.HasPrefix(rest, "Comment:") {
-				i = skip(text, start, alnumOr(" :,.-"))
-				continue
-			}
-			i = skip(text, start, alnumOr("+/="))
-			next := text[lineBreaks(text, i):]
-			if begins = i-start >= fullLine || i > start && (text[i-1] == '=' || strings.HasPrefix(next, "-----END") || strings.HasPrefix(next, "=")); begins {
-				spans = append(spans, Span{start, i, PrivateKey})
-			}
+		i = skipPrefix(text, i, " BLOCK")
+		i = skip(text, i, func(c byte) bool { return c == '-' })
+		if begins {
+			spans, i = keyBody(spans, text, i)
 		}
+	}
+}
+
+// keyBody finds the lines of the key at i, and returns where it stopped reading.
+func keyBody(spans []Span, text string, i int) ([]Span, int) {
+	const fullLine = 16
+	for {
+		start := lineBreaks(text, i)
+		if hasAnyPrefix(text[start:], "Proc-Type:", "DEK-Info:", "Version:", "Comment:") {
+			i = skip(text, start, alnumOr(" :,.-"))
+			continue
+		}
+		i = skip(text, start, alnumOr("+/="))
+		line := text[start:i]
+		next := text[lineBreaks(text, i):]
+		isLastLine := strings.HasSuffix(line, "=") || hasAnyPrefix(next, "-----END", "=")
+		if line == "" || len(line) < fullLine && !isLastLine {
+			return spans, i
+		}
+		spans = append(spans, Span{Start: start, End: i, Kind: PrivateKey})
 	}
 }
 
 // lineBreaks skips white space, real or escaped.
 func lineBreaks(text string, i int) int {
 	for {
-		switch rest := text[i:]; {
+		rest := text[i:]
+		switch {
 		case strings.HasPrefix(rest, `\n`), strings.HasPrefix(rest, `\r`):
 			i += 2
 		case rest != "" && rest[0] <= ' ':
@@ -45,5 +59,5 @@ func lineBreaks(text string, i int) int {
 
 // IsKeyLine reports whether a line could be from the middle of a PEM body.
 func IsKeyLine(line string) bool {
-	return looksRandom(line, 60) && skip(line, 0, alnumOr("+/=")) == len(line) && strings.ToLower(line) != line
+	return looksRandom(line, 60) && consistsOf(line, alnumOr("+/=")) && strings.ToLower(line) != line
 }

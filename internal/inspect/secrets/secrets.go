@@ -34,6 +34,9 @@ type Span struct {
 	Kind       Kind
 }
 
+// shifted returns a span that was found in text[by:] as a span of text.
+func (s Span) shifted(by int) Span { return Span{Start: s.Start + by, End: s.End + by, Kind: s.Kind} }
+
 // Tokens finds the credentials that can be recognised with no context: vendor
 // tokens, JWTs and bot tokens. They hold no blanks or shell syntax.
 func Tokens(text string) []Span { return throughNoise(text, tokens) }
@@ -71,7 +74,7 @@ func throughNoise(text string, find func(string) []Span) []Span {
 		start := s.Start
 		for i := s.Start + 1; i <= s.End; i++ {
 			if i == s.End || offsets[i] != offsets[i-1]+1 {
-				spans = append(spans, Span{offsets[start], offsets[i-1] + 1, s.Kind})
+				spans = append(spans, Span{Start: offsets[start], End: offsets[i-1] + 1, Kind: s.Kind})
 				start = i
 			}
 		}
@@ -82,10 +85,12 @@ func throughNoise(text string, find func(string) []Span) []Span {
 // denoise returns text without its noise, and the offset of each byte kept.
 func denoise(text string) (string, []int) {
 	const longestCode = 48
-	clean, offsets := make([]byte, 0, len(text)), make([]int, 0, len(text))
+	clean := make([]byte, 0, len(text))
+	offsets := make([]int, 0, len(text))
 	keep := func(start, end int) {
 		for i := start; i < end; i++ {
-			clean, offsets = append(clean, text[i]), append(offsets, i)
+			clean = append(clean, text[i])
+			offsets = append(offsets, i)
 		}
 	}
 	next := 0
@@ -95,7 +100,7 @@ func denoise(text string) (string, []int) {
 		}
 		keep(next, i)
 		next = i + utf8.RuneLen(r)
-		if r == 0x1B || r == 0x9B {
+		if startsColourCode := r == 0x1B || r == 0x9B; startsColourCode {
 			tail := text[next:min(len(text), next+longestCode)]
 			if end := strings.IndexAny(tail, "\x1b\u009b"); end >= 0 {
 				tail = tail[:end]
@@ -106,27 +111,6 @@ func denoise(text string) (string, []int) {
 	}
 	keep(next, len(text))
 	return string(clean), offsets
-}
-
-func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
-func isUpper(c byte) bool  { return c >= 'A' && c <= 'Z' }
-func isLower(c byte) bool  { return c >= 'a' && c <= 'z' }
-func isLetter(c byte) bool { return isUpper(c) || isLower(c) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isQuote(c byte) bool  { return c == '"' || c == '\'' }
-func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
-
-// skip returns the first offset from i on whose byte is not in the class.
-func skip(s string, i int, in func(byte) bool) int {
-	for i < len(s) && in(s[i]) {
-		i++
-	}
-	return i
-}
-
-// alnumOr is the class of letters, digits and the extra bytes.
-func alnumOr(extra string) func(byte) bool {
-	return func(c byte) bool { return isAlnum(c) || strings.IndexByte(extra, c) >= 0 }
 }
 
 // looksRandom tells generated text from words: it is at least least bytes
@@ -140,15 +124,17 @@ func Generated(word string) bool {
 
 // Opaque is true of a run of token characters too long and too random to be a name.
 func Opaque(word string) bool {
-	return len(word) >= 20 && alternations(word) >= 6 && skip(word, 0, alnumOr("_-+/=")) == len(word) && !IsPath(word)
+	return len(word) >= 20 && alternations(word) >= 6 && consistsOf(word, alnumOr("_-+/=")) && !IsPath(word)
 }
 
-func alternations(s string) (switches int) {
+// alternations counts the camel humps, and the changes between digits and letters, near the start of s.
+func alternations(s string) (count int) {
 	for i := 1; i < min(len(s), 64); i++ {
 		a, b := s[i-1], s[i]
-		if isDigit(a) && isLetter(b) || isLetter(a) && isDigit(b) || isLower(a) && isUpper(b) {
-			switches++
+		switch {
+		case isDigit(a) && isLetter(b), isLetter(a) && isDigit(b), isLower(a) && isUpper(b):
+			count++
 		}
 	}
-	return switches
+	return count
 }

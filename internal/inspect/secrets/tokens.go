@@ -2,8 +2,10 @@ package secrets
 
 import "strings"
 
-// shortestBody is the least that follows a vendor's prefix in a plausible token.
-const shortestBody = 12
+const (
+	shortestPrefix = 3
+	shortestBody   = 12 // the least that follows a vendor's prefix in a plausible token
+)
 
 // A vendor is a family of token prefixes. Vendors change their lengths without
 // notice, so no upper bound applies.
@@ -15,47 +17,73 @@ type vendor struct {
 }
 
 var vendors = []vendor{
-	{"GitHub token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, "_", false},
-	{"GitLab token", []string{"glpat-", "gloas-", "gldt-", "glrt-", "glcbt-", "glptt-", "glft-", "glsoat-"}, "_-.", false},
-	{"Anthropic key", []string{"sk-ant-"}, "_-", false},
-	{"OpenAI key", []string{"sk-proj-", "sk-svcacct-", "sk-admin-"}, "_-", false},
-	{"Slack token", []string{"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xoxc-", "xapp-1-"}, "-", false},
-	{"Stripe key", []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"}, "", false},
-	{"AWS key", []string{"AKIA"}, "", false},
-	{"AWS key", []string{"ASIA", "ABIA", "ACCA"}, "", true},
-	{"Google key", []string{"AIza", "GOCSPX-"}, "_-", false},
-	{"OAuth token", []string{"ya29."}, "_-.", false},
-	{"PyPI token", []string{"pypi-Ag"}, "_-", false},
-	{"Docker token", []string{"dckr_pat_", "dckr_oat_"}, "_-", false},
-	{"DigitalOcean token", []string{"dop_v1_", "doo_v1_", "dor_v1_"}, "", false},
-	{"Shopify token", []string{"shpat_", "shpca_", "shppa_", "shpss_"}, "", false},
-	{"Tailscale key", []string{"tskey-"}, "-", false},
-	{"age key", []string{"AGE-SECRET-KEY-"}, "", false},
-	{"npm token", []string{"npm_"}, "", true},
-	{"Hugging Face token", []string{"hf_"}, "", true},
-	{"Vault token", []string{"hvs.", "hvb."}, "_-", true},
-	{"SendGrid key", []string{"SG."}, "_-.", true},
-	{"API key", []string{"sk-", "sk_", "xai-", "gsk_", "pplx-", "r8_", "sbp_", "sb_secret_", "lin_api_", "ntn_", "figd_", "nfp_",
-		"sntrys_", "sntryu_", "glsa_", "glc_", "pul-", "PMAK-", "ATATT", "dp.st.", "dp.pt.", "rubygems_", "nvapi-", "fo1_", "sq0atp-", "sq0csp-"}, "_-", true},
+	{
+		kind:     "GitHub token",
+		prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
+		extra:    "_",
+	},
+	{
+		kind:     "GitLab token",
+		prefixes: []string{"glpat-", "gloas-", "gldt-", "glrt-", "glcbt-", "glptt-", "glft-", "glsoat-"},
+		extra:    "_-.",
+	},
+	{kind: "Anthropic key", prefixes: []string{"sk-ant-"}, extra: "_-"},
+	{kind: "OpenAI key", prefixes: []string{"sk-proj-", "sk-svcacct-", "sk-admin-"}, extra: "_-"},
+	{
+		kind:     "Slack token",
+		prefixes: []string{"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xoxc-", "xapp-1-"},
+		extra:    "-",
+	},
+	{
+		kind:     "Stripe key",
+		prefixes: []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"},
+	},
+	{kind: "AWS key", prefixes: []string{"AKIA"}},
+	{kind: "AWS key", prefixes: []string{"ASIA", "ABIA", "ACCA"}, common: true},
+	{kind: "Google key", prefixes: []string{"AIza", "GOCSPX-"}, extra: "_-"},
+	{kind: "OAuth token", prefixes: []string{"ya29."}, extra: "_-."},
+	{kind: "PyPI token", prefixes: []string{"pypi-Ag"}, extra: "_-"},
+	{kind: "Docker token", prefixes: []string{"dckr_pat_", "dckr_oat_"}, extra: "_-"},
+	{kind: "DigitalOcean token", prefixes: []string{"dop_v1_", "doo_v1_", "dor_v1_"}},
+	{
+		kind:     "Shopify token",
+		prefixes: []string{"shpat_", "shpca_", "shppa_", "shpss_"},
+	},
+	{kind: "Tailscale key", prefixes: []string{"tskey-"}, extra: "-"},
+	{kind: "age key", prefixes: []string{"AGE-SECRET-KEY-"}},
+	{kind: "npm token", prefixes: []string{"npm_"}, common: true},
+	{kind: "Hugging Face token", prefixes: []string{"hf_"}, common: true},
+	{kind: "Vault token", prefixes: []string{"hvs.", "hvb."}, extra: "_-", common: true},
+	{kind: "SendGrid key", prefixes: []string{"SG."}, extra: "_-.", common: true},
+	{
+		kind: "API key",
+		prefixes: []string{
+			"sk-", "sk_", "xai-", "gsk_", "pplx-", "r8_", "sbp_", "sb_secret_", "lin_api_",
+			"ntn_", "figd_", "nfp_", "sntrys_", "sntryu_", "glsa_", "glc_", "pul-", "PMAK-",
+			"ATATT", "dp.st.", "dp.pt.", "rubygems_", "nvapi-", "fo1_", "sq0atp-", "sq0csp-",
+		},
+		extra:  "_-",
+		common: true,
+	},
 }
-
-func inRun(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
 
 func tokens(text string) []Span {
 	var spans []Span
-	candidate := false
+	mayHoldToken := false // if not, gitleaks' rules need not be loaded
 	for i := 0; i < len(text); i++ {
 		start := i
-		if i = skip(text, i, inRun); i-start < 8 {
+		i = skip(text, i, inRun)
+		run := text[start:i]
+		if len(run) < 8 {
 			continue
 		}
-		candidate = candidate || looksRandom(text[start:i], 8) || i-start >= 30
-		if i-start >= shortestBody+3 {
+		mayHoldToken = mayHoldToken || len(run) >= 30 || looksRandom(run, 8)
+		if len(run) >= shortestPrefix+shortestBody {
 			spans = prefixed(spans, text[:i], start)
 			spans = structured(spans, text[:i], start)
 		}
 	}
-	if candidate {
+	if mayHoldToken {
 		spans = append(spans, gitleaks(text)...)
 	}
 	return spans
@@ -77,8 +105,8 @@ func prefixed(spans []Span, text string, start int) []Span {
 				}
 				body := i
 				i = skip(text, body, alnumOr(v.extra))
-				if i-body >= shortestBody && (!v.common || looksRandom(text[body:i], shortestBody+4)) {
-					spans = append(spans, Span{at, i, v.kind})
+				if v.issues(text[body:i]) {
+					spans = append(spans, Span{Start: at, End: i, Kind: v.kind})
 				}
 			}
 		}
@@ -86,23 +114,43 @@ func prefixed(spans []Span, text string, start int) []Span {
 	return spans
 }
 
+// issues reports whether body could follow the prefix of one of v's tokens.
+func (v *vendor) issues(body string) bool {
+	if v.common {
+		return looksRandom(body, shortestBody+4)
+	}
+	return len(body) >= shortestBody
+}
+
 // startsWord also accepts a start after an escape such as \n or %3D.
 func startsWord(text string, at int) bool {
-	return at == 0 || !isAlnum(text[at-1]) || at >= 2 && text[at-2] == '\\' || at >= 3 && text[at-3] == '%'
+	afterEscape := byteAt(text, at-2) == '\\' || byteAt(text, at-3) == '%'
+	return afterEscape || !isAlnum(byteAt(text, at-1))
 }
 
 // structured finds a JWT or the secret half of a bot token in the run text[start:].
 func structured(spans []Span, text string, start int) []Span {
-	if at := strings.Index(text[start:], "eyJ"); at >= 0 && len(text)-start-at >= 30 && strings.Count(text[start+at:], ".") >= 2 {
-		spans = append(spans, Span{start + at, len(text), "JWT"})
+	const shortest = 30
+	if at := strings.Index(text[start:], "eyJ"); at >= 0 {
+		jwt := text[start+at:]
+		if len(jwt) >= shortest && strings.Count(jwt, ".") >= 2 {
+			spans = append(spans, Span{Start: start + at, End: len(text), Kind: "JWT"})
+		}
 	}
-	const idDigits = 5
-	id := strings.TrimSuffix(text[:start], ":")
-	if len(id) < start && len(id) >= idDigits && skip(id, len(id)-idDigits, isDigit) == len(id) {
+	if endsInBotID(text[:start]) {
 		end := skip(text, start, alnumOr("_-"))
-		if body := text[start:end]; len(body) >= 30 && (strings.HasPrefix(body, "AA") || len(body) == 35) {
-			spans = append(spans, Span{start, end, "bot token"})
+		body := text[start:end]
+		usualShape := strings.HasPrefix(body, "AA") || len(body) == 35
+		if len(body) >= shortest && usualShape {
+			spans = append(spans, Span{Start: start, End: end, Kind: "bot token"})
 		}
 	}
 	return spans
+}
+
+// endsInBotID reports whether text ends in several digits and a colon.
+func endsInBotID(text string) bool {
+	const digits = 5
+	id, ok := strings.CutSuffix(text, ":")
+	return ok && len(id) >= digits && consistsOf(id[len(id)-digits:], isDigit)
 }

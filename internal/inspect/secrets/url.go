@@ -8,17 +8,17 @@ import (
 // userInfo finds the password in the URL whose authority starts at start, and
 // returns the offset of the authority's last byte.
 func userInfo(spans []Span, text string, start int) ([]Span, int) {
-	inURL := func(stops string) func(byte) bool {
-		return func(c byte) bool { return c > ' ' && strings.IndexByte(stops, c) < 0 }
-	}
-	end := skip(text, start, inURL("/?#\\\"'`"))
+	end := skip(text, start, visibleExcept("/?#\\\"'`"))
 	if at := strings.IndexByte(text[start:end], ';'); at >= 0 && anotherField(text[start+at:end]) {
 		end = start + at // JDBC's properties follow the host
 	}
-	user, port, hasPort := strings.Cut(text[start:end], ":")
-	if hasPort && !strings.ContainsAny(text[start:end], "@[") && utf8.ValidString(text[start:end]) && skip(port, 0, isDigit) == 0 && port != "" {
-		// No port follows the colon, so this may be a password with an unescaped / or #.
-		if at := skip(text[:min(len(text), end+128)], end, inURL("@\\\"'`")); at < len(text) && text[at] == '@' {
+	user, afterColon, hasColon := strings.Cut(text[start:end], ":")
+	noPort := afterColon != "" && !isDigit(afterColon[0])
+	if noPort && !strings.ContainsAny(text[start:end], "@[") && utf8.ValidString(text[start:end]) {
+		// This may be a password with an unescaped / or #.
+		const longestRest = 128
+		at := skip(text[:min(len(text), end+longestRest)], end, visibleExcept("@\\\"'`"))
+		if byteAt(text, at) == '@' {
 			end = at + 1
 		}
 	}
@@ -26,15 +26,14 @@ func userInfo(spans []Span, text string, start int) ([]Span, int) {
 	if at < start {
 		return spans, end - 1
 	}
-	if password := start + len(user) + 1; hasPort && password <= at {
-		if !isReference(text[password:at]) {
-			spans = append(spans, Span{password, at, Password})
-		}
-	} else {
+	password := start + len(user) + 1
+	if !hasColon || password > at {
 		user = text[start:at]
+	} else if !isReference(text[password:at]) {
+		spans = append(spans, Span{Start: password, End: at, Kind: Password})
 	}
 	if looksRandom(user, 20) {
-		spans = append(spans, Span{start, start + len(user), Token})
+		spans = append(spans, Span{Start: start, End: start + len(user), Kind: Token})
 	}
 	return spans, end - 1
 }
@@ -43,8 +42,12 @@ func userInfo(spans []Span, text string, start int) ([]Span, int) {
 func IsHost(word string) bool {
 	end := skip(word, 0, alnumOr(".-"))
 	dot := strings.LastIndexByte(word[:end], '.')
-	if dot <= 0 || end < len(word) && word[end] != '/' && word[end] != ':' {
+	endsAsHost := end == len(word) || isOneOf(word[end], "/:")
+	if dot <= 0 || !endsAsHost {
 		return false
 	}
-	return end-dot > 2 && skip(word, dot+1, isLetter) == end || strings.Count(word[:end], ".") == 3 && skip(word, dot+1, isDigit) == end
+	lastLabel := word[dot+1 : end]
+	isName := len(lastLabel) >= 2 && consistsOf(lastLabel, isLetter)
+	isAddress := strings.Count(word[:end], ".") == 3 && consistsOf(lastLabel, isDigit)
+	return isName || isAddress
 }
