@@ -30,18 +30,23 @@ func Hidden(s string) iter.Seq2[int, rune] {
 			hidden := false
 			switch {
 			case r < utf8.RuneSelf:
-				hidden = r == 0x7F || r < ' ' && r != '\n' && r != '\t'
-				base, marks = r, 0
+				hidden = isControl(r)
+				base = r
+				marks = 0
 			case r == textStyle || r == emojiStyle:
-				hidden = previous != base || !pictograph(base) && after(s, i) != keycap
+				hasStyles := pictograph(base) || after(s, i) == keycap
+				hidden = previous != base || !hasStyles
 			case r == joiner:
-				hidden = previous == joiner || !pictograph(base) || !pictograph(after(s, i))
+				joinsEmoji := pictograph(base) && pictograph(after(s, i))
+				hidden = previous == joiner || !joinsEmoji
 			case unicode.IsMark(r):
 				marks++
-				hidden = blank(r) || marks > maxMarkStack || !unicode.IsLetter(base) && r != keycap
+				hasBase := unicode.IsLetter(base) || r == keycap
+				hidden = blank(r) || marks > maxMarkStack || !hasBase
 			default:
 				hidden = blank(r) || posesAsASCII(s[i:], r)
-				base, marks = r, 0
+				base = r
+				marks = 0
 			}
 			if hidden && !yield(i, r) {
 				return
@@ -72,6 +77,14 @@ func RightToLeft(s string) bool {
 	return false
 }
 
+// isControl is true of the ASCII controls that are not layout.
+func isControl(r rune) bool {
+	if r < ' ' {
+		return r != '\n' && r != '\t'
+	}
+	return r == 0x7F
+}
+
 func blank(r rune) bool {
 	switch r {
 	case 0x2800, 0xFFFC, 0x13441, 0x13442, 0x16FE4, 0x1D159: // printable, yet drawn as nothing
@@ -90,9 +103,14 @@ func posesAsASCII(s string, r rune) bool {
 }
 
 func pictograph(r rune) bool {
-	return r >= 0x2000 && unicode.IsSymbol(r) || r == '©' || r == '®' || r == '‼' || r == '⁉' || r == 'ℹ'
+	switch r {
+	case '©', '®', '‼', '⁉', 'ℹ':
+		return true
+	}
+	return r >= 0x2000 && unicode.IsSymbol(r)
 }
 
+// after returns the character that follows the one at i, or 0.
 func after(s string, i int) rune {
 	_, size := utf8.DecodeRuneInString(s[i:])
 	r, n := utf8.DecodeRuneInString(s[i+size:])

@@ -127,7 +127,7 @@ func (a *assignment) startsLine() bool {
 	return strings.HasSuffix(lead, "\n")
 }
 
-// isProse is true of "password: ask the team".
+// isProse is true of "the password: ask the team".
 func (a *assignment) isProse(start, end int) bool {
 	if !a.hasColon() || a.kind == Authorization {
 		return false

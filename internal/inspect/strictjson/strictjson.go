@@ -30,8 +30,10 @@ type Member struct {
 // An Object holds the members of a JSON object, in order.
 type Object []Member
 
+func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
+
 func decoder(data []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	return jsontext.NewDecoder(bytes.NewBuffer(withoutBOM(data)))
 }
 
 // Parse checks that data is one JSON value.
@@ -50,7 +52,7 @@ func Parse(data []byte) (Value, error) {
 			if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
 				return Value{}, errors.New("text follows the JSON value")
 			}
-			return Value{bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))}, nil
+			return Value{raw: bytes.TrimSpace(withoutBOM(data))}, nil
 		}
 	}
 }
@@ -87,7 +89,7 @@ func members(d *jsontext.Decoder) iter.Seq2[string, Value] {
 			}
 			name := key.String()
 			value, err := d.ReadValue()
-			if err != nil || !yield(name, Value{value}) {
+			if err != nil || !yield(name, Value{raw: value}) {
 				return
 			}
 		}
@@ -98,7 +100,7 @@ func members(d *jsontext.Decoder) iter.Seq2[string, Value] {
 func (v Value) Members() Object {
 	var o Object
 	for name, value := range members(decoder(v.raw)) {
-		o = append(o, Member{name, value})
+		o = append(o, Member{Name: name, Value: value})
 	}
 	return o
 }
@@ -110,7 +112,8 @@ func (v Value) Object() (Object, error) {
 		return nil, errors.New("a JSON object was expected")
 	}
 	o := v.Members()
-	fold, seen := cases.Fold(), make(map[string]bool, len(o))
+	fold := cases.Fold()
+	seen := make(map[string]bool, len(o))
 	for _, m := range o {
 		name := fold.String(m.Name)
 		if seen[name] {
@@ -129,7 +132,8 @@ func (v Value) Items() iter.Seq[Value] {
 			return
 		}
 		for d.PeekKind() != ']' {
-			if item, err := d.ReadValue(); err != nil || !yield(Value{item}) {
+			item, err := d.ReadValue()
+			if err != nil || !yield(Value{raw: item}) {
 				return
 			}
 		}
@@ -210,7 +214,8 @@ func (o Object) Canonical() []byte {
 			raw = append(raw, ',')
 		}
 		raw, _ = jsontext.AppendQuote(raw, m.Name) // the name came from valid JSON
-		raw = append(append(raw, ':'), m.Value.raw...)
+		raw = append(raw, ':')
+		raw = append(raw, m.Value.raw...)
 	}
-	return Value{append(raw, '}')}.Canonical()
+	return Value{raw: append(raw, '}')}.Canonical()
 }

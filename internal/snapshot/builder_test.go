@@ -1,0 +1,131 @@
+package snapshot_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/snapshot"
+)
+
+func build(t *testing.T, fill func(*snapshot.Builder)) snapshot.Snapshot {
+	t.Helper()
+	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, "/home/dev/shop")
+	fill(b)
+	s, err := b.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func masked(t snapshot.Text) string {
+	text := t.Raw
+	for _, m := range slices.Backward(t.Masks) {
+		text = text[:m.Start] + "***" + text[m.End:]
+	}
+	return text
+}
+
+// outline returns a target on one line, with a > for each level of depth.
+func outline(s snapshot.Snapshot) string {
+	var entries []string
+	for _, e := range s.Target {
+		entries = append(entries, strings.Repeat(">", e.Depth)+e.Label.Raw+"="+masked(e.Value))
+	}
+	return strings.Join(entries, " ")
+}
+
+func TestArguments(t *testing.T) {
+	for _, c := range []struct{ input, want string }{
+		{`{"a":1,"b":{"c":[true,""]},"d":{}}`, `a=1 b= >c= >>-=true >>-="" d={}`},
+		{`{"a: b":"c"}`, `"a: b"=c`},
+		{`{"path":"a","content":"x\ny"}`, `path=a content=left out, 3 bytes in 2 lines`},
+		{`{"content":"no file"}`, `content=no file`},
+		{`{"env":{"A":"b"}}`, `env= >-=A (value left out)`},
+		{`{"env":"staging"}`, `env=staging`},
+		{`{"headers":"A: b"}`, `headers=left out`},
+		{`{"password":"word"}`, `password=***`},
+		{`{"name":"API_KEY","value":"word"}`, `name=API_KEY value=***`},
+		{`{"command":"mysql","args":["-pword"]}`, `command=mysql args= >-=-p***`},
+		{`{"url":"https://bücher.example/a"}`, `Host in ASCII=xn--bcher-kva.example url=https://bücher.example/a`},
+		{`{"password":"https://a/x://bücher.example"}`, `password=https://a/***`},
+	} {
+		members, err := strictjson.ParseObject([]byte(c.input))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := outline(build(t, func(b *snapshot.Builder) { b.Arguments(members) }))
+		if got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.input, got, c.want)
+		}
+	}
+}
+
+func TestPastABoundNothingIsAllowable(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		limit int
+		fill  func(b *snapshot.Builder, n int)
+	}{
+		{"target", snapshot.MaxTarget, func(b *snapshot.Builder, n int) { b.Prose("", strings.Repeat("a", n)) }},
+		{"label", snapshot.MaxField, func(b *snapshot.Builder, n int) { b.Line(strings.Repeat("é", n), "") }},
+		{"id", snapshot.MaxField, func(b *snapshot.Builder, n int) { b.Bound(strings.Repeat("é", n)) }},
+		{"paths", snapshot.MaxPaths, func(b *snapshot.Builder, n int) {
+			for range n {
+				b.Path("Read", "a")
+			}
+		}},
+	} {
+		for _, n := range []int{c.limit, c.limit + 1} {
+			s := build(t, func(b *snapshot.Builder) { c.fill(b, n) })
+			if got, want := s.Allowable(), n == c.limit; got != want {
+				t.Errorf("%s of %d: allowable: got %v, want %v", c.name, n, got, want)
+			}
+		}
+	}
+}
+
+func TestABoundSplitsNoSecretAndDropsNoHint(t *testing.T) {
+	padding := strings.Repeat("-", snapshot.MaxTarget-len(" password=hun"))
+	s := build(t, func(b *snapshot.Builder) { b.Prose("", padding+" password=hunter2 \u200b") })
+	if got, want := strings.TrimPrefix(masked(s.Target[0].Value), padding), " password=***"; got != want {
+		t.Errorf("the end: got %q, want %q", got, want)
+	}
+	if !s.Hints.Has(risk.HiddenCharacters) {
+		t.Errorf("hints: got %v, want hidden-characters", s.Hints.Labels())
+	}
+}
+
+func TestChange(t *testing.T) {
+	for _, c := range []struct {
+		change       snapshot.Change
+		target, diff string
+	}{
+		{
+			change: snapshot.Change{Operation: snapshot.Add, Path: "a", Hunks: snapshot.Hunks("", "token=abc")},
+			target: "Add=a >=+1 -0 lines, 10 bytes of new text left out",
+			diff:   "--- /dev/null\n+++ a\n@@ -0,0 +1,1 @@\n+token=***",
+		},
+		{
+			change: snapshot.Change{Operation: snapshot.Update, Path: "a", MoveTo: "b", Hunks: snapshot.Hunks("x\ny", "x\nz")},
+			target: "Update=a >Move to=b >=+1 -1 lines, 2 bytes of new text left out",
+			diff:   "--- a\n+++ b\n@@ -1,2 +1,2 @@\n x\n-y\n+z",
+		},
+		{
+			change: snapshot.Change{Operation: snapshot.Delete, Path: "a"},
+			target: "Delete=a",
+		},
+	} {
+		s := build(t, func(b *snapshot.Builder) { b.Change(c.change) })
+		if got := outline(s); got != c.target {
+			t.Errorf("target: got %q, want %q", got, c.target)
+		}
+		diff, _ := s.Diff()
+		if got := masked(diff); got != c.diff {
+			t.Errorf("diff: got %q, want %q", got, c.diff)
+		}
+	}
+}
