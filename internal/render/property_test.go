@@ -67,8 +67,9 @@ func script(t *rapid.T, depth int) (text string, code []string) {
 }
 
 func TestCodeIsVisibleOrAllowIsWithheld(t *testing.T) {
-	allowable := 0
+	var tried, allowable int // rapid tries fewer under -short
 	Property(t, "2000", func(t *rapid.T) {
+		tried++
 		text, code := script(t, 4)
 		p := ofCommand(text)
 		if !p.Card.Allowable || p.Cut() {
@@ -83,8 +84,8 @@ func TestCodeIsVisibleOrAllowIsWithheld(t *testing.T) {
 			}
 		}
 	})
-	if allowable < 1000 {
-		t.Errorf("only %d scripts could be allowed, which proves little", allowable)
+	if allowable == 0 || allowable < tried/2 {
+		t.Errorf("only %d of %d scripts could be allowed, which proves little", allowable, tried)
 	}
 }
 

@@ -142,6 +142,7 @@ func TestPairing(t *testing.T) {
 
 // Each string of each captured payload gets the marker in turn, as does each key.
 func TestRequestTextStaysOutOfLedgerLogsAndErrors(t *testing.T) {
+	Slow(t, "starts a hook for every string of every recorded payload")
 	t.Parallel()
 	const marker = "zqMARKERqz"
 	b := Start(t)

@@ -64,6 +64,7 @@ func TestRestartClosesOldCardsAndAsksAnew(t *testing.T) {
 }
 
 func TestPollingSurvivesAHangAndErrors(t *testing.T) {
+	Slow(t, "waits for a hung poll to time out")
 	t.Parallel()
 	b := New(t)
 	faults(b, "getUpdates", fakeapi.Fault{Hang: true}, fakeapi.Fault{Status: 502}, fakeapi.Fault{Status: 429, RetryAfter: 1})
@@ -88,6 +89,7 @@ func TestLostReplyLeavesAStaleOrphan(t *testing.T) {
 }
 
 func TestFailingSendsGiveUpUnlessATerminalIsLive(t *testing.T) {
+	Slow(t, "waits until the daemon gives up on a send")
 	t.Parallel()
 	b := Start(t)
 	always(b, "sendMessage", fakeapi.Fault{Status: 502})

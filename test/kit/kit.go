@@ -1,5 +1,5 @@
 // Package kit drives the built binary as its users do: real processes,
-// sockets and files, with the sandbox in Telegram's place. Every process gets an
+// sockets and files, with the stand-in in Telegram's place. Every process gets an
 // environment of its own, with a scratch home.
 package kit
 
@@ -52,6 +52,14 @@ func Shared(t testing.TB, name string) []byte {
 	return data
 }
 
+// Slow skips a test under -short. why says what takes the time.
+func Slow(t testing.TB, why string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("%s; drop -short to include it", why)
+	}
+}
+
 // TempDir returns a private directory whose path has no links and is short enough for a socket.
 func TempDir(t testing.TB) string {
 	dir := Must(filepath.EvalSymlinks(Must(os.MkdirTemp("/tmp", "ab"))))
@@ -94,7 +102,8 @@ var Binary = sync.OnceValue(func() string { return Build("./cmd/approvalbot", "a
 
 // daemonBinary has the race detector when the tests have.
 var daemonBinary = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	race := debug.BuildSetting{Key: "-race", Value: "true"}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, race) {
 		return Build("./cmd/approvalbot", "approvalbot-race", "-race")
 	}
 	return Binary()
@@ -103,10 +112,12 @@ var daemonBinary = sync.OnceValue(func() string {
 // Eventually waits for a condition.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(Patience)
+	for !holds() {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
