@@ -17,7 +17,7 @@ import (
 	"approvalbot/test/kit/agents"
 )
 
-// newcomer returns a bot that has been told nothing but where the sandbox is.
+// newcomer returns a bot that has been told nothing but where the stand-in is.
 func newcomer(t *testing.T) *Bot {
 	return New(t, "TELEGRAM_BOT_TOKEN=", "ALLOWED_USER_IDS=")
 }

@@ -24,7 +24,7 @@ var (
 	Stranger = fakeapi.User{ID: 6666, Name: "Stranger"}
 )
 
-// A Bot is a data directory, a sandbox, and the daemon between them.
+// A Bot is a data directory, a stand-in, and the daemon between them.
 type Bot struct {
 	Telegram  *fakeapi.Server
 	Home, Dir string
@@ -32,19 +32,35 @@ type Bot struct {
 	Daemon    *Process
 
 	t     testing.TB
-	taken map[[2]int64]bool // the cards that Card has returned
+	taken map[cardKey]bool // the cards that Card has returned
 }
+
+// A cardKey names a message across its edits.
+type cardKey struct {
+	chat int64
+	id   int
+}
+
+func keyOf(m fakeapi.Message) cardKey { return cardKey{chat: m.Chat, id: m.ID} }
 
 // New returns a bot whose daemon is not started.
 func New(t testing.TB, env ...string) *Bot {
-	b := &Bot{t: t, Telegram: Must(fakeapi.Start()), Home: TempDir(t), taken: map[[2]int64]bool{}}
+	b := &Bot{t: t, Telegram: Must(fakeapi.Start()), Home: TempDir(t), taken: map[cardKey]bool{}}
 	t.Cleanup(b.Telegram.Close)
 	b.Telegram.AddChat(Operator.ID)
 	b.Telegram.AddChat(Second.ID)
 	b.Dir = filepath.Join(b.Home, "data")
-	b.Env = append([]string{"HOME=" + b.Home, "PATH=" + b.Home + "/bin:/usr/bin:/bin", "BOT_DATA_DIR=" + b.Dir, "GORACE=atexit_sleep_ms=0",
-		"TELEGRAM_API_URL=" + b.Telegram.URL(), "TELEGRAM_BOT_TOKEN=" + b.Telegram.Token(), "TELEGRAM_RATE=100000",
-		fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID)}, env...)
+	b.Env = []string{
+		"HOME=" + b.Home,
+		"PATH=" + b.Home + "/bin:/usr/bin:/bin",
+		"BOT_DATA_DIR=" + b.Dir,
+		"GORACE=atexit_sleep_ms=0",
+		"TELEGRAM_API_URL=" + b.Telegram.URL(),
+		"TELEGRAM_BOT_TOKEN=" + b.Telegram.Token(),
+		"TELEGRAM_RATE=100000",
+		fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID),
+	}
+	b.Env = append(b.Env, env...)
 	for _, manager := range []string{"systemctl", "launchctl"} { // no test may reach the real one
 		b.Program(manager, `echo "$@" >>`+b.Home+"/managed")
 	}
@@ -65,7 +81,8 @@ func (b *Bot) Serve() {
 	cmd.Path = daemonBinary()
 	daemon := Spawn(b.t, cmd)
 	b.t.Cleanup(func() {
-		if Lacks(b.t, daemon.Stderr.String(), b.Telegram.Token(), "DATA RACE", "panic"); b.t.Failed() {
+		Lacks(b.t, daemon.Stderr.String(), b.Telegram.Token(), "DATA RACE", "panic")
+		if b.t.Failed() {
 			b.t.Logf("the daemon's log:\n%.6000s", &daemon.Stderr)
 		}
 	})
@@ -92,7 +109,8 @@ func (b *Bot) Stop(signal syscall.Signal) Result {
 // Command returns a run of the binary in the bot's environment.
 func (b *Bot) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(Binary(), args...)
-	cmd.Env, cmd.Dir = append([]string{}, b.Env...), b.Home
+	cmd.Env = append([]string{}, b.Env...) // never nil, which would pass on the test's own
+	cmd.Dir = b.Home
 	return cmd
 }
 
@@ -104,7 +122,10 @@ func (b *Bot) Spawn(stdin []byte, args ...string) *Process {
 }
 
 // Run runs the binary to its end.
-func (b *Bot) Run(args ...string) Result { b.t.Helper(); return b.Spawn(nil, args...).Wait() }
+func (b *Bot) Run(args ...string) Result {
+	b.t.Helper()
+	return b.Spawn(nil, args...).Wait()
+}
 
 // Hook starts an agent's hook.
 func (b *Bot) Hook(agent string, payload []byte) *Process { return b.Spawn(payload, "hook", agent) }
@@ -132,9 +153,9 @@ func (b *Bot) Transcript() string {
 func (b *Bot) Card(text string) fakeapi.Message {
 	b.t.Helper()
 	m := b.Await("a card with "+text, func(m fakeapi.Message) bool {
-		return len(m.Buttons) > 0 && strings.Contains(m.Text, text) && !b.taken[[2]int64{m.Chat, int64(m.ID)}]
+		return len(m.Buttons) > 0 && strings.Contains(m.Text, text) && !b.taken[keyOf(m)]
 	})
-	b.taken[[2]int64{m.Chat, int64(m.ID)}] = true
+	b.taken[keyOf(m)] = true
 	return m
 }
 
@@ -148,14 +169,14 @@ func (b *Bot) Said(text string) fakeapi.Message {
 func (b *Bot) Offering(card fakeapi.Message, label string) fakeapi.Message {
 	b.t.Helper()
 	return b.Await("the button "+label, func(m fakeapi.Message) bool {
-		return m.Chat == card.Chat && m.ID == card.ID && slices.Contains(m.Labels(), label)
+		return keyOf(m) == keyOf(card) && slices.Contains(m.Labels(), label)
 	})
 }
 
 // Closed waits until a card has no buttons.
 func (b *Bot) Closed(card fakeapi.Message) fakeapi.Message {
 	b.t.Helper()
-	return b.Await("the card to close", func(m fakeapi.Message) bool { return m.Chat == card.Chat && m.ID == card.ID && len(m.Buttons) == 0 })
+	return b.Await("the card to close", func(m fakeapi.Message) bool { return keyOf(m) == keyOf(card) && len(m.Buttons) == 0 })
 }
 
 // Tap presses a button as Operator, and returns what the bot answers.
@@ -218,7 +239,8 @@ func (b *Bot) LedgerPath() string {
 func (b *Bot) Rows() (rows []ledger.Row) {
 	data, _ := os.ReadFile(b.LedgerPath())
 	for line := range bytes.Lines(data) {
-		if row := (ledger.Row{}); json.Unmarshal(line, &row) == nil {
+		var row ledger.Row
+		if json.Unmarshal(line, &row) == nil {
 			rows = append(rows, row)
 		}
 	}
@@ -235,7 +257,8 @@ func (b *Bot) Endings(reasons ...string) {
 		got = nil
 		clear(events)
 		for _, row := range b.Rows() {
-			if events[row.ApprovalRef] += row.Event + " "; row.Event == ledger.Answered {
+			events[row.ApprovalRef] += row.Event + " "
+			if row.Event == ledger.Answered {
 				got = append(got, row.Reason)
 			}
 		}

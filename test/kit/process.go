@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -52,7 +53,8 @@ func Spawn(t testing.TB, cmd *exec.Cmd) *Process {
 	if cmd.Stdout == nil {
 		cmd.Stdout = &p.Stdout
 	}
-	cmd.Stderr, cmd.WaitDelay = &p.Stderr, time.Second
+	cmd.Stderr = &p.Stderr
+	cmd.WaitDelay = time.Second
 	Check(cmd.Start())
 	p.watch(func() {})
 	return p
@@ -105,7 +107,7 @@ func (p *Process) Wait() Result {
 	case <-time.After(Patience):
 		p.t.Fatalf("%v did not exit:\n%s%s", p.cmd.Args, &p.Stdout, &p.Stderr)
 	}
-	return Result{p.cmd.ProcessState.ExitCode(), p.Stdout.String(), p.Stderr.String()}
+	return Result{Status: p.cmd.ProcessState.ExitCode(), Stdout: p.Stdout.String(), Stderr: p.Stderr.String()}
 }
 
 // Answer waits for a prompt on the terminal, and types a line.
@@ -118,12 +120,16 @@ func (p *Process) Answer(prompt, line string) {
 // Await waits for text on the process's output.
 func (p *Process) Await(text string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(Patience); ; time.Sleep(5 * time.Millisecond) {
-		running := p.Running()
-		if output := p.Stdout.String() + p.Stderr.String(); bytes.Contains([]byte(output), []byte(text)) {
+	deadline := time.Now().Add(Patience)
+	for {
+		running := p.Running() // first, so that the output of a process that has ended is whole
+		output := p.Stdout.String() + p.Stderr.String()
+		if strings.Contains(output, text) {
 			return
-		} else if !running || time.Now().After(deadline) {
+		}
+		if !running || time.Now().After(deadline) {
 			p.t.Fatalf("%v never printed %q:\n%s", p.cmd.Args, text, output)
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }

@@ -35,14 +35,18 @@ func WriteLedger(dataDir string, rows int) string {
 	out := bufio.NewWriter(f)
 	for n := range rows {
 		row := AskedRow(n / 2)
-		row.Tool, row.Rule = []string{"bash", "bash", "edit", "mcp", "write"}[n/2%5], []string{"", "network", "destructive"}[n/2%3]
+		row.Tool = []string{"bash", "bash", "edit", "mcp", "write"}[n/2%5]
+		row.Rule = []string{"", "network", "destructive"}[n/2%3]
 		if n%2 == 1 {
 			row = row.Answer(ledger.Ending{Outcome: "allow-once", Decision: "allow", Reason: "owner_allow"},
 				time.Now().Add(time.Duration(n*7919%90_000)*time.Millisecond), time.Now().Add(time.Duration(n%700)*time.Millisecond))
 			row.ActorRef = row.SessionRef
 		}
 		row.Dedup = fmt.Sprintf("%064x", n)
-		row.SchemaVersion, row.ChainSeq, row.ChainMAC, row.ChainPrev = 1, int64(n+1), row.Dedup, row.Dedup
+		row.SchemaVersion = 1
+		row.ChainSeq = int64(n + 1)
+		row.ChainMAC = row.Dedup
+		row.ChainPrev = row.Dedup
 		Must(out.Write(append(Must(json.Marshal(&row)), '\n')))
 	}
 	Check(errors.Join(out.Flush(), f.Sync(), f.Close()))

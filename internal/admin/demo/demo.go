@@ -1,5 +1,5 @@
 // Package demo shows the main job with no token and no network: the real
-// daemon, socket, hooks and ledger, on the sandbox, in a temporary directory.
+// daemon, socket, hooks and ledger, on the stand-in, in a temporary directory.
 package demo
 
 import (

@@ -59,9 +59,9 @@ func (s *Server) open(id int64) *chat {
 func (s *Server) describe(id int64) wireChat {
 	switch {
 	case id < supergroupIDs:
-		return wireChat{ID: id, Type: "supergroup", Title: "Sandbox group"}
+		return wireChat{ID: id, Type: "supergroup", Title: "Stand-in group"}
 	case id < 0:
-		return wireChat{ID: id, Type: "group", Title: "Sandbox group"}
+		return wireChat{ID: id, Type: "group", Title: "Stand-in group"}
 	}
 	private := wireChat{ID: id, Type: "private"}
 	if c := s.chats[id]; c != nil {
@@ -73,7 +73,8 @@ func (s *Server) describe(id int64) wireChat {
 // writable returns the id of the chat that f names, if the bot may post there.
 func (s *Server) writable(f form) (int64, *refusal) {
 	id := f.number("chat_id")
-	switch c := s.chats[id]; {
+	c := s.chats[id]
+	switch {
 	case f.Get("chat_id") == "":
 		return id, badRequest("chat_id is empty")
 	case c == nil && s.seen[id]:

@@ -2,6 +2,7 @@ package fakeapi
 
 import (
 	"encoding/json"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -65,7 +66,7 @@ func (b wireButton) check() *refusal {
 		return badRequest("BUTTON_DATA_INVALID")
 	case utf8.RuneCountInString(b.Copy.Text) > maxCopyRunes:
 		return badRequest("BUTTON_COPY_TEXT_INVALID")
-	case b.Style != "" && b.Style != "success" && b.Style != "danger" && b.Style != "primary":
+	case !slices.Contains([]string{"", "success", "danger", "primary"}, b.Style):
 		return badRequest("can't parse inline keyboard button: invalid button style specified")
 	}
 	return nil

@@ -48,7 +48,8 @@ func (m Message) Labels() []string {
 }
 
 func (m Message) clone() Message {
-	m.Entities, m.Buttons = slices.Clone(m.Entities), slices.Clone(m.Buttons)
+	m.Entities = slices.Clone(m.Entities)
+	m.Buttons = slices.Clone(m.Buttons)
 	return m
 }
 
@@ -80,7 +81,8 @@ func (s *Server) publish(p *post, m *Message) {
 	s.sent[p.index] = m
 	c := s.nextChange
 	s.nextChange = newChange()
-	c.message, c.next = m, s.nextChange
+	c.message = m
+	c.next = s.nextChange
 	close(c.ready)
 }
 

@@ -50,15 +50,19 @@ func (s *Server) Say(t Typed) {
 	}
 	quoted := s.quote(id, t.ReplyTo)
 	m := &s.newPost(id, t.From.wire()).wire // never changes later: the bot cannot edit it
-	m.Text, m.Entities, m.ReplyTo, m.Offline = t.Text, leadingCommand(t.Text), quoted, t.Offline
+	m.Text = t.Text
+	m.Entities = leadingCommand(t.Text)
+	m.ReplyTo = quoted
+	m.Offline = t.Offline
 	if t.Forwarded {
 		m.Origin = wireOrigin{Type: "hidden_user", Date: m.Date, SenderName: "Someone"}
 	}
 	if t.ViaBot {
-		m.ViaBot = wireUser{ID: botID + 1, IsBot: true, FirstName: "Inline", Username: "sandbox_inline_bot"}
+		m.ViaBot = wireUser{ID: botID + 1, IsBot: true, FirstName: "Inline", Username: "standin_inline_bot"}
 	}
 	if t.Anonymous {
-		m.From, m.SenderChat = anonymousAdmin(), m.Chat
+		m.From = anonymousAdmin()
+		m.SenderChat = m.Chat
 	}
 	if t.Edited {
 		m.EditDate = m.Date
@@ -119,7 +123,7 @@ func (s *Server) AwaitAnswer(ctx context.Context, queryID string) (string, error
 	q := s.queries[queryID]
 	s.mu.Unlock()
 	if q == nil {
-		return "", fmt.Errorf("sandbox: query %q is unknown or forgotten", queryID)
+		return "", fmt.Errorf("fakeapi: query %q is unknown or forgotten", queryID)
 	}
 	if err := s.wait(ctx, q.done); err != nil {
 		return "", err
@@ -137,7 +141,8 @@ func (s *Server) answerCallbackQuery(f form) *refusal {
 	case utf8.RuneCountInString(text) > maxAnswerRunes:
 		return badRequest("MESSAGE_TOO_LONG")
 	}
-	q.answered, q.text = true, text
+	q.answered = true
+	q.text = text
 	close(q.done)
 	return nil
 }

@@ -32,7 +32,7 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	if no != nil {
 		return receipt{}, no
 	}
-	if f.number("message_thread_id") != 0 { // no sandbox chat has topics
+	if f.number("message_thread_id") != 0 { // no stand-in chat has topics
 		return receipt{}, badRequest("message thread not found")
 	}
 	quoted := s.quote(chat, reply.ID)
@@ -41,8 +41,13 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	}
 
 	p := s.newPost(chat, botUser())
-	p.byBot, p.editable, p.index = true, !keys.forReply, len(s.sent)
-	p.wire.Text, p.wire.Entities, p.wire.Markup, p.wire.ReplyTo = body.text, body.entities, keys.inline, quoted
+	p.byBot = true
+	p.editable = !keys.forReply
+	p.index = len(s.sent)
+	p.wire.Text = body.text
+	p.wire.Entities = body.entities
+	p.wire.Markup = keys.inline
+	p.wire.ReplyTo = quoted
 	m := Message{
 		Chat: chat, ID: p.wire.ID, Text: body.text, Entities: body.entities,
 		Buttons: keys.inline.buttons(), ParseMode: body.parseMode, Preview: body.preview,
@@ -89,7 +94,10 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 	}
 	m := *s.sent[p.index]
 	if body != nil {
-		m.Text, m.Entities, m.ParseMode, m.Preview = body.text, body.entities, body.parseMode, body.preview
+		m.Text = body.text
+		m.Entities = body.entities
+		m.ParseMode = body.parseMode
+		m.Preview = body.preview
 	}
 	if m.Text == p.wire.Text && slices.Equal(m.Entities, p.wire.Entities) &&
 		slices.EqualFunc(keys.inline.Rows, p.wire.Markup.Rows, slices.Equal) {
@@ -98,7 +106,10 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 	}
 	m.Buttons = keys.inline.buttons()
 	m.Edits++
-	p.wire.Text, p.wire.Entities, p.wire.Markup, p.wire.EditDate = m.Text, m.Entities, keys.inline, time.Now().Unix()
+	p.wire.Text = m.Text
+	p.wire.Entities = m.Entities
+	p.wire.Markup = keys.inline
+	p.wire.EditDate = time.Now().Unix()
 	s.publish(p, &m)
 	return receipt{m, nil, p.wire}, nil
 }

@@ -24,11 +24,11 @@ import (
 )
 
 // BotName is the username that getMe reports.
-const BotName = "sandbox_approval_bot"
+const BotName = "standin_approval_bot"
 
 const botID = 7000000001
 
-var errClosed = errors.New("sandbox: the server is closed")
+var errClosed = errors.New("fakeapi: the server is closed")
 
 // A Server is Telegram as seen by one bot.
 type Server struct {
@@ -60,11 +60,11 @@ type Server struct {
 func Start() (*Server, error) {
 	var secret [27]byte
 	if _, err := rand.Read(secret[:]); err != nil {
-		return nil, fmt.Errorf("sandbox: make a token: %w", err)
+		return nil, fmt.Errorf("fakeapi: make a token: %w", err)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("sandbox: %w", err)
+		return nil, fmt.Errorf("fakeapi: %w", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{
@@ -139,7 +139,8 @@ func (s *Server) SetWebhook(url string) {
 func (s *Server) Forget() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.posts, s.sent = map[postKey]*post{}, nil
+	s.posts = map[postKey]*post{}
+	s.sent = nil
 	for id, q := range s.queries {
 		if q.answered {
 			delete(s.queries, id)

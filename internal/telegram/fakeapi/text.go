@@ -40,7 +40,8 @@ func readContent(f form, tooLong string) (content, *refusal) {
 	}
 	var entities []Entity
 	if mode == "" { // a parse mode overrides explicit entities
-		if entities, no = decode[[]Entity](f, "entities"); no != nil {
+		entities, no = decode[[]Entity](f, "entities")
+		if no != nil {
 			return content{}, no
 		}
 	}
@@ -57,7 +58,8 @@ func readContent(f form, tooLong string) (content, *refusal) {
 	case utf8.RuneCountInString(text) > maxTextRunes:
 		return content{}, badRequest(tooLong)
 	}
-	return content{text, entities[:min(len(entities), maxEntities)], mode, !preview.Disabled}, nil
+	entities = entities[:min(len(entities), maxEntities)]
+	return content{text: text, entities: entities, parseMode: mode, preview: !preview.Disabled}, nil
 }
 
 func (e Entity) check(units []uint16) *refusal {
@@ -69,7 +71,8 @@ func (e Entity) check(units []uint16) *refusal {
 		return badRequest("can't parse MessageEntity: Unsupported type specified")
 	}
 	splitsPair := func(i int) bool { return i < len(units) && 0xDC00 <= units[i] && units[i] <= 0xDFFF }
-	switch end := e.Offset + e.Length; {
+	end := e.Offset + e.Length
+	switch {
 	case e.Offset < 0 || e.Length < 0:
 		return badRequest("receive an entity with incorrect offset or length")
 	case e.Offset > len(units):
@@ -91,8 +94,9 @@ func clean(units []uint16, entities []Entity) ([]uint16, []Entity) {
 	out := make([]uint16, 0, len(units))
 	moved := make([]int, len(units)+1) // from an offset in units to one in out
 	for i, u := range units {
-		switch last := len(out) - 1; {
-		case u == '\r', 0x2028 <= u && u <= 0x202E, u == 0x030A, u == 0x0333, u == 0x033F:
+		last := len(out) - 1
+		switch {
+		case u == '\r', 0x2028 <= u && u <= 0x202E, u == 0x030A, u == 0x0333, u == 0x033F: // deleted
 		case u < ' ' && u != '\n':
 			out = append(out, ' ')
 		case isDirectionMark(u) && last >= 0 && isDirectionMark(out[last]):
@@ -104,8 +108,9 @@ func clean(units []uint16, entities []Entity) ([]uint16, []Entity) {
 	}
 	var kept []Entity
 	for _, e := range entities {
-		if start, end := moved[e.Offset], moved[e.Offset+e.Length]; start < end {
-			kept = append(kept, Entity{e.Type, start, end - start})
+		start, end := moved[e.Offset], moved[e.Offset+e.Length]
+		if start < end {
+			kept = append(kept, Entity{Type: e.Type, Offset: start, Length: end - start})
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Entity) int { return cmp.Or(a.Offset-b.Offset, b.Length-a.Length) })
@@ -119,13 +124,17 @@ func trim(units []uint16, entities []Entity) (string, []Entity) {
 	for end > 0 && isSpace(end-1) {
 		end--
 	}
-	for start < end && isSpace(start) && (len(entities) == 0 || start < entities[0].Offset) {
+	limit := end
+	if len(entities) > 0 {
+		limit = min(end, entities[0].Offset)
+	}
+	for start < limit && isSpace(start) {
 		start++
 	}
 	var kept []Entity
 	for _, e := range entities {
 		if e.Offset < end {
-			kept = append(kept, Entity{e.Type, e.Offset - start, min(e.Length, end-e.Offset)})
+			kept = append(kept, Entity{Type: e.Type, Offset: e.Offset - start, Length: min(e.Length, end-e.Offset)})
 		}
 	}
 	return string(utf16.Decode(units[start:end])), kept
@@ -133,6 +142,7 @@ func trim(units []uint16, entities []Entity) (string, []Entity) {
 
 // isBlank reports whether r is too invisible to make a message on its own.
 func isBlank(r rune) bool {
-	return 0x2000 <= r && r <= 0x200F || 0xE0000 <= r && r <= 0xE007F ||
-		strings.ContainsRune(" \n\u00A0\u1680\u180E\u202F\u205F\u2800\u3000\uFEFF\uFFFC", r)
+	isSpacing := 0x2000 <= r && r <= 0x200F
+	isTag := 0xE0000 <= r && r <= 0xE007F
+	return isSpacing || isTag || strings.ContainsRune(" \n\u00A0\u1680\u180E\u202F\u205F\u2800\u3000\uFEFF\uFFFC", r)
 }

@@ -2,7 +2,7 @@ package fakeapi
 
 import "encoding/json"
 
-// The wire types are the parts of the Bot API's objects that the sandbox uses.
+// The wire types are the parts of the Bot API's objects that the stand-in uses.
 
 type wireResult struct {
 	OK     bool            `json:"ok"`
@@ -17,7 +17,7 @@ type wireUser struct {
 }
 
 func botUser() wireUser {
-	return wireUser{ID: botID, IsBot: true, FirstName: "Sandbox", Username: BotName}
+	return wireUser{ID: botID, IsBot: true, FirstName: "Stand-in", Username: BotName}
 }
 
 type wireChat struct {

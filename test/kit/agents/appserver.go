@@ -29,7 +29,8 @@ func (m *Machine) startAppServer() *appServer {
 	m.must(err)
 	out, err := s.cmd.StdoutPipe()
 	m.must(err)
-	s.in, s.out = in, json.NewDecoder(out)
+	s.in = in
+	s.out = json.NewDecoder(out)
 	m.must(s.cmd.Start())
 	s.watchdog = time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
 	m.t.Cleanup(s.stop)

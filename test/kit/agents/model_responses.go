@@ -50,9 +50,11 @@ func (a responsesAPI) call(w io.Writer, id int64, call Call, input string) {
 		Input     string `json:"input,omitempty"`
 	}{CallID: fmt.Sprintf("call_%d", id), Namespace: call.namespace, Name: call.name}
 	if call.freeform {
-		item.Type, item.Input = "custom_tool_call", input
+		item.Type = "custom_tool_call"
+		item.Input = input
 	} else {
-		item.Type, item.Arguments = "function_call", input
+		item.Type = "function_call"
+		item.Arguments = input
 	}
 	a.stream(w, id, toJSON(item))
 }

@@ -94,7 +94,8 @@ func (s *Server) start() string {
 	Check(free.Close())
 	args := []string{program(s.t, "sshd"), "-D", "-e", "-f", Write(filepath.Join(s.Home, "sshd_config"), fmt.Sprintf(serverConfig, free.Addr(), s.Home))}
 	if os.Geteuid() == 0 {
-		s.user, args = "dev", append([]string{"unshare", "--mount", "sh", "-c", asRoot, "sh"}, args...)
+		s.user = "dev"
+		args = append([]string{"unshare", "--mount", "sh", "-c", asRoot, "sh"}, args...)
 	}
 	sshd := Spawn(s.t, s.command(args...))
 	const ready = "Server listening"
@@ -107,12 +108,14 @@ func (s *Server) start() string {
 }
 
 func (s *Server) pass(to io.WriteCloser, from io.Reader) {
-	for buffer := make([]byte, 32<<10); ; {
+	buffer := make([]byte, 32<<10)
+	for {
 		n, err := from.Read(buffer)
 		for s.Silent.Load() {
 			time.Sleep(10 * time.Millisecond)
 		}
-		if _, _ = to.Write(buffer[:n]); err != nil {
+		_, _ = to.Write(buffer[:n])
+		if err != nil {
 			_ = to.Close()
 			return
 		}
