@@ -62,7 +62,7 @@ type Line interface{ Hello | Update | Answer }
 
 // Write sends one line.
 func Write[L Line](w io.Writer, line L) error {
-	encoded, err := json.Marshal(line)
+	encoded, err := encode(line)
 	if err == nil {
 		_, err = w.Write(append(encoded, '\n'))
 	}
@@ -84,12 +84,13 @@ func Read[L Line](r *bufio.Reader) (line L, err error) {
 		part, err = r.ReadSlice('\n')
 		text = append(text, part...)
 	}
-	switch {
-	case len(text) > limit, err == nil && json.Unmarshal(text, &line) != nil:
+	if len(text) > limit {
 		return line, ErrGarbled
-	default:
-		return line, err
 	}
+	if err == nil && string(text) != emptyLine && json.Unmarshal(text, &line) != nil {
+		return line, ErrGarbled
+	}
+	return line, err
 }
 
 // Mismatch is the error for a peer of another version.
