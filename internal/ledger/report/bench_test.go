@@ -10,15 +10,18 @@ import (
 	"approvalbot/test/kit"
 )
 
-// BenchmarkParsers shows what fastjson is for. Its baseline does the least that
-// jsontext could do in its place: it checks each row, and extracts nothing.
+// BenchmarkParsers shows what fastjson is for. Its baseline visits the same members with jsontext.
 func BenchmarkParsers(b *testing.B) {
 	rows := []byte(kit.Read(kit.WriteLedger(kit.TempDir(b), 200)))
-	validate := func() {
-		for line := range bytes.Lines(rows) {
-			if !jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true)) {
-				b.Fatal("a row is not valid")
+	var decoder jsontext.Decoder
+	decode := func() {
+		decoder.Reset(bytes.NewBuffer(rows), jsontext.AllowDuplicateNames(true))
+		for decoder.PeekKind() == '{' {
+			kit.Must(decoder.ReadToken())
+			for decoder.PeekKind() != '}' {
+				kit.Must(decoder.ReadValue()) // a name or its value
 			}
+			kit.Must(decoder.ReadToken())
 		}
 	}
 	var parser fastjson.Parser
@@ -27,5 +30,5 @@ func BenchmarkParsers(b *testing.B) {
 			kit.Must(parser.ParseBytes(line)).GetObject().Visit(func(_ []byte, v *fastjson.Value) { v.GetStringBytes() })
 		}
 	}
-	kit.Compare(b, func() {}, validate, parse)
+	kit.Compare(b, func() {}, decode, parse)
 }
