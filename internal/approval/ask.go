@@ -2,11 +2,11 @@ package approval
 
 import (
 	"context"
-	"strconv"
 	"time"
 
+	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/ledger"
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 )
@@ -19,76 +19,100 @@ type ask struct {
 	agent       fingerprint.Keyed
 	call        fingerprint.Keyed
 	repeat      fingerprint.Keyed
-	card        render.Card
+	rendered    render.Card
 	display     fingerprint.Display
-	asked       time.Time
+	askedAt     time.Time
 	deadline    time.Time
 	asker       context.Context
 	waiting     context.Context // ends when the ask settles
-	stop        context.CancelFunc
+	stopWaiting context.CancelFunc
 
-	session   *session
-	copies    []*copyOf
-	parked    []answer
-	quiz      quiz
-	displayed time.Time
-	verdict   Verdict
-	by        Actor
-	settled   time.Time
+	// These are fixed once the ask is admitted.
+	session *session
+	cards   []*card
+
+	// The broker's lock guards the rest.
+	held          []answer // they wait for a send or an edit to return
+	questionnaire *questions.Questionnaire
+	displayedAt   time.Time
+	verdict       Verdict
+	settledBy     Actor
+	settledAt     time.Time
 }
 
 func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
-	a := &ask{id: fingerprint.NewID(), request: r, fingerprint: r.fingerprint(b.key), asked: time.Now(), asker: ctx}
-	a.call, a.repeat = b.key.Sum("call", r.Call), b.key.Sum("repeat", r.Repeat)
-	a.agent = b.key.Ref("agent", r.Agent)
-	a.deadline = a.asked.Add(b.Timeout)
-	a.card = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline})
-	a.display = fingerprint.OfText(a.card.Text.String())
-	a.waiting, a.stop = context.WithCancel(context.Background())
+	now := time.Now()
+	a := &ask{
+		id:          fingerprint.NewID(),
+		request:     r,
+		fingerprint: r.fingerprint(b.key),
+		agent:       b.key.Ref("agent", r.Agent),
+		call:        b.key.Sum("call", r.Call),
+		repeat:      b.key.Sum("repeat", r.Repeat),
+		askedAt:     now,
+		deadline:    now.Add(b.Timeout),
+		asker:       ctx,
+	}
+	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline})
+	a.display = fingerprint.OfText(a.rendered.Text.String())
+	a.waiting, a.stopWaiting = context.WithCancel(context.Background())
+	if r.Snapshot.Tool == snapshot.Question {
+		a.questionnaire = questions.New(r.Snapshot.Questions)
+	}
 	return a
+}
+
+// await blocks until a has settled, or is due to.
+func (a *ask) await() {
+	deadline := time.NewTimer(time.Until(a.deadline))
+	defer deadline.Stop()
+	select {
+	case <-a.waiting.Done():
+	case <-a.asker.Done():
+	case <-deadline.C:
+	}
+}
+
+func (a *ask) isSettled() bool { return a.verdict.Ending != 0 }
+
+// pastDeadline reads the wall clock too, because the monotonic one stands still while a laptop sleeps.
+func (a *ask) pastDeadline() bool {
+	now := time.Now()
+	return !now.Before(a.deadline) || !now.Round(0).Before(a.deadline.Round(0))
 }
 
 func (a *ask) hasTerminal() bool { return a.request.Provider != snapshot.Exec }
 
-// words says what happened. A deny can lose a race with the terminal, so then
+// fitsPhone reports whether a can be answered on a card at all.
+func (a *ask) fitsPhone() bool {
+	if a.request.TerminalOnly {
+		return false
+	}
+	return a.questionnaire == nil || a.rendered.Allowable && questions.Fit(a.request.Snapshot.Questions)
+}
+
+// grantable reports whether repeats of a may be allowed unseen.
+func (a *ask) grantable() bool {
+	r := a.request
+	switch r.Snapshot.Tool {
+	case snapshot.TerminalInput, snapshot.Permissions, snapshot.Plan, snapshot.Question, snapshot.Argv:
+		return false
+	}
+	repeatable := r.Repeat != nil && r.Session != ""
+	shownWhole := a.rendered.Allowable && !a.rendered.Cut()
+	risky := r.Snapshot.Hints.Has(risk.MegaChain) || r.Snapshot.Hints.AtLeast(risk.Destructive)
+	return repeatable && shownWhole && !risky
+}
+
+// outcome says what happened. A deny can lose a race with the terminal, so then
 // the card claims only that it was sent.
-func (a *ask) words() string {
-	switch e := a.verdict.Ending; {
-	case e == Denied && a.request.Raced:
+func (a *ask) outcome() string {
+	ending := a.verdict.Ending
+	switch {
+	case ending == Denied && a.request.Raced:
 		return "Denied from here: deny sent"
-	case e == Answered:
-		return e.Error() + a.quiz.summary()
-	default:
-		return e.Error()
+	case ending == Answered:
+		return ending.Error() + " with " + a.questionnaire.Summary()
 	}
-}
-
-func (b *Broker) askedRow(a *ask) ledger.Row {
-	r, s := a.request, a.request.Snapshot
-	session := r.ref(b.StoredKey)
-	row := ledger.Row{
-		Event: ledger.Asked, Provider: r.Provider.Name, Tool: string(s.Tool), Rule: s.Hints.Gravest(), Segments: s.Segments,
-		Mode: "interactive", AskedAt: ledger.Time(a.asked),
-		ApprovalRef:        b.key.Sum("approval", a.id[:]).String(),
-		SessionRef:         session.String(),
-		TurnRef:            b.StoredKey.Sum("turn", session[:], []byte(r.Turn)).String(),
-		RequestRef:         b.key.Sum("name", a.id[:], []byte(r.Name)).String(),
-		RequestFingerprint: a.fingerprint.String(),
-		DisplayFingerprint: a.display.String(),
-		RedactionFlags:     a.card.Redactions(s),
-		DisplayedFields:    []string{"provider", "action", "target_shape", "summary", "cwd_hint", "risk_hints"},
-	}
-	row.Action, row.TargetShape = s.Tool.Action()
-	if len(a.copies) == 0 {
-		row.Mode, row.DisplayedFields = "auto", nil
-	}
-	return row
-}
-
-func (b *Broker) answeredRow(a *ask, asked ledger.Row) ledger.Row {
-	row := asked.Answer(a.verdict.Ending.labels(), a.settled, a.displayed)
-	if a.by.ID != 0 {
-		row.ActorRef = b.StoredKey.Ref("actor", strconv.FormatInt(a.by.ID, 10)).String()
-	}
-	return row
+	return ending.Error()
 }

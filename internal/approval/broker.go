@@ -1,27 +1,21 @@
+// Package approval holds the open requests and settles each exactly once. It is
+// the only maker of a Grant, and makes one only for an operator's answer to the
+// exact request, or for an exact repeat that an operator allowed for the session.
 package approval
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
 
-	"approvalbot/internal/config/operators"
+	"approvalbot/internal/approval/grants"
+	"approvalbot/internal/approval/notices"
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
-	"approvalbot/internal/render"
-)
-
-// Limits on open requests. A remote host gets a quarter, so that it cannot shut out the rest.
-const (
-	MaxOpen        = 1024
-	MaxOpenSession = 64
-	MaxOpenBytes   = 256 << 20
-	remoteShare    = 4
 )
 
 // Options are what a Broker needs.
@@ -39,30 +33,42 @@ type Options struct {
 	Log       zerolog.Logger
 }
 
-// A Broker decides requests.
+// A Broker opens and settles requests.
 type Broker struct {
 	Options
-	key   fingerprint.Key
+	key      fingerprint.Key
+	router   routing.Router
+	grants   grants.Book
+	notifier *notices.Notifier
+
 	life  context.Context // ends the calls that outlive their request
 	end   context.CancelFunc
 	tasks sync.WaitGroup
 
 	mu       sync.Mutex // guards all below, and every ask and session
 	open     map[fingerprint.ID]*ask
-	bytes    int
+	usage    usage
 	hosts    map[Origin]*host
-	past     recent
-	notices  int
+	settled  settledCache
 	here     bool
 	stopping bool
 }
 
 // New returns a Broker, and starts closing what an earlier run left open.
 func New(o Options) *Broker {
-	b := &Broker{Options: o, key: fingerprint.NewKey(), open: map[fingerprint.ID]*ask{}, hosts: map[Origin]*host{}, here: o.Journal.Here()}
+	b := &Broker{
+		Options: o,
+		key:     fingerprint.NewKey(),
+		router:  routing.Router{Chat: o.Chat},
+		open:    map[fingerprint.ID]*ask{},
+		hosts:   map[Origin]*host{},
+		here:    o.Journal.Here(),
+	}
 	b.life, b.end = context.WithCancel(context.Background())
-	for _, left := range o.Journal.Recover() {
-		b.tasks.Go(func() { b.closeLeftover(left) })
+	b.notifier = notices.New(b.sendNotice)
+	b.notifier.SetQuiet(b.here)
+	for _, leftover := range o.Journal.Recover() {
+		b.tasks.Go(func() { b.closeLeftover(leftover) })
 	}
 	return b
 }
@@ -71,41 +77,20 @@ func New(o Options) *Broker {
 // ctx withdraws the request.
 func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
-	operators := b.Operators()
+	counted := b.admit(a, b.router.Route(r.subject(), b.Operators()))
+	asked := b.askedRow(a)
+	b.Journal.Record(a.id.String(), asked)
 
-	b.mu.Lock()
-	late := b.stopping // Close may have finished waiting for tasks
-	if !late {
-		b.tasks.Add(1)
-	}
-	b.admit(a, operators)
-	row := b.askedRow(a)
-	b.mu.Unlock()
-
-	b.Journal.Record(a.id.String(), row)
 	var presenting sync.WaitGroup
-	for _, c := range a.copies {
+	for _, c := range a.cards {
 		presenting.Go(func() { b.present(a, c) })
 	}
-	deadline := time.NewTimer(time.Until(a.deadline))
-	defer deadline.Stop()
-	select {
-	case <-a.waiting.Done():
-	case <-ctx.Done():
-	case <-deadline.C:
-	}
+	a.await()
+	verdict, answered := b.conclude(a, asked)
+	b.Journal.Record(a.id.String(), answered)
+	b.logSettled(verdict, answered)
 
-	b.mu.Lock()
-	b.lapse(a)
-	b.settle(a, TimedOut, Actor{}) // the timer can fire while a clock that was set back says otherwise
-	row = b.answeredRow(a, row)
-	verdict := a.verdict
-	b.mu.Unlock()
-
-	b.Journal.Record(a.id.String(), row)
-	b.Log.Info().Str("provider", row.Provider).Str("tool", row.Tool).Str("outcome", row.Outcome).Str("reason", row.Reason).
-		Int64("latency_ms", *row.LatencyMS).Msg("request settled")
-	if late {
+	if !counted {
 		b.Journal.Done(a.id.String())
 		return verdict
 	}
@@ -117,130 +102,61 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	return verdict
 }
 
-// admit opens a, or settles it where nobody is to be asked.
-func (b *Broker) admit(a *ask, operators []int64) {
-	r := a.request
-	s := b.session(r.Source)
-	a.session = s
-	for _, other := range slices.Clone(s.open) {
-		if r.Name != "" && other.request.Name == r.Name {
-			b.settle(other, Changed, Actor{})
-		}
-	}
-	s.claim(a)
-	switch a.verdict.Reason = b.refusal(a, len(operators)); {
-	case b.stopping:
-		b.settle(a, Stopped, Actor{})
-	case a.verdict.Reason != "":
-		b.Log.Warn().Str("why", a.verdict.Reason).Msg("request refused")
-		b.settle(a, Refused, Actor{})
-	case b.here && a.hasTerminal():
-		b.settle(a, HandedBack, Actor{})
-	case r.TerminalOnly || !a.answerable():
-		b.settle(a, HandedBack, Actor{})
-		b.notify(s, render.Notice(r.Provider, r.Origin.Host, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", ""))
-	case s.covers(a, operators):
-		b.settle(a, Repeated, Actor{})
-	default:
-		b.open[a.id], s.open = a, append(s.open, a)
-		b.count(a, 1)
-		for _, chat := range b.chats(operators) {
-			a.copies = append(a.copies, &copyOf{place: Place{Chat: chat}, busy: true, wake: make(chan struct{}, 1)})
-		}
-	}
+// conclude returns the verdict and the answered row of an ask whose wait is over.
+func (b *Broker) conclude(a *ask, asked ledger.Row) (Verdict, ledger.Row) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.settleIfOver(a)
+	b.settle(a, TimedOut, Actor{}) // the timer can fire while a clock that was set back says otherwise
+	return a.verdict, b.answeredRow(a, asked)
 }
 
-func (b *Broker) refusal(a *ask, paired int) string {
-	h, size := a.session.host, a.request.size()
-	switch remote := a.request.Origin.Remote; {
-	case a.request.Refusal != "":
-		return a.request.Refusal
-	case paired == 0:
-		return operators.Nobody
-	case len(a.session.open) >= MaxOpenSession:
-		return "this session has 64 requests open, which is the limit; answer some first"
-	case len(b.open) >= MaxOpen:
-		return "1,024 requests are open, which is the limit; answer some first"
-	case b.bytes+size > MaxOpenBytes:
-		return "open requests hold 256 MiB, which is the limit; answer some first"
-	case remote && (h.open >= MaxOpen/remoteShare || h.bytes+size > MaxOpenBytes/remoteShare):
-		return "this host has 256 requests or 64 MiB open, which is the limit; answer some first"
+func (b *Broker) logSettled(verdict Verdict, row ledger.Row) {
+	if verdict.Ending == Refused {
+		b.Log.Warn().Str("why", verdict.Reason).Msg("request refused")
 	}
-	return ""
-}
-
-func (b *Broker) count(a *ask, sign int) {
-	size := sign * a.request.size()
-	b.bytes += size
-	a.session.host.bytes += size
-	a.session.host.open += sign
-}
-
-func (b *Broker) chats(operators []int64) []int64 {
-	if b.Chat != 0 && len(operators) > 0 {
-		return []int64{b.Chat}
-	}
-	return operators
-}
-
-// lapse settles a if its asker has gone or its time is up. The wall clock is
-// read too, because the monotonic one stands still while a laptop sleeps.
-func (b *Broker) lapse(a *ask) {
-	var why Ending
-	switch now := time.Now(); {
-	case a.asker.Err() != nil:
-		errors.As(context.Cause(a.asker), &why)
-		b.settle(a, Withdrawal(why.Reason()), Actor{})
-	case !now.Before(a.deadline) || !now.Round(0).Before(a.deadline.Round(0)):
-		b.settle(a, TimedOut, Actor{})
-	}
-}
-
-// settle ends a, unless it has ended. Every ending passes through here.
-func (b *Broker) settle(a *ask, e Ending, by Actor) {
-	if a.verdict.Ending != 0 {
-		return
-	}
-	a.verdict.Ending, a.by, a.settled = e, by, time.Now()
-	if e.allows() {
-		a.verdict.Grant = newGrant(b.key, a.fingerprint)
-	}
-	a.stop()
-	a.session.settled(a)
-	if b.open[a.id] == a {
-		delete(b.open, a.id)
-		b.count(a, -1)
-		b.past.add(a)
-		b.unpark(a)
-	}
+	b.Log.Info().
+		Str("provider", row.Provider).
+		Str("tool", row.Tool).
+		Str("outcome", row.Outcome).
+		Str("reason", row.Reason).
+		Int64("latency_ms", *row.LatencyMS).
+		Msg("request settled")
 }
 
 // Close settles every open request, and closes cards for as long as ctx allows.
 // The next run closes the rest.
 func (b *Broker) Close(ctx context.Context) {
+	b.stop()
+	stopWatching := context.AfterFunc(ctx, b.end)
+	defer stopWatching()
+	b.notifier.Close()
+	b.tasks.Wait()
+	b.end()
+}
+
+func (b *Broker) stop() {
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.stopping = true
 	for _, a := range b.open {
 		b.settle(a, Stopped, Actor{})
 	}
-	b.mu.Unlock()
-	defer context.AfterFunc(ctx, b.end)()
-	b.tasks.Wait()
-	b.end()
 }
 
 // SetHere says whether the operator is at the terminal. While so, every agent's
 // request is handed back at once.
 func (b *Broker) SetHere(here bool, by Actor) {
+	defer b.Journal.SetHere(here)
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.here = here
+	b.notifier.SetQuiet(here)
 	for _, a := range b.open {
 		if here && a.hasTerminal() {
 			b.settle(a, HandedBack, by)
 		}
 	}
-	b.mu.Unlock()
-	b.Journal.SetHere(here)
 }
 
 // State returns the number of open requests, and whether the operator is at the terminal.
@@ -255,24 +171,7 @@ func (b *Broker) OpenFrom(origin Origin) int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if h := b.hosts[origin]; h != nil {
-		return h.open
+		return h.usage.requests
 	}
 	return 0
-}
-
-// Pending lists the open requests, oldest first.
-func (b *Broker) Pending() render.Text {
-	b.mu.Lock()
-	asks := slices.Collect(maps.Values(b.open))
-	b.mu.Unlock()
-	if len(asks) == 0 {
-		return render.Say("Nothing is waiting.")
-	}
-	slices.SortFunc(asks, func(x, y *ask) int { return x.asked.Compare(y.asked) })
-	items := make([]render.Text, len(asks))
-	for i, a := range asks[:min(len(asks), render.MaxListed)] {
-		items[i] = render.Summary(a.request.Snapshot, a.request.Origin.Host)
-	}
-	list, _ := render.List("Waiting for an answer on their cards:", items)
-	return list
 }

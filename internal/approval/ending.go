@@ -68,3 +68,13 @@ func Withdrawal(reason string) Ending {
 	}
 	return Cancelled
 }
+
+// endingOf returns the first ending that has the ledger's labels, or zero.
+func endingOf(labels ledger.Ending) Ending {
+	for e := range Ending(len(endings)) {
+		if e.labels() == labels {
+			return e
+		}
+	}
+	return 0
+}

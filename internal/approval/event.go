@@ -1,6 +1,10 @@
 package approval
 
-import "slices"
+import (
+	"slices"
+
+	"approvalbot/internal/fingerprint"
+)
 
 // An EventKind is something that an agent reports without asking.
 type EventKind int
@@ -37,44 +41,60 @@ type Call struct {
 // Observe takes an event.
 func (b *Broker) Observe(e *Event) {
 	agent := b.key.Ref("agent", e.Agent)
-	calls := make([]call, len(e.Calls))
+	calls := make([]*call, len(e.Calls))
 	for i, c := range e.Calls {
-		calls[i] = call{agent: agent, what: b.key.Sum("call", c.What), id: b.key.Ref("id", c.ID)}
+		calls[i] = &call{agent: agent, what: b.key.Sum("call", c.What), id: b.key.Ref("id", c.ID)}
 	}
-	notice := b.notice(e)
+	notice := b.notice(e.Source, e.Directory, e.news(), e.Said)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := b.session(e.Source)
-	// Requests of a turn that has ended are settled on the spot, so whatever is
-	// open is of the current generation.
-	closeAll := func(ending Ending, everyAgent bool) {
-		for _, a := range slices.Clone(s.open) {
-			if everyAgent || a.agent == agent {
-				b.settle(a, ending, Actor{})
-			}
-		}
-		s.calls = slices.DeleteFunc(s.calls, func(c *call) bool { return c.agent == agent })
-	}
 	switch e.Kind {
-	case CallsStarting:
+	case TurnStarted, CallsStarting:
 		for _, c := range calls {
-			s.track(&c)
+			s.trackCall(c)
 		}
+		b.notifier.Working(s.ref)
 	case CallsEnded:
 		for _, c := range calls {
-			if a := s.ended(agent, c.what, c.id); a != nil {
+			if a := s.endCall(c); a != nil {
 				b.settle(a, AnsweredElsewhere, Actor{})
 			}
 		}
-	case TurnEnded, TurnFailed, Interrupted:
-		closeAll(TurnOver, false)
-	case Declined:
-		closeAll(AnsweredElsewhere, false)
+		b.notifier.Working(s.ref)
+	case TurnEnded, TurnFailed, Interrupted, Declined:
+		b.endTurn(s, agent, e.Kind)
+		if e.Agent == "" && !e.Busy {
+			b.notifier.Ended(notice)
+		}
+	case Waiting:
+		if len(s.open) == 0 {
+			b.notifier.Waiting(notice)
+		}
 	case SessionEnded:
-		closeAll(TurnOver, true)
-		s.forget()
-		return
+		b.endSession(s)
 	}
-	b.follow(s, e, notice)
+}
+
+// endTurn settles one agent's requests on the spot, so whatever is open is of a turn that still runs.
+func (b *Broker) endTurn(s *session, agent fingerprint.Keyed, how EventKind) {
+	ending := TurnOver
+	if how == Declined {
+		ending = AnsweredElsewhere
+	}
+	for _, a := range slices.Clone(s.open) {
+		if a.agent == agent {
+			b.settle(a, ending, Actor{})
+		}
+	}
+	s.dropCalls(agent)
+}
+
+func (b *Broker) endSession(s *session) {
+	for _, a := range slices.Clone(s.open) {
+		b.settle(a, TurnOver, Actor{})
+	}
+	b.grants.EndSession(s.ref)
+	b.forget(s)
 }

@@ -1,12 +1,9 @@
-// Package approval holds the open requests and settles each exactly once. It is
-// the only maker of a Grant, and makes one only for an operator's answer to the
-// exact request, or for an exact repeat that an operator allowed for the session.
 package approval
 
 import (
 	"crypto/sha256"
-	"sync/atomic"
 
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/snapshot"
 )
@@ -66,59 +63,6 @@ type Input struct {
 	Event   *Event
 }
 
-// A Verdict is how a request ended.
-type Verdict struct {
-	Ending  Ending
-	Grant   Grant
-	Reason  string   // the operator's, for a deny; ours, for a refusal
-	Answers []Answer // one for each question
-}
-
-// An Answer is the chosen options of a question, by index, or free text.
-type Answer struct {
-	Options []int
-	Text    string
-}
-
-// Labels returns the answer in the agent's own words.
-func (a Answer) Labels(options []snapshot.Option) []string {
-	if a.Text != "" {
-		return []string{a.Text}
-	}
-	labels := make([]string, len(a.Options))
-	for i, option := range a.Options {
-		labels[i] = options[option].Label
-	}
-	return labels
-}
-
-// Denial returns what the agent is told of a deny.
-func (v Verdict) Denial() string {
-	if v.Reason == "" {
-		return "Denied from Telegram."
-	}
-	return "Denied from Telegram: " + v.Reason
-}
-
-// A Grant proves that one request was allowed. The zero Grant allows nothing.
-type Grant struct{ state *grantState }
-
-type grantState struct {
-	key     fingerprint.Key
-	request fingerprint.Keyed
-	spent   atomic.Bool
-}
-
-func newGrant(key fingerprint.Key, request fingerprint.Keyed) Grant {
-	return Grant{&grantState{key: key, request: request}}
-}
-
-// Spend reports whether g allows r as r stands now. Across all copies of g, it
-// is true at most once.
-func (g Grant) Spend(r *Request) bool {
-	return g.state != nil && g.state.request.Equal(r.fingerprint(g.state.key)) && !g.state.spent.Swap(true)
-}
-
 func (r *Request) fingerprint(key fingerprint.Key) fingerprint.Keyed {
 	session := r.ref(key)
 	return key.Sum("request", session[:], r.Canonical)
@@ -131,4 +75,15 @@ func (s Source) ref(key fingerprint.Key) fingerprint.Keyed {
 		where = "remote"
 	}
 	return key.Ref("session", where, s.Origin.Host, s.Provider.Name, s.Session)
+}
+
+func (s Source) subject(directory string) routing.Subject {
+	return routing.Subject{Host: s.Origin.Host, Provider: s.Provider.Name, Directory: directory}
+}
+
+// subject returns what the request's route may depend on.
+func (r *Request) subject() routing.Subject {
+	subject := r.Source.subject(r.Snapshot.Directory.Raw)
+	subject.Hints = r.Snapshot.Hints
+	return subject
 }

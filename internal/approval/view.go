@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
@@ -19,93 +20,116 @@ const (
 	useTerminal
 	showAll
 	showDiff
-	choose
-	confirm
+	choose // a button of a question, which has its own label
 )
 
-var verbLabels = [...]string{allowOnce: "Allow once", allowSession: "Allow for session", allowTurn: "Allow for this turn", deny: "Deny",
-	useTerminal: "Use terminal", showAll: "Show all", showDiff: "Show diff", confirm: "Confirm"}
-
-// An action is what one button does. Round counts the taps on an option, so
-// that each of its tokens works once.
-type action struct {
-	verb                    verb
-	question, option, round int
+var verbLabels = []string{
+	allowOnce:    "Allow once",
+	allowSession: "Allow for session",
+	allowTurn:    "Allow for this turn",
+	deny:         "Deny",
+	useTerminal:  "Use terminal",
+	showAll:      "Show all",
+	showDiff:     "Show diff",
 }
 
-// A view is how one copy of a card looks.
+// An action is what one button does.
+type action struct {
+	verb   verb
+	choice questions.Button // for choose
+}
+
+// A view is how one card looks.
 type view struct {
-	text render.Text
-	rows [][]action
+	text         render.Text
+	rows         [][]action
+	asksQuestion bool
 }
 
 func (v view) offers(act action) bool {
 	return slices.ContainsFunc(v.rows, func(row []action) bool { return slices.Contains(row, act) })
 }
 
-// A delivery is the state of the extra messages that a button asks for.
-type delivery int
-
-const (
-	unasked delivery = iota
-	wanted
-	delivered
-)
+func (v *view) addRow(verbs []verb) {
+	var row []action
+	for _, verb := range verbs {
+		row = append(row, action{verb: verb})
+	}
+	if len(row) > 0 {
+		v.rows = append(v.rows, row)
+	}
+}
 
 // view returns how c should look now. Nothing that allows is offered until the
 // whole request has reached that chat.
-func (b *Broker) view(a *ask, c *copyOf) view {
-	v := view{text: a.card.Text}
+func (b *Broker) view(a *ask, c *card) view {
+	v := view{text: a.rendered.Text}
 	s := a.request.Snapshot
-	var first, second []action
+	hidesCode := s.Hints.Has(risk.MaskedCode)
+	shownWhole := !a.rendered.Cut() || c.rest == delivered
+
+	var first, second []verb
 	switch {
-	case s.Hints.Has(risk.MaskedCode):
-	case a.card.Cut() && c.rest == unasked:
-		first = append(first, action{verb: showAll})
-	case a.card.Cut() && c.rest != delivered || !a.card.Allowable:
-	case s.Tool == snapshot.Question:
-		v.text, v.rows = a.card.Status(a.quiz.prompt(s.Questions)), a.quiz.rows(s.Questions)
+	case hidesCode:
+	case !shownWhole && c.rest == unasked:
+		first = append(first, showAll)
+	case !shownWhole || !a.rendered.Allowable:
+	case a.questionnaire != nil:
+		v = a.questionView()
 	case s.Tool == snapshot.Permissions:
-		first = append(first, action{verb: allowTurn})
+		first = append(first, allowTurn)
 	default:
-		first = append(first, action{verb: allowOnce})
+		first = append(first, allowOnce)
 		if a.grantable() {
-			second = append(second, action{verb: allowSession})
+			second = append(second, allowSession)
 		}
 	}
-	first = append(first, action{verb: deny})
+	first = append(first, deny)
 	if a.hasTerminal() {
-		first = append(first, action{verb: useTerminal})
+		first = append(first, useTerminal)
 	}
-	if b.ShowDiffs && len(s.Changes) > 0 && c.diff == unasked && !s.Hints.Has(risk.MaskedCode) {
-		second = append(second, action{verb: showDiff})
+	hasDiff := b.ShowDiffs && len(s.Changes) > 0
+	if hasDiff && c.diff == unasked && !hidesCode {
+		second = append(second, showDiff)
 	}
-	if v.rows = append(v.rows, first); len(second) > 0 {
-		v.rows = append(v.rows, second)
+	v.addRow(first)
+	v.addRow(second)
+	return v
+}
+
+func (a *ask) questionView() view {
+	v := view{text: a.rendered.Status(a.questionnaire.Prompt()), asksQuestion: true}
+	for _, button := range a.questionnaire.Buttons() {
+		v.rows = append(v.rows, []action{{verb: choose, choice: button}})
 	}
 	return v
 }
 
 func (b *Broker) token(a *ask, act action) string {
-	return b.key.Token(a.id, a.fingerprint, a.display, fmt.Sprint(int(act.verb), act.question, act.option, act.round))
+	return b.key.Token(a.id, a.fingerprint, a.display, fmt.Sprint(act))
 }
 
-func (b *Broker) message(a *ask, v view) Message {
-	m := a.post(v.text)
+func (a *ask) label(act action) render.Text {
+	if act.verb == choose {
+		return a.questionnaire.Label(act.choice, verbLabels)
+	}
+	return render.Label(verbLabels[act.verb], snapshot.Text{})
+}
+
+// cardMessage returns a view as a message, with a token on each button.
+func (b *Broker) cardMessage(a *ask, v view) Message {
+	m := a.message(v.text)
 	for _, row := range v.rows {
 		var buttons []Button
 		for _, act := range row {
-			label := render.Label(verbLabels[act.verb], snapshot.Text{})
-			if act.verb == choose {
-				label = optionLabel(a.request.Snapshot.Questions[act.question], act)
-			}
-			buttons = append(buttons, Button{label, b.token(a, act)})
+			buttons = append(buttons, Button{Label: a.label(act), Token: b.token(a, act)})
 		}
 		m.Buttons = append(m.Buttons, buttons)
 	}
 	return m
 }
 
-func (a *ask) post(text render.Text) Message {
+// message returns a message that a waits on.
+func (a *ask) message(text render.Text) Message {
 	return Message{Text: text, Urgent: true, Patient: a.request.Live, Origin: a.request.Origin, Session: a.session.ref}
 }

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -8,33 +9,38 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// interpret reads a typed answer. Only a whole allow word allows, so that no
-// sentence can approve by containing one.
-func interpret(text string) (meaning verb, reason string) {
-	fold := func(s string) string { return norm.NFC.String(cases.Fold().String(s)) }
-	text = strings.TrimSpace(text)
-	whole := text
+var (
+	allowWords = []string{"yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용"}
+	denyWords  = []string{"no", "n", "deny", "reject", "cancel", "stop", "거절", "취소"}
+)
+
+func fold(text string) string { return norm.NFC.String(cases.Fold().String(text)) }
+
+func isPunctuation(r rune) bool { return strings.ContainsRune(",.:;!–—", r) }
+
+func endsWord(r rune) bool { return unicode.IsSpace(r) || isPunctuation(r) }
+
+// readsAsAllow is true only of a whole allow word, so that no sentence can approve by containing one.
+func readsAsAllow(text string) bool {
 	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "!") {
-		whole = text[:len(text)-1]
+		text = text[:len(text)-1]
 	}
-	switch fold(strings.Join(strings.Fields(whole), " ")) {
-	case "yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용":
-		return allowOnce, ""
+	return slices.Contains(allowWords, fold(strings.Join(strings.Fields(text), " ")))
+}
+
+// readsAsDeny is true of text that starts with a deny word. The rest is the reason.
+func readsAsDeny(text string) (reason string, denies bool) {
+	end := strings.IndexFunc(text+" ", endsWord)
+	if !slices.Contains(denyWords, fold(text[:end])) {
+		return "", false
 	}
-	ends := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",.:;!–—", r) }
-	first := text[:strings.IndexFunc(text+" ", ends)]
-	switch fold(first) {
-	case "no", "n", "deny", "reject", "cancel", "stop", "거절", "취소":
-		reason = text[len(first):]
-		reason = strings.TrimLeftFunc(reason, func(r rune) bool { return ends(r) && !unicode.IsSpace(r) })
-		reason = strings.TrimSpace(reason)
-		for _, dash := range [...]string{"- ", "– ", "— "} {
-			reason = strings.TrimPrefix(reason, dash)
-		}
-		if strings.TrimFunc(reason, ends) == "" {
-			reason = ""
-		}
-		return deny, reason
+	reason = strings.TrimLeftFunc(text[end:], isPunctuation)
+	reason = strings.TrimSpace(reason)
+	for _, dash := range []string{"- ", "– ", "— "} {
+		reason = strings.TrimPrefix(reason, dash)
 	}
-	return 0, ""
+	if strings.TrimFunc(reason, endsWord) == "" {
+		return "", true
+	}
+	return reason, true
 }

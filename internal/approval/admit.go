@@ -1,0 +1,116 @@
+package approval
+
+import (
+	"slices"
+
+	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/config/operators"
+)
+
+// Limits on open requests. A remote host gets a quarter, so that it cannot shut out the rest.
+const (
+	MaxOpen        = 1024
+	MaxOpenSession = 64
+	MaxOpenBytes   = 256 << 20
+
+	maxOpenRemote      = MaxOpen / 4
+	maxOpenRemoteBytes = MaxOpenBytes / 4
+)
+
+// usage is what open requests hold.
+type usage struct{ requests, bytes int }
+
+func (u *usage) take(r *Request) {
+	u.requests++
+	u.bytes += r.size()
+}
+
+func (u *usage) release(r *Request) {
+	u.requests--
+	u.bytes -= r.size()
+}
+
+// admit opens a, or settles it where nobody is to be asked. It counts a among
+// the broker's tasks, and says so, unless Close may have finished waiting for those.
+func (b *Broker) admit(a *ask, route routing.Route) (counted bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	a.session = b.session(a.request.Source)
+	b.voidNamesakes(a)
+	a.session.claimCall(a)
+	b.notifier.Working(a.session.ref)
+
+	refusal := b.refusal(a, route)
+	switch {
+	case b.stopping:
+		b.settle(a, Stopped, Actor{})
+		return false
+	case refusal != "":
+		a.verdict.Reason = refusal
+		b.settle(a, Refused, Actor{})
+	case b.here && a.hasTerminal():
+		b.settle(a, HandedBack, Actor{})
+	case !a.fitsPhone():
+		b.settle(a, HandedBack, Actor{})
+		b.announceTerminalOnly(a)
+	case a.grantable() && b.grants.Covers(a.session.ref, a.repeat, route.DecidesAlone):
+		b.settle(a, Repeated, Actor{})
+	default:
+		b.enter(a, route)
+	}
+	b.tasks.Add(1)
+	return true
+}
+
+// voidNamesakes ends the open requests whose name a now has.
+func (b *Broker) voidNamesakes(a *ask) {
+	if a.request.Name == "" {
+		return
+	}
+	for _, other := range slices.Clone(a.session.open) {
+		if other.request.Name == a.request.Name {
+			b.settle(other, Changed, Actor{})
+		}
+	}
+}
+
+// refusal says why a cannot be opened, or is empty.
+func (b *Broker) refusal(a *ask, route routing.Route) string {
+	size := a.request.size()
+	host := a.session.host.usage
+	hostIsFull := host.requests >= maxOpenRemote || host.bytes+size > maxOpenRemoteBytes
+	switch {
+	case a.request.Refusal != "":
+		return a.request.Refusal
+	case len(route.Approvers) == 0:
+		return operators.Nobody
+	case len(a.session.open) >= MaxOpenSession:
+		return "this session has 64 requests open, which is the limit; answer some first"
+	case b.usage.requests >= MaxOpen:
+		return "1,024 requests are open, which is the limit; answer some first"
+	case b.usage.bytes+size > MaxOpenBytes:
+		return "open requests hold 256 MiB, which is the limit; answer some first"
+	case a.request.Origin.Remote && hostIsFull:
+		return "this host has 256 requests or 64 MiB open, which is the limit; answer some first"
+	}
+	return ""
+}
+
+// enter makes a an open request, with a card due in each chat of its route.
+func (b *Broker) enter(a *ask, route routing.Route) {
+	b.open[a.id] = a
+	a.session.open = append(a.session.open, a)
+	b.usage.take(a.request)
+	a.session.host.usage.take(a.request)
+	for _, chat := range route.Chats {
+		a.cards = append(a.cards, newCard(chat))
+	}
+}
+
+// leave undoes enter.
+func (b *Broker) leave(a *ask) {
+	delete(b.open, a.id)
+	a.session.open = slices.DeleteFunc(a.session.open, func(other *ask) bool { return other == a })
+	b.usage.release(a.request)
+	a.session.host.usage.release(a.request)
+}

@@ -1,0 +1,60 @@
+package approval
+
+// A delivery is the state of the extra messages that a button asks for.
+type delivery int
+
+const (
+	unasked delivery = iota
+	wanted
+	delivered
+)
+
+// A card is an ask's message in one chat. The broker's lock guards it.
+type card struct {
+	place     Place // its message is zero until the card is delivered
+	shown     view  // as Telegram last confirmed it
+	busy      bool  // a send or an edit has not returned yet
+	failed    bool  // it could not be sent
+	rest      delivery
+	diff      delivery
+	lastReply int // the id of the newest reply that was applied
+	wake      chan struct{}
+}
+
+func newCard(chat int64) *card {
+	return &card{place: Place{Chat: chat}, busy: true, wake: make(chan struct{}, 1)}
+}
+
+func (c *card) isAt(at Place) bool { return c.place == at && at.Message != 0 }
+
+// refresh has the card brought up to date. It never blocks.
+func (c *card) refresh() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (a *ask) refreshCards() {
+	for _, c := range a.cards {
+		c.refresh()
+	}
+}
+
+func (a *ask) cardIn(chat int64) *card {
+	for _, c := range a.cards {
+		if c.place.Chat == chat {
+			return c
+		}
+	}
+	return nil
+}
+
+func (a *ask) everyCardFailed() bool {
+	for _, c := range a.cards {
+		if !c.failed {
+			return false
+		}
+	}
+	return true
+}

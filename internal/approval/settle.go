@@ -1,0 +1,42 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// settle ends a, unless it has ended. Every ending passes through here.
+func (b *Broker) settle(a *ask, e Ending, by Actor) {
+	if a.isSettled() {
+		return
+	}
+	a.verdict.Ending = e
+	a.settledBy = by
+	a.settledAt = time.Now()
+	if e.allows() {
+		a.verdict.Grant = newGrant(b.key, a.fingerprint)
+	}
+	a.stopWaiting()
+	a.session.releaseCall(a)
+	if by.ID != 0 || e == HandedBack || e == Repeated {
+		b.notifier.Attended(a.session.ref)
+	}
+	if b.open[a.id] == a {
+		b.leave(a)
+		b.settled.add(a)
+		b.considerHeld(a)
+	}
+}
+
+// settleIfOver settles a if its asker has gone or its time is up.
+func (b *Broker) settleIfOver(a *ask) {
+	switch {
+	case a.asker.Err() != nil:
+		var why Ending
+		errors.As(context.Cause(a.asker), &why)
+		b.settle(a, Withdrawal(why.Reason()), Actor{})
+	case a.pastDeadline():
+		b.settle(a, TimedOut, Actor{})
+	}
+}
