@@ -48,8 +48,13 @@ type Client struct {
 
 // New returns a client. It makes no call yet.
 func New(o Options) (*Client, error) {
-	c := &Client{pacer: newPacer(o.Rate), log: o.Log, transport: http.DefaultTransport.(*http.Transport).Clone(), errandSlots: make(chan struct{}, maxErrands)}
-	c.health.log = o.Log
+	c := &Client{
+		transport:   http.DefaultTransport.(*http.Transport).Clone(),
+		pacer:       newPacer(o.Rate),
+		health:      health{log: o.Log},
+		log:         o.Log,
+		errandSlots: make(chan struct{}, maxErrands),
+	}
 	c.life, c.end = context.WithCancel(context.Background())
 	c.transport.MaxIdleConnsPerHost = 8
 	client := &http.Client{
@@ -58,15 +63,18 @@ func New(o Options) (*Client, error) {
 		// The token is in the path, so it follows no redirect.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	var err error
-	c.api, err = bot.New(o.Token(), bot.WithServerURL(o.APIURL), bot.WithSkipGetMe(), bot.WithNotAsyncHandlers(),
-		bot.WithHTTPClient(pollTime+time.Second, observer{client, c}),
+	api, err := bot.New(o.Token(),
+		bot.WithServerURL(o.APIURL),
+		bot.WithSkipGetMe(),
+		bot.WithNotAsyncHandlers(),
+		bot.WithHTTPClient(pollTime+time.Second, pollObserver{http: client, health: &c.health}),
 		bot.WithAllowedUpdates(bot.AllowedUpdates{"message", "callback_query"}),
 		bot.WithErrorsHandler(c.pollFailed),
 		bot.WithDefaultHandler(func(_ context.Context, _ *bot.Bot, u *models.Update) { c.receive(u) }))
 	if err != nil {
 		return nil, errors.New("the bot token is empty; set TELEGRAM_BOT_TOKEN")
 	}
+	c.api = api
 	return c, nil
 }
 
@@ -117,16 +125,16 @@ func (c *Client) CheckWebhook(ctx context.Context) error {
 	return err
 }
 
-// observer notes good polls, of which the library says nothing.
-type observer struct {
+// A pollObserver notes good polls, of which the library says nothing.
+type pollObserver struct {
 	http   *http.Client
-	client *Client
+	health *health
 }
 
-func (o observer) Do(request *http.Request) (*http.Response, error) {
+func (o pollObserver) Do(request *http.Request) (*http.Response, error) {
 	response, err := o.http.Do(request)
 	if err == nil && response.StatusCode == http.StatusOK && strings.HasSuffix(request.URL.Path, "/getUpdates") {
-		o.client.health.polled()
+		o.health.polled()
 	}
 	return response, err
 }

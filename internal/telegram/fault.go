@@ -81,35 +81,50 @@ func classify(err error) *Fault {
 	if migrated, ok := errors.AsType[*bot.MigrateError](err); ok {
 		return &Fault{Kind: Migrated, newChat: migrated.MigrateToChatID}
 	}
-	says := func(words string) bool { return strings.Contains(err.Error(), words) }
-	kind, cause := Unreachable, "a server error, or a reply that is not the Bot API's"
-	switch transport, isTransport := errors.AsType[*url.Error](err); {
-	case errors.Is(err, bot.ErrorUnauthorized), errors.Is(err, bot.ErrorNotFound):
-		kind = Unauthorized
-	case errors.Is(err, bot.ErrorForbidden):
-		kind = Forbidden
-	case errors.Is(err, bot.ErrorConflict) && says("ebhook"):
-		kind = Webhook
-	case errors.Is(err, bot.ErrorConflict):
-		kind = Rival
-	case errors.Is(err, bot.ErrorBadRequest) && says("message is not modified"):
-		kind = unchanged
-	case errors.Is(err, bot.ErrorBadRequest) && says("message to edit not found"):
-		kind = gone
-	case errors.Is(err, bot.ErrorBadRequest) && says("chat not found"):
-		kind = NoChat
-	case errors.Is(err, bot.ErrorBadRequest):
-		kind = Rejected
-	case errors.Is(err, context.DeadlineExceeded), isTransport && transport.Timeout():
-		cause = "no reply in time"
-	case isTransport:
-		// Other transport errors can quote what the server sent.
-		cause = "the connection failed"
-		if dial, ok := errors.AsType[*net.OpError](err); ok {
-			cause = dial.Err.Error()
-		} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-			cause = "its certificate is not trusted"
+	for _, r := range refusals() {
+		if errors.Is(err, r.status) && strings.Contains(err.Error(), r.words) {
+			return &Fault{Kind: r.kind}
 		}
 	}
-	return &Fault{Kind: kind, cause: cause}
+	return &Fault{Kind: Unreachable, cause: whyUnreachable(err)}
+}
+
+// A refusal is an error status of the Bot API, with words from its description.
+type refusal struct {
+	status error
+	words  string
+	kind   Kind
+}
+
+// refusals lists the more particular ones first.
+func refusals() []refusal {
+	return []refusal{
+		{bot.ErrorUnauthorized, "", Unauthorized},
+		{bot.ErrorNotFound, "", Unauthorized},
+		{bot.ErrorForbidden, "", Forbidden},
+		{bot.ErrorConflict, "ebhook", Webhook},
+		{bot.ErrorConflict, "", Rival},
+		{bot.ErrorBadRequest, "message is not modified", unchanged},
+		{bot.ErrorBadRequest, "message to edit not found", gone},
+		{bot.ErrorBadRequest, "chat not found", NoChat},
+		{bot.ErrorBadRequest, "", Rejected},
+	}
+}
+
+// whyUnreachable quotes only the system's own errors, since others can hold what the server sent.
+func whyUnreachable(err error) string {
+	transport, isTransport := errors.AsType[*url.Error](err)
+	if errors.Is(err, context.DeadlineExceeded) || isTransport && transport.Timeout() {
+		return "no reply in time"
+	}
+	if !isTransport {
+		return "a server error, or a reply that is not the Bot API's"
+	}
+	if dial, ok := errors.AsType[*net.OpError](err); ok {
+		return dial.Err.Error()
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return "its certificate is not trusted"
+	}
+	return "the connection failed"
 }

@@ -36,7 +36,8 @@ func (h *health) polled() {
 	if h.poll != nil {
 		h.log.Info().Msg("polling works again")
 	}
-	h.lastPoll, h.poll = time.Now(), nil
+	h.lastPoll = time.Now()
+	h.poll = nil
 }
 
 func (h *health) pollFailed(f *Fault) {
@@ -88,7 +89,7 @@ func (c *Client) Health() (lastPoll time.Time, problems []Problem) {
 		faults = append(faults, &Fault{Kind: Rival})
 	}
 	for _, f := range faults {
-		problems = append(problems, Problem{string(f.Kind), f.Error()})
+		problems = append(problems, Problem{Code: string(f.Kind), Message: f.Error()})
 	}
 	slices.SortFunc(problems, func(a, b Problem) int { return strings.Compare(a.Message, b.Message) })
 	return h.lastPoll, slices.Compact(problems)

@@ -67,35 +67,51 @@ func (p *pacer) queue(chat int64) *queue {
 func (p *pacer) pause(chat int64, d time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if q, until := p.queue(chat), time.Now().Add(d); until.After(q.paused) {
+	q := p.queue(chat)
+	if until := time.Now().Add(d); until.After(q.paused) {
 		q.paused = until
 	}
 }
 
 // wait blocks until it is m's turn.
 func (p *pacer) wait(ctx context.Context, chat int64, m approval.Message) error {
-	t := &ticket{m.Urgent, m.Origin, m.Session, make(chan struct{})}
-	p.mu.Lock()
-	q := p.queue(chat)
-	if q.tickets = append(q.tickets, t); !q.draining {
-		q.hosts, q.sessions = map[approval.Origin]int{}, map[fingerprint.Keyed]int{}
-		p.drain(q)
-	}
-	p.mu.Unlock()
+	t := &ticket{urgent: m.Urgent, origin: m.Origin, session: m.Session, ready: make(chan struct{})}
+	p.join(chat, t)
 	select {
 	case <-t.ready:
 	case <-ctx.Done():
-		p.mu.Lock()
-		q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
-		p.mu.Unlock()
+		p.leave(chat, t)
 	}
 	return ctx.Err()
+}
+
+func (p *pacer) join(chat int64, t *ticket) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	q := p.queue(chat)
+	q.tickets = append(q.tickets, t)
+	if !q.draining {
+		q.hosts = map[approval.Origin]int{}
+		q.sessions = map[fingerprint.Keyed]int{}
+		p.drain(q)
+	}
+}
+
+func (p *pacer) leave(chat int64, t *ticket) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue(chat).remove(t)
+}
+
+func (q *queue) remove(t *ticket) {
+	q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
 }
 
 // drain serves the tickets that are due, and comes back for the rest. A ticket
 // is chosen only when its turn has come, so that a new card overtakes old edits.
 func (p *pacer) drain(q *queue) {
-	for q.draining = true; len(q.tickets) > 0; {
+	q.draining = true
+	for len(q.tickets) > 0 {
 		now := time.Now()
 		if wait := max(q.paused.Sub(now), untilToken(q.limiter, now), untilToken(p.overall, now)); wait > 0 {
 			time.AfterFunc(wait, func() {
@@ -128,11 +144,12 @@ func (q *queue) next() *ticket {
 	t := slices.MinFunc(q.tickets, func(a, b *ticket) int {
 		return cmp.Or(rank(a)-rank(b), q.hosts[a.origin]-q.hosts[b.origin], q.sessions[a.session]-q.sessions[b.session])
 	})
-	q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
+	q.remove(t)
 	if len(q.sessions) > 4*approval.MaxOpen { // a queue that never empties would remember every session
 		clear(q.sessions)
 	}
 	q.turn++
-	q.hosts[t.origin], q.sessions[t.session] = q.turn, q.turn
+	q.hosts[t.origin] = q.turn
+	q.sessions[t.session] = q.turn
 	return t
 }

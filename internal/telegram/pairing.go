@@ -9,7 +9,8 @@ import (
 
 // pair reports whether code was that of a pairing link.
 func (c *Client) pair(code string, id int64, respond func(render.Text)) bool {
-	switch err := c.inbox.Roster.Redeem(code, id); {
+	err := c.inbox.Roster.Redeem(code, id)
+	switch {
 	case errors.Is(err, operators.ErrNotInvited):
 		return false
 	case errors.Is(err, operators.ErrExpired):

@@ -56,7 +56,8 @@ func actor(u *models.User) approval.Actor { return approval.Actor{ID: u.ID, Name
 func (c *Client) tapped(q *models.CallbackQuery) {
 	tap := approval.Tap{Actor: actor(&q.From), Token: q.Data}
 	if m := q.Message.Message; m != nil { // a stub has no text to check, so it decides nothing
-		tap.On, tap.Text = approval.Place{Chat: m.Chat.ID, Message: m.ID}, m.Text
+		tap.On = placeOf(m)
+		tap.Text = m.Text
 	}
 	c.inbox.Broker.Tap(tap, func(f approval.Feedback) {
 		c.errand(func() {
@@ -73,37 +74,67 @@ func (c *Client) tapped(q *models.CallbackQuery) {
 
 // fresh reports whether a person typed m just now. Edits arrive as another kind of update.
 func fresh(m *models.Message) bool {
-	return m.ForwardOrigin == nil && m.ViaBot == nil && m.SenderChat == nil && !m.IsFromOffline && m.EditDate == 0 && !m.From.IsBot
+	secondHand := m.ForwardOrigin != nil || m.ViaBot != nil
+	notAPerson := m.SenderChat != nil || m.From.IsBot
+	notNow := m.IsFromOffline || m.EditDate != 0
+	return !secondHand && !notAPerson && !notNow
+}
+
+func placeOf(m *models.Message) approval.Place { return approval.Place{Chat: m.Chat.ID, Message: m.ID} }
+
+func isPrivate(m *models.Message) bool { return m.Chat.ID == m.From.ID }
+
+// repliesToUs reports whether m replies to one of the bot's messages. In a topic,
+// a message that is no reply points at the one that made the topic.
+func (c *Client) repliesToUs(m *models.Message) bool {
+	to := m.ReplyToMessage
+	switch {
+	case to == nil || to.ForumTopicCreated != nil:
+		return false
+	case to.From == nil:
+		return true
+	case isPrivate(m):
+		return to.From.IsBot
+	}
+	return to.From.IsBot && to.From.ID == c.api.ID()
 }
 
 func (c *Client) typed(m *models.Message) {
-	here := approval.Place{Chat: m.Chat.ID, Message: m.ID}
-	respond := func(text render.Text) { c.respond(here, approval.Message{Text: text}) }
-	private, broker := m.Chat.ID == m.From.ID, c.inbox.Broker
+	respond := func(text render.Text) { c.respond(placeOf(m), approval.Message{Text: text}) }
+	broker := c.inbox.Broker
 	command, argument := c.command(m.Text)
-	if command == "start" && private && fresh(m) && c.pair(argument, m.From.ID, respond) {
+	mayPair := command == "start" && isPrivate(m) && fresh(m)
+	if mayPair && c.pair(argument, m.From.ID, respond) {
 		return
 	}
-	if !broker.IsOperator(m.From.ID) || !private && m.Chat.ID != broker.Chat {
+	inOurChat := isPrivate(m) || m.Chat.ID == broker.Chat
+	if !inOurChat || !broker.IsOperator(m.From.ID) {
 		return
 	}
-	to := m.ReplyToMessage
-	toUs := to != nil && (to.From == nil || to.From.IsBot && (private || to.From.ID == c.api.ID())) && to.ForumTopicCreated == nil
 	switch {
-	case !private && !toUs && command == "": // the group's own talk
+	case !isPrivate(m) && !c.repliesToUs(m) && command == "": // the group's own talk
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
-		c.respond(here, c.run(command, actor(m.From)))
-	case toUs:
-		reply := approval.Reply{Actor: actor(m.From), To: approval.Place{Chat: m.Chat.ID, Message: to.ID}, Quoted: to.Text, Message: m.ID, Text: m.Text}
-		broker.Reply(reply, func(f approval.Feedback) {
+		c.respond(placeOf(m), c.run(command, actor(m.From)))
+	case c.repliesToUs(m):
+		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it
 				respond(f.Text)
 			}
 		})
 	default:
 		respond(render.Say("Nothing was decided. Tap a button, or reply to the card that you mean. /help says more."))
+	}
+}
+
+func replyOf(m *models.Message) approval.Reply {
+	return approval.Reply{
+		Actor:   actor(m.From),
+		To:      approval.Place{Chat: m.Chat.ID, Message: m.ReplyToMessage.ID},
+		Quoted:  m.ReplyToMessage.Text,
+		Message: m.ID,
+		Text:    m.Text,
 	}
 }
 
@@ -118,7 +149,10 @@ func (c *Client) command(text string) (name, argument string) {
 	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
 	word, isCommand := strings.CutPrefix(word, "/")
 	name, addressee, addressed := strings.Cut(strings.ToLower(word), "@")
-	if own := c.name.Load(); !isCommand || !known(name) || addressed && own != nil && !strings.EqualFold(addressee, *own) {
+	if !isCommand || !known(name) {
+		return "", ""
+	}
+	if own := c.name.Load(); addressed && own != nil && !strings.EqualFold(addressee, *own) {
 		return "", ""
 	}
 	return name, strings.TrimSpace(argument)

@@ -23,7 +23,13 @@ var _ approval.Presenter = (*Client)(nil)
 
 // Send implements approval.Presenter.
 func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
-	params := &bot.SendMessageParams{ChatID: to.Chat, Text: m.Text.String(), Entities: entities(m.Text), LinkPreviewOptions: noPreview(), ReplyMarkup: keyboard(m)}
+	params := &bot.SendMessageParams{
+		ChatID:             to.Chat,
+		Text:               m.Text.String(),
+		Entities:           entities(m.Text),
+		LinkPreviewOptions: noPreview(),
+		ReplyMarkup:        keyboard(m),
+	}
 	if to.Message != 0 {
 		params.ReplyParameters = &models.ReplyParameters{MessageID: to.Message, AllowSendingWithoutReply: true}
 	}
@@ -47,9 +53,16 @@ func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message
 
 // Edit implements approval.Presenter.
 func (c *Client) Edit(ctx context.Context, at approval.Place, m approval.Message) error {
+	params := &bot.EditMessageTextParams{
+		ChatID:             at.Chat,
+		MessageID:          at.Message,
+		Text:               m.Text.String(),
+		Entities:           entities(m.Text),
+		LinkPreviewOptions: noPreview(),
+		ReplyMarkup:        keyboard(m),
+	}
 	return c.persist(ctx, at.Chat, m, func(ctx context.Context) error {
-		_, err := c.api.EditMessageText(ctx, &bot.EditMessageTextParams{ChatID: at.Chat, MessageID: at.Message,
-			Text: m.Text.String(), Entities: entities(m.Text), LinkPreviewOptions: noPreview(), ReplyMarkup: keyboard(m)})
+		_, err := c.api.EditMessageText(ctx, params)
 		return err
 	})
 }
@@ -69,7 +82,8 @@ func (c *Client) persist(ctx context.Context, chat int64, m approval.Message, ca
 		if err := c.pacer.wait(ctx, chat, m); err != nil {
 			return err
 		}
-		began, allowed := time.Now(), callDeadline
+		began := time.Now()
+		allowed := callDeadline
 		if !m.Patient {
 			allowed = giveUpAfter - failing
 		}
@@ -91,7 +105,9 @@ func (c *Client) persist(ctx context.Context, chat int64, m approval.Message, ca
 			pause = fault.retryAfter
 			c.pacer.pause(chat, pause)
 		}
-		if failing += time.Since(began) + pause; !fault.passing() || !m.Patient && failing >= giveUpAfter {
+		failing += time.Since(began) + pause
+		outOfTime := !m.Patient && failing >= giveUpAfter
+		if !fault.passing() || outOfTime {
 			return fault
 		}
 		select {
