@@ -1,0 +1,17 @@
+package programs
+
+// builtins are the shell's own commands, and their twins on disk.
+func builtins() []Program {
+	return []Program{
+		{Names: []string{"echo"}, Traits: Prints | TakesText | NeverStores, Options: Options{"-n": Flag, "-e": Flag}},
+		{Names: []string{"printf"}, Traits: Prints | Formats | TakesText | SetsVariables | NeverStores},
+		{Names: []string{"read", "mapfile", "readarray"}, Traits: SetsVariables},
+		{Names: []string{"printenv", "set"}, Traits: PrintsVariables},
+		{Names: []string{"cd"}, Traits: TakesPaths},
+		{Names: []string{"source", "."}, Traits: TakesPaths, Runs: Source},
+		{Names: []string{"eval"}, Wraps: &Wrapper{Joins: true}},
+		{Names: []string{"exec"}, Options: valued("-a"), Wraps: &Wrapper{}},
+		{Names: []string{"builtin", "noglob"}, Wraps: &Wrapper{}},
+		{Names: []string{"command"}, Options: Options{"-v": Inert, "-V": Inert}, Wraps: &Wrapper{}},
+	}
+}

@@ -1,0 +1,74 @@
+package programs
+
+import "slices"
+
+// interpreters are the shells, and the programs that run code in another language.
+func interpreters() []Program {
+	shell := Options{
+		"-c": CodeFollows, "-s": CodeOnInput, "-o": Value | Detached, "-O": Value | Detached,
+		"--command": Code, "--rcfile": ScriptFile, "--init-file": ScriptFile,
+	}
+	javaScript := Options{
+		"-e": Code | Detached, "-p": Code | Detached, "--eval": Code,
+		"-r": Value, "--require": Value, "--import": Value, "--version": Inert,
+	}
+	return []Program{
+		{Names: []string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "rbash"}, Options: shell, Runs: Shell},
+		{Names: []string{"su", "runuser"}, Options: shell, Runs: UserShell, Earns: Privileged},
+		{Names: []string{"script", "sg"}, Options: shell, Runs: UserShell},
+		{
+			Names:   []string{"python", "pypy"},
+			Traits:  Versioned,
+			Options: Options{"-c": Code, "-m": Module, "-W": Value, "-X": Value, "--version": Inert},
+			Runs:    Interpreter,
+			Rules:   []Rule{{With: []string{"-m"}, Words: []string{"install"}, If: namesPip, Earns: downloadsPackages}},
+		},
+		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Traits: Versioned, Options: javaScript, Runs: Interpreter},
+		{
+			Names:   []string{"bun"},
+			Traits:  Versioned,
+			Options: valued("--cwd", "--filter").and(javaScript),
+			Runs:    Interpreter,
+			Verbs:   append(packageVerbs(), Verb{Names: []string{"run"}, Runs: Interpreter}),
+		},
+		{
+			Names:   []string{"deno"},
+			Traits:  Versioned,
+			Options: javaScript,
+			Runs:    Interpreter,
+			Verbs: Verbs{
+				{Names: []string{"run"}, Runs: Interpreter, Rules: []Rule{runsRemoteModule()}},
+				{Names: []string{"eval"}, Runs: CodeOperand},
+				{Names: []string{"install"}, Earns: downloadsPackages},
+			},
+		},
+		{
+			Names:   []string{"perl"},
+			Traits:  Versioned,
+			Options: Options{"-e": Code, "-E": Code, "-I": Value, "-M": Value | Glued, "-m": Value | Glued, "--version": Inert},
+			Runs:    Interpreter,
+		},
+		{
+			Names:   []string{"ruby", "lua", "osascript", "Rscript", "julia"},
+			Traits:  Versioned,
+			Options: Options{"-e": Code, "-E": Code, "--eval": Code, "-I": Value, "-r": Value, "--version": Inert},
+			Runs:    Interpreter,
+		},
+		{Names: []string{"php"}, Traits: Versioned, Options: Options{"-r": Code, "-m": Inert, "--version": Inert}, Runs: Interpreter},
+		{Names: []string{"pwsh", "powershell"}, Traits: Versioned | WordOptions, Options: Options{"-c": Code, "--version": Inert}, Runs: Interpreter},
+		{Names: []string{"expect"}, Traits: Versioned, Options: Options{"-c": Code, "-f": ScriptFile, "--version": Inert}, Runs: Interpreter},
+		{
+			Names:   []string{"awk", "gawk", "mawk"},
+			Traits:  PatternFirst,
+			Options: valued("-F", "-v").and(Options{"-f": ScriptFile, "--file": ScriptFile}),
+			Runs:    AnyArgument,
+		},
+		{Names: []string{"tmux", "screen"}, Traits: Spawns, Runs: AnyArgument},
+		{Names: []string{"java"}, Traits: WordOptions, Options: Options{"-jar": ScriptFile}},
+		{Names: []string{"make"}, Options: valued("-C").and(Options{"-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})},
+	}
+}
+
+func namesPip(c *Call) bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Text == "pip" })
+}

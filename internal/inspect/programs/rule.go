@@ -1,0 +1,93 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+)
+
+// Effects is a set of things that a command does which earn a hint.
+type Effects uint8
+
+// The effects.
+const (
+	RemoteCode Effects = 1 << iota
+	Privileged
+	Destructive
+	Installs
+	Network
+
+	downloadsPackages = Installs | Network
+)
+
+// A Rule earns its effects when all the conditions that it sets hold.
+// In a pattern, * stands for any text.
+type Rule struct {
+	With    []string         // some option's name matches one of these patterns
+	Without []string         // no option's name does
+	Words   []string         // some argument, as typed, matches one of these patterns
+	If      func(*Call) bool // for what the other fields cannot say
+	Earns   Effects
+}
+
+// Effects returns what the program, its verbs and their rules earn.
+func (c *Call) Effects() Effects {
+	effects := c.Program.effects(c)
+	for _, verb := range c.Verbs {
+		effects |= verb.effects(c)
+	}
+	return effects
+}
+
+func (p *Program) effects(c *Call) Effects {
+	effects := p.Earns
+	for i := range p.Rules {
+		if p.Rules[i].holds(c) {
+			effects |= p.Rules[i].Earns
+		}
+	}
+	return effects
+}
+
+func (r *Rule) holds(c *Call) bool {
+	switch {
+	case r.With != nil && !c.hasNamed(r.With):
+		return false
+	case r.Without != nil && c.hasNamed(r.Without):
+		return false
+	case r.Words != nil && !AnyMatches(c.Args[1:c.End], r.Words...):
+		return false
+	}
+	return r.If == nil || r.If(c)
+}
+
+func (c *Call) hasNamed(patterns []string) bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		return part.Role == Option && matchesAny(part.Text, patterns)
+	})
+}
+
+// AnyMatches reports whether one of the words matches one of the patterns.
+func AnyMatches(words []string, patterns ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return matchesAny(word, patterns) })
+}
+
+func matchesAny(word string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(word, pattern) })
+}
+
+// matches differs from path.Match in that * matches slashes too.
+func matches(word, pattern string) bool {
+	piece, pattern, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return word == piece
+	}
+	word, found := strings.CutPrefix(word, piece)
+	for found {
+		piece, pattern, wild = strings.Cut(pattern, "*")
+		if !wild {
+			return strings.HasSuffix(word, piece)
+		}
+		_, word, found = strings.Cut(word, piece)
+	}
+	return false
+}
