@@ -2,14 +2,13 @@ package snapshot
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
-	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -116,7 +115,7 @@ func (b *Builder) items(program, name string, v strictjson.Value) {
 	for _, s := range secrets.InArgs(args) {
 		found[s.Arg] = append(found[s.Arg], s.Span)
 	}
-	inShell := slices.ContainsFunc(args, func(arg string) bool { return shell.IsShell(path.Base(arg)) })
+	inShell := slices.ContainsFunc(args, programs.IsShell)
 	for item := range v.Items() {
 		code := followsCodeOption(args, i) && item.IsString()
 		spans := found[i]
@@ -159,7 +158,7 @@ func (b *Builder) text(label, name, text string) {
 		b.Address(label, text)
 	default:
 		isQuery := lower == "sql" || lower == "query" || lower == "statement"
-		if isQuery && risk.Erases(text) {
+		if isQuery && programs.Erases(text) {
 			b.Hint(risk.Destructive)
 		}
 		qualified := b.parent + "." + name // as in {"secrets":{"DB":…}}

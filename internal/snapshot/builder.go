@@ -10,6 +10,7 @@ import (
 
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/inspect/shell"
@@ -108,8 +109,8 @@ func (b *Builder) Command(label, text string) {
 		for _, c := range script.Commands {
 			for _, w := range c.Args[1:] {
 				host := withoutUser(w.S)
-				gitRemote := c.Name == "git" && host != w.S
-				if risk.Dials(c.Name) || gitRemote {
+				gitRemote := c.Call.Has(programs.NamesRemotes) && host != w.S
+				if c.Call.Has(programs.Dials) || gitRemote {
 					b.host(host)
 				}
 			}

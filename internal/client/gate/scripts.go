@@ -1,12 +1,12 @@
 package gate
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
 )
 
@@ -14,7 +14,7 @@ import (
 // more, since a needless pin costs at most a second ask.
 func scripts(s *shell.Script, c *shell.Command) []string {
 	names := slices.Concat(optionScripts(c), operandScripts(c))
-	if shell.IsShell(c.Name) && c.Script == nil {
+	if c.Call.Program.Runs == programs.Shell && c.Script == nil {
 		for _, f := range s.Files {
 			if !f.Written && isFile(f.Path.S) {
 				names = append(names, f.Path.S)
@@ -26,20 +26,9 @@ func scripts(s *shell.Script, c *shell.Command) []string {
 
 // optionScripts names the files that are given with -f or its like.
 func optionScripts(c *shell.Command) (names []string) {
-	switch c.Name {
-	case "java", "awk", "gawk", "mawk", "sed", "make", "psql", "expect", "jq":
-	default:
-		return nil
-	}
-	args := append(c.Strings(), "")
-	for i, arg := range args[:len(args)-1] {
-		option, value, _ := strings.Cut(arg, "=")
-		given := slices.Contains([]string{"-jar", "--file", "--from-file", "--makefile"}, option)
-		if !given && strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") {
-			_, value, given = strings.Cut(arg, "f") // -f FILE, -nf FILE or -fFILE
-		}
-		if given {
-			names = append(names, cmp.Or(value, args[i+1]))
+	for _, part := range c.Call.Parts {
+		if part.Role == programs.OptionValue && part.Kind.Is(programs.ScriptFile) {
+			names = append(names, part.Text)
 		}
 	}
 	return names
@@ -48,14 +37,12 @@ func optionScripts(c *shell.Command) (names []string) {
 // operandScripts names an interpreter's script. Each has its own options that take
 // a value, so every argument counts, up to a file that cannot be such a value.
 func operandScripts(c *shell.Command) (names []string) {
-	args := c.Strings()
 	if c.Script == nil {
-		if slices.Contains(args[1:], "run") && !observe("run", false).special { // the reader takes it for a verb
-			return []string{"run"}
-		}
 		return nil
 	}
-	isShell := shell.IsShell(c.Name) || c.Name == "source" || c.Name == "."
+	args := c.Call.Args
+	runs := c.Call.Program.Runs
+	isShell := runs == programs.Shell || runs == programs.Source
 	names = append(names, c.Script.S)
 	reached := false
 	for i := 1; i < len(args); i++ {
@@ -66,7 +53,8 @@ func operandScripts(c *shell.Command) (names []string) {
 		}
 		found := slices.DeleteFunc(meanings(name, isShell), func(path string) bool { return !isFile(path) })
 		names = append(names, found...)
-		if reached && (isShell || len(found) > 0 && !strings.HasPrefix(args[i-1], "--")) {
+		cannotBeValue := len(found) > 0 && !strings.HasPrefix(args[i-1], "--")
+		if reached && (isShell || cannotBeValue) {
 			break
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/inspect/shell"
 )
@@ -34,22 +34,9 @@ type commandMasks struct {
 // Command masks the shell text that script was read from.
 func Command(text string, script *shell.Script) Masks {
 	m := commandMasks{script: script, tokens: Path(text).Spans}
-	args := make([][]string, len(script.Commands))
-	var stores, readers []shell.Node
-	for i, c := range script.Commands {
-		switch args[i] = c.Strings(); {
-		case c.Input == 0, c.Name == "cat", c.Name == "base64", c.Name == "tr":
-		case secrets.ReadsSecret(args[i]) && !risk.Queries(c.Name) && !risk.TakesPaths(c.Name):
-			stores = append(stores, c.Input)
-		default:
-			readers = append(readers, c.Input)
-		}
-	}
-	if len(stores) > 0 {
-		m.stored, m.shared = script.Reaching(stores...), script.Reaching(readers...)
-	}
-	for i, c := range script.Commands {
-		m.command(c, args[i])
+	m.traceInputs()
+	for _, c := range script.Commands {
+		m.command(c)
 	}
 	for _, a := range script.Assigns {
 		spans := m.data(a.Value)
@@ -73,7 +60,8 @@ func Command(text string, script *shell.Script) Masks {
 		m.unparsed(code)
 	}
 	// A token that lies in no word is part of the syntax: a variable's name, say.
-	m.HidesCode = m.HidesCode || length(secrets.Merge(m.placed)) < length(m.tokens) || m.couldRun()
+	tokenInSyntax := length(secrets.Merge(m.placed)) < length(m.tokens)
+	m.HidesCode = m.HidesCode || tokenInSyntax || m.couldRun()
 	m.Spans = secrets.Merge(append(m.tokens, m.Spans...))
 	return m.Masks
 }
@@ -85,59 +73,29 @@ func length(spans []secrets.Span) (n int) {
 	return n
 }
 
-func (m *commandMasks) command(c *shell.Command, args []string) {
-	paths, dials, prints := risk.TakesPaths(c.Name), risk.Dials(c.Name), c.Name == "echo" || c.Name == "printf"
-	var found []secrets.ArgSpan
-	if !paths {
-		found = secrets.InArgs(args)
-		slices.SortStableFunc(found, func(a, b secrets.ArgSpan) int { return a.Arg - b.Arg })
-	}
-	for i, w := range c.Args {
-		var spans []secrets.Span
-		for ; len(found) > 0 && found[0].Arg == i; found = found[1:] {
-			spans = append(spans, found[0].Span)
-		}
-		format := c.Name == "printf" && i == 1 && len(args) > 2 || c.Name == "echo" && (w.S == "-n" || w.S == "-e")
+// traceInputs finds the text that reaches a command which reads a secret.
+func (m *commandMasks) traceInputs() {
+	var stores, readers []shell.Node
+	for _, c := range m.script.Commands {
 		switch {
-		case i == 0 || paths && !strings.Contains(w.S, "://") || c.Script != nil && c.Script.S == w.S:
-			spans = nil
-		case len(c.Foreign) == 1 && c.Foreign[0].S == w.S:
-			spans = nil // masked below
-		case prints && !format:
-			spans = append(spans, m.data(w)...)
+		case c.Input == 0, c.Call.Has(programs.Relays):
+		case !c.Call.Has(programs.Queries|programs.TakesPaths) && secrets.ReadsSecret(&c.Call):
+			stores = append(stores, c.Input)
 		default:
-			spans = append(append(spans, quotedSetting(w)...), contextual(w.S)...)
-		}
-		masked := m.word(w, spans)
-		operand := i > 0 && !strings.HasPrefix(args[i-1], "-")
-		if host := w.S[strings.LastIndexByte(w.S, '@')+1:]; masked && dials && secrets.IsHost(host) {
-			onlyLogin := len(spans) > 0 && spans[len(spans)-1].End <= len(w.S)-len(host)
-			m.HidesCode = m.HidesCode || !onlyLogin && !strings.Contains(host, "/")
-		}
-		for fill := range w.Fills() {
-			inSecret := slices.ContainsFunc(spans[:min(len(spans), 16)], func(s secrets.Span) bool { return s.Start <= fill.At && fill.At < s.End })
-			switch {
-			case prints:
-			case inSecret:
-				m.places = append(m.places, fill.From)
-			case paths || dials && fill.At == 0 && (operand || i == 1) || inHost(w.S, secrets.Span{Start: fill.At, End: fill.At + 1}):
-				m.targets = append(m.targets, fill.From)
-			default:
-				m.arguments = append(m.arguments, fill.From)
-			}
+			readers = append(readers, c.Input)
 		}
 	}
-	for _, w := range c.Foreign {
-		spans := secrets.Contextual(w.S)
-		m.word(w, spans)
-		m.HidesCode = m.HidesCode || coversSyntax(w.S, spans)
+	if len(stores) > 0 {
+		m.stored = m.script.Reaching(stores...)
+		m.shared = m.script.Reaching(readers...)
 	}
 }
 
 // word hides spans of w, and any token in it. It reports whether it hid anything.
 func (m *commandMasks) word(w shell.Word, spans []secrets.Span) bool {
 	before := len(m.Spans) + len(m.placed)
-	if touched, pieces := m.place(w.Text); touched || pieces > 1 { // quotes can split a token
+	touched, pieces := m.place(w.Text)
+	if touched || pieces > 1 { // quotes can split a token
 		spans = append(secrets.Tokens(w.S), spans...)
 	}
 	steers := false
@@ -146,16 +104,32 @@ func (m *commandMasks) word(w shell.Word, spans []secrets.Span) bool {
 		for start, end := range w.Source(s.Start, s.End) {
 			m.Spans = append(m.Spans, secrets.Span{Start: start, End: end, Kind: s.Kind})
 		}
-		if text := w.S[s.Start:s.End]; len(m.Spans) > had {
-			m.HidesCode = m.HidesCode || suspect(w.S, s) || w.Expands && (strings.Contains(text, ",") && strings.Contains(w.S, "{") || strings.HasPrefix(text, "*"))
-			steers = steers || strings.HasPrefix(text, "-") || strings.ContainsAny(text, " \t\n") || !secrets.Generated(text) || secrets.IsHost(text) && !strings.HasPrefix(text, "eyJ")
+		if len(m.Spans) > had {
+			m.HidesCode = m.HidesCode || suspect(w.S, s) || hidesExpansion(w, s)
+			steers = steers || couldSteer(w.S[s.Start:s.End])
 		}
 	}
 	if len(m.Spans)+len(m.placed) == before {
 		return false
 	}
-	m.values = append(m.values, hidden{w.Into, steers})
+	m.values = append(m.values, hidden{into: w.Into, steers: steers})
 	return true
+}
+
+// hidesExpansion reports whether a span covers a part of a brace list or a glob.
+func hidesExpansion(w shell.Word, s secrets.Span) bool {
+	text := w.S[s.Start:s.End]
+	inBraceList := w.Expands && strings.Contains(text, ",") && strings.Contains(w.S, "{")
+	return inBraceList || w.Expands && strings.HasPrefix(text, "*")
+}
+
+// couldSteer reports whether text would mean something as an argument: an option, a list, a word or a host.
+func couldSteer(text string) bool {
+	if strings.HasPrefix(text, "-") || strings.ContainsAny(text, " \t\n") || !secrets.Generated(text) {
+		return true
+	}
+	isJWT := strings.HasPrefix(text, "eyJ")
+	return !isJWT && secrets.IsHost(text)
 }
 
 // place notes which tokens lie in t, and counts the pieces of source that spell it.
@@ -187,7 +161,8 @@ func (m *commandMasks) unparsed(code shell.Text) {
 		i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End >= s.End })
 		for start, end := range code.Source(s.Start, s.End) {
 			m.Spans = append(m.Spans, secrets.Span{Start: start, End: end, Kind: s.Kind})
-			m.HidesCode = m.HidesCode || i == len(tokens) || tokens[i].Start > s.Start
+			inToken := i < len(tokens) && tokens[i].Start <= s.Start
+			m.HidesCode = m.HidesCode || !inToken
 		}
 	}
 }
@@ -196,7 +171,9 @@ func (m *commandMasks) couldRun() bool {
 	if len(m.values) == 0 {
 		return false
 	}
-	runs, aims, passes := m.script.Reaching(shell.Evaluated), m.script.Reaching(m.targets...), m.script.Reaching(m.arguments...)
+	runs := m.script.Reaching(shell.Evaluated)
+	aims := m.script.Reaching(m.targets...)
+	passes := m.script.Reaching(m.arguments...)
 	return runs[shell.Anything] || slices.ContainsFunc(m.values, func(h hidden) bool {
 		return runs[h.into] || aims[h.into] || h.steers && (passes[h.into] || aims[shell.Anything])
 	})

@@ -11,13 +11,19 @@ import (
 func (m *commandMasks) list(words []shell.Word) {
 	for i, w := range words {
 		spans := m.data(w)
-		if i > 0 && words[i-1].Into == w.Into && strings.HasPrefix(words[i-1].S, "--") {
-			if span, ok := secrets.Named(words[i-1].S, w.S); ok && !strings.Contains(words[i-1].S, "=") && !strings.HasPrefix(w.S, "-") {
+		if i > 0 && isValueOf(words[i-1], w) {
+			if span, ok := secrets.Named(words[i-1].S, w.S); ok {
 				spans = append(spans, span)
 			}
 		}
 		m.word(w, spans)
 	}
+}
+
+// isValueOf reports whether w follows a long option in one array, as its value.
+func isValueOf(option, w shell.Word) bool {
+	awaitsValue := strings.HasPrefix(option.S, "--") && !strings.Contains(option.S, "=")
+	return awaitsValue && option.Into == w.Into && !strings.HasPrefix(w.S, "-")
 }
 
 // data finds the credentials in a word that is not an argument.
@@ -44,12 +50,14 @@ func (m *commandMasks) indirect() {
 	if len(m.places) == 0 {
 		return
 	}
-	reaches, words := m.script.Reaching(m.places...), m.script.Printed()
+	reaches := m.script.Reaching(m.places...)
+	words := m.script.Printed()
 	for _, a := range m.script.Assigns {
 		words = append(words, a.Value)
 	}
 	for _, w := range words {
-		if word := strings.TrimSpace(w.S); reaches[w.Into] && secrets.Generated(word) && len(secrets.Contextual(word)) == 0 {
+		word := strings.TrimSpace(w.S)
+		if reaches[w.Into] && secrets.Generated(word) && len(secrets.Contextual(word)) == 0 {
 			start := strings.Index(w.S, word)
 			m.word(w, []secrets.Span{{Start: start, End: start + len(word), Kind: secrets.Secret}})
 		}

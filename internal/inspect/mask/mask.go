@@ -51,7 +51,8 @@ func Of(text string, spans []secrets.Span) Masks {
 // Foreign masks code in a language that is not parsed here.
 func Foreign(text string) Masks {
 	m := Data("", text)
-	m.HidesCode = m.HidesCode || len(m.Spans) > 0 && shell.Spawns(text) || coversSyntax(text, m.Spans)
+	mayBeRun := len(m.Spans) > 0 && shell.Spawns(text)
+	m.HidesCode = m.HidesCode || mayBeRun || coversSyntax(text, m.Spans)
 	return m
 }
 
@@ -76,7 +77,8 @@ var endsInCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // readsLikeCode is true of text that would do something if any shell got hold
 // of it. A real password rarely qualifies, and then only costs its card the Allow button.
 func readsLikeCode(hidden string) bool {
-	if strings.Contains(hidden, "$(") || strings.Count(hidden, "`") > 1 || commandLike().MatchString(hidden) || risk.Acts(hidden) {
+	substitutes := strings.Contains(hidden, "$(") || strings.Count(hidden, "`") > 1
+	if substitutes || commandLike().MatchString(hidden) || risk.Acts(hidden) {
 		return true
 	}
 	return strings.ContainsAny(hidden, ";&|<>") && (strings.ContainsAny(hidden, " \t\n") || endsInCommand().MatchString(hidden))
@@ -85,7 +87,8 @@ func readsLikeCode(hidden string) bool {
 // inHost reports whether a span lies in the host name of a URL.
 func inHost(text string, s secrets.Span) bool {
 	const longestHost = 512
-	head, tail := text[max(0, s.Start-longestHost):s.Start], text[s.End:min(len(text), s.End+longestHost)]
+	head := text[max(0, s.Start-longestHost):s.Start]
+	tail := text[s.End:min(len(text), s.End+longestHost)]
 	stop := strings.LastIndexAny(head, "/?#; \n\"'")
 	if !strings.HasSuffix(head[:stop+1], "://") {
 		return false

@@ -38,7 +38,13 @@ type matcher struct {
 	ownOperands    int
 }
 
-func (m *matcher) add(part Part) { m.Parts = append(m.Parts, part) }
+func (m *matcher) add(part Part) {
+	m.Parts = append(m.Parts, part)
+	if part.Kind.Is(Inert) {
+		m.Wraps = nil
+		m.counting = false
+	}
+}
 
 func (m *matcher) argument() {
 	i := m.next

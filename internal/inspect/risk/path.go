@@ -20,7 +20,8 @@ func outside(name, directory string) bool {
 		}
 		name = directory + "/" + name
 	}
-	name, directory = path.Clean(name), path.Clean(directory)
+	name = path.Clean(name)
+	directory = path.Clean(directory)
 	if harmlessDevice(name) {
 		return false
 	}
@@ -35,16 +36,28 @@ func harmlessDevice(name string) bool {
 	return strings.HasPrefix(name, "/dev/fd/")
 }
 
+// inEtc is true of /etc and what it holds, also under its real name on macOS.
+func inEtc(name string) bool {
+	if !path.IsAbs(name) {
+		return false
+	}
+	name = strings.TrimPrefix(path.Clean(name), "/private")
+	return name == "/etc" || strings.HasPrefix(name, "/etc/")
+}
+
 // sensitive is true of credentials, and of files that decide what runs later.
 func sensitive(name string) bool {
 	if !strings.ContainsAny(name, "./_") {
 		return false
 	}
 	name = strings.ToLower(name)
-	if strings.HasPrefix(name, "/") && strings.HasPrefix(strings.TrimPrefix(path.Clean(name), "/private")+"/", "/etc/") ||
-		strings.Contains(name, ".git/hooks") || strings.Contains(name, ".git/config") || strings.Contains(name, ".github/workflows") ||
-		strings.Contains(name, ".config/gh/") || strings.Contains(name, ".config/gcloud") || strings.Contains(name, "state/approvalbot") {
+	if inEtc(name) {
 		return true
+	}
+	for _, piece := range []string{".git/hooks", ".git/config", ".github/workflows", ".config/gh/", ".config/gcloud", "state/approvalbot"} {
+		if strings.Contains(name, piece) {
+			return true
+		}
 	}
 	for part := range strings.SplitSeq(name, "/") {
 		switch part {
@@ -54,7 +67,8 @@ func sensitive(name string) bool {
 			return true
 		}
 	}
-	switch base := path.Base(name); path.Ext(base) {
+	base := path.Base(name)
+	switch path.Ext(base) {
 	case ".pem", ".key", ".p12", ".pfx", ".jks", ".tfstate", ".env":
 		return true
 	default:

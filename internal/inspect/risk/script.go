@@ -3,91 +3,136 @@ package risk
 import (
 	"strings"
 
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
 )
 
 // OfScript judges every command in a script, and counts its segments. Code that
 // did not parse is skimmed, so that a syntax error hides no hint.
 func OfScript(s *shell.Script, directory string) (hints Hints, segments int) {
-	var downloads, queries []shell.Node
+	hints = ofQueries(s) | ofDownloads(s)
 	for _, c := range s.Commands {
-		hints |= ofCommand(c.Name, c.Strings()[1:], directory)
-		if shell.Fetches(c.Name) {
-			downloads = append(downloads, c.Output)
-		}
-		if Queries(c.Name) && c.Input != 0 {
-			queries = append(queries, c.Input)
-		}
-	}
-	if len(queries) > 0 {
-		queried := s.Reaching(queries...)
-		for _, w := range s.Printed() {
-			hints |= when(queried[w.Into] && Erases(w.S), Destructive)
-		}
-	}
-	if len(downloads) > 0 {
-		runs := s.Reaching(shell.Evaluated)
-		for _, output := range downloads {
-			hints |= when(runs[output], RemoteCode)
-		}
+		hints |= ofEffects(c.Call.Effects()) | ofArguments(&c.Call, directory)
 	}
 	for _, f := range s.Files {
-		hints |= ofRedirect(f.Path.S, f.Written, directory)
+		hints |= ofRedirect(f, directory)
 	}
 	segments = s.Segments
 	for _, text := range s.Unparsed {
-		hints |= Unparsed
-		fetched := false
-		for args := range shell.Skim(text.S) {
-			segments++
-			hints |= ofCommand(args[0], args[1:], directory) | when(fetched && strings.HasSuffix(args[0], "sh"), RemoteCode)
-			fetched = shell.Fetches(args[0]) || fetched && args[0] == "sudo"
-		}
+		skimmed, count := ofUnparsed(text.S, directory)
+		hints |= skimmed
+		segments += count
 	}
 	return hints | when(segments >= MegaChainSegments, MegaChain), segments
 }
 
+// ofQueries judges the text that reaches a database client's input.
+func ofQueries(s *shell.Script) Hints {
+	var inputs []shell.Node
+	for _, c := range s.Commands {
+		if c.Call.Has(programs.Queries) && c.Input != 0 {
+			inputs = append(inputs, c.Input)
+		}
+	}
+	if len(inputs) == 0 {
+		return 0
+	}
+	queried := s.Reaching(inputs...)
+	for _, w := range s.Printed() {
+		if queried[w.Into] && programs.Erases(w.S) {
+			return Destructive
+		}
+	}
+	return 0
+}
+
+// ofDownloads looks for a download that is run.
+func ofDownloads(s *shell.Script) Hints {
+	var runs []bool
+	for _, c := range s.Commands {
+		if !c.Call.Has(programs.Fetches) {
+			continue
+		}
+		if runs == nil {
+			runs = s.Reaching(shell.Evaluated)
+		}
+		if runs[c.Output] {
+			return RemoteCode
+		}
+	}
+	return 0
+}
+
+func ofUnparsed(text, directory string) (hints Hints, segments int) {
+	hints = Unparsed
+	afterDownload := false
+	for call := range shell.Skim(text) {
+		segments++
+		hints |= ofEffects(call.Effects()) | ofArguments(call, directory)
+		mayBeShell := strings.HasSuffix(call.Args[0], "sh")
+		hints |= when(afterDownload && mayBeShell, RemoteCode)
+		if call.Wraps == nil {
+			afterDownload = call.Has(programs.Fetches)
+		}
+	}
+	return hints, segments
+}
+
 // Acts reports whether text, if it were run, would hold a program or a statement that earns a hint.
 func Acts(text string) bool {
-	for args := range shell.Skim(text) {
-		if ofProgram(args[0], args[1:]) != 0 {
+	for call := range shell.Skim(text) {
+		if call.Effects() != 0 {
 			return true
 		}
 	}
-	return strings.Contains(text, " ") && Erases(text)
+	return strings.Contains(text, " ") && programs.Erases(text)
 }
 
-func ofRedirect(target string, written bool, directory string) Hints {
+func ofEffects(effects programs.Effects) Hints {
+	return when(effects&programs.RemoteCode != 0, RemoteCode) |
+		when(effects&programs.Privileged != 0, Privileged) |
+		when(effects&programs.Destructive != 0, Destructive) |
+		when(effects&programs.Installs != 0, DependencyInstall) |
+		when(effects&programs.Network != 0, Network)
+}
+
+func ofRedirect(f shell.File, directory string) Hints {
+	target := f.Path.S
 	if strings.HasPrefix(target, "/dev/tcp/") || strings.HasPrefix(target, "/dev/udp/") {
 		return Network
 	}
 	device := strings.HasPrefix(target, "/dev/") && !harmlessDevice(target)
-	return OfPath(target, directory) | when(written && device, Destructive)
+	return OfPath(target, directory) | when(f.Written && device, Destructive)
 }
 
-func ofCommand(name string, args []string, directory string) Hints {
-	hints := ofProgram(name, arguments(args))
-	skipPattern := false
-	switch name {
-	case "echo", "printf", "tr", "cut", "expr":
-		return hints
-	case "grep", "egrep", "rg", "sed", "awk", "jq":
-		skipPattern = true
+// ofArguments judges each argument that may be a path.
+func ofArguments(call *programs.Call, directory string) Hints {
+	if call.Has(programs.TakesText) {
+		return 0
 	}
-	for _, arg := range args {
-		if option := strings.HasPrefix(arg, "-"); option || strings.HasPrefix(arg, "if=") || strings.HasPrefix(arg, "of=") {
-			_, arg, _ = strings.Cut(arg, "=")
-		} else if skipPattern {
-			skipPattern = false
-			continue
-		}
+	var hints Hints
+	patternFollows := call.Has(programs.PatternFirst)
+	for _, arg := range call.Args[1:] {
+		named := strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "if=") || strings.HasPrefix(arg, "of=")
 		switch {
-		case strings.Contains(arg, "://"), strings.Contains(arg, "\n"):
-		case strings.HasPrefix(arg, "\xff/"): // a variable, such as $HOME, leads the path
-			hints |= when(sensitive(arg), SensitivePath)
+		case named:
+			_, value, _ := strings.Cut(arg, "=")
+			hints |= ofArgument(value, directory)
+		case patternFollows:
+			patternFollows = false
 		default:
-			hints |= OfPath(strings.TrimPrefix(arg, "@"), directory)
+			hints |= ofArgument(arg, directory)
 		}
 	}
 	return hints
+}
+
+func ofArgument(arg, directory string) Hints {
+	switch {
+	case strings.Contains(arg, "://"), strings.Contains(arg, "\n"):
+		return 0
+	case strings.HasPrefix(arg, "\xff/"): // a variable, such as $HOME, leads the path
+		return when(sensitive(arg), SensitivePath)
+	}
+	return OfPath(strings.TrimPrefix(arg, "@"), directory)
 }

@@ -30,7 +30,7 @@ func (f *flow) node() Node {
 
 func (f *flow) link(from, to Node) {
 	if from != nowhere && to != nowhere {
-		f.edges = append(f.edges, edge{from, to})
+		f.edges = append(f.edges, edge{from: from, to: to})
 	}
 }
 
@@ -54,7 +54,8 @@ func (f *flow) named(table *map[string]Node, name string) Node {
 }
 
 func (f *flow) variable(name string) Node {
-	if !isName(name) || name == "_" || name == "REPLY" || name == "OPTARG" || name == "MAPFILE" || strings.HasPrefix(name, "BASH_") {
+	setByShell := name == "_" || name == "REPLY" || name == "OPTARG" || name == "MAPFILE" || strings.HasPrefix(name, "BASH_")
+	if setByShell || !isName(name) {
 		return Anything
 	}
 	return f.named(&f.variables, name)
@@ -68,7 +69,8 @@ func (f *flow) Reaching(sinks ...Node) []bool {
 	first := make([]int32, len(reaches)) // heads of the lists of edges into each node, counted from 1
 	next := make([]int32, len(f.edges))
 	for i, e := range f.edges {
-		next[i], first[e.to] = first[e.to], int32(i+1)
+		next[i] = first[e.to]
+		first[e.to] = int32(i + 1)
 	}
 	for stack := append([]Node(nil), sinks...); len(stack) > 0; {
 		n := stack[len(stack)-1]
@@ -112,7 +114,9 @@ func (s *Script) linkFiles() {
 func isName(s string) bool {
 	for i := range len(s) {
 		c := s[i]
-		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		laterDigit := i > 0 && '0' <= c && c <= '9'
+		if !letter && !laterDigit {
 			return false
 		}
 	}

@@ -15,19 +15,25 @@ const maxTree = 1000
 // reader walks syntax trees into a Script.
 type reader struct {
 	*Script
-	source  Text   // the code being walked
-	parsed  string // source.S as the parser saw it
+	current
 	depth   int
 	budget  int // bytes left to parse, so that nesting cannot multiply the cost
 	tooDeep bool
 	lost    bool // a literal could not be traced to the source
 }
 
+// current is the code being walked.
+type current struct {
+	source Text
+	parsed string // source.S as the parser saw it
+}
+
 // streams are the standard input and output of the code being walked.
 type streams struct{ in, out Node }
 
 func (r *reader) nested(walk func()) {
-	if r.depth++; r.depth > MaxDepth+1 {
+	r.depth++
+	if r.depth > MaxDepth+1 {
 		r.tooDeep = true
 	}
 	if !r.tooDeep {
@@ -49,10 +55,10 @@ func (r *reader) code(text Text, io streams) {
 		r.Unparsed = append(r.Unparsed, text)
 		return
 	}
-	outer, outerParsed := r.source, r.parsed
-	r.source, r.parsed = text, parsed
+	outer := r.current
+	r.current = current{source: text, parsed: parsed}
 	r.nested(func() { r.walk(file, io, Anything) })
-	r.source, r.parsed = outer, outerParsed
+	r.current = outer
 }
 
 // walk visits a construct that is not a simple command. Its words go to into.
@@ -114,7 +120,7 @@ func (r *reader) statement(s *syntax.Stmt, io streams) {
 			io.out = r.node()
 			right.in = io.out
 		}
-		rest = append(rest, link{chain.Y, right})
+		rest = append(rest, link{stmt: chain.Y, io: right})
 		s = chain.X
 	}
 	r.stage(s, io)
@@ -136,7 +142,7 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 			args[i] = r.word(arg, io, unquoted)
 		}
 		r.Segments++
-		r.call(args, call{streams: io, documents: &documents})
+		r.call(args, setting{streams: io, documents: &documents})
 	case *syntax.DeclClause:
 		r.Segments++
 		r.assigns(cmd.Args, io)
@@ -146,7 +152,7 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 		r.walk(cmd, io, Anything)
 	case *syntax.FuncDecl:
 		// A function's streams are those of its callers, which are not traced.
-		r.nested(func() { r.walk(cmd, streams{Anything, Anything}, Anything) })
+		r.nested(func() { r.walk(cmd, streams{in: Anything, out: Anything}, Anything) })
 	default:
 		r.nested(func() { r.walk(cmd, io, Anything) })
 	}
@@ -177,10 +183,11 @@ func (r *reader) declaration(w Word, siblings []*syntax.Assign) {
 		return
 	}
 	r.data(w, Anything)
-	if strings.HasPrefix(w.S, "-") && strings.Contains(w.S, "n") && len(siblings) < MaxDepth {
+	makesReference := strings.HasPrefix(w.S, "-") && strings.Contains(w.S, "n")
+	if makesReference && len(siblings) < MaxDepth {
 		for _, a := range siblings {
 			if a.Name != nil {
-				r.link(Anything, r.variable(a.Name.Value)) // a name reference
+				r.link(Anything, r.variable(a.Name.Value))
 			}
 		}
 	}
@@ -188,10 +195,11 @@ func (r *reader) declaration(w Word, siblings []*syntax.Assign) {
 
 func (r *reader) assignWord(w Word) bool {
 	name, _, ok := strings.Cut(w.S, "=")
-	if ok = ok && isName(name); ok {
-		r.assign(name, Word{Text: w.slice(len(name)+1, len(w.S))})
+	if !ok || !isName(name) {
+		return false
 	}
-	return ok
+	r.assign(name, Word{Text: w.slice(len(name)+1, len(w.S))})
+	return true
 }
 
 func (r *reader) assign(name string, value Word) {
@@ -203,7 +211,7 @@ func (r *reader) assign(name string, value Word) {
 	}
 	value.Expands = false
 	r.feed(&value, r.variable(name))
-	r.Assigns = append(r.Assigns, Assign{name, value})
+	r.Assigns = append(r.Assigns, Assign{Name: name, Value: value})
 }
 
 // redirects returns the streams of a statement, and its here-documents.
@@ -211,7 +219,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 	if len(redirects) == 0 {
 		return outer, nil
 	}
-	io = streams{r.node(), r.node()}
+	io = streams{in: r.node(), out: r.node()}
 	r.link(outer.in, io.in)
 	r.link(io.out, outer.out)
 	for _, rd := range redirects {
@@ -227,7 +235,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 			r.feed(&target, io.in)
 			r.Files = append(r.Files, File{Path: target})
 		default:
-			target := r.word(rd.Word, streams{io.out, outer.out}, unquoted)
+			target := r.word(rd.Word, streams{in: io.out, out: outer.out}, unquoted)
 			r.link(io.out, r.file(target.S))
 			r.Files = append(r.Files, File{Path: target, Written: true, From: io.out})
 		}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"path"
 	"slices"
+
+	"approvalbot/internal/inspect/programs"
 )
 
 const (
@@ -37,8 +39,9 @@ type Script struct {
 type Command struct {
 	Name    string // base name of Args[0]
 	Args    []Word
-	Foreign []Word // code in another language, as given to python -c
-	Script  *Word  // the file that an interpreter is told to run
+	Call    programs.Call // Args, matched to the table of programs
+	Foreign []Word        // code in another language, as given to python -c
+	Script  *Word         // the file that an interpreter is told to run
 	Input   Node
 	Output  Node
 }
@@ -56,21 +59,12 @@ type File struct {
 	From    Node // what is written
 }
 
-// Strings returns the text of each argument.
-func (c *Command) Strings() []string {
-	args := make([]string, len(c.Args))
-	for i, w := range c.Args {
-		args[i] = w.S
-	}
-	return args
-}
-
 // Printed returns the literal text that a script can put into a pipe or a file:
 // its data, and the arguments of echo and printf.
 func (s *Script) Printed() []Word {
 	words := slices.Clone(s.Data)
 	for _, c := range s.Commands {
-		if c.Name == "echo" || c.Name == "printf" {
+		if c.Call.Has(programs.Prints) {
 			words = append(words, c.Args[1:]...)
 		}
 	}

@@ -17,15 +17,18 @@ func Split(command string) []string {
 	if !ok {
 		return nil
 	}
-	r := reader{Script: &Script{}, source: Text{S: command}, parsed: parsed}
+	r := reader{Script: &Script{}, current: current{source: Text{S: command}, parsed: parsed}}
 	var args []string
 	at := 0
 	for _, arg := range call.Args {
 		word := r.word(arg, streams{}, unquoted)
-		if start := int(arg.Pos().Offset()); r.lost || word.Expands || strings.IndexByte(word.S, Hole) >= 0 || strings.Trim(command[at:start], " ") != "" {
+		literal := !r.lost && !word.Expands && strings.IndexByte(word.S, Hole) < 0
+		before := command[at:arg.Pos().Offset()]
+		if !literal || strings.Trim(before, " ") != "" {
 			return nil
 		}
-		args, at = append(args, word.S), int(arg.End().Offset())
+		args = append(args, word.S)
+		at = int(arg.End().Offset())
 	}
 	if at != len(command) {
 		return nil

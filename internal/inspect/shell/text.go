@@ -39,7 +39,7 @@ type Fill struct {
 
 func (t Text) origin(i int) origin {
 	if t.origins == nil {
-		return origin{int32(t.base + i), int32(t.base + i + 1)}
+		return origin{start: int32(t.base + i), end: int32(t.base + i + 1)}
 	}
 	return t.origins[i]
 }
@@ -49,6 +49,12 @@ func (t Text) slice(start, end int) Text {
 		return Text{S: t.S[start:end], base: t.base + start}
 	}
 	return Text{S: t.S[start:end], origins: t.origins[start:end]}
+}
+
+// from returns the rest of w from a byte on.
+func (w Word) from(start int) Word {
+	w.Text = w.slice(start, len(w.S))
+	return w
 }
 
 // Source yields the source ranges that spell S[start:end]. Quotes and
@@ -115,7 +121,7 @@ func (b *builder) escape(c byte, t Text, start, end int) {
 		b.add(t.slice(start, end))
 		return
 	}
-	b.put(c, origin{first.start, last.end})
+	b.put(c, origin{start: first.start, end: last.end})
 }
 
 func (b *builder) text() Text { return Text{S: string(b.bytes), origins: b.origins} }

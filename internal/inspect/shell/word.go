@@ -19,7 +19,16 @@ const (
 )
 
 func (q quoting) escapes(c byte) bool {
-	return q == unquoted || q != verbatim && strings.IndexByte("$`\\\n", c) >= 0 || q == doubleQuoted && c == '"'
+	switch q {
+	case unquoted:
+		return true
+	case doubleQuoted:
+		return strings.IndexByte("$`\\\n\"", c) >= 0
+	case document:
+		return strings.IndexByte("$`\\\n", c) >= 0
+	default:
+		return false
+	}
 }
 
 func documentQuoting(delimiter *syntax.Word) quoting {
@@ -91,11 +100,11 @@ func (r *reader) expansion(part syntax.WordPart, io streams) Node {
 			if p.Exp != nil && p.Exp.Word != nil && p.Index == nil {
 				fallback := r.word(p.Exp.Word, io, unquoted)
 				r.feed(&fallback, variable)
-				r.Assigns = append(r.Assigns, Assign{p.Param.Value, fallback})
+				r.Assigns = append(r.Assigns, Assign{Name: p.Param.Value, Value: fallback})
 				return
 			}
 		}
-		r.walk(part, streams{io.in, value}, value)
+		r.walk(part, streams{in: io.in, out: value}, value)
 	})
 	return value
 }
@@ -133,7 +142,8 @@ func unescape(b *builder, t Text, q quoting) {
 			b.put(t.S[i], t.origin(i))
 			continue
 		}
-		if i++; t.S[i] != '\n' {
+		i++
+		if t.S[i] != '\n' {
 			b.escape(t.S[i], t, i-1, i+1)
 		}
 	}

@@ -1,0 +1,124 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/programs"
+)
+
+// shell reads the code that a shell is given: in an argument, a script or its input.
+func (r *reader) shell(c *Command, at setting) {
+	codeFollows := false
+	codeOnInput := c.Call.Program.Runs == programs.UserShell
+	for _, part := range c.Call.Parts {
+		isOperand := part.Role == programs.Operand
+		isValue := part.Role == programs.OptionValue
+		switch {
+		case part.Kind.Is(programs.CodeFollows):
+			codeFollows = true
+		case part.Kind.Is(programs.CodeOnInput):
+			codeOnInput = true
+		case isValue && part.Kind.Is(programs.ScriptFile):
+			r.feed(&c.Args[part.Arg], Evaluated)
+		case isValue && part.Kind.Is(programs.Code), isOperand && codeFollows:
+			code := c.cut(part.Arg, part.Arg+1)[0]
+			r.evaluate([]Word{code.from(part.At)}, at.streams)
+			return
+		case isOperand && !codeOnInput:
+			r.runFile(c, part.Arg, at)
+			return
+		}
+	}
+	r.runInput(at)
+}
+
+func isInput(path string) bool { return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0" }
+
+func (r *reader) runFile(c *Command, i int, at setting) {
+	switch {
+	case i >= len(c.Args):
+	case isInput(c.Args[i].S):
+		r.runInput(at)
+	default:
+		c.Script = &c.Args[i]
+		r.feed(c.Script, Evaluated)
+	}
+}
+
+func (r *reader) runInput(at setting) {
+	r.link(at.in, Evaluated)
+	documents := *at.documents
+	*at.documents = nil
+	for _, document := range documents {
+		r.evaluate([]Word{document}, streams{out: at.out})
+	}
+}
+
+// interpreter finds the code that is given in another language.
+func (r *reader) interpreter(c *Command, at setting) {
+	runs := c.Call.Innermost().Runs
+	for _, part := range c.Call.Parts {
+		isOperand := part.Role == programs.Operand
+		isValue := part.Role == programs.OptionValue
+		namesScript := isValue && part.At == 0 && part.Kind.Is(programs.ScriptFile)
+		mayNameScript := part.Role == programs.VerbName && runs == programs.Nothing
+		switch {
+		case part.Kind.Is(programs.Inert | programs.Module):
+			return
+		case isValue && part.Kind.Is(programs.Code), isOperand && runs == programs.CodeOperand:
+			r.foreign(c, part, at)
+			return
+		case isOperand && isInput(part.Text):
+			r.foreignInput(c, at)
+			return
+		case isOperand, namesScript, mayNameScript:
+			r.runFile(c, part.Arg, at)
+			return
+		}
+	}
+	r.foreignInput(c, at)
+}
+
+// foreignInput takes a here-document for code that can be seen, like an argument. A pipe is not.
+func (r *reader) foreignInput(c *Command, at setting) {
+	if len(*at.documents) == 0 {
+		r.link(at.in, Evaluated)
+	}
+	for _, document := range *at.documents {
+		r.feed(&document, c.Output)
+		r.addForeign(c, document, at)
+	}
+	*at.documents = nil
+}
+
+func (r *reader) foreign(c *Command, part programs.Part, at setting) {
+	arg := &c.Args[part.Arg]
+	r.feed(arg, c.Output)
+	r.addForeign(c, arg.from(part.At), at)
+}
+
+func (r *reader) addForeign(c *Command, code Word, at setting) {
+	c.Foreign = append(c.Foreign, code)
+	if c.Call.Program.Runs != programs.AnyArgument {
+		for fill := range code.Fills() {
+			r.link(fill.From, Evaluated)
+		}
+	}
+	if Spawns(code.S) || c.Call.Has(programs.Spawns) {
+		r.link(Anything, Evaluated)
+		r.link(at.in, Evaluated)
+	}
+}
+
+// Spawns reports whether code in another language mentions a way to run text.
+func Spawns(code string) bool {
+	ways := []string{"eval", "exec", "system", "popen", "spawn", "subprocess", "child_process", "`", "shell script"}
+	return slices.ContainsFunc(ways, func(way string) bool { return strings.Contains(code, way) })
+}
+
+// holdsCode is true of variables whose value is run as a command.
+func holdsCode(name string) bool {
+	suffixes := []string{"COMMAND", "_CMD", "PAGER", "EDITOR"}
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}

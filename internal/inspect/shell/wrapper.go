@@ -1,0 +1,88 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/programs"
+)
+
+func (r *reader) inner(args []Word, at setting) {
+	r.nested(func() { r.call(args, at) })
+}
+
+// wrapped takes the command that a wrapper runs out of its arguments, and reads it.
+func (r *reader) wrapped(c *Command, at setting) {
+	wrapper := c.Call.Wraps
+	joined := c.Call.Joined()
+	rest := c.cut(c.Call.End, len(c.Args))
+	if wrapper.Launches {
+		r.inner(rest, at)
+		return
+	}
+	for !joined && len(rest) > 0 && r.assignWord(rest[0]) {
+		rest = rest[1:]
+	}
+	if wrapper.AddsInput && len(rest) > 0 {
+		rest = r.addInput(c, rest, at.in)
+	}
+	switch {
+	case len(rest) == 0 && wrapper.StartsShell:
+		r.runInput(at)
+	case len(rest) == 0:
+		r.link(Anything, c.Output) // env prints every variable
+	case !joined:
+		r.inner(rest, at)
+	case len(*at.documents) > 0 && readsInput(rest):
+		r.evaluate(rest, at.streams)
+		r.runInput(at)
+	default:
+		r.evaluate(rest, at.streams)
+	}
+}
+
+// readsInput reports whether code such as "sudo bash -s" starts a shell on its input.
+func readsInput(code []Word) bool {
+	for _, field := range slices.Backward(strings.Fields(join(code).S)) {
+		if !strings.HasPrefix(field, "-") {
+			return programs.IsShell(field)
+		}
+	}
+	return false
+}
+
+// addInput adds the words that a wrapper such as xargs takes from its input.
+func (r *reader) addInput(c *Command, rest []Word, input Node) []Word {
+	name := baseName(rest[0].S)
+	mayBePlaceholder := len(name) < 2 || strings.ContainsAny(name, "{%@")
+	if c.Call.HasOption(programs.Replaces) && (mayBePlaceholder || programs.IsShell(name)) {
+		r.link(input, Evaluated)
+	}
+	var b builder
+	b.put(Hole, origin{start: splitHole, end: int32(input)})
+	return append(rest, Word{Text: b.text()})
+}
+
+// actions takes out and reads the commands of find -exec and its kin.
+func (r *reader) actions(c *Command, at setting) {
+	if !c.Call.HasOption(programs.Action) {
+		return
+	}
+	var own []Word
+	for args := c.Args; len(args) > 0; {
+		word := args[0]
+		own = append(own, word)
+		args = args[1:]
+		if !c.Call.Program.Options[word.S].Is(programs.Action) {
+			continue
+		}
+		end := slices.IndexFunc(args, func(w Word) bool { return w.S == ";" || w.S == "+" })
+		if end < 0 {
+			end = len(args)
+		}
+		r.inner(args[:end:end], at)
+		args = args[end:]
+	}
+	c.Args = own
+	c.match() // one pass, where a cut for each action would be quadratic
+}
