@@ -46,14 +46,19 @@ func printKeyLine(dir, host, keyFile string) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = f.Close() }()
 	key, err := io.ReadAll(io.LimitReader(f, 16<<10))
-	program, pathErr := ownPath()
-	if err = errors.Join(err, pathErr, f.Close()); err != nil {
+	if err != nil {
+		return err
+	}
+	program, err := ownPath()
+	if err != nil {
 		return err
 	}
 	line, err := hub.KeyLine(program, dir, host, string(key))
-	if err == nil {
-		fmt.Println(line)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Println(line)
+	return nil
 }

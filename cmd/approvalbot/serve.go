@@ -64,14 +64,17 @@ func serve(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	roster := operators.Roster{DataDir: dir, Named: o.Operators}
-	if ids, _ := roster.IDs(); len(ids) == 0 && isTerminal(os.Stdout) && d.BotName != "" {
+	ids, _ := roster.IDs() // Start has checked them
+	unpaired := len(ids) == 0
+	canShowLink := isTerminal(os.Stdout) && d.BotName != ""
+	if unpaired && canShowLink {
 		link, err := roster.Invite(d.BotName)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = roster.Uninvite() }()
 		fmt.Printf("\nNobody is paired. Whoever opens this link first, within %.0f minutes, becomes the operator:\n\n  %s\n\n", operators.InvitationLife.Minutes(), link)
-	} else if len(ids) == 0 {
+	} else if unpaired {
 		o.Log.Warn().Msg(operators.Nobody)
 	}
 	d.Run(ctx)

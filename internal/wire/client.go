@@ -35,10 +35,18 @@ func (u Unavailable) Unwrap() error { return ErrNoDaemon }
 
 var errLost = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
 
+const (
+	// helloTime is how long the daemon has for its first answer. One that hangs must not hang the agent.
+	helloTime = 10 * time.Second
+	// timePerByte is added to it, since large payloads take longer to read.
+	timePerByte = 5 * time.Microsecond
+)
+
 // Do returns the daemon's final answer. Cancelling ctx withdraws the request.
 func (c Call) Do(ctx context.Context) (Answer, error) {
 	var giveUp time.Time
-	for pause := time.Duration(0); ; pause = min(2*pause+20*time.Millisecond, 500*time.Millisecond) {
+	var pause time.Duration
+	for {
 		answer, waited, err := c.once(ctx)
 		if waited {
 			giveUp = time.Now().Add(c.Retry)
@@ -51,9 +59,11 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 			return Answer{}, context.Cause(ctx)
 		case <-time.After(pause):
 		}
+		pause = min(2*pause+20*time.Millisecond, 500*time.Millisecond)
 	}
 }
 
+// once makes one connection. waited reports whether the daemon opened the request.
 func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) {
 	conn, err := Dial(c.DataDir)
 	if err != nil {
@@ -61,16 +71,13 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 	}
 	defer func() { _ = conn.Close() }()
 
-	// A daemon that hangs must not hang the agent. Large payloads take longer to read.
-	_ = conn.SetDeadline(time.Now().Add(10*time.Second + time.Duration(len(c.Payload))*5*time.Microsecond))
-	c.Hello.Version, c.Hello.Size = Version, len(c.Payload)
-	out := bufio.NewWriter(conn)
-	_ = Write(out, c.Hello) // a refusal can come before the payload is through, so the answer decides
-	_, _ = out.Write(c.Payload)
-	_ = out.Flush()
-	defer context.AfterFunc(ctx, func() { _ = conn.SetReadDeadline(time.Unix(1, 0)) })()
+	_ = conn.SetDeadline(time.Now().Add(helloTime + time.Duration(len(c.Payload))*timePerByte))
+	c.send(conn)
+	interrupt := func() { _ = conn.SetReadDeadline(time.Unix(1, 0)) }
+	defer context.AfterFunc(ctx, interrupt)()
 
-	for in := bufio.NewReader(conn); ; {
+	in := bufio.NewReader(conn)
+	for {
 		answer, err := Read[Answer](in)
 		switch {
 		case ctx.Err() != nil:
@@ -87,13 +94,26 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 		case !answer.Waiting:
 			return answer, waited, nil
 		}
-		if _ = conn.SetDeadline(time.Time{}); ctx.Err() != nil { // cancelled just now
-			_ = conn.SetReadDeadline(time.Unix(1, 0))
+		waited = true
+		_ = conn.SetDeadline(time.Time{})
+		if ctx.Err() != nil { // cancelled just now, and the line above undid that
+			interrupt()
 		}
-		if waited = true; c.OnWaiting != nil {
+		if c.OnWaiting != nil {
 			c.OnWaiting()
 		}
 	}
+}
+
+// send ignores errors: a refusal can come before the payload is through, so the answer decides.
+func (c Call) send(conn net.Conn) {
+	hello := c.Hello
+	hello.Version = Version
+	hello.Size = len(c.Payload)
+	out := bufio.NewWriter(conn)
+	_ = Write(out, hello)
+	_, _ = out.Write(c.Payload)
+	_ = out.Flush()
 }
 
 // Attach opens the connection on which a client reports the sessions that it serves.
@@ -102,9 +122,10 @@ func Attach(dataDir string, kind Kind) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
+	_ = conn.SetDeadline(time.Now().Add(helloTime))
 	_ = Write(conn, Hello{Version: Version, Kind: kind}) // the answer decides
-	if answer, err := Read[Answer](bufio.NewReader(conn)); err != nil || !answer.Waiting {
+	answer, err := Read[Answer](bufio.NewReader(conn))
+	if err != nil || !answer.Waiting {
 		return nil, errors.Join(errLost, conn.Close())
 	}
 	return conn, conn.SetDeadline(time.Time{})

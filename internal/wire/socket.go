@@ -28,7 +28,8 @@ var ErrRunning = errors.New("approvalbot is already running")
 // SocketPath returns where the socket of a data directory lies.
 func SocketPath(dataDir string) (string, error) {
 	path := filepath.Join(dataDir, socketName)
-	if limit := len(syscall.RawSockaddrUnix{}.Path) - 1; len(path) > limit {
+	limit := len(syscall.RawSockaddrUnix{}.Path) - 1
+	if len(path) > limit {
 		return "", fmt.Errorf("the socket path %s is too long (%d bytes; the limit is %d); set BOT_DATA_DIR to a shorter path", path, len(path), limit)
 	}
 	return path, nil
@@ -55,7 +56,7 @@ func Acquire(dataDir string) (*Lock, error) {
 	if errors.Is(err, safefile.ErrLocked) {
 		return nil, fmt.Errorf("%w for %s; one daemon serves every agent, so use it, or stop it first", ErrRunning, dataDir)
 	}
-	return &Lock{file, path}, err
+	return &Lock{file: file, path: path}, err
 }
 
 // Release gives the lock up.
@@ -98,20 +99,24 @@ func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn
 
 // Dial connects to the daemon. A socket that another user could have planted is refused.
 func Dial(dataDir string) (*net.UnixConn, error) {
+	conn, err := dialChecked(dataDir)
+	for _, nobodyListens := range []error{fs.ErrNotExist, syscall.ECONNREFUSED, syscall.EAGAIN} {
+		if errors.Is(err, nobodyListens) {
+			return nil, fmt.Errorf("%w for %s; start it with: approvalbot serve", ErrNoDaemon, dataDir)
+		}
+	}
+	return conn, err
+}
+
+func dialChecked(dataDir string) (*net.UnixConn, error) {
 	path, err := SocketPath(dataDir)
 	if err != nil {
 		return nil, err
 	}
 	dir, err := safefile.Open(dataDir, safefile.Options{})
-	if err == nil {
-		dir.Close()
-		var conn *net.UnixConn
-		if conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"}); err == nil {
-			return conn, nil
-		}
+	if err != nil {
+		return nil, err
 	}
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.EAGAIN) {
-		return nil, fmt.Errorf("%w for %s; start it with: approvalbot serve", ErrNoDaemon, dataDir)
-	}
-	return nil, err
+	dir.Close()
+	return net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
 }

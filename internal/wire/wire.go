@@ -78,19 +78,31 @@ func Read[L Line](r *bufio.Reader) (line L, err error) {
 	if _, fromDaemon := any(line).(Answer); fromDaemon {
 		limit = maxDaemonLine
 	}
+	text, err := readLine(r, limit)
+	if err != nil {
+		return line, err
+	}
+	if string(text) == emptyLine {
+		return line, nil
+	}
+	if json.Unmarshal(text, &line) != nil {
+		return line, ErrGarbled
+	}
+	return line, nil
+}
+
+func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 	var text []byte
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull) && len(text) <= limit; {
-		var part []byte
-		part, err = r.ReadSlice('\n')
+	for {
+		part, err := r.ReadSlice('\n')
 		text = append(text, part...)
+		if len(text) > limit {
+			return nil, ErrGarbled
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return text, err
+		}
 	}
-	if len(text) > limit {
-		return line, ErrGarbled
-	}
-	if err == nil && string(text) != emptyLine && json.Unmarshal(text, &line) != nil {
-		return line, ErrGarbled
-	}
-	return line, err
 }
 
 // Mismatch is the error for a peer of another version.

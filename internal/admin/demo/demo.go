@@ -64,10 +64,12 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	}
 	defer func() { _ = os.RemoveAll(temporary) }()
 	d := demo{out: out, keyboard: lines(keyboard)}
-	if d.dataDir, err = filepath.EvalSymlinks(temporary); err != nil {
+	d.dataDir, err = filepath.EvalSymlinks(temporary)
+	if err != nil {
 		return err
 	}
-	if d.server, err = fakeapi.Start(); err != nil {
+	d.server, err = fakeapi.Start()
+	if err != nil {
 		return err
 	}
 	defer d.server.Close()
@@ -82,7 +84,8 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	if err != nil {
 		return err
 	}
-	defer running.Background(ctx)()
+	stop := running.Background(ctx)
+	defer stop()
 
 	d.say("This is the real daemon, on a stand-in for Telegram. None of these commands is run.")
 	for _, s := range scenes {
@@ -142,11 +145,13 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	}
 	d.say(buttons + "\n")
 
-	if card, err = d.settle(ctx, card, s.answer); err != nil {
+	card, err = d.settle(ctx, card, s.answer)
+	if err != nil {
 		return err
 	}
 	d.say("The card now ends: " + card.Text[strings.LastIndexByte(card.Text, '\n')+1:])
-	if reply := <-printed; reply != "" {
+	reply := <-printed
+	if reply != "" {
 		d.say("The hook tells the agent: " + reply)
 	} else {
 		d.say("The hook prints nothing, so the agent's own prompt stands.")
@@ -164,32 +169,47 @@ func (d *demo) latest() (id int) {
 // settle gives answers until one closes the card.
 func (d *demo) settle(ctx context.Context, card fakeapi.Message, played string) (fakeapi.Message, error) {
 	for {
-		answer, open := played, true
-		_, _ = fmt.Fprint(d.out, "Type a button's number, or a reply such as yes or no, why: ")
-		if d.keyboard == nil {
-			d.say(answer)
-		} else {
-			select {
-			case answer, open = <-d.keyboard:
-			case <-ctx.Done():
-				open = false
-			}
+		answer, ok := d.nextAnswer(ctx, played)
+		if !ok {
+			return card, errors.New("the demo was ended before the card was answered")
+		}
+		if strings.TrimSpace(answer) == "" {
+			continue
 		}
 		earlier := d.latest()
-		switch n, _ := strconv.Atoi(strings.TrimSpace(answer)); {
-		case !open:
-			return card, errors.New("the demo was ended before the card was answered")
-		case strings.TrimSpace(answer) == "":
-			continue
-		case n >= 1 && n <= len(card.Buttons):
-			d.server.Tap(operator, card, card.Buttons[n-1].Data)
-		default:
-			d.server.Say(fakeapi.Typed{From: operator, Chat: card.Chat, Text: answer, ReplyTo: card.ID})
-		}
-		m, err := d.server.Await(ctx, func(m fakeapi.Message) bool { return m.ID > earlier || m.ID == card.ID && len(m.Buttons) == 0 })
+		d.give(card, answer)
+		m, err := d.server.Await(ctx, func(m fakeapi.Message) bool {
+			closed := m.ID == card.ID && len(m.Buttons) == 0
+			return closed || m.ID > earlier
+		})
 		if err != nil || m.ID == card.ID {
 			return m, err
 		}
 		d.say("The bot replies: " + m.Text)
 	}
+}
+
+// nextAnswer returns what is typed, or played if there is no keyboard. It fails when input or ctx ends.
+func (d *demo) nextAnswer(ctx context.Context, played string) (answer string, ok bool) {
+	_, _ = fmt.Fprint(d.out, "Type a button's number, or a reply such as yes or no, why: ")
+	if d.keyboard == nil {
+		d.say(played)
+		return played, true
+	}
+	select {
+	case answer, ok = <-d.keyboard:
+		return answer, ok
+	case <-ctx.Done():
+		return "", false
+	}
+}
+
+// give taps the button that answer numbers, or else sends it as a reply.
+func (d *demo) give(card fakeapi.Message, answer string) {
+	n, _ := strconv.Atoi(strings.TrimSpace(answer))
+	if n >= 1 && n <= len(card.Buttons) {
+		d.server.Tap(operator, card, card.Buttons[n-1].Data)
+		return
+	}
+	d.server.Say(fakeapi.Typed{From: operator, Chat: card.Chat, Text: answer, ReplyTo: card.ID})
 }

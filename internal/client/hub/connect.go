@@ -64,7 +64,8 @@ func (c *Client) Run(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return nil
 		}
-		if c.set(nil, err.Error()) {
+		isNews := c.setLink(nil, err.Error())
+		if isNews {
 			c.Log.Error().Err(err).Msg("the link to the hub is down; retrying")
 		}
 		if time.Since(began) > lastBackoff {
@@ -78,27 +79,45 @@ func (c *Client) Run(ctx context.Context) error {
 	}
 }
 
-// set records how the link stands, and reports whether that is news.
-func (c *Client) set(session *yamux.Session, problem string) (news bool) {
+// setLink records how the link stands, and reports whether that is news.
+func (c *Client) setLink(session *yamux.Session, problem string) (news bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	news, c.session, c.problem = problem != c.problem, session, problem
+	news = problem != c.problem
+	c.session = session
+	c.problem = problem
 	return news
+}
+
+func (c *Client) currentLink() (session *yamux.Session, problem string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session, c.problem
+}
+
+func (c *Client) sshArguments() []string {
+	args := []string{
+		"-T", "-a", "-x",
+		"-o", "BatchMode=yes",
+		"-o", "ConnectTimeout=10",
+		"-o", "ControlPath=none", // a shared master connection could be one that another key had opened
+		"-o", "ClearAllForwardings=yes",
+	}
+	if c.Identity != "" {
+		args = append(args, "-i", c.Identity, "-o", "IdentitiesOnly=yes")
+	}
+	// The hub's forced command replaces this one, which names no host and so would fail.
+	return append(args, "--", c.Hub, "approvalbot relay")
 }
 
 // link runs one ssh to its end, and says why it ended.
 func (c *Client) link(ctx context.Context) error {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	// A shared master connection could be one that another key had opened.
-	args := []string{"-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ControlPath=none", "-o", "ClearAllForwardings=yes"}
-	if c.Identity != "" {
-		args = append(args, "-i", c.Identity, "-o", "IdentitiesOnly=yes")
-	}
-	// The hub's forced command replaces this one, which names no host and so would fail.
-	ssh := exec.CommandContext(ctx, "ssh", append(args, "--", c.Hub, "approvalbot relay")...)
+	ssh := exec.CommandContext(ctx, "ssh", c.sshArguments()...)
 	var said lastWords
-	ssh.Stderr, ssh.WaitDelay = &said, time.Second
+	ssh.Stderr = &said
+	ssh.WaitDelay = time.Second
 	out, outErr := ssh.StdinPipe()
 	in, inErr := ssh.StdoutPipe()
 	if err := errors.Join(outErr, inErr, ssh.Start()); err != nil {
@@ -128,7 +147,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	if err != nil {
 		return
 	}
-	c.set(session, "")
+	c.setLink(session, "")
 	c.Log.Info().Msg("connected to the hub")
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
@@ -142,9 +161,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 }
 
 func (c *Client) carry(conn net.Conn) {
-	c.mu.Lock()
-	session, problem := c.session, c.problem
-	c.mu.Unlock()
+	session, problem := c.currentLink()
 	if session != nil && session.NumStreams() >= maxStreams {
 		_ = wire.Write(conn, wire.Answer{Note: fmt.Sprintf("this machine has %d connections to the hub, which is the limit; answer some requests first", maxStreams)})
 		return

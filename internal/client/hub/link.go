@@ -43,12 +43,15 @@ func greet(peer string, in io.Reader, out io.WriteCloser) (pipe, error) {
 	case err == nil && hello.Version != wire.Version:
 		err = wire.Mismatch(peer, hello.Version)
 	}
-	return pipe{buffered, out}, err
+	return pipe{Reader: buffered, WriteCloser: out}, err
 }
 
 func linkConfig() *yamux.Config {
 	c := yamux.DefaultConfig()
-	c.KeepAliveInterval, c.ConnectionWriteTimeout, c.StreamCloseTimeout, c.LogOutput = pingEvery, pingPatience, pingPatience, io.Discard
+	c.KeepAliveInterval = pingEvery
+	c.ConnectionWriteTimeout = pingPatience
+	c.StreamCloseTimeout = pingPatience
+	c.LogOutput = io.Discard
 	return c
 }
 

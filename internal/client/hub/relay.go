@@ -17,7 +17,10 @@ import (
 
 // CheckName refuses a host name that a card could not show plainly.
 func CheckName(name string) error {
-	if name == "" || len(name) > 64 || name[0] == '-' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") != "" {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	fits := name != "" && len(name) <= 64
+	plain := strings.Trim(name, allowed) == "" && !strings.HasPrefix(name, "-")
+	if !fits || !plain {
 		return errors.New("--host takes the machine's name for cards: up to 64 letters, digits, dots, dashes and underscores")
 	}
 	return nil
@@ -79,12 +82,25 @@ func KeyLine(program, dataDir, host, publicKey string) (string, error) {
 	if strings.ContainsAny(command, "\r\n") {
 		return "", errors.New("a path holds a line break, which authorized_keys cannot; move the program or the data directory")
 	}
-	publicKey = strings.TrimSpace(strings.TrimPrefix(publicKey, "\uFEFF"))
-	kind, rest, _ := strings.Cut(strings.Join(strings.Fields(publicKey), " "), " ")
-	encoded, _, _ := strings.Cut(rest, " ")
-	// A key starts with its own type, after four bytes of length.
-	if key, err := base64.StdEncoding.DecodeString(encoded); err != nil || len(key) < 4 || !strings.HasPrefix(string(key[4:]), kind) || strings.Contains(publicKey, "\n") {
+	kind, encoded, ok := parsePublicKey(publicKey)
+	if !ok {
 		return "", errors.New("that is not one OpenSSH public key; give the .pub file that ssh-keygen made")
 	}
 	return fmt.Sprintf(`restrict,command="%s" %s %s approvalbot-%s`, strings.ReplaceAll(command, `"`, `\"`), kind, encoded, host), nil
+}
+
+// parsePublicKey returns the type and the base64 of the one key in a .pub file.
+func parsePublicKey(text string) (kind, encoded string, ok bool) {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	fields := strings.Fields(text)
+	if len(fields) < 2 || strings.Contains(text, "\n") {
+		return "", "", false
+	}
+	kind, encoded = fields[0], fields[1]
+	key, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || len(key) < 4 {
+		return "", "", false
+	}
+	// A key starts with its own type, after four bytes of length.
+	return kind, encoded, strings.HasPrefix(string(key[4:]), kind)
 }

@@ -11,7 +11,8 @@ import (
 func Check(destination string) error {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-+@:/[]"
 	for part := range strings.SplitSeq(strings.TrimPrefix(destination, "ssh://"), "@") {
-		if part == "" || part[0] == '-' || strings.Trim(part, allowed) != "" {
+		plain := part != "" && strings.Trim(part, allowed) == ""
+		if !plain || strings.HasPrefix(part, "-") {
 			return errors.New("the SSH host looks like an option, or holds a character that no host does; give [user@]host, and put options in ~/.ssh/config")
 		}
 	}

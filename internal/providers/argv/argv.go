@@ -42,7 +42,10 @@ func texts(raw [][]byte) (args []string) {
 	return args
 }
 
-const hostLabel, programLabel = "Over SSH to", "Program"
+const (
+	hostLabel    = "Over SSH to"
+	programLabel = "Program"
+)
 
 // Connection says how the daemon serves exec.
 func Connection() agent.Connection {
@@ -56,29 +59,38 @@ func Connection() agent.Connection {
 // Read reads a payload.
 func Read(data []byte) (approval.Input, error) {
 	var r Request
-	if json.Unmarshal(data, &r, json.RejectUnknownMembers(true)) != nil || len(r.Args) == 0 || r.Nonce == "" {
+	err := json.Unmarshal(data, &r, json.RejectUnknownMembers(true))
+	if err != nil || len(r.Args) == 0 || r.Nonce == "" {
 		return approval.Input{}, errors.New("this is no request of exec; install the same release on both ends")
 	}
-	text := func(raw []byte) string { return strings.ToValidUTF8(string(raw), "\uFFFD") }
-	b := snapshot.New(snapshot.Exec, snapshot.Argv, text(r.Directory))
-	if b.Line("User", r.User); r.SSH != "" {
+	s, err := describe(r)
+	// Each run is a session of its own, so no grant or event can reach it.
+	source := approval.Source{Provider: snapshot.Exec, Session: r.Nonce}
+	return approval.Input{Request: &approval.Request{Source: source, Canonical: data, Snapshot: s}}, err
+}
+
+func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
+
+func describe(r Request) (snapshot.Snapshot, error) {
+	b := snapshot.New(snapshot.Exec, snapshot.Argv, validText(string(r.Directory)))
+	b.Line("User", r.User)
+	if r.SSH != "" {
 		b.Note(snapshot.UnpinnedRemote)
 		b.Address(hostLabel, r.SSH)
 	} else {
-		b.Line(programLabel, text(r.Program))
+		b.Line(programLabel, validText(string(r.Program)))
 	}
 	if r.Stdin {
 		b.Note(snapshot.UnseenInput)
 	}
-	b.Command("", text([]byte(shellquote.Visible(texts(r.Args)...))))
+	b.Command("", validText(shellquote.Visible(texts(r.Args)...)))
 	s, err := b.Build()
 	for i, e := range s.Target {
-		if label := e.Label.Raw; label == hostLabel || label == programLabel { // a name such as token=x must not hide what follows it
+		if e.Label.Raw == hostLabel || e.Label.Raw == programLabel { // a name such as token=x must not hide what follows it
 			s.Target[i].Value.Masks = mask.Path(e.Value.Raw).Spans
 		}
 	}
-	// Each run is a session of its own, so no grant or event can reach it.
-	return approval.Input{Request: &approval.Request{Source: approval.Source{Provider: snapshot.Exec, Session: r.Nonce}, Canonical: data, Snapshot: s}}, err
+	return s, err
 }
 
 // Answer returns the encoded Reply for a verdict.

@@ -20,8 +20,8 @@ const (
 	planTool     = "ExitPlanMode"
 )
 
-// Read reads any hook payload. attended says that Claude runs in a terminal.
-func Read(data []byte, attended bool) (approval.Input, error) {
+// Read reads any hook payload.
+func Read(data []byte, inTerminal bool) (approval.Input, error) {
 	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
 		return approval.Input{}, err
@@ -43,7 +43,7 @@ func Read(data []byte, attended bool) (approval.Input, error) {
 	}
 	// A subagent's dialog waits for the hook; the main agent's races it.
 	r.Raced = p.Source.Agent == ""
-	r.Live = r.Raced && attended
+	r.Live = r.Raced && inTerminal
 	r.Call = callOf(p.Tool, p.Get("tool_input"))
 	r.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
 	return approval.Input{Request: r}, nil
@@ -63,17 +63,18 @@ func Reply(r *approval.Request, v approval.Verdict) []byte {
 	if v.Ending == approval.Denied {
 		return hookjson.Deny(v.Denial())
 	}
-	// Claude ignores a bare allow for these two, and any other allow that
-	// carries an input can be cancelled by an ask rule.
-	if tool := r.Snapshot.Tool; tool == snapshot.Question || tool == snapshot.Plan {
-		p, err := hookjson.Parse(Provider, r.Canonical)
-		if err != nil {
-			return nil
-		}
-		if tool == snapshot.Question {
-			return hookjson.Allow(r, v, answered(p.Input, v.Answers))
-		}
-		return hookjson.Allow(r, v, p.Input.Canonical())
+	// Claude ignores a bare allow for questions and plans, and any other allow
+	// that carries an input can be cancelled by an ask rule.
+	tool := r.Snapshot.Tool
+	if tool != snapshot.Question && tool != snapshot.Plan {
+		return hookjson.Allow(r, v, nil)
 	}
-	return hookjson.Allow(r, v, nil)
+	p, err := hookjson.Parse(Provider, r.Canonical)
+	if err != nil {
+		return nil
+	}
+	if tool == snapshot.Question {
+		return hookjson.Allow(r, v, answered(p.Input, v.Answers))
+	}
+	return hookjson.Allow(r, v, p.Input.Canonical())
 }

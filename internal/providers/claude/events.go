@@ -7,30 +7,26 @@ import (
 )
 
 // Events are the hook events that mean something here, beside the permission request.
-var Events = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "UserPromptSubmit", "Notification",
-	"Stop", "StopFailure", "SubagentStop", "Interrupt", "SessionEnd"}
+var Events = []string{
+	"PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
+	"UserPromptSubmit", "Notification",
+	"Stop", "StopFailure", "SubagentStop", "Interrupt", "SessionEnd",
+}
 
 func event(p *hookjson.Payload) approval.Input {
-	withCalls := func(kind approval.EventKind, calls ...strictjson.Object) approval.Input {
-		in := p.Report(kind)
-		for _, c := range calls {
-			in.Event.Calls = append(in.Event.Calls, approval.Call{ID: c.Get("tool_use_id").Text(), What: callOf(c.Get("tool_name").Text(), c.Get("tool_input"))})
-		}
-		return in
-	}
 	switch p.Event {
 	case "UserPromptSubmit":
 		return p.Report(approval.TurnStarted)
 	case "PreToolUse":
-		return withCalls(approval.CallsStarting, p.Object)
+		return reportCalls(p, approval.CallsStarting, p.Object)
 	case "PostToolUse", "PostToolUseFailure":
-		return withCalls(approval.CallsEnded, p.Object)
+		return reportCalls(p, approval.CallsEnded, p.Object)
 	case "PostToolBatch":
 		var calls []strictjson.Object
 		for c := range p.Get("tool_calls").Items() {
 			calls = append(calls, c.Members())
 		}
-		return withCalls(approval.CallsEnded, calls...)
+		return reportCalls(p, approval.CallsEnded, calls...)
 	case "Stop":
 		in := p.Report(approval.TurnEnded)
 		for range p.Get("background_tasks").Items() {
@@ -57,4 +53,15 @@ func event(p *hookjson.Payload) approval.Input {
 		}
 	}
 	return approval.Input{}
+}
+
+func reportCalls(p *hookjson.Payload, kind approval.EventKind, calls ...strictjson.Object) approval.Input {
+	in := p.Report(kind)
+	for _, c := range calls {
+		in.Event.Calls = append(in.Event.Calls, approval.Call{
+			ID:   c.Get("tool_use_id").Text(),
+			What: callOf(c.Get("tool_name").Text(), c.Get("tool_input")),
+		})
+	}
+	return in
 }

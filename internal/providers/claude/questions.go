@@ -19,7 +19,11 @@ type question struct {
 func questions(input strictjson.Object) (all []question) {
 	for item := range input.Get("questions").Items() {
 		o := item.Members()
-		all = append(all, question{o.Get("question").Text(), snapshot.Options(o.Get("options")), o.Get("multiSelect").IsTrue()})
+		all = append(all, question{
+			text:    o.Get("question").Text(),
+			options: snapshot.Options(o.Get("options")),
+			several: o.Get("multiSelect").IsTrue(),
+		})
 	}
 	return all
 }

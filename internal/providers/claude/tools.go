@@ -10,66 +10,123 @@ import (
 // describe shows a known tool by its target. Any argument that is not part of
 // the target, or that is not known, comes first.
 func describe(p *hookjson.Payload) (*snapshot.Builder, error) {
-	var b *snapshot.Builder
-	var args []string
-	var err error
-	start := func(tool snapshot.Tool, required []string, handled ...string) bool {
-		if args, err = p.Input.Strings(required...); err == nil {
-			b = p.Snapshot(tool)
-			b.Arguments(p.Input.Without(append(handled, required...)...))
-		}
-		return err == nil
-	}
 	switch p.Tool {
 	case "Bash":
-		if start(snapshot.Bash, []string{"command"}, "description", "dangerouslyDisableSandbox") {
-			if isSet(p, "dangerouslyDisableSandbox") {
-				b.Note(snapshot.LeavesSandbox)
-			}
-			b.Command("", args[0])
-		}
+		return describeBash(p)
 	case "Write":
-		if start(snapshot.Write, []string{"file_path", "content"}) {
-			b.Change(snapshot.Change{Operation: snapshot.Overwrite, Path: args[0], Hunks: snapshot.Hunks("", args[1])})
-		}
+		return describeWrite(p)
 	case "Edit":
-		if start(snapshot.Edit, []string{"file_path", "old_string", "new_string"}, "replace_all") {
-			operation := snapshot.Update
-			if isSet(p, "replace_all") {
-				operation = snapshot.ReplaceAll
-			}
-			b.Change(snapshot.Change{Operation: operation, Path: args[0], Hunks: snapshot.Hunks(args[1], args[2])})
-		}
+		return describeEdit(p)
 	case "NotebookEdit":
-		if start(snapshot.NotebookEdit, []string{"notebook_path"}, "new_source") {
-			b.Change(snapshot.Change{Operation: snapshot.Update, Path: args[0], Hunks: snapshot.Hunks("", p.Input.Get("new_source").Text())})
-		}
+		return describeNotebookEdit(p)
 	case "Read":
-		if start(snapshot.Read, []string{"file_path"}) {
-			b.Path("Read", args[0])
-		}
+		return describeRead(p)
 	case "WebFetch":
-		if args, err = p.Input.Strings("url"); err == nil {
-			b = p.Snapshot(snapshot.Fetch)
-			b.Address("URL", args[0])
-			b.Arguments(p.Input.Without("url"))
-		}
+		return describeFetch(p)
 	case planTool:
-		start(snapshot.Plan, nil, "plan", "planFilePath")
-		if plan := strings.TrimSpace(p.Input.Get("plan").Text()); plan != "" {
-			b.Prose("", plan)
-		} else {
-			b.Note(snapshot.NoPlan)
-		}
+		return describePlan(p), nil
 	case questionTool:
-		start(snapshot.Question, nil, "questions", "answers")
-		for _, q := range questions(p.Input) {
-			b.Ask(q.text, q.options, q.several)
-		}
-	default:
-		b = p.Generic()
+		return describeQuestions(p), nil
 	}
-	return b, err
+	return p.Generic(), nil
+}
+
+// startSnapshot shows every argument but those that its caller handles.
+func startSnapshot(p *hookjson.Payload, tool snapshot.Tool, handled ...string) *snapshot.Builder {
+	b := p.Snapshot(tool)
+	b.Arguments(p.Input.Without(handled...))
+	return b
+}
+
+func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
+	command, err := p.Argument("command")
+	if err != nil {
+		return nil, err
+	}
+	b := startSnapshot(p, snapshot.Bash, "command", "description", "dangerouslyDisableSandbox")
+	if isSet(p, "dangerouslyDisableSandbox") {
+		b.Note(snapshot.LeavesSandbox)
+	}
+	b.Command("", command)
+	return b, nil
+}
+
+func describeWrite(p *hookjson.Payload) (*snapshot.Builder, error) {
+	args, err := p.Input.Strings("file_path", "content")
+	if err != nil {
+		return nil, err
+	}
+	path, content := args[0], args[1]
+	b := startSnapshot(p, snapshot.Write, "file_path", "content")
+	b.Change(snapshot.Change{Operation: snapshot.Overwrite, Path: path, Hunks: snapshot.Hunks("", content)})
+	return b, nil
+}
+
+func describeEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
+	args, err := p.Input.Strings("file_path", "old_string", "new_string")
+	if err != nil {
+		return nil, err
+	}
+	path, before, after := args[0], args[1], args[2]
+	operation := snapshot.Update
+	if isSet(p, "replace_all") {
+		operation = snapshot.ReplaceAll
+	}
+	b := startSnapshot(p, snapshot.Edit, "file_path", "old_string", "new_string", "replace_all")
+	b.Change(snapshot.Change{Operation: operation, Path: path, Hunks: snapshot.Hunks(before, after)})
+	return b, nil
+}
+
+func describeNotebookEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
+	path, err := p.Argument("notebook_path")
+	if err != nil {
+		return nil, err
+	}
+	source := p.Input.Get("new_source").Text()
+	b := startSnapshot(p, snapshot.NotebookEdit, "notebook_path", "new_source")
+	b.Change(snapshot.Change{Operation: snapshot.Update, Path: path, Hunks: snapshot.Hunks("", source)})
+	return b, nil
+}
+
+func describeRead(p *hookjson.Payload) (*snapshot.Builder, error) {
+	path, err := p.Argument("file_path")
+	if err != nil {
+		return nil, err
+	}
+	b := startSnapshot(p, snapshot.Read, "file_path")
+	b.Path("Read", path)
+	return b, nil
+}
+
+// describeFetch puts the address first, so that a long prompt cannot push it off the card.
+func describeFetch(p *hookjson.Payload) (*snapshot.Builder, error) {
+	url, err := p.Argument("url")
+	if err != nil {
+		return nil, err
+	}
+	b := p.Snapshot(snapshot.Fetch)
+	b.Address("URL", url)
+	b.Arguments(p.Input.Without("url"))
+	return b, nil
+}
+
+func describePlan(p *hookjson.Payload) *snapshot.Builder {
+	b := startSnapshot(p, snapshot.Plan, "plan", "planFilePath")
+	plan := strings.TrimSpace(p.Input.Get("plan").Text())
+	if plan == "" {
+		b.Note(snapshot.NoPlan)
+	} else {
+		b.Prose("", plan)
+	}
+	return b
+}
+
+func describeQuestions(p *hookjson.Payload) *snapshot.Builder {
+	b := startSnapshot(p, snapshot.Question, "questions", "answers")
+	for _, q := range questions(p.Input) {
+		b.Ask(q.text, q.options, q.several)
+	}
+	return b
 }
 
 // isSet takes anything but false and null for true, which errs towards a warning.

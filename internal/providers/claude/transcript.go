@@ -57,7 +57,10 @@ func Watch(payload []byte) agent.Terminal {
 // it could be has been answered since. Claude writes late, so even the file may
 // come after the request.
 func (t *Transcript) Answered() bool {
-	if t.file != nil || t.open() {
+	if t.file == nil {
+		t.open()
+	}
+	if t.file != nil {
 		t.read()
 	}
 	t.found = t.found || len(t.calls) > 0
@@ -67,19 +70,20 @@ func (t *Transcript) Answered() bool {
 // Close releases the file.
 func (t *Transcript) Close() { _ = t.file.Close() }
 
-func (t *Transcript) open() bool {
+// open leaves file nil unless the transcript is there, and is a regular file.
+func (t *Transcript) open() {
 	file, err := os.OpenFile(t.request.Get("transcript_path").Text(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return false
+		return
 	}
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
 		_ = file.Close()
-		return false
+		return
 	}
-	_, _ = file.Seek(max(0, info.Size()-lookBack-int64(len(t.request.Get("tool_input").Raw()))), io.SeekStart)
+	callSize := int64(len(t.request.Get("tool_input").Raw()))
+	_, _ = file.Seek(max(0, info.Size()-lookBack-callSize), io.SeekStart)
 	t.file = file
-	return true
 }
 
 // read takes in the new rows.
@@ -97,10 +101,13 @@ func (t *Transcript) read() {
 			delete(t.calls, row.ToolUseID)
 		}
 		for _, block := range row.Message.Content {
-			if block.Type == "tool_result" {
+			switch block.Type {
+			case "tool_result":
 				delete(t.calls, block.ToolUseID)
-			} else if block.Type == "tool_use" && block.Name == t.request.Tool && sameCall(t.request, block.Input) {
-				t.calls[block.ID] = true
+			case "tool_use":
+				if block.Name == t.request.Tool && sameCall(t.request, block.Input) {
+					t.calls[block.ID] = true
+				}
 			}
 		}
 	}
@@ -113,15 +120,25 @@ func sameCall(p *hookjson.Payload, written jsontext.Value) bool {
 	if err != nil {
 		return false
 	}
+	if p.Tool == planTool {
+		return true
+	}
 	for _, m := range input.Members() {
-		asked := p.Input.Get(m.Name)
-		switch {
-		case p.Tool == planTool, bytes.Equal(asked.Canonical(), m.Value.Canonical()):
-		case m.Name == "command" && strings.HasPrefix(m.Value.Text(), "cd ") && strings.HasSuffix(m.Value.Text(), "&& "+asked.Text()):
-		case strings.HasSuffix(m.Name, "_path") && strings.HasSuffix(asked.Text(), "/"+strings.TrimPrefix(m.Value.Text(), "./")):
-		default:
+		if !sameArgument(m.Name, m.Value, p.Input.Get(m.Name)) {
 			return false
 		}
 	}
 	return true
+}
+
+func sameArgument(name string, written, asked strictjson.Value) bool {
+	switch {
+	case bytes.Equal(written.Canonical(), asked.Canonical()):
+		return true
+	case name == "command":
+		return strings.HasPrefix(written.Text(), "cd ") && strings.HasSuffix(written.Text(), "&& "+asked.Text())
+	case strings.HasSuffix(name, "_path"):
+		return strings.HasSuffix(asked.Text(), "/"+strings.TrimPrefix(written.Text(), "./"))
+	}
+	return false
 }

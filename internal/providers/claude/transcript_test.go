@@ -25,7 +25,8 @@ func TestTranscriptShowsTheTerminalsAnswer(t *testing.T) {
 		path, text := filepath.Join(t.TempDir(), "transcript.jsonl"), ""
 		transcript := claude.Watch(Bash("make", `"transcript_path":`+JSON(path)))
 		for i, more := range writes {
-			if text += more; text != "" {
+			text += more
+			if text != "" {
 				Write(path, text)
 			}
 			Equal(t, fmt.Sprint(name, ", write ", i), transcript.Answered(), i == len(writes)-1)

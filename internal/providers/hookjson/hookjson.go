@@ -34,18 +34,24 @@ func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Payload{Object: o, Event: o.Get("hook_event_name").Text(), Directory: o.Get("cwd").Text(),
-		Source: approval.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()}}
+	p := &Payload{
+		Object:    o,
+		Event:     o.Get("hook_event_name").Text(),
+		Directory: o.Get("cwd").Text(),
+		Source:    approval.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()},
+	}
 	if p.Event == "" {
 		return nil, errors.New(`"hook_event_name" is missing; pass the agent's hook input unchanged`)
 	}
 	if p.Event != PermissionRequest {
 		return p, nil
 	}
-	if p.Tool = o.Get("tool_name").Text(); p.Tool == "" {
+	p.Tool = o.Get("tool_name").Text()
+	if p.Tool == "" {
 		return nil, errors.New(`"tool_name" is missing or is not a string`)
 	}
-	if p.Input, err = o.Get("tool_input").Object(); err != nil {
+	p.Input, err = o.Get("tool_input").Object()
+	if err != nil {
 		return nil, fmt.Errorf(`in "tool_input": %w`, err)
 	}
 	return p, nil
@@ -54,6 +60,15 @@ func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 // IsRequest reports whether data, which may be broken or cut off, began as a permission request.
 func IsRequest(data []byte) bool {
 	return strictjson.Peek(data, "hook_event_name") == PermissionRequest
+}
+
+// Argument returns a member of the tool's input that must be a string.
+func (p *Payload) Argument(name string) (string, error) {
+	values, err := p.Input.Strings(name)
+	if err != nil {
+		return "", err
+	}
+	return values[0], nil
 }
 
 // Snapshot starts the snapshot of a permission request.
@@ -86,12 +101,23 @@ func (p *Payload) Request(b *snapshot.Builder, turn string, ignored ...string) (
 		return nil, err
 	}
 	repeat := fmt.Appendf(nil, "%q %q %s %s", p.Directory, p.Tool, p.Get("mcp_server").Canonical(), p.Input.Without(ignored...).Canonical())
-	return &approval.Request{Source: p.Source, Turn: turn, Canonical: p.Canonical(), Snapshot: s, Repeat: approval.Digest(repeat)}, nil
+	return &approval.Request{
+		Source:    p.Source,
+		Turn:      turn,
+		Canonical: p.Canonical(),
+		Snapshot:  s,
+		Repeat:    approval.Digest(repeat),
+	}, nil
 }
 
 // Report returns the payload as an event.
 func (p *Payload) Report(kind approval.EventKind) approval.Input {
-	return approval.Input{Event: &approval.Event{Source: p.Source, Kind: kind, Directory: p.Directory, Said: p.Get("last_assistant_message").Text()}}
+	return approval.Input{Event: &approval.Event{
+		Source:    p.Source,
+		Kind:      kind,
+		Directory: p.Directory,
+		Said:      p.Get("last_assistant_message").Text(),
+	}}
 }
 
 // Allow spends the verdict's grant on r, and returns the reply that lets it run.

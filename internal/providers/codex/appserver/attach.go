@@ -59,6 +59,16 @@ func dial(ctx context.Context, socket string) (*websocket.Conn, error) {
 	return conn, err
 }
 
+func websocketPeer(conn *websocket.Conn) *peer {
+	return &peer{
+		read: func(ctx context.Context) ([]byte, error) {
+			_, data, err := conn.Read(ctx)
+			return data, err
+		},
+		write: func(ctx context.Context, data []byte) error { return conn.Write(ctx, websocket.MessageText, data) },
+	}
+}
+
 func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -69,14 +79,12 @@ func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger)
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	s := &session{dataDir: dataDir, name: rand.Text(), threads: map[string]*thread{}, peer: &peer{
-		read:  func(ctx context.Context) ([]byte, error) { _, data, err := conn.Read(ctx); return data, err },
-		write: func(ctx context.Context, data []byte) error { return conn.Write(ctx, websocket.MessageText, data) },
-	}}
+	s := &session{peer: websocketPeer(conn), dataDir: dataDir, name: rand.Text(), threads: map[string]*thread{}}
 	if s.peer.initialize(greeting) != nil {
 		return
 	}
-	if s.daemon, err = wire.Attach(dataDir, AttachmentKind); err != nil {
+	s.daemon, err = wire.Attach(dataDir, AttachmentKind)
+	if err != nil {
 		return
 	}
 	// If the daemon goes, so does this connection; the next one replays what is open.

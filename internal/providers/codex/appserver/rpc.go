@@ -28,7 +28,7 @@ type peer struct {
 	write func(context.Context, []byte) error
 
 	mu      sync.Mutex
-	last    int
+	lastID  int
 	pending map[string]func(message)
 }
 
@@ -46,32 +46,46 @@ func call[Params any](ctx context.Context, p *peer, method string, params Params
 	if err != nil {
 		return err
 	}
+	id := p.expect(done)
+	return p.send(ctx, message{ID: jsontext.Value(id), Method: method, Params: encoded})
+}
+
+// expect returns the id for a new call, whose response is to go to done.
+func (p *peer) expect(done func(message)) string {
 	p.mu.Lock()
-	p.last++
-	id := fmt.Sprint(p.last)
+	defer p.mu.Unlock()
 	if p.pending == nil {
 		p.pending = map[string]func(message){}
 	}
+	p.lastID++
+	id := fmt.Sprint(p.lastID)
 	p.pending[id] = done
-	p.mu.Unlock()
-	return p.send(ctx, message{ID: jsontext.Value(id), Method: method, Params: encoded})
+	return id
+}
+
+// takePending returns, once, the function that waits for a response.
+func (p *peer) takePending(id string) func(message) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	done := p.pending[id]
+	delete(p.pending, id)
+	return done
 }
 
 // next reads one message. A response goes to its caller; anything else is returned.
 func (p *peer) next(ctx context.Context) (message, error) {
 	data, err := p.read(ctx)
-	var m message
-	if err != nil || json.Unmarshal(data, &m) != nil { // what cannot be read is left unanswered
+	if err != nil {
 		return message{}, err
+	}
+	var m message
+	if json.Unmarshal(data, &m) != nil { // what cannot be read is left unanswered
+		return message{}, nil
 	}
 	if m.Method != "" {
 		return m, nil
 	}
-	p.mu.Lock()
-	done := p.pending[string(m.ID)]
-	delete(p.pending, string(m.ID))
-	p.mu.Unlock()
-	if done != nil {
+	if done := p.takePending(string(m.ID)); done != nil {
 		done(m)
 	}
 	return message{}, nil

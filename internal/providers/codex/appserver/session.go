@@ -6,13 +6,12 @@ import (
 	"net"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
-	codex "approvalbot/internal/providers/codex/payload"
+	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/wire"
 )
 
@@ -36,49 +35,9 @@ type thread struct {
 }
 
 type request struct {
-	payload  []byte
+	encoded  []byte // its AppRequest
 	turn     string
 	withdraw context.CancelCauseFunc
-}
-
-type item struct {
-	Type    string         `json:"type"`
-	ID      string         `json:"id"`
-	Changes jsontext.Value `json:"changes"`
-}
-
-type status struct {
-	Type        string   `json:"type"`
-	ActiveFlags []string `json:"activeFlags"`
-}
-
-// facts are the members that matter here, of any message's params or result.
-type facts struct {
-	ThreadID  string         `json:"threadId"`
-	TurnID    string         `json:"turnId"`
-	ItemID    string         `json:"itemId"`
-	RequestID jsontext.Value `json:"requestId"`
-	Status    status         `json:"status"`
-	Item      item           `json:"item"`
-	Turn      struct {
-		ID string `json:"id"`
-	} `json:"turn"`
-	Thread struct {
-		ID        string `json:"id"`
-		Directory string `json:"cwd"`
-		Status    status `json:"status"`
-	} `json:"thread"`
-	Page struct {
-		Turns []struct {
-			Items []item `json:"items"`
-		} `json:"data"`
-	} `json:"initialTurnsPage"`
-}
-
-type threadParams struct {
-	ThreadID     string         `json:"threadId"`
-	ExcludeTurns bool           `json:"excludeTurns,omitzero"`
-	Page         jsontext.Value `json:"initialTurnsPage,omitzero"`
 }
 
 func (s *session) run(ctx context.Context) error {
@@ -97,7 +56,7 @@ func (s *session) list(ctx context.Context, cursor string) {
 	type params struct {
 		Cursor string `json:"cursor,omitzero"`
 	}
-	_ = call(ctx, s.peer, "thread/loaded/list", params{cursor}, func(m message) {
+	_ = call(ctx, s.peer, "thread/loaded/list", params{Cursor: cursor}, func(m message) {
 		var page struct {
 			IDs  []string `json:"data"`
 			Next string   `json:"nextCursor"`
@@ -106,17 +65,28 @@ func (s *session) list(ctx context.Context, cursor string) {
 			return
 		}
 		for _, id := range page.IDs {
-			s.thread(id)
-			_ = call(ctx, s.peer, "thread/read", threadParams{ThreadID: id}, func(m message) {
-				if f := (facts{}); s.threads[id] != nil && json.Unmarshal(m.Result, &f) == nil {
-					s.threads[id].directory = f.Thread.Directory
-					s.changed(ctx, id, f.Thread.Status)
-				}
-			})
+			s.readThread(ctx, id)
 		}
 		if page.Next != "" {
 			s.list(ctx, page.Next)
 		}
+	})
+}
+
+// readThread learns where a listed thread works, and whether it waits already.
+func (s *session) readThread(ctx context.Context, id string) {
+	s.thread(id)
+	_ = call(ctx, s.peer, "thread/read", threadParams{ThreadID: id}, func(m message) {
+		t := s.threads[id]
+		if t == nil { // closed in the meantime
+			return
+		}
+		var f facts
+		if json.Unmarshal(m.Result, &f) != nil {
+			return
+		}
+		t.directory = f.Thread.Directory
+		s.joinIfWaiting(ctx, id, f.Thread.Status)
 	})
 }
 
@@ -134,30 +104,39 @@ func (s *session) handle(ctx context.Context, m message) {
 	if json.Unmarshal(m.Params, &f) != nil {
 		return
 	}
-	t := s.threads[f.ThreadID]
 	switch {
 	case m.ID != nil && f.ThreadID != "":
 		s.requested(ctx, m, f)
 	case m.Method == "thread/started":
 		s.thread(f.Thread.ID).directory = f.Thread.Directory
-	case m.Method == codex.FailedMethod && f.Status.Type == "systemError":
-		payload, _ := json.Marshal(codex.AppRequest{Method: m.Method, Params: m.Params, Directory: s.thread(f.ThreadID).directory}) // it was just decoded
-		s.asking.Go(func() { s.ask(ctx, ctx, nil, f, payload) })                                                                    // an event gets no reply
+	case m.Method == payload.FailedMethod && f.Status.Type == "systemError":
+		s.reportFailure(ctx, m, f)
 	case m.Method == "thread/status/changed" && f.Status.Type != "notLoaded":
-		s.changed(ctx, f.ThreadID, f.Status)
-	case t == nil:
-	case m.Method == "thread/status/changed", m.Method == "thread/closed":
+		s.joinIfWaiting(ctx, f.ThreadID, f.Status)
+	default:
+		s.follow(ctx, m.Method, f)
+	}
+}
+
+// follow takes in a notification about a thread that is known.
+func (s *session) follow(ctx context.Context, method string, f facts) {
+	t := s.threads[f.ThreadID]
+	if t == nil {
+		return
+	}
+	switch method {
+	case "thread/closed", "thread/status/changed": // to notLoaded
 		t.withdraw(approval.TurnOver, func(string, *request) bool { return true })
 		delete(s.threads, f.ThreadID)
 		_ = wire.Write(s.daemon, wire.Update{Closed: f.ThreadID})
-	case m.Method == "item/started" && f.Item.Type == "fileChange":
-		t.changes[f.Item.ID] = f.Item.Changes
-	case m.Method == "item/completed":
+	case "item/started":
+		t.keepChanges(f.Item)
+	case "item/completed":
 		delete(t.changes, f.Item.ID)
-	case m.Method == "serverRequest/resolved":
+	case "serverRequest/resolved":
 		t.held = slices.DeleteFunc(t.held, func(held message) bool { return bytes.Equal(held.ID, f.RequestID) })
 		t.withdraw(approval.AnsweredElsewhere, func(id string, _ *request) bool { return id == string(f.RequestID) })
-	case m.Method == "turn/completed":
+	case "turn/completed":
 		t.withdraw(approval.TurnOver, func(_ string, r *request) bool { return r.turn == f.Turn.ID })
 		// A subscriber keeps a thread loaded, so we leave between turns.
 		if t.subscribed && len(t.open) == 0 {
@@ -165,6 +144,12 @@ func (s *session) handle(ctx context.Context, m message) {
 			clear(t.changes)
 			_ = call(ctx, s.peer, "thread/unsubscribe", threadParams{ThreadID: f.ThreadID}, nil)
 		}
+	}
+}
+
+func (t *thread) keepChanges(i item) {
+	if i.Type == "fileChange" {
+		t.changes[i.ID] = i.Changes
 	}
 }
 
@@ -177,9 +162,11 @@ func (t *thread) withdraw(why approval.Ending, match func(id string, r *request)
 	}
 }
 
-// changed joins a thread once it waits for a person. Joining earlier can fail.
-func (s *session) changed(ctx context.Context, id string, now status) {
-	if t := s.thread(id); len(now.ActiveFlags) > 0 && !t.subscribed {
+// joinIfWaiting joins a thread once it waits for a person. Joining earlier can fail.
+func (s *session) joinIfWaiting(ctx context.Context, id string, now status) {
+	t := s.thread(id)
+	waiting := len(now.ActiveFlags) > 0
+	if waiting && !t.subscribed && !t.joining {
 		s.join(ctx, id, t)
 	}
 }
@@ -187,20 +174,19 @@ func (s *session) changed(ctx context.Context, id string, now status) {
 // join subscribes, which replays open requests. The newest turn comes along,
 // because a patch request does not carry its paths.
 func (s *session) join(ctx context.Context, id string, t *thread) {
-	if t.joining {
-		return
-	}
 	t.joining = true
-	_ = call(ctx, s.peer, "thread/resume", threadParams{id, true, jsontext.Value(`{"limit":1,"itemsView":"full"}`)}, func(m message) {
+	params := threadParams{ThreadID: id, ExcludeTurns: true, Page: jsontext.Value(`{"limit":1,"itemsView":"full"}`)}
+	_ = call(ctx, s.peer, "thread/resume", params, func(m message) {
 		var f facts
-		if t.joining, t.subscribed = false, json.Unmarshal(m.Result, &f) == nil; t.subscribed {
+		err := json.Unmarshal(m.Result, &f)
+		t.joining = false
+		t.subscribed = err == nil
+		if t.subscribed {
 			t.directory = f.Thread.Directory
 		}
 		for _, turn := range f.Page.Turns {
 			for _, i := range turn.Items {
-				if i.Type == "fileChange" {
-					t.changes[i.ID] = i.Changes
-				}
+				t.keepChanges(i)
 			}
 		}
 		held := t.held
@@ -209,57 +195,4 @@ func (s *session) join(ctx context.Context, id string, t *thread) {
 			s.handle(ctx, m)
 		}
 	})
-}
-
-func (s *session) requested(ctx context.Context, m message, f facts) {
-	t, id := s.thread(f.ThreadID), string(m.ID)
-	if t.joining {
-		t.held = append(t.held, m)
-		return
-	}
-	app := codex.AppRequest{Name: s.name + " " + id, Method: m.Method, Params: m.Params, Directory: t.directory, Changes: t.changes[f.ItemID]}
-	payload, err := json.Marshal(app)
-	if old := t.open[id]; old != nil && bytes.Equal(old.payload, payload) { // a replay
-		return
-	}
-	t.withdraw(approval.Changed, func(other string, _ *request) bool { return other == id })
-	if err != nil || !codex.Handles(m.Method) {
-		return
-	}
-	asking, withdraw := context.WithCancelCause(ctx)
-	t.open[id] = &request{payload, f.TurnID, withdraw}
-	s.asking.Go(func() { s.ask(ctx, asking, m.ID, f, payload) })
-}
-
-// ask carries one request to the daemon, and its decision back.
-func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, payload []byte) {
-	c := wire.Call{DataDir: s.dataDir, Hello: wire.Hello{Kind: codex.AppKind}}
-	c.Payload, c.Hello.Oversized, _ = wire.ReadPayload(bytes.NewReader(payload))
-	answer, err := c.Do(asking)
-	var reply codex.AppReply
-	if err != nil || json.Unmarshal(answer.Reply, &reply) != nil {
-		return
-	}
-	if reply.Steer != "" {
-		type text struct {
-			Type string `json:"type"`
-			Text string `json:"text"`
-		}
-		type params struct {
-			ThreadID string `json:"threadId"`
-			TurnID   string `json:"expectedTurnId"`
-			Input    []text `json:"input"`
-		}
-		// The reason must be queued before the refusal lets the model go on.
-		queued := make(chan struct{})
-		_ = call(ctx, s.peer, "turn/steer", params{f.ThreadID, f.TurnID, []text{{"text", reply.Steer}}}, func(message) { close(queued) })
-		select {
-		case <-queued:
-		case <-asking.Done():
-		case <-time.After(2 * time.Second):
-		}
-	}
-	if asking.Err() == nil {
-		_ = s.peer.send(ctx, message{ID: id, Result: reply.Result})
-	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/approval"
-	codex "approvalbot/internal/providers/codex/payload"
+	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
 	. "approvalbot/test/kit"
 )
@@ -20,8 +20,9 @@ func requests(capture string) (all []*approval.Request) {
 				Params json.RawMessage
 			}
 		}
-		if Check(json.Unmarshal(line, &row)); codex.Handles(row.Msg.Method) {
-			all = append(all, Must(codex.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params))).Request)
+		Check(json.Unmarshal(line, &row))
+		if payload.Handles(row.Msg.Method) {
+			all = append(all, Must(payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params))).Request)
 		}
 	}
 	return all
@@ -42,13 +43,13 @@ func TestCapturedRequests(t *testing.T) {
 		card := render.NewCard(r.Snapshot, render.Heading{}).Text.String()
 		Contains(t, card, c.show)
 		Lacks(t, card, "/bin/bash")
-		Equal(t, c.capture, string(codex.AppAnswer(r, approval.Verdict{Ending: approval.Denied})), `{"result":`+c.denial+`}`)
+		Equal(t, c.capture, string(payload.AppAnswer(r, approval.Verdict{Ending: approval.Denied})), `{"result":`+c.denial+`}`)
 		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
-			Equal(t, "an answer with no grant", string(codex.AppAnswer(r, approval.Verdict{Ending: ending})), "")
+			Equal(t, "an answer with no grant", string(payload.AppAnswer(r, approval.Verdict{Ending: ending})), "")
 		}
 	}
 }
 
 func TestUnknownRequestsGoUnanswered(t *testing.T) {
-	Equal(t, "input", Must(codex.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`))), approval.Input{})
+	Equal(t, "input", Must(payload.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`))), approval.Input{})
 }

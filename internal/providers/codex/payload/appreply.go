@@ -20,7 +20,12 @@ type question struct {
 func appQuestions(params strictjson.Object) (all []question) {
 	for item := range params.Get("questions").Items() {
 		o := item.Members()
-		all = append(all, question{o.Get("id").Text(), o.Get("question").Text(), snapshot.Options(o.Get("options")), o.Get("isSecret").IsTrue()})
+		all = append(all, question{
+			id:      o.Get("id").Text(),
+			text:    o.Get("question").Text(),
+			options: snapshot.Options(o.Get("options")),
+			secret:  o.Get("isSecret").IsTrue(),
+		})
 	}
 	return all
 }
@@ -29,24 +34,20 @@ func appQuestions(params strictjson.Object) (all []question) {
 // request open at the terminal.
 func AppAnswer(r *approval.Request, v approval.Verdict) []byte {
 	a, err := parseApp(r.Canonical)
-	allowed := v.Grant.Spend(r)
-	if err != nil || !allowed && v.Ending != approval.Denied {
+	if err != nil {
 		return nil
 	}
-	yes, no := `{"decision":"accept"}`, `{"decision":"decline"}`
-	switch a.method {
-	case permissionsMethod:
-		yes, no = fmt.Sprintf(`{"permissions":%s,"scope":"turn"}`, a.params.Get("permissions").Raw()), `{"permissions":{}}`
-	case elicitationMethod:
-		yes, no = `{"action":"accept","content":{}}`, `{"action":"decline"}`
-	case questionMethod:
-		yes, no = answers(appQuestions(a.params), v.Answers), `{"answers":{}}`
-	}
-	reply := AppReply{Result: jsontext.Value(no)}
-	if allowed {
-		reply.Result = jsontext.Value(yes)
-	} else if v.Reason != "" {
-		reply.Steer = v.Denial()
+	var reply AppReply
+	switch {
+	case v.Grant.Spend(r):
+		reply.Result = jsontext.Value(a.acceptance(v.Answers))
+	case v.Ending == approval.Denied:
+		reply.Result = jsontext.Value(a.refusal())
+		if v.Reason != "" {
+			reply.Steer = v.Denial()
+		}
+	default:
+		return nil
 	}
 	encoded, err := json.Marshal(reply, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -55,13 +56,37 @@ func AppAnswer(r *approval.Request, v approval.Verdict) []byte {
 	return encoded
 }
 
+func (a appRequest) acceptance(given []approval.Answer) string {
+	switch a.method {
+	case permissionsMethod:
+		return fmt.Sprintf(`{"permissions":%s,"scope":"turn"}`, a.params.Get("permissions").Raw())
+	case elicitationMethod:
+		return `{"action":"accept","content":{}}`
+	case questionMethod:
+		return answers(appQuestions(a.params), given)
+	}
+	return `{"decision":"accept"}`
+}
+
+func (a appRequest) refusal() string {
+	switch a.method {
+	case permissionsMethod:
+		return `{"permissions":{}}`
+	case elicitationMethod:
+		return `{"action":"decline"}`
+	case questionMethod:
+		return `{"answers":{}}`
+	}
+	return `{"decision":"decline"}`
+}
+
 func answers(questions []question, given []approval.Answer) string {
 	type answer struct {
 		Answers []string `json:"answers"`
 	}
 	byID := map[string]answer{}
 	for i, q := range questions[:min(len(questions), len(given))] {
-		byID[q.id] = answer{given[i].Labels(q.options)}
+		byID[q.id] = answer{Answers: given[i].Labels(q.options)}
 	}
 	encoded, _ := json.Marshal(byID) // the texts came from valid JSON
 	return fmt.Sprintf(`{"answers":%s}`, encoded)

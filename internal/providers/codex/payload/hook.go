@@ -49,45 +49,59 @@ func ReadHook(data []byte) (approval.Input, error) {
 }
 
 func describeHook(p *hookjson.Payload) (*snapshot.Builder, error) {
-	body := "command"
 	switch p.Tool {
+	case "Bash":
+		return describeBash(p)
+	case "apply_patch":
+		return describeApplyPatch(p)
 	case "write_stdin":
-		body = "chars"
-	case "Bash", "apply_patch":
-	default:
-		return p.Generic(), nil
+		return describeWriteStdin(p)
 	}
-	args, err := p.Input.Strings(body)
+	return p.Generic(), nil
+}
+
+func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
+	command, err := p.Argument("command")
 	if err != nil {
 		return nil, err
 	}
-	var b *snapshot.Builder
-	switch p.Tool {
-	case "Bash":
-		b = p.Snapshot(snapshot.Bash)
-		// The model writes this field for other commands, so a network ask is no
-		// proof that the command stays in the sandbox.
-		b.Note(snapshot.MayLeaveSandbox)
-		if address, ok := strings.CutPrefix(p.Input.Get("description").Text(), "network-access "); ok {
-			b.Address("Network access to", address)
-		}
-		b.Arguments(p.Input.Without(body, "description"))
-		b.Command("", args[0])
-	case "apply_patch":
-		b = p.Snapshot(snapshot.Patch)
-		b.Arguments(p.Input.Without(body, "description"))
-		describePatch(b, args[0])
-	default:
-		b = p.Snapshot(snapshot.TerminalInput)
-		rest := withoutDefaults(p.Input.Without(body, "parent_call_id", "approval_id", "tty", "additional_permissions"))
-		if rest.Get("sandbox_permissions").Text() == "require_escalated" {
-			b.Note(snapshot.LeavesSandbox)
-			rest = rest.Without("sandbox_permissions")
-		}
-		describePermissions(b, p.Input.Get("additional_permissions"))
-		b.Arguments(rest)
-		b.Command("", args[0])
+	b := p.Snapshot(snapshot.Bash)
+	// The model writes the description for other commands, so a network ask is no
+	// proof that the command stays in the sandbox.
+	b.Note(snapshot.MayLeaveSandbox)
+	if address, ok := strings.CutPrefix(p.Input.Get("description").Text(), "network-access "); ok {
+		b.Address("Network access to", address)
 	}
+	b.Arguments(p.Input.Without("command", "description"))
+	b.Command("", command)
+	return b, nil
+}
+
+func describeApplyPatch(p *hookjson.Payload) (*snapshot.Builder, error) {
+	patch, err := p.Argument("command")
+	if err != nil {
+		return nil, err
+	}
+	b := p.Snapshot(snapshot.Patch)
+	b.Arguments(p.Input.Without("command", "description"))
+	describePatch(b, patch)
+	return b, nil
+}
+
+func describeWriteStdin(p *hookjson.Payload) (*snapshot.Builder, error) {
+	typed, err := p.Argument("chars")
+	if err != nil {
+		return nil, err
+	}
+	b := p.Snapshot(snapshot.TerminalInput)
+	rest := withoutDefaults(p.Input.Without("chars", "parent_call_id", "approval_id", "tty", "additional_permissions"))
+	if rest.Get("sandbox_permissions").Text() == "require_escalated" {
+		b.Note(snapshot.LeavesSandbox)
+		rest = rest.Without("sandbox_permissions")
+	}
+	describePermissions(b, p.Input.Get("additional_permissions"))
+	b.Arguments(rest)
+	b.Command("", typed)
 	return b, nil
 }
 

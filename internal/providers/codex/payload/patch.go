@@ -27,10 +27,11 @@ func describePatch(b *snapshot.Builder, patch string) {
 		directive, isDirective := strings.CutPrefix(trimmed, "*** ")
 		name, path, _ := strings.Cut(directive, ":")
 		path = strings.TrimPrefix(path, " ")
-		switch operation := operationOf(name); {
+		operation := operationOf(name)
+		switch {
 		case isDirective && operation != "":
 			flush()
-			change.Operation, change.Path = operation, path
+			change = snapshot.Change{Operation: operation, Path: path}
 		case isDirective && name == "Move to":
 			if change.Operation == "" || change.MoveTo != "" {
 				flush()
@@ -45,7 +46,8 @@ func describePatch(b *snapshot.Builder, patch string) {
 			b.Line("Other line", trimmed)
 		}
 	}
-	if flush(); files == 0 {
+	flush()
+	if files == 0 {
 		b.Note(snapshot.NoPaths)
 	}
 }

@@ -11,7 +11,9 @@ import (
 // withoutDefaults drops the members that ask for nothing.
 func withoutDefaults(o strictjson.Object) strictjson.Object {
 	return slices.DeleteFunc(slices.Clone(o), func(m strictjson.Member) bool {
-		return m.Value.IsNull() || (m.Name == "environmentId" || m.Name == "environment_id") && m.Value.Text() == "local"
+		isEnvironment := m.Name == "environmentId" || m.Name == "environment_id"
+		isLocal := isEnvironment && m.Value.Text() == "local"
+		return m.Value.IsNull() || isLocal
 	})
 }
 
@@ -22,9 +24,8 @@ func describePermissions(b *snapshot.Builder, permissions strictjson.Value) {
 		return
 	}
 	b.Hint(risk.SandboxEscape)
-	asItCame := func(name string, v strictjson.Value) { b.Arguments(strictjson.Object{{Name: name, Value: v}}) }
 	if !permissions.IsObject() {
-		asItCame("permissions", permissions)
+		showRaw(b, "permissions", permissions)
 	}
 	for _, m := range withoutDefaults(permissions.Members()) {
 		switch {
@@ -32,43 +33,58 @@ func describePermissions(b *snapshot.Builder, permissions strictjson.Value) {
 			b.Address("Network access to", "any host")
 		case m.Name == "network":
 			b.Hint(risk.Network)
-			asItCame(m.Name, m.Value)
+			showRaw(b, m.Name, m.Value)
 		case m.Name == "fileSystem" && m.Value.IsObject():
-			seen := map[[2]string]bool{} // Codex lists each path twice
-			for _, list := range withoutDefaults(m.Value.Members()) {
-				if !list.Value.IsArray() {
-					asItCame(list.Name, list.Value)
-				}
-				for item := range list.Value.Items() {
-					switch access, path := fileAccess(list.Name, item); {
-					case access == "":
-						asItCame(list.Name, item)
-					case !seen[[2]string{access, path}]:
-						seen[[2]string{access, path}] = true
-						b.Path(access, path)
-					}
-				}
-			}
+			describeFileSystem(b, m.Value.Members())
 		default:
-			asItCame(m.Name, m.Value)
+			showRaw(b, m.Name, m.Value)
 		}
 	}
 }
 
-// fileAccess reads a plain path in a read or write list, or an entry for one.
-func fileAccess(list string, item strictjson.Value) (label, path string) {
-	if entry := item.Members(); list == "entries" && len(entry) == 2 {
+func showRaw(b *snapshot.Builder, name string, v strictjson.Value) {
+	b.Arguments(strictjson.Object{{Name: name, Value: v}})
+}
+
+func describeFileSystem(b *snapshot.Builder, lists strictjson.Object) {
+	seen := map[fileAccess]bool{} // Codex lists each path twice
+	for _, list := range withoutDefaults(lists) {
+		if !list.Value.IsArray() {
+			showRaw(b, list.Name, list.Value)
+		}
+		for item := range list.Value.Items() {
+			access, ok := readFileAccess(list.Name, item)
+			switch {
+			case !ok:
+				showRaw(b, list.Name, item)
+			case !seen[access]:
+				seen[access] = true
+				b.Path(access.label, access.path)
+			}
+		}
+	}
+}
+
+type fileAccess struct{ label, path string }
+
+// readFileAccess reads a plain path in a read or write list, or an entry for one.
+func readFileAccess(list string, item strictjson.Value) (fileAccess, bool) {
+	mode := list
+	path := item
+	entry := item.Members()
+	if list == "entries" && len(entry) == 2 {
 		where := entry.Get("path").Members()
 		if len(where) != 2 || where.Get("type").Text() != "path" {
-			return "", ""
+			return fileAccess{}, false
 		}
-		list, item = entry.Get("access").Text(), where.Get("path")
+		mode = entry.Get("access").Text()
+		path = where.Get("path")
 	}
 	switch {
-	case item.IsString() && list == "read":
-		return "Read access to", item.Text()
-	case item.IsString() && list == "write":
-		return "Write access to", item.Text()
+	case path.IsString() && mode == "read":
+		return fileAccess{label: "Read access to", path: path.Text()}, true
+	case path.IsString() && mode == "write":
+		return fileAccess{label: "Write access to", path: path.Text()}, true
 	}
-	return "", ""
+	return fileAccess{}, false
 }

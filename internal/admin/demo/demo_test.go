@@ -1,0 +1,46 @@
+package demo_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/admin/demo"
+	. "approvalbot/test/kit"
+)
+
+func TestRun(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		keyboard io.Reader
+		want     []string
+		wantErr  string
+	}{
+		{
+			name:    "played",
+			want:    []string{"Claude Code stops", `"behavior":"allow"`, "Codex wants", "that path has a hidden character", "The ledger holds"},
+			wantErr: "<nil>",
+		},
+		{
+			name:     "typed",
+			keyboard: strings.NewReader("\nno, not today\n1\n"),
+			want:     []string{"Denied from Telegram: not today", `"behavior":"allow"`},
+			wantErr:  "<nil>",
+		},
+		{
+			name:     "input ends",
+			keyboard: strings.NewReader(""),
+			want:     []string{"Claude wants"},
+			wantErr:  "the demo was ended before the card was answered",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var out strings.Builder
+			err := demo.Run(t.Context(), c.keyboard, &out, false)
+			Equal(t, "error", fmt.Sprint(err), c.wantErr)
+			Contains(t, out.String(), c.want...)
+			Lacks(t, out.String(), "Made0Up1")
+		})
+	}
+}

@@ -1,0 +1,55 @@
+package argv_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/render"
+	. "approvalbot/test/kit"
+)
+
+func read(r argv.Request) *approval.Request {
+	r.Nonce = "n1"
+	r.Args = [][]byte{[]byte("echo"), []byte("two words")}
+	return Must(argv.Read(Must(json.Marshal(r)))).Request
+}
+
+func TestCards(t *testing.T) {
+	for want, r := range map[string]argv.Request{
+		"Program: /bin/echo":     {Program: []byte("/bin/echo")},
+		"User: dev":              {User: "dev"},
+		"Over SSH to: build":     {SSH: "build"},
+		"cannot be pinned":       {SSH: "build"},
+		"Its stdin is passed on": {Stdin: true},
+	} {
+		card := render.NewCard(read(r).Snapshot, render.Heading{})
+		Contains(t, card.Text.String(), "A script wants to run a command", "echo 'two words'", want)
+	}
+}
+
+func TestReadRefusesOtherPayloads(t *testing.T) {
+	for _, payload := range []string{
+		``,
+		`{"nonce":"n"}`,
+		`{"args":["bHM="]}`,
+		`{"nonce":"n","args":["bHM="],"unknown":true}`,
+	} {
+		_, err := argv.Read([]byte(payload))
+		Contains(t, fmt.Sprint(err), "no request of exec")
+	}
+}
+
+func TestAnswerWithNoGrantOnlySaysWhy(t *testing.T) {
+	for ending, why := range map[approval.Ending]string{
+		approval.Denied:      "Denied from Telegram.",
+		approval.TimedOut:    approval.TimedOut.Error(),
+		approval.AllowedOnce: approval.AllowedOnce.Error(),
+	} {
+		reply := argv.Answer(read(argv.Request{}), approval.Verdict{Ending: ending})
+		Equal(t, "reply", string(reply), `{"why":`+JSON(why)+`}`)
+	}
+}

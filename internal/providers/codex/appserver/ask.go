@@ -1,0 +1,94 @@
+package appserver
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/codex/payload"
+	"approvalbot/internal/wire"
+)
+
+// steerPatience is how long a refusal waits for its reason to be queued.
+const steerPatience = 2 * time.Second
+
+// requested opens a request of the server. One that is replayed changes nothing;
+// one that has other contents replaces what was open under its id.
+func (s *session) requested(ctx context.Context, m message, f facts) {
+	t := s.thread(f.ThreadID)
+	if t.joining {
+		t.held = append(t.held, m)
+		return
+	}
+	id := string(m.ID)
+	encoded, err := json.Marshal(payload.AppRequest{
+		Name:      s.name + " " + id,
+		Method:    m.Method,
+		Params:    m.Params,
+		Directory: t.directory,
+		Changes:   t.changes[f.ItemID],
+	})
+	old := t.open[id]
+	if old != nil && bytes.Equal(old.encoded, encoded) {
+		return
+	}
+	t.withdraw(approval.Changed, func(other string, _ *request) bool { return other == id })
+	if err != nil || !payload.Handles(m.Method) {
+		return
+	}
+	asking, withdraw := context.WithCancelCause(ctx)
+	t.open[id] = &request{encoded: encoded, turn: f.TurnID, withdraw: withdraw}
+	s.asking.Go(func() { s.ask(ctx, asking, m.ID, f, encoded) })
+}
+
+// reportFailure tells the daemon of a thread that has stopped on an error.
+func (s *session) reportFailure(ctx context.Context, m message, f facts) {
+	event := payload.AppRequest{Method: m.Method, Params: m.Params, Directory: s.thread(f.ThreadID).directory}
+	encoded, _ := json.Marshal(event)                       // it was just decoded
+	s.asking.Go(func() { _, _ = s.toDaemon(ctx, encoded) }) // an event gets no reply
+}
+
+func (s *session) toDaemon(ctx context.Context, encoded []byte) (wire.Answer, error) {
+	bounded, oversized, err := wire.ReadPayload(bytes.NewReader(encoded))
+	if err != nil {
+		return wire.Answer{}, err
+	}
+	hello := wire.Hello{Kind: payload.AppKind, Oversized: oversized}
+	return wire.Call{DataDir: s.dataDir, Hello: hello, Payload: bounded}.Do(ctx)
+}
+
+// ask carries one request to the daemon, and its decision back. ctx lasts as
+// long as the connection, and asking until the request is withdrawn.
+func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, encoded []byte) {
+	answer, err := s.toDaemon(asking, encoded)
+	if err != nil {
+		return
+	}
+	var reply payload.AppReply
+	if json.Unmarshal(answer.Reply, &reply) != nil {
+		return
+	}
+	if reply.Steer != "" {
+		// The reason must be queued before the refusal lets the model go on.
+		select {
+		case <-s.steer(ctx, f, reply.Steer):
+		case <-asking.Done():
+		case <-time.After(steerPatience):
+		}
+	}
+	if asking.Err() == nil {
+		_ = s.peer.send(ctx, message{ID: id, Result: reply.Result})
+	}
+}
+
+// steer sends text to the model. The channel closes when the server has answered.
+func (s *session) steer(ctx context.Context, f facts, text string) <-chan struct{} {
+	queued := make(chan struct{})
+	params := steerParams{ThreadID: f.ThreadID, TurnID: f.TurnID, Input: []textInput{{Type: "text", Text: text}}}
+	_ = call(ctx, s.peer, "turn/steer", params, func(message) { close(queued) })
+	return queued
+}
