@@ -40,13 +40,17 @@ type Card struct {
 // Cut reports whether the card shows only the start of its target.
 func (c Card) Cut() bool { return c.view != "" }
 
-var codeAlphabet = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+// newCode returns 64 random bits, in letters and digits that are hard to confuse.
+func newCode() string {
+	var random [8]byte
+	_, _ = rand.Read(random[:]) // never fails
+	encoding := base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+	return encoding.EncodeToString(random[:])
+}
 
 // NewCard renders a snapshot. Its own lines come first, so the target cannot imitate them.
 func NewCard(s snapshot.Snapshot, h Heading) Card {
-	var random [8]byte
-	_, _ = rand.Read(random[:]) // never fails
-	c := Card{Code: codeAlphabet.EncodeToString(random[:]), Allowable: s.Allowable()}
+	c := Card{Code: newCode(), Allowable: s.Allowable()}
 
 	var head strings.Builder
 	head.Grow(256)
