@@ -10,7 +10,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
-	. "approvalbot/test/kit"
+	"approvalbot/test/kit"
 )
 
 func TestRoutesAccountForEveryAsk(t *testing.T) {
@@ -19,18 +19,18 @@ func TestRoutesAccountForEveryAsk(t *testing.T) {
 		payload []byte
 		want    string
 	}{
-		{wire.Hello{Kind: "claude"}, Bash("ls"), "request of claude"},
-		{wire.Hello{Kind: "codex"}, Bash("ls"), "request of codex"},
-		{wire.Hello{Kind: "claude"}, Event("Stop", ""), "event"},
-		{wire.Hello{Kind: "claude"}, Tool("Bash", `{}`), "refusal of claude"},
-		{wire.Hello{Kind: "claude", Oversized: true}, Bash("ls"), "refusal of claude"},
-		{wire.Hello{Kind: "claude", Oversized: true}, Event("Stop", ""), "error"},
+		{wire.Hello{Kind: "claude"}, kit.Bash("ls"), "request of claude"},
+		{wire.Hello{Kind: "codex"}, kit.Bash("ls"), "request of codex"},
+		{wire.Hello{Kind: "claude"}, kit.Event("Stop", ""), "event"},
+		{wire.Hello{Kind: "claude"}, kit.Tool("Bash", `{}`), "refusal of claude"},
+		{wire.Hello{Kind: "claude", Oversized: true}, kit.Bash("ls"), "refusal of claude"},
+		{wire.Hello{Kind: "claude", Oversized: true}, kit.Event("Stop", ""), "error"},
 		{wire.Hello{Kind: "codex"}, []byte("junk"), "error"},
 		{wire.Hello{Kind: "codex-app"}, []byte("junk"), "refusal of codex"},
 		{wire.Hello{Kind: wire.Exec}, []byte("junk"), "refusal of exec"},
-		{wire.Hello{Kind: "novel"}, Bash("ls"), "no route"},
+		{wire.Hello{Kind: "novel"}, kit.Bash("ls"), "no route"},
 	} {
-		Equal(t, fmt.Sprintf("%+v %s", c.hello, c.payload), routed(c.hello, c.payload), c.want)
+		kit.Equal(t, fmt.Sprintf("%+v %s", c.hello, c.payload), routed(c.hello, c.payload), c.want)
 	}
 }
 
@@ -61,11 +61,11 @@ func TestOnlyARemoteHostHasALimit(t *testing.T) {
 				entered++
 			}
 		}
-		Equal(t, "limited", entered == maxRemoteClients, remote)
+		kit.Equal(t, "limited", entered == maxRemoteClients, remote)
 		for range entered {
 			all.leave(origin)
 		}
-		Equal(t, "the host after its last client", all.find(origin), nil)
+		kit.Equal(t, "the host after its last client", all.find(origin), nil)
 	}
 }
 
@@ -76,7 +76,7 @@ var (
 
 func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 	var all attachments
-	a := Must(all.add(oneAgent))
+	a := kit.Must(all.add(oneAgent))
 	tooLong := strings.Repeat("x", maxSessionID+1)
 	for _, update := range []wire.Update{{Loaded: "open"}, {Loaded: "closed"}, {Closed: "closed"}, {Loaded: tooLong}} {
 		all.update(a, update)
@@ -88,21 +88,21 @@ func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 		{Provider: oneAgent, Session: tooLong}:                false,
 		{Provider: anotherAgent, Session: "open"}:             false,
 	} {
-		Equal(t, fmt.Sprint(from), all.serve(from), want)
+		kit.Equal(t, fmt.Sprint(from), all.serve(from), want)
 	}
 	all.remove(a)
-	Equal(t, "attached after it has gone", all.has(oneAgent), false)
+	kit.Equal(t, "attached after it has gone", all.has(oneAgent), false)
 }
 
 func TestAttachmentsAreBoundedForEachAgent(t *testing.T) {
 	var all attachments
 	for range maxAttachments {
-		Must(all.add(oneAgent))
+		kit.Must(all.add(oneAgent))
 	}
 	_, err := all.add(oneAgent)
-	Equal(t, "one more", fmt.Sprint(err), "this host has 4 attachments to One, which is the limit")
+	kit.Equal(t, "one more", fmt.Sprint(err), "this host has 4 attachments to One, which is the limit")
 	_, err = all.add(anotherAgent)
-	Equal(t, "another agent's", err, nil)
+	kit.Equal(t, "another agent's", err, nil)
 }
 
 func TestStatusKeepsItsKeys(t *testing.T) {
@@ -113,14 +113,14 @@ func TestStatusKeepsItsKeys(t *testing.T) {
 	} {
 		members := fmt.Sprintf(known, attached)
 		var s Status
-		Check(json.Unmarshal([]byte(members+`,"of_a_later_release":[1]}`), &s))
-		Equal(t, "JSON", string(Must(json.Marshal(s))), members+"}")
-		Contains(t, s.String(), line)
+		kit.Check(json.Unmarshal([]byte(members+`,"of_a_later_release":[1]}`), &s))
+		kit.Equal(t, "JSON", string(kit.Must(json.Marshal(s))), members+"}")
+		kit.Contains(t, s.String(), line)
 	}
 }
 
 func TestQueryWithNoDaemon(t *testing.T) {
-	s := Query(t.Context(), TempDir(t))
-	Equal(t, "problem", s.Problems[0].Code, NoDaemon)
-	Contains(t, s.String(), "not running", "approvalbot serve")
+	s := Query(t.Context(), kit.TempDir(t))
+	kit.Equal(t, "problem", s.Problems[0].Code, NoDaemon)
+	kit.Contains(t, s.String(), "not running", "approvalbot serve")
 }
