@@ -75,8 +75,9 @@ func (m *matcher) operand(i int) {
 		return
 	}
 	m.ownOperands--
-	if m.Program.Has(OptionsBeforeVerb) {
+	if m.Program.Has(OptionsBeforeVerb) && len(m.Verbs) == 0 {
 		m.programOptions = nil
+		m.optionsEnded = false // a "--" before the verb ended only the program's
 	}
 	if m.verb(i) {
 		return

@@ -5,6 +5,8 @@ import "strings"
 // packages are the package managers.
 func packages() []Program {
 	location := valued("--prefix", "--cwd", "--dir", "-C", "--filter", "--workspace")
+	// A verb after "help" is only its topic. A launch still counts, as "help" may be an unknown option's value.
+	help := Verb{Names: []string{"help"}, Verbs: Verbs{launchInEnvironment()}}
 	return []Program{
 		{
 			Names:   []string{"npm", "pnpm", "pip", "pipx", "mamba", "micromamba", "gem", "composer", "apt", "apt-get", "dnf", "yum", "zypper", "apk", "brew", "snap", "dotnet"},
@@ -17,7 +19,7 @@ func packages() []Program {
 			Names:   []string{"uv", "poetry", "pipenv", "conda", "bundle"},
 			Traits:  Versioned | VerbAnywhere,
 			Options: valued("--directory", "--project").and(location),
-			Verbs:   packageVerbs(launchInEnvironment()),
+			Verbs:   packageVerbs(launchInEnvironment(), help),
 		},
 		{Names: []string{"cargo"}, Options: location, Verbs: packageVerbs(), Passwords: []Place{{After: "login"}}},
 		{Names: []string{"twine"}, Options: Options{"-p": Password}, Verbs: packageVerbs()},
