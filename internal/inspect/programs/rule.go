@@ -77,6 +77,9 @@ func matchesAny(word string, patterns []string) bool {
 
 // matches differs from path.Match in that * matches slashes too.
 func matches(word, pattern string) bool {
+	if word != "" && pattern != "" && pattern[0] != '*' && pattern[0] != word[0] {
+		return false // the first byte settles most words
+	}
 	piece, pattern, wild := strings.Cut(pattern, "*")
 	if !wild {
 		return word == piece

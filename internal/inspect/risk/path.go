@@ -54,10 +54,8 @@ func sensitive(name string) bool {
 	if inEtc(name) {
 		return true
 	}
-	for _, piece := range []string{".git/hooks", ".git/config", ".github/workflows", ".config/gh/", ".config/gcloud", "state/approvalbot"} {
-		if strings.Contains(name, piece) {
-			return true
-		}
+	if strings.Contains(name, "/") && inSensitiveFolder(name) {
+		return true
 	}
 	for part := range strings.SplitSeq(name, "/") {
 		switch part {
@@ -74,4 +72,14 @@ func sensitive(name string) bool {
 	default:
 		return strings.HasPrefix(base, ".env.") && base != ".env.example" && base != ".env.sample"
 	}
+}
+
+// inSensitiveFolder knows the places that take two parts of a path to name.
+func inSensitiveFolder(name string) bool {
+	for _, piece := range []string{".git/hooks", ".git/config", ".github/workflows", ".config/gh/", ".config/gcloud", "state/approvalbot"} {
+		if strings.Contains(name, piece) {
+			return true
+		}
+	}
+	return false
 }

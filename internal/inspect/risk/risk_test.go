@@ -40,13 +40,14 @@ func TestOfScript(t *testing.T) {
 
 func TestOfPath(t *testing.T) {
 	for path, want := range map[string]risk.Hints{
-		"src/../main.go":     0,
-		".env.example":       0,
-		".env":               risk.SensitivePath,
-		"../other":           risk.OutsideProject,
-		project + "2/a":      risk.OutsideProject,
-		"~/.ssh/config":      risk.SensitivePath | risk.OutsideProject,
-		"/private/etc/hosts": risk.SensitivePath | risk.OutsideProject,
+		"src/../main.go":      0,
+		".env.example":        0,
+		".env":                risk.SensitivePath,
+		".git/hooks/pre-push": risk.SensitivePath,
+		"../other":            risk.OutsideProject,
+		project + "2/a":       risk.OutsideProject,
+		"~/.ssh/config":       risk.SensitivePath | risk.OutsideProject,
+		"/private/etc/hosts":  risk.SensitivePath | risk.OutsideProject,
 	} {
 		if got := risk.OfPath(path, project); got != want {
 			t.Errorf("%q: got %q, want %q", path, got.Labels(), want.Labels())

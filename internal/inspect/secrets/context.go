@@ -5,7 +5,7 @@ import "strings"
 // contextual is Contextual for text without noise. The finders that it calls
 // append to spans; some also return the offset of the last byte that they used.
 func contextual(text string) []Span {
-	if len(text) < 4 || !strings.ContainsAny(text, "=: \t\n<(,%") {
+	if len(text) < 4 || !hasSeparator(text) {
 		return nil
 	}
 	var spans []Span
@@ -135,4 +135,16 @@ func commandLines(spans []Span, text string) []Span {
 		}
 	}
 	return spans
+}
+
+// hasSeparator reports whether text has a byte that may stand between a name and a value.
+// It runs on every word, where a plain loop is quicker than strings.ContainsAny.
+func hasSeparator(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case '=', ':', ' ', '\t', '\n', '<', '(', ',', '%':
+			return true
+		}
+	}
+	return false
 }

@@ -30,6 +30,9 @@ func (f *flow) node() Node {
 
 func (f *flow) link(from, to Node) {
 	if from != nowhere && to != nowhere {
+		if f.edges == nil {
+			f.edges = make([]edge, 0, 8) // enough for most one-liners
+		}
 		f.edges = append(f.edges, edge{from: from, to: to})
 	}
 }

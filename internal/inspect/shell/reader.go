@@ -105,7 +105,7 @@ func (r *reader) statement(s *syntax.Stmt, io streams) {
 		stmt *syntax.Stmt
 		io   streams
 	}
-	var rest []link
+	rest := make([]link, 0, 4) // most chains are this short, and then cost no allocation
 	for {
 		for i := range s.Comments {
 			r.comment(&s.Comments[i])

@@ -53,13 +53,23 @@ func (r *reader) word(w *syntax.Word, io streams, q quoting) Word {
 			}
 		}
 	}
-	b := builder{bytes: make([]byte, 0, 32), origins: make([]origin, 0, 32)}
+	room := min(w.End().Offset()-w.Pos().Offset(), 64) // a long word may be one expansion, which takes one byte
+	b := builder{bytes: make([]byte, 0, room), origins: make([]origin, 0, room)}
 	out.Expands = r.parts(&b, w.Parts, io, q)
 	out.Text = b.text()
 	return out
 }
 
-func expands(literal string) bool { return strings.ContainsAny(literal, "*?{") }
+// expands runs on every word, where a plain loop is several times quicker than strings.ContainsAny.
+func expands(literal string) bool {
+	for i := range len(literal) {
+		switch literal[i] {
+		case '*', '?', '{':
+			return true
+		}
+	}
+	return false
+}
 
 func (r *reader) parts(b *builder, parts []syntax.WordPart, io streams, q quoting) (expanding bool) {
 	hole := origin{start: quotedHole}

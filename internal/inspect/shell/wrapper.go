@@ -68,7 +68,7 @@ func (r *reader) actions(c *Command, at setting) {
 	if !c.Call.HasOption(programs.Action) {
 		return
 	}
-	var own []Word
+	own := make([]Word, 0, len(c.Args))
 	for args := c.Args; len(args) > 0; {
 		word := args[0]
 		own = append(own, word)
