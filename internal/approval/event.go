@@ -26,6 +26,7 @@ const (
 type Event struct {
 	Source
 	Kind      EventKind
+	Turn      string // empty if the agent does not say, and then it may be any
 	Calls     []Call
 	Directory string
 	Said      string // the agent's last message
