@@ -31,7 +31,7 @@ type Settings struct {
 	SegmentSize int64
 	CodexHome   string
 
-	Warnings []string // about lines that were ignored, and settings that defeat each other
+	Warnings []string // about ignored lines, doubtful values, and settings that defeat each other
 	// Transient returns what flags and the environment gave. That can hold the token, so it too is a closure.
 	Transient func() Values
 }
@@ -83,9 +83,7 @@ func Load(dataDir string, flags Values) (Settings, error) {
 		if value == "" {
 			continue
 		}
-		if problem := d.set(&s, value); problem != nil {
-			err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Key, from.where, problem))
-		}
+		err = errors.Join(err, s.apply(d, value, from))
 		if from.transient {
 			transient[d.Key] = value
 		}
@@ -94,6 +92,21 @@ func Load(dataDir string, flags Values) (Settings, error) {
 		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
 	}
 	return s, err
+}
+
+// apply gives one setting its value. A fault that need not stop the daemon becomes a warning.
+func (s *Settings) apply(d Definition, value string, from source) error {
+	err := d.set(s, value)
+	if err == nil {
+		return nil
+	}
+	err = fmt.Errorf("%s in %s: %w", d.Key, from.where, err)
+	_, isWarning := errors.AsType[warning](err)
+	if d.Key.isStrict() && !isWarning {
+		return err
+	}
+	s.Warnings = append(s.Warnings, err.Error())
+	return nil
 }
 
 // A source is one place that settings come from.

@@ -29,6 +29,7 @@ type Status struct {
 	TimeoutSecs  float64            `json:"timeout_seconds,omitzero"`
 	Ledger       *ledger.Health     `json:"ledger,omitzero"`
 	Problems     []telegram.Problem `json:"problems"`
+	Warnings     []string           `json:"warnings,omitempty"` // about the daemon's settings; they leave it healthy
 }
 
 // Codes of the problems that are not Telegram's.
@@ -47,6 +48,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		Attached:    d.attachedAgents(origin),
 		TimeoutSecs: d.Timeout.Seconds(),
 		Ledger:      new(d.ledger.Health()),
+		Warnings:    d.Warnings,
 	}
 	s.OpenRequests, s.Here = d.broker.State()
 	polled, problems := d.telegram.Health()
@@ -65,6 +67,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		s.ViaHubAs = origin.Host
 		s.OpenRequests = d.broker.OpenFrom(origin)
 		s.Ledger = nil
+		s.Warnings = nil
 		for i := range s.Problems {
 			s.Problems[i].Message = "the hub has a problem (" + s.Problems[i].Code + "); run approvalbot doctor there"
 		}

@@ -75,6 +75,9 @@ func (s Status) String() string {
 	for _, p := range s.Problems {
 		line("Problem", p.Message)
 	}
+	for _, warning := range s.Warnings {
+		line("Warning", warning)
+	}
 	return b.String()
 }
 

@@ -51,11 +51,7 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	status := daemon.Query(ctx, dataDir)
 	settings, err := config.Load(dataDir, nil)
 	e := &exam{program: program, version: version, settings: settings, daemon: status}
-	if err == nil && len(settings.Warnings) > 0 {
-		e.add("settings", Warn, e.settings.Warnings[0])
-	} else {
-		e.result("settings", err, "they can be read")
-	}
+	e.checkSettings(err)
 	e.token(ctx, err == nil)
 	e.polling()
 	e.pairing()
@@ -64,6 +60,22 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	e.agents(ctx)
 	e.OK = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == Fail })
 	return e.Report
+}
+
+// checkSettings gives each warning a line. The daemon's count too, since its flags and environment are not ours.
+func (e *exam) checkSettings(loadErr error) {
+	warnings := slices.Clone(e.settings.Warnings)
+	for _, warning := range e.daemon.Warnings {
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, "when the daemon started: "+warning)
+		}
+	}
+	if loadErr != nil || len(warnings) == 0 {
+		e.result("settings", loadErr, "they can be read")
+	}
+	for _, warning := range warnings {
+		e.add("settings", Warn, warning)
+	}
 }
 
 // add takes a message in the form of all our errors: the cause, a semicolon, the fix.
