@@ -30,9 +30,8 @@ func (u *usage) release(r *Request) {
 	u.bytes -= r.size()
 }
 
-// admit opens a, or settles it where nobody is to be asked. It counts a among
-// the broker's tasks, and says so, unless Close may have finished waiting for those.
-func (b *Broker) admit(a *ask, route routing.Route) (counted bool) {
+// admit opens a, or settles it where nobody is to be asked.
+func (b *Broker) admit(a *ask, route routing.Route) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.session = b.session(a.request.Source)
@@ -44,7 +43,6 @@ func (b *Broker) admit(a *ask, route routing.Route) (counted bool) {
 	switch {
 	case b.stopping:
 		b.settle(a, Stopped, Actor{})
-		return false
 	case refusal != "":
 		a.verdict.Reason = refusal
 		b.settle(a, Refused, Actor{})
@@ -58,8 +56,6 @@ func (b *Broker) admit(a *ask, route routing.Route) (counted bool) {
 	default:
 		b.enter(a, route)
 	}
-	b.tasks.Add(1)
-	return true
 }
 
 // voidNamesakes ends the open requests whose name a now has.

@@ -3,19 +3,18 @@ package approval
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/render"
 )
-
-// maxHeld bounds the answers that wait for one ask's sends and edits.
-const maxHeld = 32
 
 const (
 	notOperator = "You are not an operator of this bot. Nothing was decided."
 	staleCard   = "Expired: this card is stale, and nothing was decided."
 	staleCopy   = "This copy of the card is stale, and nothing was decided. Use the newer one."
 	notACard    = "That is not an open card: it has expired, or it never was one. Nothing was decided."
+	nextIsUp    = "The next question came up as you typed, so that reply did not count. Read it, and reply again."
 	notOffered  = "That does not match the card as it stands, and nothing was decided. Look again."
 )
 
@@ -28,6 +27,9 @@ type answer struct {
 	token     string // of a tap
 	reply     *Reply
 	respond   func(Feedback)
+
+	question   int       // the one that its card was known to show when a reply came
+	leadsUntil time.Time // once held, it keeps later answers waiting until then
 }
 
 func declined(words string) Feedback { return Feedback{Text: render.Say(words)} }
@@ -96,7 +98,9 @@ func (b *Broker) Reply(r Reply, respond func(Feedback)) {
 		a = b.askQuotedIn(r.Quoted) // its send may not have returned yet
 	}
 	if a != nil {
-		b.consider(a, answer{actor: r.Actor, operators: operators, place: r.To, seen: r.Quoted, reply: &r, respond: respond})
+		ans := answer{actor: r.Actor, operators: operators, place: r.To, seen: r.Quoted, reply: &r, respond: respond}
+		ans.question = a.questionRead(r)
+		b.consider(a, ans)
 	} else if old := b.settled.withCardAt(r.To); old != nil {
 		respond(tooLate(old.ending))
 	} else {
@@ -123,42 +127,19 @@ func (b *Broker) askQuotedIn(text string) *ask {
 	return nil
 }
 
-// consider applies an answer. One that does not fit the card as last confirmed
-// may be for a send or an edit that has not returned, so it is held for that call.
-func (b *Broker) consider(a *ask, ans answer) {
-	b.settleIfOver(a)
-	if a.isSettled() {
-		ans.respond(tooLate(a.verdict.Ending))
-		return
-	}
-	c := a.cardIn(ans.place.Chat)
-	route := b.router.Route(a.request.subject(), ans.operators)
-	if c == nil || !route.DecidesAlone(ans.actor.ID) {
-		ans.respond(declined(notOffered))
-		return
-	}
+// readingTime is how long a question that someone else brought up must have been on a card to be replied to.
+const readingTime = 3 * time.Second
 
-	var feedback Feedback
-	if c.isAt(ans.place) {
-		feedback = b.apply(a, c, ans)
-	} else {
-		feedback = declined(staleCopy)
-		feedback.Orphan = !c.busy && b.askAt(ans.place) == nil
+// questionRead returns the number of the question that r's writer can have read,
+// or zero. The quoted text cannot tell: it is the card as it reads on delivery.
+func (a *ask) questionRead(r Reply) int {
+	c := a.cardIn(r.To.Chat)
+	if c == nil || c.shown.question <= 1 {
+		return 1
 	}
-	if !feedback.Taken && c.busy && len(a.held) < maxHeld {
-		a.held = append(a.held, ans)
-		return
+	unexpected := a.advancedBy != r.Actor.ID && time.Since(c.questionSince) < readingTime
+	if unexpected || r.BeforeEdit {
+		return 0
 	}
-	if ans.reply != nil && c.isAt(ans.place) {
-		c.lastReply = max(c.lastReply, ans.reply.Message)
-	}
-	ans.respond(feedback)
-}
-
-func (b *Broker) considerHeld(a *ask) {
-	held := a.held
-	a.held = nil
-	for _, ans := range held {
-		b.consider(a, ans)
-	}
+	return c.shown.question
 }

@@ -45,9 +45,9 @@ func (b *Broker) applyReply(a *ask, c *card, ans answer) Feedback {
 	}
 	due := b.view(a, c)
 	text := strings.TrimSpace(ans.reply.Text)
-	if due.asksQuestion && text != "" {
-		if due.text.String() != ans.seen {
-			return declined(notOffered)
+	if due.question > 0 && text != "" {
+		if due.question != ans.question {
+			return declined(nextIsUp)
 		}
 		return b.advance(a, a.questionnaire.Type(text), ans.actor)
 	}
@@ -103,6 +103,7 @@ func (b *Broker) advance(a *ask, progress questions.Progress, by Actor) Feedback
 		a.refreshCards()
 		return taken("Tap Confirm when you are done.")
 	case questions.Next:
+		a.advancedBy = by.ID
 		a.refreshCards()
 		return taken("Noted. On to the next question.")
 	}

@@ -16,13 +16,14 @@ type ask struct {
 	id          fingerprint.ID
 	request     *Request
 	fingerprint fingerprint.Keyed
-	agent       fingerprint.Keyed
+	turn        turn
 	call        fingerprint.Keyed
 	repeat      fingerprint.Keyed
 	rendered    render.Card
 	display     fingerprint.Display
 	askedAt     time.Time
 	deadline    time.Time
+	wallClock   func() time.Time
 	asker       context.Context
 	waiting     context.Context // ends when the ask settles
 	stopWaiting context.CancelFunc
@@ -34,6 +35,7 @@ type ask struct {
 	// The broker's lock guards the rest.
 	held          []answer // they wait for a send or an edit to return
 	questionnaire *questions.Questionnaire
+	advancedBy    int64 // who answered the last question
 	displayedAt   time.Time
 	verdict       Verdict
 	settledBy     Actor
@@ -46,11 +48,12 @@ func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
 		id:          fingerprint.NewID(),
 		request:     r,
 		fingerprint: r.fingerprint(b.key),
-		agent:       b.key.Ref("agent", r.Agent),
+		turn:        b.turn(r.Agent, r.Turn),
 		call:        b.key.Sum("call", r.Call),
 		repeat:      b.key.Sum("repeat", r.Repeat),
 		askedAt:     now,
 		deadline:    now.Add(b.Timeout),
+		wallClock:   b.WallClock,
 		asker:       ctx,
 	}
 	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline})
@@ -62,14 +65,19 @@ func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
 	return a
 }
 
+// wakeCheck is how soon a deadline that passed while the machine slept is noticed.
+const wakeCheck = 2 * time.Second
+
 // await blocks until a has settled, or is due to.
 func (a *ask) await() {
-	deadline := time.NewTimer(time.Until(a.deadline))
-	defer deadline.Stop()
-	select {
-	case <-a.waiting.Done():
-	case <-a.asker.Done():
-	case <-deadline.C:
+	for !a.pastDeadline() {
+		select {
+		case <-a.waiting.Done():
+			return
+		case <-a.asker.Done():
+			return
+		case <-time.After(min(wakeCheck, time.Until(a.deadline))):
+		}
 	}
 }
 
@@ -77,8 +85,7 @@ func (a *ask) isSettled() bool { return a.verdict.Ending != 0 }
 
 // pastDeadline reads the wall clock too, because the monotonic one stands still while a laptop sleeps.
 func (a *ask) pastDeadline() bool {
-	now := time.Now()
-	return !now.Before(a.deadline) || !now.Round(0).Before(a.deadline.Round(0))
+	return !time.Now().Before(a.deadline) || !a.wallClock().Round(0).Before(a.deadline.Round(0))
 }
 
 func (a *ask) hasTerminal() bool { return a.request.Provider != snapshot.Exec }

@@ -31,6 +31,7 @@ type Options struct {
 	Notices   bool
 	QuoteLast bool // notices carry the agent's last message
 	Log       zerolog.Logger
+	WallClock func() time.Time // if nil, time.Now
 }
 
 // A Broker opens and settles requests.
@@ -56,6 +57,9 @@ type Broker struct {
 
 // New returns a Broker, and starts closing what an earlier run left open.
 func New(o Options) *Broker {
+	if o.WallClock == nil {
+		o.WallClock = time.Now
+	}
 	b := &Broker{
 		Options: o,
 		key:     fingerprint.NewKey(),
@@ -73,33 +77,50 @@ func New(o Options) *Broker {
 	return b
 }
 
-// Ask blocks until r is settled and both of its rows are written. Cancelling
-// ctx withdraws the request.
+// Ask blocks until r is settled and both of its rows are kept. Cancelling ctx
+// withdraws the request.
 func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
-	counted := b.admit(a, b.router.Route(r.subject(), b.Operators()))
+	counted := b.enlist(a)
+	b.contained(a, func() { b.admit(a, b.router.Route(r.subject(), b.Operators())) })
 	asked := b.askedRow(a)
-	b.Journal.Record(a.id.String(), asked)
+	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })
 
 	var presenting sync.WaitGroup
 	for _, c := range a.cards {
-		presenting.Go(func() { b.present(a, c) })
+		presenting.Go(func() { b.contained(a, func() { b.present(a, c) }) })
 	}
 	a.await()
 	verdict, answered := b.conclude(a, asked)
-	b.Journal.Record(a.id.String(), answered)
-	b.logSettled(verdict, answered)
+	b.contained(a, func() { b.Journal.Record(a.id.String(), answered) })
 
+	finish := func() {
+		b.logSettled(verdict, answered)
+		presenting.Wait()
+		b.closeCards(a.closing())
+	}
 	if !counted {
-		b.Journal.Done(a.id.String())
+		b.contained(a, finish)
 		return verdict
 	}
 	go func() {
 		defer b.tasks.Done()
-		presenting.Wait()
-		b.closeCards(a.closing())
+		b.contained(a, finish)
 	}()
 	return verdict
+}
+
+// enlist gives a its session. It counts a among the broker's tasks, and says so,
+// unless Close may have finished waiting for those.
+func (b *Broker) enlist(a *ask) (counted bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	a.session = b.session(a.request.Source)
+	if b.stopping {
+		return false
+	}
+	b.tasks.Add(1)
+	return true
 }
 
 // conclude returns the verdict and the answered row of an ask whose wait is over.

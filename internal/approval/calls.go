@@ -9,40 +9,98 @@ import (
 // maxCalls bounds the calls that a session remembers. It is more than can be open.
 const maxCalls = 2 * MaxOpenSession
 
-// A call is a tool call that has not been reported as ended. Requests carry no
-// id, so identical ones are told apart by the order in which they were announced.
-type call struct {
-	agent   fingerprint.Keyed
-	what    fingerprint.Keyed
-	id      fingerprint.Keyed // zero if the call was not announced
-	claimed bool              // a request has been tied to it
-	ask     *ask              // that request, while it is open
+// A turn is one agent's work on one prompt.
+type turn struct {
+	agent fingerprint.Keyed
+	id    fingerprint.Keyed // zero if the agent does not say
 }
 
-func (c *call) announced() bool { return c.id != fingerprint.Keyed{} }
+func (b *Broker) turn(agent, id string) turn {
+	return turn{agent: b.key.Ref("agent", agent), id: b.optionalRef("turn", id)}
+}
+
+// optionalRef is zero for an empty id.
+func (b *Broker) optionalRef(kind, id string) fingerprint.Keyed {
+	if id == "" {
+		return fingerprint.Keyed{}
+	}
+	return b.key.Ref(kind, id)
+}
+
+// mayBe reports whether t and other can be the same turn.
+func (t turn) mayBe(other turn) bool {
+	var unknown fingerprint.Keyed
+	return t.agent == other.agent && (t.id == other.id || t.id == unknown || other.id == unknown)
+}
+
+// A call is a tool call. Requests carry no id, so identical ones are told apart
+// by the order in which they were announced. A call's start, request and end may
+// come in any order, and its end twice.
+type call struct {
+	turn    turn
+	what    fingerprint.Keyed
+	id      fingerprint.Keyed // zero until an event has named it
+	claimed bool              // a request has been tied to it
+	ended   bool
+	ask     *ask // that request, while it is open
+}
+
+func (c *call) named() bool { return c.id != fingerprint.Keyed{} }
+
+// resembles reports whether c is still running, and other may be the same call.
+func (c *call) resembles(other *call) bool {
+	return !c.ended && c.turn.mayBe(other.turn) && c.what == other.what
+}
 
 func (s *session) trackCall(c *call) {
 	if len(s.calls) >= maxCalls {
-		s.removeCall(slices.IndexFunc(s.calls, func(c *call) bool { return c.ask == nil }))
+		s.removeCall(s.leastNeededCall())
 	}
 	s.calls = append(s.calls, c)
 }
 
+func (s *session) leastNeededCall() int {
+	older := s.calls[:len(s.calls)/2]
+	if i := slices.IndexFunc(older, func(c *call) bool { return c.ended }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(s.calls, func(c *call) bool { return c.ask == nil })
+}
+
 func (s *session) removeCall(i int) { s.calls = slices.Delete(s.calls, i, i+1) }
+
+// reportedCall returns the call that an event names: the one with its id, or else
+// the oldest whose request came first, or else a new one.
+func (s *session) reportedCall(reported *call) *call {
+	for _, c := range s.calls {
+		if c.named() && c.id == reported.id && c.turn.agent == reported.turn.agent {
+			return c
+		}
+	}
+	for _, c := range s.calls {
+		if !c.named() && c.claimed && c.resembles(reported) {
+			c.id = reported.id
+			return c
+		}
+	}
+	s.trackCall(reported)
+	return reported
+}
 
 // claimCall ties a to the oldest announced call that it could be.
 func (s *session) claimCall(a *ask) {
 	if a.request.Call == nil {
 		return
 	}
+	asked := &call{turn: a.turn, what: a.call, claimed: true, ask: a}
 	for _, c := range s.calls {
-		if !c.claimed && c.agent == a.agent && c.what == a.call {
+		if !c.claimed && c.named() && c.resembles(asked) {
 			c.claimed = true
 			c.ask = a
 			return
 		}
 	}
-	s.trackCall(&call{agent: a.agent, what: a.call, claimed: true, ask: a})
+	s.trackCall(asked)
 }
 
 // releaseCall unties a settled ask. A call that may still run keeps its place,
@@ -54,27 +112,21 @@ func (s *session) releaseCall(a *ask) {
 	}
 	s.calls[i].ask = nil
 	neverRuns := a.verdict.Ending == Denied || a.verdict.Ending == Cancelled
-	if neverRuns && !s.calls[i].announced() {
+	if neverRuns && !s.calls[i].named() {
 		s.removeCall(i)
 	}
 }
 
-// endCall removes a call, and returns its request if that is still open.
-func (s *session) endCall(ended *call) *ask {
-	sameID := func(c *call) bool { return c.agent == ended.agent && c.id == ended.id }
-	sameInput := func(c *call) bool { return c.agent == ended.agent && !c.announced() && c.what == ended.what }
-	i := slices.IndexFunc(s.calls, sameID)
-	if i < 0 {
-		i = slices.IndexFunc(s.calls, sameInput)
-	}
-	if i < 0 {
-		return nil
-	}
-	a := s.calls[i].ask
-	s.removeCall(i)
-	return a
+// endCall ends a call, and returns its request if that is still open.
+func (s *session) endCall(reported *call) *ask {
+	c := s.reportedCall(reported)
+	c.ended = true
+	return c.ask
 }
 
-func (s *session) dropCalls(agent fingerprint.Keyed) {
-	s.calls = slices.DeleteFunc(s.calls, func(c *call) bool { return c.agent == agent })
+// endCalls ends every call of a turn.
+func (s *session) endCalls(over turn) {
+	for _, c := range s.calls {
+		c.ended = c.ended || c.turn.mayBe(over)
+	}
 }

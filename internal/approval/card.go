@@ -1,5 +1,10 @@
 package approval
 
+import (
+	"slices"
+	"time"
+)
+
 // A delivery is the state of the extra messages that a button asks for.
 type delivery int
 
@@ -19,6 +24,9 @@ type card struct {
 	diff      delivery
 	lastReply int // the id of the newest reply that was applied
 	wake      chan struct{}
+
+	questionSince time.Time // when its question was confirmed
+	deniedAt      Place     // where a deny found it, if its send had not returned
 }
 
 func newCard(chat int64) *card {
@@ -57,4 +65,22 @@ func (a *ask) everyCardFailed() bool {
 		}
 	}
 	return true
+}
+
+// show notes a view that Telegram has confirmed.
+func (c *card) show(v view) {
+	if v.question != c.shown.question {
+		c.questionSince = time.Now()
+	}
+	c.shown = v
+}
+
+// places returns every message that is known to be this card.
+func (c *card) places() (places []Place) {
+	for _, at := range []Place{c.place, c.deniedAt} {
+		if at.Message != 0 && !slices.Contains(places, at) {
+			places = append(places, at)
+		}
+	}
+	return places
 }

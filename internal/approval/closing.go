@@ -23,9 +23,7 @@ func (a *ask) closing() closing {
 	last.Patient = true
 	c := closing{id: a.id.String(), last: last}
 	for _, card := range a.cards {
-		if card.place.Message != 0 {
-			c.places = append(c.places, card.place)
-		}
+		c.places = append(c.places, card.places()...)
 	}
 	return c
 }

@@ -3,7 +3,7 @@ package approval
 import (
 	"slices"
 
-	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/approval/notices"
 )
 
 // An EventKind is something that an agent reports without asking.
@@ -39,12 +39,12 @@ type Call struct {
 	What []byte
 }
 
-// Observe takes an event.
+// Observe takes an event. One that comes late acts only on its own turn and call.
 func (b *Broker) Observe(e *Event) {
-	agent := b.key.Ref("agent", e.Agent)
+	of := b.turn(e.Agent, e.Turn)
 	calls := make([]*call, len(e.Calls))
 	for i, c := range e.Calls {
-		calls[i] = &call{agent: agent, what: b.key.Sum("call", c.What), id: b.key.Ref("id", c.ID)}
+		calls[i] = &call{turn: of, what: b.key.Sum("call", c.What), id: b.optionalRef("id", c.ID)}
 	}
 	notice := b.notice(e.Source, e.Directory, e.news(), e.Said)
 
@@ -52,44 +52,56 @@ func (b *Broker) Observe(e *Event) {
 	defer b.mu.Unlock()
 	s := b.session(e.Source)
 	switch e.Kind {
-	case TurnStarted, CallsStarting:
+	case TurnStarted:
+		s.startTurn(of)
+	case CallsStarting:
 		for _, c := range calls {
-			s.trackCall(c)
+			s.reportedCall(c)
 		}
-		b.notifier.Working(s.ref)
 	case CallsEnded:
 		for _, c := range calls {
 			if a := s.endCall(c); a != nil {
 				b.settle(a, AnsweredElsewhere, Actor{})
 			}
 		}
+	case TurnEnded, TurnFailed, Interrupted, Declined:
+		b.endTurn(s, of, e.Kind)
+	case SessionEnded:
+		b.endSession(s)
+	}
+	if !s.hasMovedOnFrom(of) {
+		b.notify(s, e, notice)
+	}
+}
+
+// notify tells the notifier how the session's current turn goes.
+func (b *Broker) notify(s *session, e *Event, notice notices.Notice) {
+	switch e.Kind {
+	case TurnStarted, CallsStarting, CallsEnded:
 		b.notifier.Working(s.ref)
 	case TurnEnded, TurnFailed, Interrupted, Declined:
-		b.endTurn(s, agent, e.Kind)
-		if e.Agent == "" && !e.Busy {
+		stillAsking := slices.ContainsFunc(s.open, func(a *ask) bool { return a.request.Agent == "" })
+		if e.Agent == "" && !e.Busy && !stillAsking {
 			b.notifier.Ended(notice)
 		}
 	case Waiting:
 		if len(s.open) == 0 {
 			b.notifier.Waiting(notice)
 		}
-	case SessionEnded:
-		b.endSession(s)
 	}
 }
 
-// endTurn settles one agent's requests on the spot, so whatever is open is of a turn that still runs.
-func (b *Broker) endTurn(s *session, agent fingerprint.Keyed, how EventKind) {
+func (b *Broker) endTurn(s *session, over turn, how EventKind) {
 	ending := TurnOver
 	if how == Declined {
 		ending = AnsweredElsewhere
 	}
 	for _, a := range slices.Clone(s.open) {
-		if a.agent == agent {
+		if a.turn.mayBe(over) {
 			b.settle(a, ending, Actor{})
 		}
 	}
-	s.dropCalls(agent)
+	s.endCalls(over)
 }
 
 func (b *Broker) endSession(s *session) {

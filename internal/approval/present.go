@@ -30,7 +30,7 @@ func (b *Broker) present(a *ask, c *card) {
 		case <-a.waiting.Done():
 			return
 		case <-reminder.C:
-			reminding.Go(func() { b.remind(a, c) })
+			reminding.Go(func() { b.contained(a, func() { b.remind(a, c) }) })
 		case <-c.wake:
 			b.sendPages(a, c, &c.rest, a.rendered.Pages)
 			b.sendPages(a, c, &c.diff, a.diffPages)
@@ -74,7 +74,7 @@ func (b *Broker) delivered(a *ask, c *card, place Place, v view) {
 	defer b.mu.Unlock()
 	c.busy = false
 	c.place = place
-	c.shown = v
+	c.show(v)
 	if a.displayedAt.IsZero() {
 		a.displayedAt = time.Now()
 	}
@@ -102,7 +102,7 @@ func (b *Broker) redraw(a *ask, c *card) {
 	defer b.mu.Unlock()
 	c.busy = false
 	if err == nil {
-		c.shown = v
+		c.show(v)
 	}
 	b.considerHeld(a)
 }

@@ -60,6 +60,8 @@ type Reply struct {
 	Quoted  string // the text of that message
 	Message int    // the reply's own id
 	Text    string
+
+	BeforeEdit bool // that message was edited after the reply was sent
 }
 
 // Feedback tells a person what their tap or reply did.

@@ -35,6 +35,7 @@ type Request struct {
 
 	Raced        bool   // the terminal may answer without our knowing at once
 	Live         bool   // a person can answer at the terminal while we wait
+	Headless     bool   // the agent is known to have no terminal, and takes no decision for a refusal
 	TerminalOnly bool   // it cannot be answered from a phone
 	Refusal      string // why it is refused unseen, if it is
 }

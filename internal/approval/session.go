@@ -20,6 +20,20 @@ type session struct {
 	lastSeen time.Time
 	open     []*ask
 	calls    []*call
+
+	currentTurn, previousTurn turn
+}
+
+func (s *session) startTurn(t turn) {
+	if t != s.currentTurn && t != s.previousTurn {
+		s.previousTurn = s.currentTurn
+		s.currentTurn = t
+	}
+}
+
+// hasMovedOnFrom reports whether a later turn than t has started.
+func (s *session) hasMovedOnFrom(t turn) bool {
+	return t == s.previousTurn && t.id != fingerprint.Keyed{}
 }
 
 // session returns the session of a source, which it starts if need be.

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
 
 	"approvalbot/internal/fingerprint"
@@ -24,7 +25,7 @@ type settledCache struct {
 func (c *settledCache) add(a *ask) {
 	s := settledAsk{id: a.id, ending: a.verdict.Ending}
 	for _, card := range a.cards {
-		s.places = append(s.places, card.place)
+		s.places = append(s.places, card.place, cmp.Or(card.deniedAt, card.place))
 	}
 	c.ring[c.next] = s
 	c.next = (c.next + 1) % len(c.ring)

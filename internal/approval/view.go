@@ -41,9 +41,9 @@ type action struct {
 
 // A view is how one card looks.
 type view struct {
-	text         render.Text
-	rows         [][]action
-	asksQuestion bool
+	text     render.Text
+	rows     [][]action
+	question int // the number of the question that it asks, from 1
 }
 
 func (v view) offers(act action) bool {
@@ -85,7 +85,7 @@ func (b *Broker) view(a *ask, c *card) view {
 		}
 	}
 	first = append(first, deny)
-	if a.hasTerminal() {
+	if a.hasTerminal() && !a.request.Headless {
 		first = append(first, useTerminal)
 	}
 	hasDiff := b.ShowDiffs && len(s.Changes) > 0
@@ -98,7 +98,7 @@ func (b *Broker) view(a *ask, c *card) view {
 }
 
 func (a *ask) questionView() view {
-	v := view{text: a.rendered.Status(a.questionnaire.Prompt()), asksQuestion: true}
+	v := view{text: a.rendered.Status(a.questionnaire.Prompt()), question: len(a.questionnaire.Answers()) + 1}
 	for _, button := range a.questionnaire.Buttons() {
 		v.rows = append(v.rows, []action{{verb: choose, choice: button}})
 	}

@@ -48,6 +48,7 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	add(snapshot.Subagent, "Asked by a subagent.")
 	add(snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
 	add(snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
+	add(snapshot.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
 	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
 	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
 	return sentences

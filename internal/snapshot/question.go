@@ -8,7 +8,10 @@ import (
 )
 
 // An Option is one answer that a question offers.
-type Option struct{ Label, Description string }
+type Option struct {
+	Label, Description string
+	HasPreview         bool // a mock-up or a piece of code, which stays on the agent's machine
+}
 
 // Ask adds a question with its numbered options.
 func (b *Builder) Ask(question string, options []Option, several bool) {
@@ -22,6 +25,9 @@ func (b *Builder) Ask(question string, options []Option, several bool) {
 			b.Line("", o.Description)
 			b.depth--
 		}
+		if o.HasPreview {
+			b.Note(PreviewOmitted | BodyOmitted)
+		}
 		var scratch Builder // a button may shorten what the card shows whole
 		choice.Options = append(choice.Options, scratch.bound(o.Label, mask.Data("", o.Label), MaxField))
 	}
@@ -33,7 +39,11 @@ func (b *Builder) Ask(question string, options []Option, several bool) {
 func Options(array strictjson.Value) (options []Option) {
 	for item := range array.Items() {
 		o := item.Members()
-		options = append(options, Option{Label: o.Get("label").Text(), Description: o.Get("description").Text()})
+		options = append(options, Option{
+			Label:       o.Get("label").Text(),
+			Description: o.Get("description").Text(),
+			HasPreview:  o.Get("preview").Text() != "",
+		})
 	}
 	return options
 }

@@ -74,6 +74,7 @@ const (
 	BodyOmitted
 	EnvironmentOmitted
 	HeadersOmitted
+	PreviewOmitted
 )
 
 // Has reports whether n holds a note.
