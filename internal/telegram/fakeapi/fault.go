@@ -1,9 +1,11 @@
 package fakeapi
 
 import (
+	"context"
 	"fmt"
 	"html"
 	"net/http"
+	"time"
 )
 
 // A Call is a request about to be served.
@@ -21,6 +23,8 @@ type Fault struct {
 	RetryAfter int  // seconds
 	Hang       bool // never answers; ends when the client gives up or the server closes
 	LoseReply  bool // performs the call, then drops the connection
+	// Slow performs the call at once, and holds back its confirmation this long.
+	Slow time.Duration
 }
 
 // Inject has f decide the fate of every call as it arrives. Calls of f never
@@ -43,6 +47,14 @@ func (s *Server) admit(c Call) Fault {
 	s.injecting.Lock()
 	defer s.injecting.Unlock()
 	return f(c)
+}
+
+// holdReply returns when a slow call's reply is due, or its client has left.
+func (f Fault) holdReply(ctx context.Context) {
+	select {
+	case <-time.After(f.Slow):
+	case <-ctx.Done():
+	}
 }
 
 func (f Fault) writeStatus(w http.ResponseWriter, r *http.Request) {
