@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,7 +27,8 @@ const (
 type Options struct {
 	Token  func() string
 	APIURL string
-	Rate   float64 // messages a second in one private chat
+	Proxy  *url.URL // nil for a direct connection
+	Rate   float64  // messages a second in one private chat
 	Log    zerolog.Logger
 }
 
@@ -57,6 +59,9 @@ func New(o Options) (*Client, error) {
 	}
 	c.life, c.end = context.WithCancel(context.Background())
 	c.transport.MaxIdleConnsPerHost = 8
+	if o.Proxy != nil {
+		c.transport.Proxy = http.ProxyURL(o.Proxy)
+	}
 	client := &http.Client{
 		Transport: c.transport,
 		Timeout:   pollTime + callDeadline,
