@@ -23,6 +23,8 @@ const (
 	BotToken     Key = "TELEGRAM_BOT_TOKEN"
 	BotTokenFile Key = "TELEGRAM_BOT_TOKEN_FILE"
 	CodexHome    Key = "CODEX_HOME"
+	CodexAttach  Key = "CODEX_ATTACH"
+	Proxy        Key = "HTTPS_PROXY"
 	Delay        Key = "APPROVAL_DELAY"
 	ShowDiffs    Key = "APPROVAL_SHOW_DIFFS"
 )
@@ -32,6 +34,10 @@ const MaxTimeout = 24 * time.Hour
 
 // Flag returns the name of the key's command-line flag.
 func (k Key) Flag() string { return strings.ToLower(strings.ReplaceAll(string(k), "_", "-")) }
+
+// IsSecret reports whether the key's value can hold a credential. Such a key has
+// no flag and goes into no service's file, since other users can read both.
+func (k Key) IsSecret() bool { return k == BotToken || k == Proxy }
 
 // A Definition is one setting.
 type Definition struct {
@@ -66,6 +72,11 @@ var Definitions = []Definition{
 		Key:  "TELEGRAM_API_URL",
 		Help: "a Bot API server other than Telegram's",
 		set:  setAPIURL,
+	},
+	{
+		Key:  Proxy,
+		Help: "a proxy through which Telegram is reached",
+		set:  setProxy,
 	},
 	{
 		Key:  "TELEGRAM_RATE",
@@ -111,6 +122,11 @@ var Definitions = []Definition{
 		Key:  CodexHome,
 		Help: "where Codex's shared daemon is looked for (default ~/.codex)",
 		set:  setCodexHome,
+	},
+	{
+		Key:  CodexAttach,
+		Help: "take requests from Codex's shared daemon (default true)",
+		set:  func(s *Settings, v string) error { return setBool(&s.CodexAttach, v) },
 	},
 }
 

@@ -4,10 +4,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,6 +23,7 @@ type Settings struct {
 	Operators   []int64
 	Chat        int64
 	APIURL      string
+	Proxy       *url.URL // nil for none; it can hold a password, so show only its Host
 	Rate        float64
 	Timeout     time.Duration
 	Delay       time.Duration
@@ -30,6 +33,7 @@ type Settings struct {
 	Retention   time.Duration
 	SegmentSize int64
 	CodexHome   string
+	CodexAttach bool
 
 	Warnings []string // about ignored lines, doubtful values, and settings that defeat each other
 	// Transient returns what flags and the environment gave. That can hold the token, so it too is a closure.
@@ -49,12 +53,13 @@ type Values map[Key]string
 func Defaults(dataDir string) Settings {
 	home, _ := os.UserHomeDir() // without a home there is no Codex to find
 	return Settings{
-		DataDir:   dataDir,
-		APIURL:    "https://api.telegram.org",
-		Rate:      1,
-		Timeout:   time.Hour,
-		Notices:   true,
-		CodexHome: filepath.Join(home, ".codex"),
+		DataDir:     dataDir,
+		APIURL:      "https://api.telegram.org",
+		Rate:        1,
+		Timeout:     time.Hour,
+		Notices:     true,
+		CodexHome:   filepath.Join(home, ".codex"),
+		CodexAttach: true,
 	}
 }
 
@@ -70,6 +75,7 @@ func Load(dataDir string, flags Values) (Settings, error) {
 	for _, d := range Definitions {
 		environment[d.Key] = os.Getenv(string(d.Key))
 	}
+	environment[Proxy] = cmp.Or(environment[Proxy], os.Getenv("https_proxy"))
 	sources := []source{
 		{values: flags, where: "a flag", transient: true},
 		{values: environment, where: "the environment", transient: true},

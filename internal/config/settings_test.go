@@ -14,6 +14,7 @@ func load(t *testing.T, file string) (config.Settings, error) {
 	for _, d := range config.Definitions {
 		t.Setenv(string(d.Key), "")
 	}
+	t.Setenv("https_proxy", "")
 	dir := TempDir(t)
 	Write(config.FilePath(dir), file)
 	return config.Load(dir, nil)
