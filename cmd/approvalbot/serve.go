@@ -49,7 +49,9 @@ func serve(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	o := daemon.Options{Version: version(), Log: newLog()}
+	log, flush := newServiceLog()
+	defer flush()
+	o := daemon.Options{Version: version(), Log: log}
 	o.Settings, err = config.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)

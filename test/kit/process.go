@@ -53,7 +53,9 @@ func Spawn(t testing.TB, cmd *exec.Cmd) *Process {
 	if cmd.Stdout == nil {
 		cmd.Stdout = &p.Stdout
 	}
-	cmd.Stderr = &p.Stderr
+	if cmd.Stderr == nil {
+		cmd.Stderr = &p.Stderr
+	}
 	cmd.WaitDelay = time.Second
 	Check(cmd.Start())
 	p.watch(func() {})
