@@ -39,6 +39,7 @@ func (b *Broker) announceTerminalOnly(a *ask) {
 }
 
 func (b *Broker) sendNotice(n notices.Notice) {
+	defer b.survive()
 	for _, chat := range b.router.Route(n.Subject, b.Operators()).Chats {
 		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, Message{Text: n.Text, Session: n.Session}) // the presenter logs its failures
 	}

@@ -72,7 +72,10 @@ func New(o Options) *Broker {
 	b.notifier = notices.New(b.sendNotice)
 	b.notifier.SetQuiet(b.here)
 	for _, leftover := range o.Journal.Recover() {
-		b.tasks.Go(func() { b.closeLeftover(leftover) })
+		b.tasks.Go(func() {
+			defer b.survive()
+			b.closeLeftover(leftover)
+		})
 	}
 	return b
 }

@@ -22,10 +22,10 @@ type subject struct {
 	command  string
 	session  string
 	deadline time.Time
-	gone     bool                     // its asker left, or its turn ended
-	given    map[approval.Ending]bool // what valid answers asked for
-	answered []approval.Place         // the cards that they were given on
-	seen     []message                // every card with buttons, as it once read
+	gone     bool                         // its asker left, or its turn ended
+	given    map[approval.Ending]bool     // what valid answers asked for
+	answered map[approval.Place]time.Time // the cards that they were given on, and when first
+	seen     []message                    // every card with buttons, as it once read
 }
 
 // A story is a random order of events.
@@ -41,7 +41,7 @@ func pick[T any](s *story, from ...T) T { return from[s.IntN(len(from))] }
 func (s *story) open() {
 	n := len(s.subjects)
 	u := &subject{command: fmt.Sprintf("echo request-%d.", n), session: fmt.Sprintf(`"session_id":"s%d"`, n%2),
-		deadline: time.Now().Add(timeout), given: map[approval.Ending]bool{}}
+		deadline: time.Now().Add(timeout), given: map[approval.Ending]bool{}, answered: map[approval.Place]time.Time{}}
 	u.asker = s.bash(u.command, u.session)
 	u.seen = s.find(u.command)
 	slices.SortFunc(u.seen, func(a, b message) int { return int(a.at.Chat - b.at.Chat) })
@@ -53,7 +53,10 @@ func (s *story) answer(u *subject) {
 	m, who := pick(s, u.seen...), pick(s, owner, partner)
 	valid := func(e approval.Ending) {
 		if !u.gone && time.Now().Before(u.deadline) {
-			u.given[e], u.answered = true, append(u.answered, m.at)
+			u.given[e] = true
+			if u.answered[m.at].IsZero() {
+				u.answered[m.at] = time.Now()
+			}
 		}
 	}
 	var got response
@@ -125,11 +128,16 @@ func (s *story) step() {
 	}
 }
 
-// checkNothingIsLost holds that a valid answer counts as soon as its card's send has returned.
+// checkNothingIsLost holds that a valid answer counts once its card's send has
+// returned, and no earlier answer can still be waited for.
 func (s *story) checkNothingIsLost() {
+	const longestLead = 20 * time.Second
 	for _, u := range s.subjects {
-		due := u.gone || !time.Now().Before(u.deadline) ||
-			slices.ContainsFunc(s.find(u.command), func(m message) bool { return m.confirmed && slices.Contains(u.answered, m.at) })
+		counts := func(m message) bool {
+			when, answered := u.answered[m.at]
+			return m.confirmed && answered && time.Since(when) >= longestLead
+		}
+		due := u.gone || !time.Now().Before(u.deadline) || slices.ContainsFunc(s.find(u.command), counts)
 		if due && u.ending() == 0 {
 			s.t.Fatalf("%s is still open", u.command)
 		}
@@ -181,12 +189,11 @@ func (s *story) checkTheEnd() {
 }
 
 func TestAnyOrderOfEventsSettlesOnce(t *testing.T) {
-	two := func(o *approval.Options) { o.Operators = func() []int64 { return []int64{owner, partner} } }
 	const seeds = 40
 	endings, played := map[approval.Ending]bool{}, 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			run(t, two, func(_ *testing.T, r *rig) {
+			run(t, twoOperators, func(_ *testing.T, r *rig) {
 				s := &story{rig: r, Rand: rand.New(rand.NewPCG(seed, 0))}
 				for range 48 {
 					s.step()

@@ -23,11 +23,22 @@ func (b *Broker) containLocked(a *ask) {
 	}
 }
 
-// abandon logs a panic's stack, but not its value, which could hold request text.
+// survive, deferred, ends a panic in work that belongs to no request.
+func (b *Broker) survive() {
+	if recover() != nil {
+		b.logPanic()
+	}
+}
+
 func (b *Broker) abandon(a *ask) {
 	if !a.isSettled() {
 		a.verdict.Reason = "an internal error; please report this"
 		b.settle(a, Refused, Actor{})
 	}
-	b.Log.Error().Str("stack", string(debug.Stack())).Msg("a request caused a panic; please report this")
+	b.logPanic()
+}
+
+// logPanic logs a panic's stack, but not its value, which could hold request text.
+func (b *Broker) logPanic() {
+	b.Log.Error().Str("stack", string(debug.Stack())).Msg("a panic was contained; please report this")
 }
