@@ -35,7 +35,9 @@ The hub must pin this machine's key first; approvalbot relay --help shows how.`,
 			if err != nil {
 				return err
 			}
-			client := hub.Client{Hub: args[0], Identity: identity, Settings: settings, Log: newLog()}
+			log, flush := newServiceLog()
+			defer flush()
+			client := hub.Client{Hub: args[0], Identity: identity, Settings: settings, Log: log}
 			ctx, stop := untilSignal(cmd)
 			defer stop()
 			return client.Run(ctx)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
@@ -46,10 +45,4 @@ func printVerdict[R fmt.Stringer](cmd *cobra.Command, report R, good bool) (err 
 }
 
 // newLog writes for people on a terminal, and JSON otherwise.
-func newLog() zerolog.Logger {
-	log := zerolog.New(os.Stderr)
-	if isTerminal(os.Stderr) {
-		log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: !wantsColour(os.Stderr), TimeFormat: time.TimeOnly})
-	}
-	return log.With().Timestamp().Logger()
-}
+func newLog() zerolog.Logger { return logTo(os.Stderr) }

@@ -16,8 +16,8 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run the daemon",
 		Long: `Run the daemon. Settings come from flags, then the environment, then config.env in the
-data directory. The token has no flag, since other users can read a command line: set
-TELEGRAM_BOT_TOKEN. With no operator yet, a terminal is shown a pairing link.`,
+data directory. TELEGRAM_BOT_TOKEN and HTTPS_PROXY have no flag, since other users can
+read a command line. With no operator yet, a terminal is shown a pairing link.`,
 		Example: "  approvalbot serve --telegram-bot-token-file ~/bot-token",
 		Args:    cobra.NoArgs,
 		RunE:    serve,
@@ -28,7 +28,7 @@ TELEGRAM_BOT_TOKEN. With no operator yet, a terminal is shown a pairing link.`,
 
 func addSettingFlags(cmd *cobra.Command) {
 	for _, d := range config.Definitions {
-		if d.Key != config.BotToken {
+		if !d.Key.IsSecret() {
 			cmd.Flags().String(d.Key.Flag(), "", fmt.Sprintf("%s: %s", d.Key, d.Help))
 		}
 	}

@@ -34,6 +34,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if no == nil {
 		result, no = s.call(r.Context(), method, f)
 	}
+	fault.holdReply(r.Context())
 	switch {
 	case fault.LoseReply:
 		panic(http.ErrAbortHandler)
