@@ -20,6 +20,8 @@ type closing struct {
 func (a *ask) closing() closing {
 	last := a.message(a.rendered.Settled(a.outcome(), a.settledBy.Name, a.settledAt))
 	last.Urgent = false
+	last.Closing = true
+	last.Awaited = a.settledBy.ID != 0
 	last.Patient = true
 	c := closing{id: a.id.String(), last: last}
 	for _, card := range a.cards {
@@ -43,7 +45,7 @@ func (b *Broker) closeLeftover(left journal.Leftover) {
 		if err := b.Presenter.Disarm(b.life, at); err != nil {
 			return err
 		}
-		_, err := b.Presenter.Send(b.life, at, Message{Text: render.Say(words)})
+		_, err := b.Presenter.Send(b.life, at, Message{Text: render.Say(words), Patient: true})
 		return err
 	})
 }

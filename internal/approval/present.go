@@ -95,6 +95,7 @@ func (b *Broker) undelivered(a *ask, c *card) {
 func (b *Broker) redraw(a *ask, c *card) {
 	v := b.beginDrawing(a, c)
 	m := b.cardMessage(a, v)
+	m.Awaited = true
 	m.Patient = true
 	err := b.Presenter.Edit(a.waiting, c.place, m)
 
@@ -114,7 +115,9 @@ func (b *Broker) sendPages(a *ask, c *card, state *delivery, pages func() []rend
 	}
 	result := delivered
 	for _, page := range pages() {
-		if _, err := b.Presenter.Send(a.waiting, c.place, a.message(page)); err != nil {
+		m := a.message(page)
+		m.Awaited = true
+		if _, err := b.Presenter.Send(a.waiting, c.place, m); err != nil {
 			result = unasked
 			break
 		}

@@ -14,6 +14,7 @@ type Place = journal.Place
 // A Presenter shows messages to operators. Its calls block until they succeed
 // or give up. Cancelling the context drops a call that is waiting its turn, but
 // not one on the wire, so that the place of a delivered card is never lost.
+// A card that arrives after its Send has given up is the presenter's to close.
 type Presenter interface {
 	// Send delivers m to a chat, in reply to the message in to, if it names one.
 	Send(ctx context.Context, to Place, m Message) (Place, error)
@@ -28,6 +29,8 @@ type Message struct {
 	Buttons [][]Button
 
 	Urgent  bool // an open request waits on it
+	Closing bool // it takes the buttons off a settled card
+	Awaited bool // an operator has just acted, and is looking for it
 	Patient bool // keep trying for as long as the context lasts
 	Origin  Origin
 	Session fingerprint.Keyed // hosts and sessions take turns

@@ -16,9 +16,13 @@ import (
 // Telegram's guidance, in units of the rate of one private chat.
 const (
 	burst       = 3
-	groupShare  = 3
 	overallRate = 30
+	// groupRate keeps a burst and the minute after it within a group's 20 sends and edits.
+	groupRate = (20 - burst) / 60.0
 )
+
+// maxAwaitedRun is how many turns in a row awaited calls may take from waiting cards.
+const maxAwaitedRun = 4
 
 // A pacer hands out turns to call. It never waits for a call, so a slow one
 // holds up no other.
@@ -36,6 +40,9 @@ type queue struct {
 	paused   time.Time // until when Telegram asked us to wait
 	tickets  []*ticket
 	draining bool
+	outage   outage
+
+	sinceUrgent int // turns that other calls have had since the last urgent one
 
 	turn     int // when each host and session was last served, while the queue is busy
 	hosts    map[approval.Origin]int
@@ -44,6 +51,8 @@ type queue struct {
 
 type ticket struct {
 	urgent  bool
+	closing bool
+	awaited bool
 	origin  approval.Origin
 	session fingerprint.Keyed
 	ready   chan struct{}
@@ -57,25 +66,26 @@ func (p *pacer) queue(chat int64) *queue {
 	if p.chats[chat] == nil {
 		limit := p.rate
 		if chat < 0 {
-			limit /= groupShare
+			limit *= groupRate
 		}
-		p.chats[chat] = &queue{limiter: rate.NewLimiter(rate.Limit(limit), burst)}
+		p.chats[chat] = &queue{
+			limiter: rate.NewLimiter(rate.Limit(limit), burst),
+			outage:  outage{sends: map[*pendingSend]bool{}},
+		}
 	}
 	return p.chats[chat]
 }
 
-func (p *pacer) pause(chat int64, d time.Duration) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	q := p.queue(chat)
-	if until := time.Now().Add(d); until.After(q.paused) {
-		q.paused = until
-	}
-}
-
 // wait blocks until it is m's turn.
 func (p *pacer) wait(ctx context.Context, chat int64, m approval.Message) error {
-	t := &ticket{urgent: m.Urgent, origin: m.Origin, session: m.Session, ready: make(chan struct{})}
+	t := &ticket{
+		urgent:  m.Urgent,
+		closing: m.Closing,
+		awaited: m.Awaited,
+		origin:  m.Origin,
+		session: m.Session,
+		ready:   make(chan struct{}),
+	}
 	p.join(chat, t)
 	select {
 	case <-t.ready:
@@ -108,7 +118,7 @@ func (q *queue) remove(t *ticket) {
 }
 
 // drain serves the tickets that are due, and comes back for the rest. A ticket
-// is chosen only when its turn has come, so that a new card overtakes old edits.
+// is chosen only when its turn has come, so that a later one can overtake.
 func (p *pacer) drain(q *queue) {
 	q.draining = true
 	for len(q.tickets) > 0 {
@@ -132,21 +142,37 @@ func untilToken(l *rate.Limiter, now time.Time) time.Duration {
 	return time.Duration((1 - l.TokensAt(now)) / float64(l.Limit()) * float64(time.Second))
 }
 
-// next takes the oldest of the most urgent tickets, from the host and then the
+// rank is lowest for the tickets that go first. What an operator is waiting to see
+// leads, new cards and closing edits alternate, and notices come last.
+func (q *queue) rank(t *ticket) int {
+	switch {
+	case t.awaited && q.sinceUrgent < maxAwaitedRun:
+		return 0
+	case t.closing && q.sinceUrgent == 0:
+		return 1
+	case t.urgent && !t.awaited:
+		return 2
+	case t.awaited:
+		return 3
+	case t.closing:
+		return 4
+	}
+	return 5
+}
+
+// next takes the oldest of the best ranked tickets, from the host and then the
 // session that have waited longest for a turn.
 func (q *queue) next() *ticket {
-	rank := func(t *ticket) int {
-		if t.urgent {
-			return 0
-		}
-		return 1
-	}
 	t := slices.MinFunc(q.tickets, func(a, b *ticket) int {
-		return cmp.Or(rank(a)-rank(b), q.hosts[a.origin]-q.hosts[b.origin], q.sessions[a.session]-q.sessions[b.session])
+		return cmp.Or(q.rank(a)-q.rank(b), q.hosts[a.origin]-q.hosts[b.origin], q.sessions[a.session]-q.sessions[b.session])
 	})
 	q.remove(t)
 	if len(q.sessions) > 4*approval.MaxOpen { // a queue that never empties would remember every session
 		clear(q.sessions)
+	}
+	q.sinceUrgent++
+	if t.urgent && !t.awaited {
+		q.sinceUrgent = 0
 	}
 	q.turn++
 	q.hosts[t.origin] = q.turn

@@ -2,8 +2,6 @@ package telegram
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -12,17 +10,50 @@ import (
 	"approvalbot/internal/render"
 )
 
-const (
-	// giveUpAfter is how long a call may keep failing. Time in our own queue does not count.
-	giveUpAfter  = 30 * time.Second
-	firstBackoff = 250 * time.Millisecond
-	lastBackoff  = 8 * time.Second
-)
-
 var _ approval.Presenter = (*Client)(nil)
 
 // Send implements approval.Presenter.
 func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
+	pending, err := c.pacer.beginSend(to.Chat, m.Patient)
+	if err != nil {
+		return approval.Place{}, err
+	}
+	defer c.pacer.endSend(to.Chat, pending)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	done := make(chan sendResult, 1)
+	go func() {
+		at, err := c.send(ctx, to, m)
+		done <- sendResult{at: at, err: err}
+	}()
+	select {
+	case result := <-done:
+		return result.at, result.err
+	case fault := <-pending.givenUp:
+		if len(m.Buttons) > 0 {
+			go c.withdrawIfDelivered(done)
+		}
+		return approval.Place{}, fault
+	}
+}
+
+type sendResult struct {
+	at  approval.Place
+	err error
+}
+
+// withdrawIfDelivered closes a card that was on the wire when we gave up on it.
+func (c *Client) withdrawIfDelivered(done <-chan sendResult) {
+	result := <-done
+	if result.err != nil || c.Disarm(c.life, result.at) != nil {
+		return
+	}
+	words := render.Say("Telegram confirmed this card too late, so it is closed with no decision.")
+	_, _ = c.Send(c.life, result.at, approval.Message{Text: words}) // Send logs its failures
+}
+
+func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
 	params := &bot.SendMessageParams{
 		ChatID:             to.Chat,
 		Text:               m.Text.String(),
@@ -34,11 +65,11 @@ func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message
 		params.ReplyParameters = &models.ReplyParameters{MessageID: to.Message, AllowSendingWithoutReply: true}
 	}
 	var sent *models.Message
-	err := c.persist(ctx, to.Chat, m, func(ctx context.Context) (err error) {
+	call := func(ctx context.Context) (err error) {
 		sent, err = c.api.SendMessage(ctx, params)
 		return err
-	})
-	if err != nil {
+	}
+	if err := c.persist(ctx, delivery{chat: to.Chat, message: m, isSend: true, call: call}); err != nil {
 		return approval.Place{}, err
 	}
 	at := approval.Place{Chat: to.Chat, Message: sent.ID}
@@ -61,61 +92,20 @@ func (c *Client) Edit(ctx context.Context, at approval.Place, m approval.Message
 		LinkPreviewOptions: noPreview(),
 		ReplyMarkup:        keyboard(m),
 	}
-	return c.persist(ctx, at.Chat, m, func(ctx context.Context) error {
+	call := func(ctx context.Context) error {
 		_, err := c.api.EditMessageText(ctx, params)
 		return err
-	})
+	}
+	return c.persist(ctx, delivery{chat: at.Chat, message: m, call: call})
 }
 
 // Disarm implements approval.Presenter.
 func (c *Client) Disarm(ctx context.Context, at approval.Place) error {
-	return c.persist(ctx, at.Chat, approval.Message{Patient: true}, func(ctx context.Context) error {
+	call := func(ctx context.Context) error {
 		_, err := c.api.EditMessageReplyMarkup(ctx, &bot.EditMessageReplyMarkupParams{ChatID: at.Chat, MessageID: at.Message})
 		return err
-	})
-}
-
-// persist makes a call in its turn, and again while its faults may pass.
-func (c *Client) persist(ctx context.Context, chat int64, m approval.Message, call func(context.Context) error) error {
-	var failing time.Duration
-	for backoff := firstBackoff; ; backoff = min(2*backoff, lastBackoff) {
-		if err := c.pacer.wait(ctx, chat, m); err != nil {
-			return err
-		}
-		began := time.Now()
-		allowed := callDeadline
-		if !m.Patient {
-			allowed = giveUpAfter - failing
-		}
-		attempt, cancel := context.WithTimeout(c.life, allowed)
-		fault, _ := errors.AsType[*Fault](once(attempt, call))
-		cancel()
-		switch {
-		case fault == nil || fault.Kind == unchanged:
-			c.health.sent(chat, nil)
-			return nil
-		case c.life.Err() != nil:
-			return c.life.Err()
-		case fault.Kind == gone:
-			return fault
-		}
-		c.health.sent(chat, fault)
-		pause := backoff
-		if fault.Kind == Limited {
-			pause = fault.retryAfter
-			c.pacer.pause(chat, pause)
-		}
-		failing += time.Since(began) + pause
-		outOfTime := !m.Patient && failing >= giveUpAfter
-		if !fault.passing() || outOfTime {
-			return fault
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
+	return c.persist(ctx, delivery{chat: at.Chat, message: approval.Message{Closing: true, Patient: true}, call: call})
 }
 
 func noPreview() *models.LinkPreviewOptions { return &models.LinkPreviewOptions{IsDisabled: new(true)} }
