@@ -125,7 +125,7 @@ func TestSlowSendIsOneCardAndItsTapCounts(t *testing.T) {
 			results := r.ask(1, live)
 			r.pass(2 * time.Second)
 			r.allow(r.showing("job")[0])
-			kit.Equal(t, "result", <-results, askResult{approval.Allowed, 12 * time.Second})
+			kit.Equal(t, "result", <-results, askResult{approval.AllowedOnce, 12 * time.Second})
 			r.pass(time.Minute)
 			kit.Equal(t, "calls", len(r.callTimes()), 2)
 			kit.Equal(t, "buttons", len(r.showing("job")[0].buttons), 0)
@@ -139,7 +139,7 @@ func TestPatienceGrowsForVerySlowSends(t *testing.T) {
 		r.pass(5 * time.Minute)
 		kit.Equal(t, "cards", len(r.showing("job")), 2)
 		r.allow(r.showing("job")[1])
-		kit.Equal(t, "ending", (<-results).ending, approval.Allowed)
+		kit.Equal(t, "ending", (<-results).ending, approval.AllowedOnce)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
@@ -100,6 +101,32 @@ func TestFailingSendsGiveUpUnlessATerminalIsLive(t *testing.T) {
 	b.Telegram.Inject(nil)
 	b.Tap(b.Card("make two"), "Allow once")
 	b.Endings("send_failure", "owner_allow")
+}
+
+func TestLongPauseHandsBackEveryHeldRequest(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	faults(b, "sendMessage", fakeapi.Fault{Status: 429, RetryAfter: 300})
+	Contains(t, b.Hook("claude", Bash("make one")).Wait().Stderr, "could not be sent")
+	for _, hook := range []*Process{b.Hook("claude", Bash("make two")), b.Hook("claude", Bash("make three"))} {
+		Contains(t, hook.Wait().Stderr, "could not be sent")
+	}
+	Equal(t, "sends", b.Telegram.Calls("sendMessage"), 1)
+	b.Endings("send_failure", "send_failure", "send_failure")
+}
+
+func TestSlowlyConfirmedCardIsSentOnceAndItsTapCounts(t *testing.T) {
+	Slow(t, "waits for a late confirmation")
+	t.Parallel()
+	b := Start(t)
+	always(b, "sendMessage", fakeapi.Fault{Slow: 12 * time.Second})
+	hook := b.Hook("claude", Bash("make"))
+	card := b.Card("make")
+	b.Tap(card, "Allow once")
+	Equal(t, "hook", hook.Wait().Stdout, Allowed)
+	b.Closed(card)
+	Equal(t, "sends", b.Telegram.Calls("sendMessage"), 1)
+	b.Endings("owner_allow")
 }
 
 func TestEachFaultNamesItsFix(t *testing.T) {
