@@ -19,6 +19,8 @@ const (
 	largePayload = 64 << 10
 )
 
+var errInternal = errors.New("the daemon had an internal error; please report it, with the daemon's log")
+
 // A client is one connection.
 type client struct {
 	conn   net.Conn
@@ -36,15 +38,16 @@ func (c *client) answer(a wire.Answer) {
 func (c *client) refuse(err error) { c.answer(wire.Answer{Note: err.Error()}) }
 
 func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
+	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
 	defer func() {
 		if recover() != nil { // the value could hold request text
 			d.Log.Error().Str("stack", string(debug.Stack())).Msg("a request caused a panic and got no decision; please report this")
+			c.refuse(errInternal) // a client with no final answer would ask again
 		}
 	}()
 	// Reads end, and writes go on: an allow that was recorded is still delivered.
 	defer context.AfterFunc(ctx, func() { _ = conn.(*net.UnixConn).CloseRead() })()
 	_ = conn.SetReadDeadline(time.Now().Add(ioDeadline))
-	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
 
 	// A relay puts its own hello first. Since there can be only one, nothing that
 	// a remote client sends can name a host.
@@ -142,7 +145,11 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		update, _ := wire.Read[wire.Update](c.in) // whatever comes, or the end of the connection, withdraws
 		withdraw(approval.Withdrawal(update.Withdraw))
 	}()
-	c.answer(wire.Answer{Waiting: true})
+	c.answer(wire.Answer{
+		Waiting:    true,
+		TimeoutMS:  d.Timeout.Milliseconds(),
+		AtDeadline: r.Reply(request, approval.Verdict{Ending: approval.TimedOut}),
+	})
 
 	verdict := d.broker.Ask(asking, request)
 	answer := wire.Answer{Reply: r.Reply(request, verdict)}

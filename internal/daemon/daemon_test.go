@@ -2,10 +2,13 @@ package daemon
 
 import (
 	"fmt"
+	"net"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
+	"github.com/rs/zerolog"
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/snapshot"
@@ -24,7 +27,8 @@ func TestRoutesAccountForEveryAsk(t *testing.T) {
 		{wire.Hello{Kind: "claude"}, kit.Event("Stop", ""), "event"},
 		{wire.Hello{Kind: "claude"}, kit.Tool("Bash", `{}`), "refusal of claude"},
 		{wire.Hello{Kind: "claude", Oversized: true}, kit.Bash("ls"), "refusal of claude"},
-		{wire.Hello{Kind: "claude", Oversized: true}, kit.Event("Stop", ""), "error"},
+		{wire.Hello{Kind: "claude", Oversized: true}, kit.Event("Stop", ""), "event"},
+		{wire.Hello{Kind: "claude", Oversized: true}, []byte(`{"tool_response":"cut`), "error"},
 		{wire.Hello{Kind: "codex"}, []byte("junk"), "error"},
 		{wire.Hello{Kind: "codex-app"}, []byte("junk"), "refusal of codex"},
 		{wire.Hello{Kind: wire.Exec}, []byte("junk"), "refusal of exec"},
@@ -123,4 +127,23 @@ func TestQueryWithNoDaemon(t *testing.T) {
 	s := Query(t.Context(), kit.TempDir(t))
 	kit.Equal(t, "problem", s.Problems[0].Code, NoDaemon)
 	kit.Contains(t, s.String(), "not running", "approvalbot serve")
+}
+
+func TestAPanicEndsOnlyItsOwnRequest(t *testing.T) {
+	var log kit.Buffer
+	d := &Daemon{Options: Options{Log: zerolog.New(&log)}} // with no broker, every ask panics
+	dir := kit.TempDir(t)
+	listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
+	var tasks sync.WaitGroup
+	tasks.Go(func() { wire.Serve(listener, &tasks, func(conn net.Conn) { d.handle(t.Context(), conn) }) })
+	for range 2 * payloadsAtOnce {
+		call := wire.Call{DataDir: dir, Hello: wire.Hello{Kind: "codex"}, Payload: kit.Bash("make private")}
+		answer := kit.Must(call.Do(t.Context()))
+		kit.Equal(t, "reply", string(answer.Reply), "")
+		kit.Contains(t, answer.Note, "internal error")
+	}
+	kit.Check(listener.Close())
+	tasks.Wait()
+	kit.Contains(t, log.String(), "caused a panic")
+	kit.Lacks(t, log.String(), "make private")
 }

@@ -35,13 +35,26 @@ func routeOf(kind wire.Kind) (route, bool) {
 // that is refused, so that it is still accounted for.
 func (r route) read(hello wire.Hello, payload []byte) (approval.Input, error) {
 	if hello.Oversized {
-		return r.unreadable(payload, wire.ErrOversized)
+		return r.readStart(payload)
 	}
 	in, err := r.Read(payload, hello.Attended)
 	if err != nil {
 		return r.unreadable(payload, err)
 	}
+	if in.Request != nil {
+		in.Request.Headless = hello.Headless
+	}
 	return in, nil
+}
+
+// readStart reads the start of a payload past the limit. That can be enough for an event.
+func (r route) readStart(start []byte) (approval.Input, error) {
+	if r.Slim != nil {
+		if slim, isEvent := r.Slim(start, true); isEvent {
+			return r.Read(slim, false)
+		}
+	}
+	return r.unreadable(start, wire.ErrOversized)
 }
 
 func (r route) unreadable(payload []byte, why error) (approval.Input, error) {

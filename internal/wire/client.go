@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"time"
 )
 
@@ -23,6 +24,8 @@ type Call struct {
 	Payload []byte
 	// Retry is how long to look for a daemon that was lost while the request waited.
 	Retry time.Duration
+	// AtDeadline, if set, returns the reply for a request that expires, where the daemon has given none.
+	AtDeadline func() []byte
 	// OnWaiting, if set, is called when the daemon has opened the request.
 	OnWaiting func()
 }
@@ -33,16 +36,43 @@ type Unavailable string
 func (u Unavailable) Error() string { return string(u) }
 func (u Unavailable) Unwrap() error { return ErrNoDaemon }
 
-var errLost = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
+var (
+	errLost   = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
+	errSilent = fmt.Errorf("%w: its socket takes no request; if it is suspended, resume it, or else restart it", ErrNoDaemon)
+)
 
 const (
 	// helloTime is how long the daemon has for its first answer. One that hangs must not hang the agent.
 	helloTime = 10 * time.Second
 	// timePerByte is added to it, since large payloads take longer to read.
 	timePerByte = 5 * time.Microsecond
+	// eventTime is how long an agent waits for the daemon to take an event.
+	eventTime = 600 * time.Millisecond
 )
 
-// Do returns the daemon's final answer. Cancelling ctx withdraws the request.
+// Tell delivers an event, and waits briefly until the daemon has taken it, which
+// keeps events in order. A daemon that is slower finds it in the socket later.
+func (c Call) Tell() (Answer, error) {
+	conn, err := Dial(c.DataDir)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer func() { _ = conn.Close() }()
+	return c.tell(conn)
+}
+
+func (c Call) tell(conn net.Conn) (Answer, error) {
+	_ = conn.SetDeadline(time.Now().Add(eventTime))
+	c.send(conn)
+	answer, err := readAnswer(bufio.NewReader(conn))
+	if errors.Is(err, errSilent) {
+		return Answer{}, nil
+	}
+	return answer, err
+}
+
+// Do returns the daemon's final answer or, if that is still missing soon after the
+// request's deadline, the answer for an expired request. Cancelling ctx withdraws the request.
 func (c Call) Do(ctx context.Context) (Answer, error) {
 	var giveUp time.Time
 	var pause time.Duration
@@ -73,36 +103,66 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 
 	_ = conn.SetDeadline(time.Now().Add(helloTime + time.Duration(len(c.Payload))*timePerByte))
 	c.send(conn)
-	interrupt := func() { _ = conn.SetReadDeadline(time.Unix(1, 0)) }
-	defer context.AfterFunc(ctx, interrupt)()
-
 	in := bufio.NewReader(conn)
-	for {
-		answer, err := Read[Answer](in)
-		switch {
-		case ctx.Err() != nil:
-			if why, ok := errors.AsType[Withdrawal](context.Cause(ctx)); ok {
-				_ = Write(conn, Update{Withdraw: why.Reason()})
-			}
-			return Answer{}, waited, context.Cause(ctx)
-		case errors.Is(err, ErrGarbled):
-			return Answer{}, waited, err
-		case err != nil:
-			return Answer{}, waited, errLost
-		case answer.Unavailable:
-			return Answer{}, waited, Unavailable(answer.Note)
-		case !answer.Waiting:
-			return answer, waited, nil
-		}
-		waited = true
-		_ = conn.SetDeadline(time.Time{})
-		if ctx.Err() != nil { // cancelled just now, and the line above undid that
-			interrupt()
-		}
-		if c.OnWaiting != nil {
-			c.OnWaiting()
-		}
+	answer, err = nextAnswer(ctx, conn, in)
+	if err != nil || !answer.Waiting {
+		return answer, false, err
 	}
+	answer, err = c.await(ctx, conn, in, answer)
+	return answer, true, err
+}
+
+// await returns the final answer to a request that the daemon has opened.
+func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waiting Answer) (answer Answer, err error) {
+	_ = conn.SetDeadline(time.Time{})
+	if c.OnWaiting != nil {
+		c.OnWaiting()
+	}
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	go func() {
+		if c.outlast(ctx, waiting) {
+			end(errExpired)
+		}
+	}()
+	for answer = waiting; answer.Waiting; {
+		answer, err = nextAnswer(ctx, conn, in)
+	}
+	switch {
+	case !errors.Is(err, errExpired):
+		return answer, err
+	case waiting.AtDeadline == nil && c.AtDeadline != nil:
+		return Answer{Reply: c.AtDeadline()}, nil
+	}
+	return Answer{Reply: waiting.AtDeadline}, nil
+}
+
+// nextAnswer reads a line. If ctx ends first, it tells the daemon why.
+func nextAnswer(ctx context.Context, conn net.Conn, in *bufio.Reader) (Answer, error) {
+	defer context.AfterFunc(ctx, func() { _ = conn.SetReadDeadline(time.Unix(1, 0)) })()
+	answer, err := readAnswer(in)
+	if ctx.Err() == nil {
+		return answer, err
+	}
+	if why, ok := errors.AsType[Withdrawal](context.Cause(ctx)); ok {
+		_ = Write(conn, Update{Withdraw: why.Reason()})
+	}
+	return Answer{}, context.Cause(ctx)
+}
+
+func readAnswer(in *bufio.Reader) (Answer, error) {
+	answer, err := Read[Answer](in)
+	switch {
+	case errors.Is(err, ErrGarbled):
+		return Answer{}, err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return Answer{}, errSilent
+	case err != nil:
+		return Answer{}, errLost
+	case answer.Unavailable:
+		return Answer{}, Unavailable(answer.Note)
+	}
+	return answer, nil
 }
 
 // send ignores errors: a refusal can come before the payload is through, so the answer decides.

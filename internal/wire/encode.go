@@ -29,5 +29,8 @@ func encode[L Line](line L) ([]byte, error) {
 	if hello.Attended {
 		text = append(text, `,"attended":true`...)
 	}
+	if hello.Headless {
+		text = append(text, `,"headless":true`...)
+	}
 	return append(text, '}'), err
 }

@@ -5,6 +5,7 @@ package wire
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +40,7 @@ type Hello struct {
 	Size      int    `json:"size,omitzero"`
 	Oversized bool   `json:"oversized,omitzero"` // the payload is only the start of one past the limit
 	Attended  bool   `json:"attended,omitzero"`  // the agent runs in a terminal
+	Headless  bool   `json:"headless,omitzero"`  // the agent is known to have none
 	Host      string `json:"host,omitzero"`      // of a Relay
 }
 
@@ -55,6 +57,10 @@ type Answer struct {
 	Reply       []byte `json:"reply,omitzero"` // for the agent
 	Note        string `json:"note,omitzero"`  // for a person; it holds no request text
 	Unavailable bool   `json:"unavailable,omitzero"`
+
+	// With Waiting, these let a client end the request by its own clock. An older daemon sends neither.
+	TimeoutMS  int64  `json:"timeout_ms,omitzero"`
+	AtDeadline []byte `json:"at_deadline,omitzero"` // the Reply if nobody answers
 }
 
 // A Line is anything that is sent as a line.
@@ -112,12 +118,18 @@ func Mismatch(peer string, version int) error {
 
 // ReadPayload reads a payload from a hook's input. Of one past the limit, it returns the start.
 func ReadPayload(r io.Reader) (payload []byte, oversized bool, err error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxPayload+1))
+	payload, oversized = Bound(data)
+	return payload, oversized, err
+}
+
+// Bound returns data, or only its start if it is past the limit.
+func Bound(data []byte) (payload []byte, oversized bool) {
 	const start = 16 << 10
-	payload, err = io.ReadAll(io.LimitReader(r, MaxPayload+1))
-	if len(payload) > MaxPayload {
-		return payload[:start], true, nil
+	if len(data) > MaxPayload {
+		return bytes.Clone(data[:start]), true
 	}
-	return payload, false, err
+	return data, false
 }
 
 // ErrOversized refuses a payload past the limit.

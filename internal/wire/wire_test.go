@@ -83,8 +83,8 @@ func TestCallRetriesOnlyARequestThatWaited(t *testing.T) {
 		name, first, wantNote string
 		wantErr               error
 	}{
-		{"answered", `{"waiting":true}` + "\n" + `{"note":"first"}` + "\n", "first", nil},
-		{"lost while waiting", `{"waiting":true}` + "\n", "second", nil},
+		{"answered", `{"waiting":true,"timeout_ms":60000}` + "\n" + `{"note":"first"}` + "\n", "first", nil},
+		{"lost while waiting", `{"waiting":true,"timeout_ms":60000}` + "\n", "second", nil},
 		{"lost before", "", "", wire.ErrNoDaemon},
 		{"no daemon behind the socket", `{"unavailable":true}` + "\n", "", wire.ErrNoDaemon},
 		{"garbled", "hello\n", "", wire.ErrGarbled},
@@ -120,4 +120,21 @@ func TestCancellingTellsTheDaemonWhy(t *testing.T) {
 	_, err := wire.Call{DataDir: dir, OnWaiting: func() { cancel(withdrawal("done")) }}.Do(ctx)
 	Equal(t, "error", err, error(withdrawal("done")))
 	Equal(t, "update", <-told, wire.Update{Withdraw: "done"})
+}
+
+func TestAnOlderDaemonsTimeoutComesFromItsStatus(t *testing.T) {
+	Slow(t, "waits out the grace after a deadline")
+	var connections atomic.Int32
+	dir := listen(t, func(conn net.Conn, in *bufio.Reader) {
+		if connections.Add(1) > 1 {
+			Check(wire.Write(conn, wire.Answer{Reply: []byte(`{"timeout_seconds":0.01}`)}))
+			return
+		}
+		Check(wire.Write(conn, wire.Answer{Waiting: true}))
+		_, _ = in.ReadByte() // until the client hangs up
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	defer cancel()
+	answer := Must(wire.Call{DataDir: dir, AtDeadline: func() []byte { return []byte("expired") }}.Do(ctx))
+	Equal(t, "reply", string(answer.Reply), "expired")
 }

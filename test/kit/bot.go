@@ -30,6 +30,8 @@ type Bot struct {
 	Home, Dir string
 	Env       []string // of every process; a later entry wins
 	Daemon    *Process
+	// ClientBinary and DaemonBinary, if set, run in place of this checkout's program.
+	ClientBinary, DaemonBinary string
 
 	t     testing.TB
 	taken map[cardKey]bool // the cards that Card has returned
@@ -78,7 +80,7 @@ func Start(t testing.TB, env ...string) *Bot {
 func (b *Bot) Serve() {
 	b.t.Helper()
 	cmd := b.Command("serve")
-	cmd.Path = daemonBinary()
+	cmd.Path = cmp.Or(b.DaemonBinary, daemonBinary())
 	daemon := Spawn(b.t, cmd)
 	b.t.Cleanup(func() {
 		Lacks(b.t, daemon.Stderr.String(), b.Telegram.Token(), "DATA RACE", "panic")
@@ -108,7 +110,7 @@ func (b *Bot) Stop(signal syscall.Signal) Result {
 
 // Command returns a run of the binary in the bot's environment.
 func (b *Bot) Command(args ...string) *exec.Cmd {
-	cmd := exec.Command(Binary(), args...)
+	cmd := exec.Command(cmp.Or(b.ClientBinary, Binary()), args...)
 	cmd.Env = append([]string{}, b.Env...) // never nil, which would pass on the test's own
 	cmd.Dir = b.Home
 	return cmd

@@ -112,7 +112,13 @@ func roundTrip(ctx context.Context, dataDir string, request argv.Request) error 
 	if err != nil {
 		return err
 	}
-	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload}.Do(ctx)
+	call := wire.Call{
+		DataDir:    dataDir,
+		Hello:      wire.Hello{Kind: wire.Exec},
+		Payload:    payload,
+		AtDeadline: func() []byte { return argv.Answer(&approval.Request{}, approval.Verdict{Ending: approval.TimedOut}) },
+	}
+	answer, err := call.Do(ctx)
 	if errors.Is(err, wire.ErrNoDaemon) {
 		return err
 	}

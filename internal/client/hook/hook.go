@@ -1,6 +1,6 @@
-// Package hook is the client that an agent runs. It passes the agent's bytes to
-// the daemon and prints the bytes that return; on any failure it prints nothing,
-// which leaves the agent's own prompt standing.
+// Package hook is the client that an agent runs. It passes a request to the daemon
+// and prints the bytes that return; on any failure it prints nothing, which leaves
+// the agent's own prompt standing. Of an event it passes only what the daemon reads.
 package hook
 
 import (
@@ -22,6 +22,8 @@ import (
 )
 
 const (
+	// maxInput bounds what is read. A longer event goes by the members that come before that point.
+	maxInput = 128 << 20
 	// retryFor is how long a waiting hook looks for a daemon that it lost.
 	retryFor   = 30 * time.Second
 	watchEvery = 100 * time.Millisecond
@@ -29,19 +31,42 @@ const (
 
 // Run handles one payload. Its error is one line for the agent's log.
 func Run(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, out io.Writer) error {
-	payload, oversized, err := wire.ReadPayload(in)
+	input, err := io.ReadAll(io.LimitReader(in, maxInput))
 	if err != nil {
 		return fmt.Errorf("the payload could not be read: %w", err)
 	}
+	if h.Slim != nil {
+		if slim, isEvent := h.Slim(input, len(input) == maxInput); isEvent {
+			return tell(h, dataDir, slim)
+		}
+	}
+	return ask(ctx, h, dataDir, input, out)
+}
+
+func tell(h *agent.Hook, dataDir string, event []byte) error {
+	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: h.Kind}, Payload: event}.Tell()
+	if answer.Note != "" {
+		return errors.New(answer.Note)
+	}
+	return err
+}
+
+func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out io.Writer) error {
+	payload, oversized := wire.Bound(input)
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	inTerminal := h.InTerminal != nil && h.InTerminal()
 	call := wire.Call{
-		DataDir:   dataDir,
-		Hello:     wire.Hello{Kind: h.Kind, Oversized: oversized, Attended: inTerminal},
-		Payload:   payload,
-		Retry:     retryFor,
-		OnWaiting: sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) }),
+		DataDir: dataDir,
+		Hello: wire.Hello{
+			Kind:      h.Kind,
+			Oversized: oversized,
+			Attended:  h.InTerminal != nil && h.InTerminal(),
+			Headless:  h.Headless != nil && h.Headless(payload),
+		},
+		Payload:    payload,
+		Retry:      retryFor,
+		AtDeadline: h.AtDeadline,
+		OnWaiting:  sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) }),
 	}
 	answer, err := call.Do(ctx)
 	switch {

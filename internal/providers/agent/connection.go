@@ -18,6 +18,8 @@ type Connection struct {
 	// IsRequest reports whether a payload that Read refused, or that was cut off,
 	// began as a request. If it is nil, every such payload counts as one.
 	IsRequest func(payload []byte) bool
+	// Slim, if set, saves an event of which an older client sent only the start.
+	Slim Slimmer
 	// Reply returns the bytes for the agent. None means no decision.
 	Reply func(*approval.Request, approval.Verdict) []byte
 	// YieldsToAttachment drops a request whose session the agent's Attachment
@@ -25,10 +27,22 @@ type Connection struct {
 	YieldsToAttachment bool
 }
 
+// A Slimmer reduces an event to the few members that Read needs, and reports false
+// for any other payload. cutOff says that it is given only the payload's start.
+type Slimmer func(payload []byte, cutOff bool) (slim []byte, isEvent bool)
+
 // A Hook is what approvalbot hook needs to know on the agent's machine.
 type Hook struct {
 	// Kind is that of the Connection which takes the hook's payloads.
 	Kind wire.Kind
+	// Slim is nil if every payload is a request.
+	Slim Slimmer
+	// AtDeadline returns the reply for a request that nobody answers, for when the
+	// daemon does not supply it. If it is nil, that reply is no decision.
+	AtDeadline func() []byte
+	// Headless reports whether the agent behind a request is known to have no
+	// terminal. It is nil if that is never known.
+	Headless func(payload []byte) bool
 	// InTerminal reports whether the agent that started this process runs in a
 	// terminal. It is nil if the agent does not say.
 	InTerminal func() bool

@@ -22,10 +22,13 @@ func Agent() agent.Agent {
 			Kind:      HookKind,
 			Read:      Read,
 			IsRequest: hookjson.IsRequest,
+			Slim:      hookjson.Slim,
 			Reply:     Reply,
 		}},
 		Hook: &agent.Hook{
 			Kind:          HookKind,
+			Slim:          hookjson.Slim,
+			Headless:      headless,
 			InTerminal:    inTerminal,
 			WatchTerminal: Watch,
 		},
@@ -34,4 +37,9 @@ func Agent() agent.Agent {
 	}
 }
 
-func inTerminal() bool { return os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" }
+// attendedVariable is 1 or 0. An older Claude Code does not set it, and then neither is known.
+const attendedVariable = "CLAUDE_CODE_SESSION_ATTENDED"
+
+func inTerminal() bool { return os.Getenv(attendedVariable) == "1" }
+
+func headless([]byte) bool { return os.Getenv(attendedVariable) == "0" }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/snapshot"
 )
@@ -22,12 +21,12 @@ const (
 
 // Read reads any hook payload.
 func Read(data []byte, inTerminal bool) (approval.Input, error) {
+	if e, ok := hookjson.ReadEvent(data); ok {
+		return approval.Input{Event: event(e)}, nil
+	}
 	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
 		return approval.Input{}, err
-	}
-	if p.Event != hookjson.PermissionRequest {
-		return event(p), nil
 	}
 	b, err := describe(p)
 	if err != nil {
@@ -44,18 +43,18 @@ func Read(data []byte, inTerminal bool) (approval.Input, error) {
 	// A subagent's dialog waits for the hook; the main agent's races it.
 	r.Raced = p.Source.Agent == ""
 	r.Live = r.Raced && inTerminal
-	r.Call = callOf(p.Tool, p.Get("tool_input"))
+	r.Call = callOf(p.Tool, hookjson.DigestOf(p.Get("tool_input")))
 	r.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
 	return approval.Input{Request: r}, nil
 }
 
 // callOf names a call. Claude adds to the input of questions and plans as they
 // are answered, so those go by their tool alone.
-func callOf(tool string, input strictjson.Value) []byte {
+func callOf(tool, inputDigest string) []byte {
 	if tool == questionTool || tool == planTool {
-		input = strictjson.Value{}
+		inputDigest = ""
 	}
-	return approval.Digest(fmt.Appendf(nil, "%q %s", tool, input.Canonical()))
+	return approval.Digest(fmt.Appendf(nil, "%q %s", tool, inputDigest))
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.

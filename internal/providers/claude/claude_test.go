@@ -88,6 +88,7 @@ func TestEventKinds(t *testing.T) {
 		{"Interrupt", "", approval.Interrupted},
 		{"Interrupt", `"reason":"permission_denied"`, approval.Declined},
 		{"Notification", `"notification_type":"permission_prompt"`, approval.Waiting},
+		{"Notification", `"notification_type":"elicitation_url_dialog"`, approval.Waiting},
 		{"SessionEnd", "", approval.SessionEnded},
 	} {
 		Equal(t, c.name, Must(claude.Read(Event(c.name, c.members), false)).Event.Kind, c.want)
@@ -103,6 +104,26 @@ func TestOnlyADenyIsRepliedWithNoGrant(t *testing.T) {
 		Contains(t, string(claude.Reply(r, approval.Verdict{Ending: approval.Denied, Reason: "later"})), `"deny"`, "later")
 		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
 			Equal(t, ending.Reason(), string(claude.Reply(r, approval.Verdict{Ending: ending})), "")
+		}
+	}
+}
+
+func TestWhatAStopSays(t *testing.T) {
+	type says struct {
+		turn string
+		busy bool
+	}
+	for members, want := range map[string]says{
+		`"prompt_id":"p1","background_tasks":[ ],"session_crons":[]`: {turn: "p1"},
+		`"prompt_id":"p1","agent_id":"a1"`:                           {},
+		`"background_tasks":[{"id":"b1"}],"session_crons":[]`:        {busy: true},
+		`"background_tasks":[],"session_crons":[{"id":"c1"}]`:        {busy: true},
+	} {
+		whole := Event("Stop", members)
+		slim, _ := claude.Agent().Hook.Slim(whole, false)
+		for _, payload := range [][]byte{whole, slim} {
+			e := Must(claude.Read(payload, false)).Event
+			Equal(t, string(payload), says{turn: e.Turn, busy: e.Busy}, want)
 		}
 	}
 }

@@ -1,8 +1,9 @@
 package claude
 
 import (
+	"slices"
+
 	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 )
 
@@ -13,55 +14,49 @@ var Events = []string{
 	"Stop", "StopFailure", "SubagentStop", "Interrupt", "SessionEnd",
 }
 
-func event(p *hookjson.Payload) approval.Input {
-	switch p.Event {
-	case "UserPromptSubmit":
-		return p.Report(approval.TurnStarted)
-	case "PreToolUse":
-		return reportCalls(p, approval.CallsStarting, p.Object)
-	case "PostToolUse", "PostToolUseFailure":
-		return reportCalls(p, approval.CallsEnded, p.Object)
-	case "PostToolBatch":
-		var calls []strictjson.Object
-		for c := range p.Get("tool_calls").Items() {
-			calls = append(calls, c.Members())
-		}
-		return reportCalls(p, approval.CallsEnded, calls...)
-	case "Stop":
-		in := p.Report(approval.TurnEnded)
-		for range p.Get("background_tasks").Items() {
-			in.Event.Busy = true
-		}
-		return in
-	case "SubagentStop":
-		if p.Source.Agent != "" {
-			return p.Report(approval.TurnEnded)
-		}
-	case "StopFailure":
-		return p.Report(approval.TurnFailed)
-	case "Interrupt":
-		if p.Get("reason").Text() == "permission_denied" {
-			return p.Report(approval.Declined)
-		}
-		return p.Report(approval.Interrupted)
-	case "SessionEnd":
-		return p.Report(approval.SessionEnded)
-	case "Notification":
-		switch p.Get("notification_type").Text() {
-		case "permission_prompt", "agent_needs_input", "elicitation_dialog":
-			return p.Report(approval.Waiting)
-		}
+// waitingNotifications say that work has stopped for a person. idle_prompt does not: it only follows a Stop.
+var waitingNotifications = []string{"permission_prompt", "agent_needs_input", "elicitation_dialog", "elicitation_url_dialog"}
+
+// event returns nil for one that means nothing here.
+func event(e *hookjson.Event) *approval.Event {
+	kind, ok := kindOf(e)
+	if !ok {
+		return nil
 	}
-	return approval.Input{}
+	turn := e.PromptID
+	if e.Agent != "" { // a subagent outlives prompts, and reports whichever is the latest
+		turn = ""
+	}
+	report := e.Report(Provider, kind, turn)
+	for _, c := range e.Calls {
+		report.Calls = append(report.Calls, approval.Call{ID: c.ID, What: callOf(c.Tool, c.InputDigest())})
+	}
+	return report
 }
 
-func reportCalls(p *hookjson.Payload, kind approval.EventKind, calls ...strictjson.Object) approval.Input {
-	in := p.Report(kind)
-	for _, c := range calls {
-		in.Event.Calls = append(in.Event.Calls, approval.Call{
-			ID:   c.Get("tool_use_id").Text(),
-			What: callOf(c.Get("tool_name").Text(), c.Get("tool_input")),
-		})
+func kindOf(e *hookjson.Event) (kind approval.EventKind, ok bool) {
+	switch e.Name {
+	case "UserPromptSubmit":
+		return approval.TurnStarted, true
+	case "PreToolUse":
+		return approval.CallsStarting, true
+	case "PostToolUse", "PostToolUseFailure", "PostToolBatch":
+		return approval.CallsEnded, true
+	case "Stop":
+		return approval.TurnEnded, true
+	case "SubagentStop":
+		return approval.TurnEnded, e.Agent != ""
+	case "StopFailure":
+		return approval.TurnFailed, true
+	case "Interrupt":
+		if e.Reason == "permission_denied" {
+			return approval.Declined, true
+		}
+		return approval.Interrupted, true
+	case "SessionEnd":
+		return approval.SessionEnded, true
+	case "Notification":
+		return approval.Waiting, slices.Contains(waitingNotifications, e.NotificationType)
 	}
-	return in
+	return 0, false
 }

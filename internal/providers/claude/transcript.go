@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -47,7 +46,7 @@ type transcriptRow struct {
 // subagent's, whose dialog waits for the hook.
 func Watch(payload []byte) agent.Terminal {
 	p, err := hookjson.Parse(Provider, payload)
-	if err != nil || p.Event != hookjson.PermissionRequest || p.Source.Agent != "" {
+	if err != nil || p.Source.Agent != "" {
 		return nil
 	}
 	return &Transcript{request: p, calls: map[string]bool{}}
@@ -72,18 +71,12 @@ func (t *Transcript) Close() { _ = t.file.Close() }
 
 // open leaves file nil unless the transcript is there, and is a regular file.
 func (t *Transcript) open() {
-	file, err := os.OpenFile(t.request.Get("transcript_path").Text(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return
-	}
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		_ = file.Close()
+	t.file = hookjson.OpenTranscript(t.request.Get("transcript_path").Text())
+	if t.file == nil {
 		return
 	}
 	callSize := int64(len(t.request.Get("tool_input").Raw()))
-	_, _ = file.Seek(max(0, info.Size()-lookBack-callSize), io.SeekStart)
-	t.file = file
+	_, _ = t.file.Seek(-lookBack-callSize, io.SeekEnd) // a shorter file stays at its start
 }
 
 // read takes in the new rows.

@@ -20,6 +20,7 @@ func Agent() agent.Agent {
 				Kind:               payload.HookKind,
 				Read:               func(data []byte, _ bool) (approval.Input, error) { return payload.ReadHook(data) },
 				IsRequest:          hookjson.IsRequest,
+				Slim:               hookjson.Slim,
 				Reply:              payload.HookReply,
 				YieldsToAttachment: true,
 			},
@@ -30,7 +31,12 @@ func Agent() agent.Agent {
 			},
 		},
 		// Codex holds its prompt back until the hook has ended, so there is no terminal to watch.
-		Hook: &agent.Hook{Kind: payload.HookKind},
+		Hook: &agent.Hook{
+			Kind:       payload.HookKind,
+			Slim:       hookjson.Slim,
+			Headless:   payload.Headless,
+			AtDeadline: payload.HookTimeout,
+		},
 		Attachment: &agent.Attachment{
 			Kind:   appserver.AttachmentKind,
 			Server: "shared daemon",

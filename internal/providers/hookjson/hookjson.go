@@ -5,7 +5,9 @@ package hookjson
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
+	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,17 +20,17 @@ import (
 // PermissionRequest is the one event that takes a decision.
 const PermissionRequest = "PermissionRequest"
 
-// A Payload is a hook's input.
+// A Payload is a hook's input for a permission request.
 type Payload struct {
 	strictjson.Object
-	Event, Directory string
-	Source           approval.Source
+	Directory string
+	Source    approval.Source
 
-	Tool  string // of a permission request
+	Tool  string
 	Input strictjson.Object
 }
 
-// Parse reads a payload. Its errors quote none of it.
+// Parse reads a permission request, strictly. Its errors quote none of it.
 func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 	o, err := strictjson.ParseObject(data)
 	if err != nil {
@@ -36,15 +38,15 @@ func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 	}
 	p := &Payload{
 		Object:    o,
-		Event:     o.Get("hook_event_name").Text(),
 		Directory: o.Get("cwd").Text(),
 		Source:    approval.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()},
 	}
-	if p.Event == "" {
+	event := o.Get("hook_event_name").Text()
+	if event == "" {
 		return nil, errors.New(`"hook_event_name" is missing; pass the agent's hook input unchanged`)
 	}
-	if p.Event != PermissionRequest {
-		return p, nil
+	if event != PermissionRequest {
+		return nil, errors.New("this is no permission request")
 	}
 	p.Tool = o.Get("tool_name").Text()
 	if p.Tool == "" {
@@ -110,14 +112,18 @@ func (p *Payload) Request(b *snapshot.Builder, turn string, ignored ...string) (
 	}, nil
 }
 
-// Report returns the payload as an event.
-func (p *Payload) Report(kind approval.EventKind) approval.Input {
-	return approval.Input{Event: &approval.Event{
-		Source:    p.Source,
-		Kind:      kind,
-		Directory: p.Directory,
-		Said:      p.Get("last_assistant_message").Text(),
-	}}
+// OpenTranscript opens an agent's transcript. It returns nil unless that is a regular file.
+func OpenTranscript(path string) *os.File {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		_ = file.Close()
+		return nil
+	}
+	return file
 }
 
 // Allow spends the verdict's grant on r, and returns the reply that lets it run.

@@ -24,28 +24,34 @@ var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}
 
 // ReadHook reads any hook payload.
 func ReadHook(data []byte) (approval.Input, error) {
+	if e, ok := hookjson.ReadEvent(data); ok {
+		return approval.Input{Event: hookEvent(e)}, nil
+	}
 	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
 		return approval.Input{}, err
 	}
-	switch p.Event {
-	case hookjson.PermissionRequest:
-		b, err := describeHook(p)
-		if err != nil {
-			return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
-		}
-		r, err := p.Request(b, p.Get("turn_id").Text())
-		return approval.Input{Request: r}, err
-	case "UserPromptSubmit":
-		return p.Report(approval.TurnStarted), nil
-	case "Stop":
-		return p.Report(approval.TurnEnded), nil
-	case "Interrupt":
-		return p.Report(approval.Interrupted), nil
-	case "SessionEnd":
-		return p.Report(approval.SessionEnded), nil
+	b, err := describeHook(p)
+	if err != nil {
+		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
 	}
-	return approval.Input{}, nil
+	r, err := p.Request(b, p.Get("turn_id").Text())
+	return approval.Input{Request: r}, err
+}
+
+// hookEvent returns nil for one that means nothing here.
+func hookEvent(e *hookjson.Event) *approval.Event {
+	switch e.Name {
+	case "UserPromptSubmit":
+		return e.Report(Provider, approval.TurnStarted, e.TurnID)
+	case "Stop":
+		return e.Report(Provider, approval.TurnEnded, e.TurnID)
+	case "Interrupt":
+		return e.Report(Provider, approval.Interrupted, e.TurnID)
+	case "SessionEnd":
+		return e.Report(Provider, approval.SessionEnded, e.TurnID)
+	}
+	return nil
 }
 
 func describeHook(p *hookjson.Payload) (*snapshot.Builder, error) {
@@ -112,7 +118,10 @@ func HookReply(r *approval.Request, v approval.Verdict) []byte {
 	case approval.Denied:
 		return hookjson.Deny(v.Denial())
 	case approval.TimedOut:
-		return hookjson.Deny("Nobody answered in Telegram before the deadline.")
+		return HookTimeout()
 	}
 	return hookjson.Allow(r, v, nil)
 }
+
+// HookTimeout returns what the hook prints when nobody has answered.
+func HookTimeout() []byte { return hookjson.Deny("Nobody answered in Telegram before the deadline.") }

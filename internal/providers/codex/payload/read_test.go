@@ -81,3 +81,7 @@ func TestFormsAndSecretsStayAtTheTerminal(t *testing.T) {
 		Equal(t, c.params, Must(readApp(c.method, c.params)).Request.TerminalOnly, c.want)
 	}
 }
+
+func TestAHookEventNamesItsTurn(t *testing.T) {
+	Equal(t, "turn", Must(payload.ReadHook(Event("Stop", `"turn_id":"t7"`))).Event.Turn, "t7")
+}
