@@ -24,7 +24,7 @@ func TestWorksWithTheFirstRelease(t *testing.T) {
 			allow(t, b, "make one")
 
 			hook := b.Hook("codex", Bash("make two"))
-			b.Reply(b.Card("make two"), "not now")
+			b.Reply(b.Card("make two"), "no, not now")
 			Contains(t, hook.Wait().Stdout, `"deny"`, "not now")
 
 			command := b.Spawn(nil, "exec", "--", "echo", "three")

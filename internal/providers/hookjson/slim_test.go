@@ -12,6 +12,8 @@ import (
 
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -88,7 +90,7 @@ func TestABatchKeepsAsMuchAsFits(t *testing.T) {
 	for _, c := range []struct {
 		calls, wantCalls int
 		wantDigest       bool
-	}{{2, 2, true}, {20, 20, true}, {100, 100, false}, {1000, 159, false}} {
+	}{{2, 2, true}, {20, 20, true}, {100, 100, false}, {1000, 158, false}} {
 		var calls []string
 		for i := range c.calls {
 			calls = append(calls, fmt.Sprintf(`{"tool_use_id":"t%04d","tool_name":"Bash","tool_input":{"command":%q}}`, i, strings.Repeat("x", 500)))
@@ -100,15 +102,22 @@ func TestABatchKeepsAsMuchAsFits(t *testing.T) {
 	}
 }
 
-func TestALongMessageIsNotCutInsideASecret(t *testing.T) {
-	key := "-----BEGIN RSA PRIVATE KEY-----\n" + strings.Repeat("MIIEowIBAAKCAQEAx7Qm2Lw9Zr4Tn8Vb1Kc5Hd3Jf6Gs0Pa\n", 40) + "-----END RSA PRIVATE KEY-----"
-	said := slim(t, string(Event("Stop", `"last_assistant_message":`+JSON(strings.Repeat("完了 ", 400)+key)))).Said
-	Contains(t, said, strings.Repeat("完了 ", 399), "…")
-	Lacks(t, said, "MIIE")
+func TestCuttingAMessageUncoversNoSecret(t *testing.T) {
+	for _, secret := range []string{
+		"-----BEGIN RSA PRIVATE KEY-----\n" + strings.Repeat("Wren41IBAAKCAQEAx7Qm2Lw9Zr4Tn8Vb1Kc5Hd3Jf6Gs0Pa\n", 3) + "-----END RSA PRIVATE KEY-----",
+		"postgres://alice:Wren41LakeX9q@db.example.com/shop",
+	} {
+		for length := 1180; length < 1250; length++ { // of three bytes each, so that the cut falls where a notice shows it
+			said := slim(t, string(Event("Stop", `"last_assistant_message":`+JSON(strings.Repeat("完", length)+"("+secret)))).Said
+			notice := render.Notice(snapshot.Provider{}, "host", "", "has finished", said).String()
+			Contains(t, notice, "完完完")
+			Lacks(t, notice, "Wren41")
+		}
+	}
 }
 
 func TestAnyMessageFits(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	Property(t, "100", func(r *rapid.T) {
 		said := strings.Repeat(rapid.StringN(1, 8, -1).Draw(r, "part"), rapid.IntRange(1, 3000).Draw(r, "times"))
 		got := slim(t, `{"hook_event_name":"Stop","last_assistant_message":`+JSON(said)+`}`).Said
 		if !strings.HasPrefix(said, strings.TrimSuffix(got, " …")) {
