@@ -9,6 +9,7 @@ import (
 	"time"
 
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/agents"
 )
 
 func TestASuspendedDaemonHoldsNobody(t *testing.T) {
@@ -91,5 +92,19 @@ func TestUseTerminalIsOfferedUnlessThereIsNone(t *testing.T) {
 		b.Hook(c.agent, Bash(c.command, c.member))
 		_, offered := b.Card(c.command).Button("Use terminal")
 		Equal(t, c.command, offered, c.want)
+	}
+}
+
+func TestRealHeadlessAgentsGetNoUseTerminal(t *testing.T) {
+	b, m := withAgents(t)
+	for command, start := range map[string]func(string) *agents.Run{
+		"touch claude.txt": func(command string) *agents.Run { return m.ClaudePrint(m.Script(agents.ClaudeBash(command))) },
+		"touch codex.txt":  func(command string) *agents.Run { return m.CodexExec(m.Script(agents.CodexCommand(command))) },
+	} {
+		run := start(command)
+		card := b.Card(command)
+		Lacks(t, strings.Join(card.Labels(), ","), "Use terminal")
+		b.Tap(card, "Deny")
+		run.Wait()
 	}
 }
