@@ -89,18 +89,14 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	asked := b.askedRow(a)
 	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })
 
-	var presenting sync.WaitGroup
-	for _, c := range a.cards {
-		presenting.Go(func() { b.contained(a, func() { b.present(a, c) }) })
-	}
+	places := b.presentAll(a)
 	a.await()
 	verdict, answered := b.conclude(a, asked)
 	b.contained(a, func() { b.Journal.Record(a.id.String(), answered) })
 
 	finish := func() {
 		b.logSettled(verdict, answered)
-		presenting.Wait()
-		b.closeCards(a.closing())
+		b.closeCards(a, places)
 	}
 	if !counted {
 		b.contained(a, finish)

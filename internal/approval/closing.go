@@ -10,28 +10,21 @@ import (
 	"approvalbot/internal/render"
 )
 
-// A closing is all that is kept of a settled ask while its cards are closed.
-type closing struct {
-	id     string
-	places []Place
-	last   Message
-}
-
-func (a *ask) closing() closing {
+// closeCards has each card of a settled ask say what happened. None waits for
+// another, whose chat may be slow.
+func (b *Broker) closeCards(a *ask, places []<-chan []Place) {
 	last := a.message(a.rendered.Settled(a.outcome(), a.settledBy.Name, a.settledAt))
 	last.Urgent = false
 	last.Closing = true
 	last.Awaited = a.settledBy.ID != 0
 	last.Patient = true
-	c := closing{id: a.id.String(), last: last}
-	for _, card := range a.cards {
-		c.places = append(c.places, card.places()...)
-	}
-	return c
-}
-
-func (b *Broker) closeCards(c closing) {
-	b.closeEach(c.id, c.places, func(at Place) error { return b.Presenter.Edit(b.life, at, c.last) })
+	b.closeEach(a.id.String(), len(places), func(i int) error {
+		var errs []error
+		for _, at := range <-places[i] {
+			errs = append(errs, b.Presenter.Edit(b.life, at, last))
+		}
+		return errors.Join(errs...)
+	})
 }
 
 // closeLeftover closes the cards of an earlier run. Their text was not kept, so
@@ -41,7 +34,8 @@ func (b *Broker) closeLeftover(left journal.Leftover) {
 	if e := endingOf(left.Ending); e != 0 && e != Stopped {
 		words = fmt.Sprintf("approvalbot restarted before it could update this card. It was settled: %s (%s).", left.Ending.Outcome, e.Reason())
 	}
-	b.closeEach(left.ID, left.Cards, func(at Place) error {
+	b.closeEach(left.ID, len(left.Cards), func(i int) error {
+		at := left.Cards[i]
 		if err := b.Presenter.Disarm(b.life, at); err != nil {
 			return err
 		}
@@ -52,11 +46,11 @@ func (b *Broker) closeLeftover(left journal.Leftover) {
 
 // closeEach closes every card of a request. Unless a stop cut that short, the
 // request is then forgotten.
-func (b *Broker) closeEach(id string, places []Place, closeCard func(Place) error) {
-	errs := make([]error, len(places))
+func (b *Broker) closeEach(id string, cards int, closeCard func(i int) error) {
+	errs := make([]error, cards)
 	var calls sync.WaitGroup
-	for i, at := range places {
-		calls.Go(func() { errs[i] = closeCard(at) })
+	for i := range cards {
+		calls.Go(func() { errs[i] = closeCard(i) })
 	}
 	calls.Wait()
 	if !errors.Is(errors.Join(errs...), context.Canceled) {

@@ -10,6 +10,21 @@ import (
 // remindAfter is how long a card waits before its one reminder.
 const remindAfter = 10 * time.Minute
 
+// presentAll presents a's cards. Each card's channel says where it stands, once
+// nothing but its closing will change it.
+func (b *Broker) presentAll(a *ask) []<-chan []Place {
+	var all []<-chan []Place
+	for _, c := range a.cards {
+		places := make(chan []Place, 1)
+		all = append(all, places)
+		go func() {
+			b.contained(a, func() { b.present(a, c) })
+			places <- c.places()
+		}()
+	}
+	return all
+}
+
 // present keeps one card true until its ask settles.
 func (b *Broker) present(a *ask, c *card) {
 	if a.request.Live && b.Delay > 0 {
