@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
 
 	"approvalbot/internal/fingerprint"
@@ -78,8 +79,9 @@ func (s *session) reportedCall(reported *call) *call {
 		}
 	}
 	for _, c := range s.calls {
-		if !c.named() && c.claimed && c.resembles(reported) {
-			c.id = reported.id
+		lacksID := !c.named() || !reported.named()
+		if lacksID && c.claimed && c.resembles(reported) {
+			c.id = cmp.Or(c.id, reported.id)
 			return c
 		}
 	}

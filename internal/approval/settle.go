@@ -32,11 +32,11 @@ func (b *Broker) settle(a *ask, e Ending, by Actor) {
 // settleIfOver settles a if its asker has gone or its time is up.
 func (b *Broker) settleIfOver(a *ask) {
 	switch {
+	case a.pastDeadline(): // first, because a client hangs up at its own deadline
+		b.settle(a, TimedOut, Actor{})
 	case a.asker.Err() != nil:
 		var why Ending
 		errors.As(context.Cause(a.asker), &why)
 		b.settle(a, Withdrawal(why.Reason()), Actor{})
-	case a.pastDeadline():
-		b.settle(a, TimedOut, Actor{})
 	}
 }
