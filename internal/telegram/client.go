@@ -8,7 +8,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,7 +26,7 @@ const (
 type Options struct {
 	Token  func() string
 	APIURL string
-	Proxy  *url.URL // nil for a direct connection
+	Proxy  *url.URL // for an https APIURL; if nil, the environment's
 	Rate   float64  // messages a second in one private chat
 	Log    zerolog.Logger
 }
@@ -51,28 +50,18 @@ type Client struct {
 // New returns a client. It makes no call yet.
 func New(o Options) (*Client, error) {
 	c := &Client{
-		transport:   http.DefaultTransport.(*http.Transport).Clone(),
+		transport:   newTransport(o.Proxy),
 		pacer:       newPacer(o.Rate),
 		health:      health{log: o.Log},
 		log:         o.Log,
 		errandSlots: make(chan struct{}, maxErrands),
 	}
 	c.life, c.end = context.WithCancel(context.Background())
-	c.transport.MaxIdleConnsPerHost = 8
-	if o.Proxy != nil {
-		c.transport.Proxy = http.ProxyURL(o.Proxy)
-	}
-	client := &http.Client{
-		Transport: c.transport,
-		Timeout:   pollTime + callDeadline,
-		// The token is in the path, so it follows no redirect.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
 	api, err := bot.New(o.Token(),
 		bot.WithServerURL(o.APIURL),
 		bot.WithSkipGetMe(),
 		bot.WithNotAsyncHandlers(),
-		bot.WithHTTPClient(pollTime+time.Second, pollObserver{http: client, health: &c.health}),
+		bot.WithHTTPClient(pollTime+time.Second, newCaller(c.transport, &c.health)),
 		bot.WithAllowedUpdates(bot.AllowedUpdates{"message", "callback_query"}),
 		bot.WithErrorsHandler(c.pollFailed),
 		bot.WithDefaultHandler(func(_ context.Context, _ *bot.Bot, u *models.Update) { c.receive(u) }))
@@ -107,11 +96,15 @@ func once(ctx context.Context, call func(context.Context) error) error {
 func (c *Client) Identify(ctx context.Context) (name string, err error) {
 	err = once(ctx, func(ctx context.Context) error {
 		me, err := c.api.GetMe(ctx)
-		if err == nil {
-			name = me.Username
-			c.name.Store(&name)
+		if err != nil {
+			return err
 		}
-		return err
+		if me.Username == "" {
+			return foreignReply()
+		}
+		name = me.Username
+		c.name.Store(&name)
+		return nil
 	})
 	return name, err
 }
@@ -128,20 +121,6 @@ func (c *Client) CheckWebhook(ctx context.Context) error {
 		return &Fault{Kind: Webhook}
 	}
 	return err
-}
-
-// A pollObserver notes good polls, of which the library says nothing.
-type pollObserver struct {
-	http   *http.Client
-	health *health
-}
-
-func (o pollObserver) Do(request *http.Request) (*http.Response, error) {
-	response, err := o.http.Do(request)
-	if err == nil && response.StatusCode == http.StatusOK && strings.HasSuffix(request.URL.Path, "/getUpdates") {
-		o.health.polled()
-	}
-	return response, err
 }
 
 func (c *Client) pollFailed(err error) {

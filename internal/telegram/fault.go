@@ -30,7 +30,7 @@ const (
 	Unreachable  Kind = "unreachable"
 
 	unchanged Kind = "unchanged" // an edit that had already been made
-	gone      Kind = "gone"      // a message that was deleted
+	gone      Kind = "gone"      // a message that was deleted, or can never be edited
 )
 
 // A Fault is a failed call, in our own words: the library's errors can hold the
@@ -38,30 +38,30 @@ const (
 type Fault struct {
 	Kind       Kind
 	cause      string
+	remedy     string // set, with cause, if a chat refuses the bot
 	retryAfter time.Duration
 	newChat    int
 }
 
 func (f *Fault) Error() string {
+	if f.remedy != "" {
+		return f.cause + "; " + f.remedy
+	}
 	switch f.Kind {
 	case Unauthorized:
-		return "Telegram rejects the bot token (401): it is wrong or revoked; get the current one from @BotFather, set TELEGRAM_BOT_TOKEN and restart"
-	case Forbidden:
-		return "Telegram forbids messages to a chat (403): the bot is blocked, was never started there, or was removed from the group; open the bot and press Start, or add it again"
+		return "Telegram rejects the bot token (401): it is wrong or revoked; send /token to @BotFather for the current one, give it to approvalbot setup (or put it in TELEGRAM_BOT_TOKEN or its file, if you set that yourself), and restart"
 	case Rival:
 		return "another program is polling with this token (409), and takes some of the taps; stop that poller, give each daemon its own bot, or join the machines with approvalbot connect"
 	case Webhook:
 		return "a webhook is set for this bot (409), so it cannot be polled; remove it with the Bot API's deleteWebhook, or use another bot"
 	case Migrated:
 		return fmt.Sprintf("the group has migrated to a supergroup; set TELEGRAM_CHAT_ID=%d and restart", f.newChat)
-	case NoChat:
-		return "Telegram does not know a chat; each operator must open the bot and press Start, and TELEGRAM_CHAT_ID must be a chat that the bot is in"
 	case Altered:
 		return "Telegram changed a card's text, so the card was withdrawn; answer at the terminal"
 	case Limited:
 		return fmt.Sprintf("Telegram asks for a pause of %v (429); if this keeps happening, lower TELEGRAM_RATE", f.retryAfter)
 	case Unreachable:
-		return "the Bot API cannot be reached (" + f.cause + "); check the network and TELEGRAM_API_URL"
+		return "the Bot API cannot be reached (" + f.cause + "); check the network and TELEGRAM_API_URL, and HTTPS_PROXY if you need a proxy"
 	}
 	return "Telegram refused a call (400); if this keeps happening, check that TELEGRAM_API_URL is a current Bot API server"
 }
@@ -75,6 +75,9 @@ func Is(err error, kind Kind) bool {
 }
 
 func classify(err error) *Fault {
+	if ours, ok := errors.AsType[*Fault](err); ok {
+		return ours
+	}
 	if limited, ok := errors.AsType[*bot.TooManyRequestsError](err); ok {
 		return &Fault{Kind: Limited, retryAfter: time.Duration(max(1, limited.RetryAfter)) * time.Second}
 	}
@@ -82,34 +85,17 @@ func classify(err error) *Fault {
 		return &Fault{Kind: Migrated, newChat: migrated.MigrateToChatID}
 	}
 	for _, r := range refusals() {
-		if errors.Is(err, r.status) && strings.Contains(err.Error(), r.words) {
-			return &Fault{Kind: r.kind}
+		if r.matches(err) {
+			return &Fault{Kind: r.kind, cause: r.cause, remedy: r.remedy}
 		}
 	}
 	return &Fault{Kind: Unreachable, cause: whyUnreachable(err)}
 }
 
-// A refusal is an error status of the Bot API, with words from its description.
-type refusal struct {
-	status error
-	words  string
-	kind   Kind
-}
+// notTheAPI is the cause when something answers, but not as the Bot API does.
+const notTheAPI = "a server error, or a reply that is not the Bot API's, such as a network's sign-in page"
 
-// refusals lists the more particular ones first.
-func refusals() []refusal {
-	return []refusal{
-		{bot.ErrorUnauthorized, "", Unauthorized},
-		{bot.ErrorNotFound, "", Unauthorized},
-		{bot.ErrorForbidden, "", Forbidden},
-		{bot.ErrorConflict, "ebhook", Webhook},
-		{bot.ErrorConflict, "", Rival},
-		{bot.ErrorBadRequest, "message is not modified", unchanged},
-		{bot.ErrorBadRequest, "message to edit not found", gone},
-		{bot.ErrorBadRequest, "chat not found", NoChat},
-		{bot.ErrorBadRequest, "", Rejected},
-	}
-}
+func foreignReply() *Fault { return &Fault{Kind: Unreachable, cause: notTheAPI} }
 
 // whyUnreachable quotes only the system's own errors, since others can hold what the server sent.
 func whyUnreachable(err error) string {
@@ -118,9 +104,12 @@ func whyUnreachable(err error) string {
 		return "no reply in time"
 	}
 	if !isTransport {
-		return "a server error, or a reply that is not the Bot API's"
+		return notTheAPI
 	}
 	if dial, ok := errors.AsType[*net.OpError](err); ok {
+		if dial.Op == "proxyconnect" || strings.HasPrefix(dial.Op, "socks") {
+			return "through the proxy: " + dial.Err.Error()
+		}
 		return dial.Err.Error()
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

@@ -1,6 +1,7 @@
 package telegram
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type health struct {
 	poll     *Fault
 	rival    time.Time
 	chats    map[int64]*Fault
+	inUse    func(chat int64) bool // nil until the client listens
 }
 
 func (h *health) polled() {
@@ -35,6 +37,9 @@ func (h *health) polled() {
 	defer h.mu.Unlock()
 	if h.poll != nil {
 		h.log.Info().Msg("polling works again")
+	}
+	if h.poll != nil && h.poll.Kind == Unreachable { // the sends that failed in the same outage say nothing more
+		maps.DeleteFunc(h.chats, func(_ int64, f *Fault) bool { return f.Kind == Unreachable })
 	}
 	h.lastPoll = time.Now()
 	h.poll = nil
@@ -71,26 +76,58 @@ func (h *health) sent(chat int64, f *Fault) {
 
 // report logs a fault once, not each time it repeats.
 func (h *health) report(previous, f *Fault) {
-	if previous == nil || previous.Kind != f.Kind {
+	if previous == nil || previous.Kind != f.Kind || previous.remedy != f.remedy {
 		h.log.Error().Str("fault", string(f.Kind)).Msg(f.Error())
+	}
+}
+
+// watch has the faults of a chat stand only while inUse reports it.
+func (h *health) watch(inUse func(chat int64) bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.inUse = inUse
+}
+
+func (h *health) failingChats() (chats []int64, inUse func(chat int64) bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Keys(h.chats)), h.inUse
+}
+
+// forgetUnused drops the faults that no later send could clear. It asks outside the lock, since that reads a file.
+func (h *health) forgetUnused() {
+	chats, inUse := h.failingChats()
+	for _, chat := range chats {
+		if inUse != nil && !inUse(chat) {
+			h.sent(chat, nil)
+		}
 	}
 }
 
 // Health returns when the last good poll ended, and the faults that stand.
 func (c *Client) Health() (lastPoll time.Time, problems []Problem) {
-	h := &c.health
+	c.health.forgetUnused()
+	return c.health.state()
+}
+
+func (h *health) state() (lastPoll time.Time, problems []Problem) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	faults := slices.Collect(maps.Values(h.chats))
+	for chat, f := range h.chats {
+		problem := f.problem()
+		if f.remedy != "" {
+			problem.Message = fmt.Sprintf("in chat %d, %s", chat, problem.Message)
+		}
+		problems = append(problems, problem)
+	}
 	if h.poll != nil {
-		faults = append(faults, h.poll)
+		problems = append(problems, h.poll.problem())
 	}
 	if time.Since(h.rival) <= rivalMemory {
-		faults = append(faults, &Fault{Kind: Rival})
-	}
-	for _, f := range faults {
-		problems = append(problems, Problem{Code: string(f.Kind), Message: f.Error()})
+		problems = append(problems, (&Fault{Kind: Rival}).problem())
 	}
 	slices.SortFunc(problems, func(a, b Problem) int { return strings.Compare(a.Message, b.Message) })
 	return h.lastPoll, slices.Compact(problems)
 }
+
+func (f *Fault) problem() Problem { return Problem{Code: string(f.Kind), Message: f.Error()} }

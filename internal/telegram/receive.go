@@ -2,7 +2,9 @@ package telegram
 
 import (
 	"context"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -15,6 +17,9 @@ import (
 // maxErrands bounds the responses in progress. More are dropped; no decision depends on one.
 const maxErrands = 2 * approval.MaxOpen
 
+// nameDeadline bounds the one wait for the network that can hold up later updates.
+const nameDeadline = 3 * time.Second
+
 // An Inbox is where updates go.
 type Inbox struct {
 	Broker *approval.Broker
@@ -22,10 +27,17 @@ type Inbox struct {
 	Roster operators.Roster
 }
 
-// Listen polls until ctx ends. Updates are handled in order, and no handler
-// waits for the network.
+// uses reports whether cards can go to a chat. A private chat has its user's id.
+func (i *Inbox) uses(chat int64) bool {
+	isGroup := chat < 0
+	return isGroup || chat == i.Broker.Chat || i.Broker.IsOperator(chat)
+}
+
+// Listen polls until ctx ends. Updates are handled in order. A handler waits for
+// the network only to learn the bot's name, if that is still unknown.
 func (c *Client) Listen(ctx context.Context, inbox *Inbox) {
 	c.inbox = inbox
+	c.health.watch(inbox.uses)
 	c.errand(c.registerCommands)
 	c.api.Start(ctx)
 }
@@ -34,14 +46,23 @@ func (c *Client) errand(run func()) {
 	select {
 	case c.errandSlots <- struct{}{}:
 		c.errands.Go(func() {
+			defer func() { <-c.errandSlots }()
+			defer c.survive()
 			run()
-			<-c.errandSlots
 		})
 	default:
 	}
 }
 
+// survive, when deferred, confines a panic to one update. Its value can hold a message, so only the stack is logged.
+func (c *Client) survive() {
+	if recover() != nil {
+		c.log.Error().Bytes("stack", debug.Stack()).Msg("an update was dropped after a panic; please report this")
+	}
+}
+
 func (c *Client) receive(u *models.Update) {
+	defer c.survive()
 	switch {
 	case c.inbox == nil:
 	case u.CallbackQuery != nil:
@@ -84,12 +105,18 @@ func placeOf(m *models.Message) approval.Place { return approval.Place{Chat: m.C
 
 func isPrivate(m *models.Message) bool { return m.Chat.ID == m.From.ID }
 
+func fromAnonymousAdmin(m *models.Message) bool {
+	return m.SenderChat != nil && m.SenderChat.ID == m.Chat.ID
+}
+
 // repliesToUs reports whether m replies to one of the bot's messages. In a topic,
 // a message that is no reply points at the one that made the topic.
 func (c *Client) repliesToUs(m *models.Message) bool {
 	to := m.ReplyToMessage
 	switch {
 	case to == nil || to.ForumTopicCreated != nil:
+		return false
+	case m.IsTopicMessage && to.ID == m.MessageThreadID:
 		return false
 	case to.From == nil:
 		return true
@@ -102,22 +129,28 @@ func (c *Client) repliesToUs(m *models.Message) bool {
 func (c *Client) typed(m *models.Message) {
 	respond := func(text render.Text) { c.respond(placeOf(m), approval.Message{Text: text}) }
 	broker := c.inbox.Broker
+	inOurChat := isPrivate(m) || m.Chat.ID == broker.Chat
+	fromOperator := inOurChat && broker.IsOperator(m.From.ID)
+	if fromOperator && addressee(m.Text) != "" {
+		c.learnName()
+	}
 	command, argument := c.command(m.Text)
+	isReply := c.repliesToUs(m) && !c.forAnotherBot(m.Text)
+	meantForUs := isPrivate(m) || isReply || command != ""
 	mayPair := command == "start" && isPrivate(m) && fresh(m)
 	if mayPair && c.pair(argument, m.From.ID, respond) {
 		return
 	}
-	inOurChat := isPrivate(m) || m.Chat.ID == broker.Chat
-	if !inOurChat || !broker.IsOperator(m.From.ID) {
-		return
-	}
 	switch {
-	case !isPrivate(m) && !c.repliesToUs(m) && command == "": // the group's own talk
+	case !inOurChat || !meantForUs: // a group's own talk
+	case fromAnonymousAdmin(m):
+		respond(render.Say("Nothing was decided: you are writing anonymously, so I cannot tell who you are. Please tap a button on the card instead."))
+	case !fromOperator:
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
 		c.respond(placeOf(m), c.run(command, actor(m.From)))
-	case c.repliesToUs(m):
+	case isReply:
 		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it
 				respond(f.Text)
@@ -130,11 +163,12 @@ func (c *Client) typed(m *models.Message) {
 
 func replyOf(m *models.Message) approval.Reply {
 	return approval.Reply{
-		Actor:   actor(m.From),
-		To:      approval.Place{Chat: m.Chat.ID, Message: m.ReplyToMessage.ID},
-		Quoted:  m.ReplyToMessage.Text,
-		Message: m.ID,
-		Text:    m.Text,
+		Actor:      actor(m.From),
+		To:         approval.Place{Chat: m.Chat.ID, Message: m.ReplyToMessage.ID},
+		Quoted:     m.ReplyToMessage.Text,
+		Message:    m.ID,
+		Text:       m.Text,
+		BeforeEdit: m.Date < m.ReplyToMessage.EditDate,
 	}
 }
 
@@ -148,12 +182,44 @@ func (c *Client) respond(to approval.Place, m approval.Message) {
 func (c *Client) command(text string) (name, argument string) {
 	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
 	word, isCommand := strings.CutPrefix(word, "/")
-	name, addressee, addressed := strings.Cut(strings.ToLower(word), "@")
+	name = strings.ToLower(word)
+	if own := c.name.Load(); own != nil {
+		name = strings.TrimSuffix(name, "@"+strings.ToLower(*own))
+	}
 	if !isCommand || !known(name) {
 		return "", ""
 	}
-	if own := c.name.Load(); addressed && own != nil && !strings.EqualFold(addressee, *own) {
-		return "", ""
-	}
 	return name, strings.TrimSpace(argument)
+}
+
+// addressee returns the bot that a leading "/command@bot" names, if there is one.
+func addressee(text string) string {
+	words := strings.Fields(text)
+	if len(words) == 0 || !strings.HasPrefix(words[0], "/") {
+		return ""
+	}
+	command, name, _ := strings.Cut(words[0][1:], "@")
+	if strings.ContainsAny(command+name, "/.") { // a path
+		return ""
+	}
+	return name
+}
+
+// forAnotherBot reports whether text is a command that names a bot not known to be this one.
+func (c *Client) forAnotherBot(text string) bool {
+	named := addressee(text)
+	own := c.name.Load()
+	return named != "" && (own == nil || !strings.EqualFold(named, *own))
+}
+
+// learnName makes up for a start at which Telegram could not be reached.
+func (c *Client) learnName() {
+	if c.name.Load() != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(c.life, nameDeadline)
+	defer cancel()
+	if _, err := c.Identify(ctx); err != nil {
+		c.log.Warn().Err(err).Msg("the bot's name is unknown, so a command with an @name was ignored")
+	}
 }

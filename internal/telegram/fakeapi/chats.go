@@ -1,6 +1,9 @@
 package fakeapi
 
-import "time"
+import (
+	"net/http"
+	"time"
+)
 
 // Ids below this one belong to supergroups.
 const supergroupIDs = -1_000_000_000_000
@@ -9,6 +12,7 @@ type chat struct {
 	name       string // the user's, in a private chat
 	lastID     int    // one sequence for the bot's messages and the users'
 	blocked    bool
+	ban        Ban
 	migratedTo int64
 }
 
@@ -85,6 +89,8 @@ func (s *Server) writable(f form) (int64, *refusal) {
 		no := badRequest("group chat was upgraded to a supergroup chat")
 		no.Parameters.MigrateTo = c.migratedTo
 		return id, no
+	case c.ban.status == http.StatusForbidden:
+		return id, forbidden(c.ban.words)
 	case c.blocked && id > 0:
 		return id, forbidden("bot was blocked by the user")
 	case c.blocked:

@@ -60,10 +60,10 @@ type postKey struct {
 
 // A post is a stored message, the bot's or a user's.
 type post struct {
-	wire     wireMessage
-	byBot    bool
-	editable bool
-	index    int // in Server.sent, if byBot
+	wire  wireMessage
+	byBot bool
+	loss  Loss // why it cannot be edited, if it cannot
+	index int  // in Server.sent, if byBot
 }
 
 // A change is a link in the chain of sends and edits. Each waiter follows the

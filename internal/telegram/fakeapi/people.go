@@ -30,7 +30,8 @@ type Typed struct {
 	From    User
 	Chat    int64 // zero means From's private chat
 	Text    string
-	ReplyTo int // left out of the update if the chat has no such message
+	ReplyTo int           // left out of the update if the chat has no such message
+	Age     time.Duration // how long it was on its way; the message that it replies to is quoted as it is on arrival
 
 	Forwarded bool // has forward_origin
 	Edited    bool // arrives as edited_message
@@ -50,6 +51,7 @@ func (s *Server) Say(t Typed) {
 	}
 	quoted := s.quote(id, t.ReplyTo)
 	m := &s.newPost(id, t.From.wire()).wire // never changes later: the bot cannot edit it
+	m.Date = time.Now().Add(-t.Age).Unix()
 	m.Text = t.Text
 	m.Entities = leadingCommand(t.Text)
 	m.ReplyTo = quoted

@@ -32,6 +32,9 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	if no != nil {
 		return receipt{}, no
 	}
+	if ban := s.chats[chat].ban; ban.status != 0 {
+		return receipt{}, refuse(ban.status, ban.words)
+	}
 	if f.number("message_thread_id") != 0 { // no stand-in chat has topics
 		return receipt{}, badRequest("message thread not found")
 	}
@@ -42,7 +45,9 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 
 	p := s.newPost(chat, botUser())
 	p.byBot = true
-	p.editable = !keys.forReply
+	if !keys.forReply {
+		p.loss = ""
+	}
 	p.index = len(s.sent)
 	p.wire.Text = body.text
 	p.wire.Entities = body.entities
@@ -87,10 +92,10 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 	}
 	p := s.posts[postKey{chat, int(f.number("message_id"))}]
 	if p == nil {
-		return receipt{}, badRequest("message to edit not found")
+		return receipt{}, badRequest(string(Deleted))
 	}
-	if !p.editable {
-		return receipt{}, badRequest("message can't be edited")
+	if p.loss != "" {
+		return receipt{}, badRequest(string(p.loss))
 	}
 	m := *s.sent[p.index]
 	if body != nil {
@@ -118,7 +123,7 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 func (s *Server) newPost(chat int64, from wireUser) *post {
 	c := s.chats[chat]
 	c.lastID++
-	p := &post{wire: wireMessage{ID: c.lastID, Chat: s.describe(chat), Date: time.Now().Unix(), From: from}}
+	p := &post{wire: wireMessage{ID: c.lastID, Chat: s.describe(chat), Date: time.Now().Unix(), From: from}, loss: Frozen}
 	s.posts[postKey{chat, c.lastID}] = p
 	return p
 }

@@ -9,6 +9,9 @@ import (
 )
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if s.intercepted(w) {
+		return
+	}
 	path, isBot := strings.CutPrefix(r.URL.Path, "/bot")
 	token, method, hasMethod := strings.Cut(path, "/")
 	if !isBot || !hasMethod {

@@ -13,6 +13,7 @@ package fakeapi
 import (
 	"context"
 	"crypto/rand"
+	"crypto/x509"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,10 +34,13 @@ var errClosed = errors.New("fakeapi: the server is closed")
 
 // A Server is Telegram as seen by one bot.
 type Server struct {
-	url, token string
-	http       *http.Server
-	closed     <-chan struct{}
-	stop       context.CancelFunc
+	url, token  string
+	http        *http.Server
+	closed      <-chan struct{}
+	stop        context.CancelFunc
+	network     *network
+	certificate *x509.Certificate
+	portal      atomic.Pointer[string] // see Intercept
 
 	injecting sync.Mutex // held while inject runs; never taken under mu
 
@@ -58,20 +63,25 @@ type Server struct {
 
 // Start serves on a free loopback port, with a fresh random token.
 func Start() (*Server, error) {
-	var secret [27]byte
-	if _, err := rand.Read(secret[:]); err != nil {
-		return nil, fmt.Errorf("fakeapi: make a token: %w", err)
-	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("fakeapi: %w", err)
 	}
+	return StartOn(listener, Plain)
+}
+
+// StartOn is like Start, with a listener and a protocol of the caller's. Under
+// TLS, the certificate is valid for 127.0.0.1 and for names.
+func StartOn(listener net.Listener, protocol Protocol, names ...string) (*Server, error) {
+	var secret [27]byte
+	_, _ = rand.Read(secret[:]) // never fails
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{
 		url:        "http://" + listener.Addr().String(),
 		token:      fmt.Sprintf("%d:AA%.33s", int64(botID), base64.RawURLEncoding.EncodeToString(secret[:])),
 		closed:     ctx.Done(),
 		stop:       stop,
+		network:    &network{Listener: listener, life: ctx},
 		calls:      map[string]int{},
 		chats:      map[int64]*chat{},
 		seen:       map[int64]bool{},
@@ -85,7 +95,16 @@ func Start() (*Server, error) {
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: time.Minute,
 	}
-	go func() { _ = s.http.Serve(listener) }() // ends with Close
+	if protocol == Plain {
+		go func() { _ = s.http.Serve(s.network) }() // ends with Close
+		return s, nil
+	}
+	if err := s.secure(protocol, names); err != nil {
+		stop()
+		return nil, fmt.Errorf("fakeapi: make a certificate: %w", err)
+	}
+	s.url = "https://" + listener.Addr().String()
+	go func() { _ = s.http.ServeTLS(s.network, "", "") }()
 	return s, nil
 }
 
