@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
@@ -67,4 +68,56 @@ func TestGroup(t *testing.T) {
 	Equal(t, "hook", hook.Wait().Stdout, Allowed)
 	b.Closed(card)
 	Equal(t, "messages", len(b.Telegram.Messages()), 1)
+}
+
+func TestGroupTalkThatIsNotForUs(t *testing.T) {
+	t.Parallel()
+	b := New(t, "TELEGRAM_CHAT_ID=-500")
+	b.Telegram.AddChat(-500)
+	always(b, "getMe", fakeapi.Fault{Status: 502})
+	b.Serve()
+	hook := b.Hook("claude", Bash("make"))
+	card := b.Card("make")
+	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: -500, Text: "/here@other_bot"})
+	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: -500, Text: "/ban@other_bot now", ReplyTo: card.ID})
+	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: -500, Text: "yes", Anonymous: true})
+	told := b.Type(fakeapi.Typed{From: Operator, Chat: -500, Text: "yes", ReplyTo: card.ID, Anonymous: true})
+	Contains(t, told.Text, "Nothing was decided", "tap a button")
+
+	b.Telegram.Inject(nil)
+	Contains(t, b.Type(fakeapi.Typed{From: Operator, Chat: -500, Text: "/pending@" + fakeapi.BotName}).Text, "1. Claude")
+	Equal(t, "messages", len(b.Telegram.Messages()), 3)
+	b.Tap(card, "Allow once")
+	Equal(t, "hook", hook.Wait().Stdout, Allowed)
+}
+
+func TestARefusalStandsUntilItsOperatorIsRemoved(t *testing.T) {
+	t.Parallel()
+	b := New(t, "ALLOWED_USER_IDS=")
+	setup := func(args ...string) {
+		r := b.Run(append([]string{"setup", "--yes", "--no-service", "--agents", "claude"}, args...)...)
+		Equal(t, r.Stderr, r.Status, 0)
+	}
+	setup("--operator", fmt.Sprint(Operator.ID), "--operator", fmt.Sprint(Second.ID))
+	b.Serve()
+	b.Telegram.Block(Second.ID)
+	allow(t, b, "make")
+	Contains(t, statusSays(t, b, `"code":"forbidden"`), "in chat 1002", "blocked the bot")
+	Contains(t, b.Run("doctor").Stdout, "in chat 1002", "fix: they must unblock it")
+	setup("--remove-operator", fmt.Sprint(Second.ID))
+	statusSays(t, b, `"healthy":true`)
+}
+
+func TestAReplyOlderThanItsQuestionDoesNotAnswerIt(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	options := `"options":[{"label":"One"},{"label":"Two"}]`
+	input := `{"questions":[{"question":"Which store?",` + options + `},{"question":"Which port?",` + options + `}]}`
+	hook := b.Hook("claude", []byte(`{"hook_event_name":"PermissionRequest","session_id":"s","cwd":"/","tool_name":"AskUserQuestion","tool_input":`+input+`}`))
+	card := b.Card("Which store?")
+	b.Reply(card, "disk")
+	b.Said("Which port?")
+	late := fakeapi.Typed{From: Operator, Text: "memory", ReplyTo: card.ID, Age: time.Minute}
+	Contains(t, b.Type(late).Text, "did not count")
+	Equal(t, "still waiting", hook.Running(), true)
 }

@@ -219,3 +219,19 @@ func TestSetupSaysWhenARestartLeftNoDaemon(t *testing.T) {
 	b.Stop(syscall.SIGTERM)
 	Contains(t, p.Wait().Stdout, "No daemon is running")
 }
+
+func TestSetupStoresAUsableProxy(t *testing.T) {
+	t.Parallel()
+	for proxy, stored := range map[string]string{
+		"HTTPS_PROXY=http://me:Wren'41Lake@127.0.0.1:1": "HTTPS_PROXY=http://me:Wren%2741Lake@127.0.0.1:1",
+		"https_proxy=127.0.0.1:1":                       "HTTPS_PROXY=http://127.0.0.1:1",
+		"HTTPS_PROXY=ftp://me:41Lake@127.0.0.1:1":       "",
+	} {
+		b := New(t, proxy) // nothing listens there, so this also shows that loopback is reached directly
+		r := b.Run("setup", "--yes", "--no-service", "--agents", "claude")
+		Equal(t, r.Stderr, r.Status, 0)
+		Lacks(t, r.Stdout+r.Stderr+b.Run("doctor").Stdout, "41Lake")
+		Equal(t, "stored", regexp.MustCompile("HTTPS_PROXY.*").FindString(Read(b.Dir, "config.env")), stored)
+		Equal(t, "warned", strings.Contains(r.Stdout, "not a proxy's address"), stored == "")
+	}
+}

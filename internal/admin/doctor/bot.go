@@ -62,6 +62,8 @@ func (e *exam) pairing() {
 	switch {
 	case e.problem(daemon.NoLink) != nil:
 		e.add("pairing", Skip, "not checked")
+	case e.problem(daemon.Unpaired) != nil: // the daemon knows why, and on which machine to mend it
+		e.add("pairing", Fail, e.problem(daemon.Unpaired).Error())
 	case err == nil && count == 0:
 		e.add("pairing", Fail, operators.Nobody)
 	case e.daemon.Here:
@@ -72,7 +74,7 @@ func (e *exam) pairing() {
 }
 
 func (e *exam) askTelegram(ctx context.Context) {
-	client, err := telegram.New(telegram.Options{Token: e.settings.Token, APIURL: e.settings.APIURL, Rate: e.settings.Rate, Log: zerolog.Nop()})
+	client, err := telegram.New(telegram.Options{Token: e.settings.Token, APIURL: e.settings.APIURL, Proxy: e.settings.Proxy, Rate: e.settings.Rate, Log: zerolog.Nop()})
 	var name string
 	if err == nil {
 		defer client.Close()
@@ -99,6 +101,8 @@ func (e *exam) process() {
 		return
 	case !e.daemon.Running:
 		e.add("daemon", Fail, e.daemon.Problems[0].Message)
+	case e.daemon.Version != e.version && e.onHub():
+		e.add("daemon", Warn, fmt.Sprintf("the hub runs version %s, and this program is %s; for every feature, upgrade the older of the two", e.daemon.Version, e.version))
 	case e.daemon.Version != e.version:
 		e.add("daemon", Fail, fmt.Sprintf("it runs version %s, and this program is %s; restart it with the same release", e.daemon.Version, e.version))
 	default:

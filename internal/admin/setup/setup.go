@@ -101,9 +101,19 @@ func (s *Setup) storeGiven(ctx context.Context) error {
 	if values[config.CodexHome] != "" {
 		values[config.CodexHome] = s.settings.CodexHome // absolute
 	}
+	if !s.needsProxy() {
+		delete(values, config.Proxy)
+	} else if values[config.Proxy] != "" {
+		values[config.Proxy] = s.settings.Proxy.String() // escaped, so that any password can be stored
+	}
 	delete(values, config.BotToken)
 	delete(values, config.BotTokenFile)
 	return s.store(ctx, values)
+}
+
+// needsProxy reports whether there is a usable proxy that a service, which sees no NO_PROXY, should take.
+func (s *Setup) needsProxy() bool {
+	return s.settings.Proxy != nil && !telegram.NoProxyExempts(s.settings.APIURL, s.settings.Proxy)
 }
 
 func (s *Setup) hooks(ctx context.Context) error {

@@ -21,13 +21,14 @@ func (s *Setup) token(ctx context.Context) error {
 		if given || !telegram.Is(err, telegram.Unauthorized) {
 			return err
 		}
-		s.Say("Telegram no longer accepts the stored token.")
+		s.Say("Telegram no longer accepts the stored token. For the same bot's current one, open https://t.me/BotFather and send /token.")
+		return s.askToken(ctx)
 	}
+	s.Say("In Telegram, open https://t.me/BotFather, send /newbot, and answer its two questions.")
 	return s.askToken(ctx)
 }
 
 func (s *Setup) askToken(ctx context.Context) error {
-	s.Say("In Telegram, open https://t.me/BotFather, send /newbot, and answer its two questions.")
 	for {
 		typed, err := s.Secret(ctx, "Paste the token that it gives you (it will not show):")
 		if errors.Is(err, prompt.ErrNoAnswer) {
@@ -50,7 +51,7 @@ func (s *Setup) askToken(ctx context.Context) error {
 }
 
 func (s *Setup) check(ctx context.Context, token config.Token) error {
-	client, err := telegram.New(telegram.Options{Token: token, APIURL: s.settings.APIURL, Rate: s.settings.Rate, Log: s.Log})
+	client, err := telegram.New(telegram.Options{Token: token, APIURL: s.settings.APIURL, Proxy: s.settings.Proxy, Rate: s.settings.Rate, Log: s.Log})
 	if err != nil {
 		return err
 	}
