@@ -89,6 +89,7 @@ func TestEventKinds(t *testing.T) {
 		{"Interrupt", `"reason":"permission_denied"`, approval.Declined},
 		{"Notification", `"notification_type":"permission_prompt"`, approval.Waiting},
 		{"Notification", `"notification_type":"elicitation_url_dialog"`, approval.Waiting},
+		{"Notification", `"notification_type":"worker_permission_prompt"`, approval.Waiting},
 		{"SessionEnd", "", approval.SessionEnded},
 	} {
 		Equal(t, c.name, Must(claude.Read(Event(c.name, c.members), false)).Event.Kind, c.want)

@@ -15,7 +15,9 @@ var Events = []string{
 }
 
 // waitingNotifications say that work has stopped for a person. idle_prompt does not: it only follows a Stop.
-var waitingNotifications = []string{"permission_prompt", "agent_needs_input", "elicitation_dialog", "elicitation_url_dialog"}
+var waitingNotifications = []string{
+	"permission_prompt", "worker_permission_prompt", "agent_needs_input", "elicitation_dialog", "elicitation_url_dialog",
+}
 
 // event returns nil for one that means nothing here.
 func event(e *hookjson.Event) *approval.Event {
