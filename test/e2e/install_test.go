@@ -181,3 +181,16 @@ func TestInstallSaysWhenCodexDoesNotLoadTheFile(t *testing.T) {
 	Write(filepath.Join(m.CodexHome(), "hooks.json"), `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":7}]}]}}`)
 	Contains(t, b.Run("install", "codex", "--yes").Stdout, "Codex has not loaded")
 }
+
+func TestEmptyHookListsAreRestored(t *testing.T) {
+	t.Parallel()
+	const original = "{\n  \"hooks\": {\n    \"PreToolUse\": [],\n    \"Interrupt\": [],\n    \"Stop\": [\n    ]\n  }\n}\n"
+	b := New(t)
+	for agent, file := range map[string]string{"claude": ".claude/settings.json", "codex": ".codex/hooks.json"} {
+		path := Write(filepath.Join(b.Home, file), original)
+		b.Run("install", agent, "--yes")
+		Contains(t, Read(path), "hook "+agent)
+		b.Run("uninstall", agent, "--yes")
+		Equal(t, file, Read(path), original)
+	}
+}

@@ -1,72 +1,68 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"os"
+	"fmt"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-
+	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookfile"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/providers/userfile"
 )
 
-// userSettings is the part of settings.json that bears on us.
-type userSettings struct {
-	HooksOff    bool            `json:"disableAllHooks"`
-	Plugins     map[string]bool `json:"enabledPlugins"`
-	Permissions struct {
-		Mode string `json:"defaultMode"`
-	} `json:"permissions"`
-}
-
-// readUserSettings gives the defaults for a file that cannot be read; the check of its hooks reports it.
-func readUserSettings(path string) (s userSettings) {
-	data, _ := os.ReadFile(path)
-	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &s)
-	return s
-}
-
-func (s userSettings) hasPlugin() bool { return s.Plugins["approvalbot@approvalbot"] }
-
 func (in installation) Examine(ctx context.Context, exam agent.Exam) []agent.Finding {
+	settings := readLayers(in.Home(exam.Settings), managedDir())
 	file := in.file(exam.Settings)
-	user := readUserSettings(file.Path)
-	return append(checkHooks(ctx, exam, file, user), checkMode(user))
+	file.InheritedDataDir = settings.dataDir()
+	return append(checkHooks(ctx, exam, file, settings), checkMode(settings))
 }
 
-func checkHooks(ctx context.Context, exam agent.Exam, file hookfile.File, user userSettings) []agent.Finding {
+func checkHooks(ctx context.Context, exam agent.Exam, file hookfile.File, settings layers) []agent.Finding {
 	entries, err := file.Entries()
+	if err == nil {
+		err = checkLoaded(ctx, file, settings)
+	}
 	switch {
 	case err != nil:
 		return []agent.Finding{agent.Hooks.Finds(agent.Fail, err.Error())}
-	case user.HooksOff:
-		return []agent.Finding{agent.Hooks.Finds(agent.Fail, "disableAllHooks is set; remove it from "+file.Path)}
-	case user.hasPlugin():
-		return []agent.Finding{checkPlugin(exam.Program, file, entries)}
+	case settings.hasPlugin():
+		return []agent.Finding{checkPlugin(exam.Machine, file, entries)}
 	}
 	return file.Examine(ctx, exam, entries)
 }
 
-func checkPlugin(program string, file hookfile.File, entries hookfile.Entries) agent.Finding {
+// checkLoaded says why Claude Code would run no hook of the user's, however sound.
+func checkLoaded(ctx context.Context, file hookfile.File, settings layers) error {
+	if err := settings.checkSwitches(); err != nil {
+		return err
+	}
+	return checkValid(ctx, file)
+}
+
+func checkPlugin(m agent.Machine, file hookfile.File, entries hookfile.Entries) agent.Finding {
 	if entries.Has(hookjson.PermissionRequest) {
 		return agent.Hooks.Finds(agent.Fail, "both the plugin and "+file.Path+" have our hooks, so each prompt makes two cards; run approvalbot uninstall claude")
 	}
-	if !userfile.Runs("approvalbot", program) {
-		return agent.Hooks.Finds(agent.Fail, "the plugin runs the approvalbot on PATH, which is missing or is not this program; put "+filepath.Dir(program)+" first on PATH")
+	if !userfile.Runs("approvalbot", m.Program) {
+		return agent.Hooks.Finds(agent.Fail, "the plugin runs the approvalbot on PATH, which is missing or is not this program; put "+filepath.Dir(m.Program)+" first on PATH")
+	}
+	dir, _ := config.DataDir(file.InheritedDataDir) // one that cannot be found is not ours
+	if dir != m.Settings.DataDir {
+		return agent.Hooks.Finds(agent.Fail, fmt.Sprintf("the plugin uses another data directory, %q; give Claude Code BOT_DATA_DIR=%s", dir, m.Settings.DataDir))
 	}
 	return agent.Hooks.Finds(agent.OK, "the plugin has them, and runs the approvalbot on PATH")
 }
 
-func checkMode(user userSettings) agent.Finding {
-	mode := cmp.Or(user.Permissions.Mode, "auto")
+func checkMode(settings layers) agent.Finding {
+	deciding := settings.deciding(func(l layer) bool { return l.Permissions.Mode != "" })
+	mode := cmp.Or(deciding.Permissions.Mode, "auto")
 	switch mode {
 	case "auto", "dontAsk", "bypassPermissions":
-		return agent.Mode.Finds(agent.Warn, "Claude Code starts in "+mode+` mode, which rarely or never asks; run claude --permission-mode default, or set permissions.defaultMode to "default"`)
+		return agent.Mode.Finds(agent.Warn, "Claude Code starts in "+mode+" mode, which rarely or never asks; "+
+			`run claude --permission-mode default, or set permissions.defaultMode to "default" in `+cmp.Or(deciding.path, settings[0].path))
 	}
 	return agent.Mode.Finds(agent.OK, "its settings let it ask")
 }

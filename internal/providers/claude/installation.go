@@ -9,6 +9,7 @@ import (
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookfile"
+	"approvalbot/internal/providers/hookjson"
 )
 
 // installation is our entries in Claude Code's settings.json, or its plugin.
@@ -28,18 +29,23 @@ func (in installation) file(settings config.Settings) hookfile.File {
 		Events: Events,
 		Newer:  []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"},
 		Since:  hookfile.Version{2, 1, 358},
+		Guards: []string{hookjson.PermissionRequest, "PreToolUse"},
 	}
 }
 
 func (in installation) InUse(settings config.Settings) bool {
 	file := in.file(settings)
 	entries, _ := file.Entries()
-	return len(entries) > 0 || readUserSettings(file.Path).hasPlugin()
+	return len(entries) > 0 || isTrue(readLayer(file.Path, userScope).Plugins.Ours)
 }
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
-	if _, err := in.file(m.Settings).Install(ctx, m, editor); err != nil {
+	file := in.file(m.Settings)
+	if _, err := file.Install(ctx, m, editor); err != nil {
 		return err
+	}
+	if err := checkLoaded(ctx, file, readLayers(in.Home(m.Settings), managedDir())); err != nil {
+		editor.Say("No card will come yet: %v.", err)
 	}
 	editor.Say("A fresh Claude Code starts in auto mode, which rarely asks. To get prompts, run: claude --permission-mode default")
 	return nil

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,12 +10,13 @@ import (
 
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/codex/appserver"
+	"approvalbot/test/kit"
 )
 
 func TestCheckMode(t *testing.T) {
 	home := t.TempDir()
 	for text, want := range map[string]string{
-		``:                                   "let it ask",
+		``:                                   "can default to auto_review",
 		`approvals_reviewer = "user"`:        "let it ask",
 		`approval_policy = "never"`:          "never asks",
 		`approvals_reviewer = "auto_review"`: "a model reviews",
@@ -23,7 +25,7 @@ func TestCheckMode(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := checkMode(readUserConfig(home)).Message; !strings.Contains(got, want) {
+		if got := checkMode(readLayers(home), true).Message; !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -43,9 +45,30 @@ func TestCheckTrust(t *testing.T) {
 		{status: agent.Fail, message: "has not loaded"},
 		{err: errors.New("no codex"), status: agent.Warn, message: "trust is not known"},
 	} {
-		got := checkTrust(c.hooks, c.err)
+		got := checkTrust(appserver.Listing{Hooks: c.hooks}, c.err)
 		if got.Status != c.status || !strings.Contains(got.Message, c.message) {
 			t.Errorf("got %v, want %s with %q", got, c.status, c.message)
 		}
+	}
+}
+
+func TestTheReviewerComesAfterAHook(t *testing.T) {
+	if got := checkMode(layers{{Reviewer: "auto_review"}}, false); got.Status != agent.OK {
+		t.Errorf("without attaching: got %v, want ok", got)
+	}
+}
+
+func TestOnlyATrustedProjectSwitchesHooksOff(t *testing.T) {
+	home := t.TempDir()
+	project := t.TempDir()
+	t.Chdir(project)
+	kit.Write(filepath.Join(project, ".codex", "config.toml"), "[features]\nhooks = false")
+	for user, want := range map[string]string{
+		"":            "<nil>",
+		"a = 1\nb = ": "line 2 is not valid TOML",
+		fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"", project): "remove it from " + project,
+	} {
+		kit.Write(filepath.Join(home, "config.toml"), user)
+		kit.Contains(t, fmt.Sprint(readLayers(home).checkSwitches()), want)
 	}
 }

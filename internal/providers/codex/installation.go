@@ -2,6 +2,7 @@ package codex
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"approvalbot/internal/config"
@@ -46,6 +47,9 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 	if shifted {
 		editor.Say(shiftWarning)
 	}
+	if err := startAttaching(m.Settings, editor); err != nil {
+		return err
+	}
 	editor.Say("In sessions off Codex's shared daemon (codex exec, --no-daemon, -c), the hook comes before auto_review,\n" +
 		"and holds the terminal's prompt back until you answer or tap Use terminal.")
 	return offerTrust(ctx, home, file.Command(m), editor)
@@ -64,8 +68,9 @@ func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor ag
 	if shifted {
 		editor.Say(shiftWarning)
 	}
+	err = stopAttaching(m.Settings, editor)
 	if len(trusted) == 0 {
-		return nil
+		return err
 	}
-	return appserver.SetTrust(ctx, home, trusted, false)
+	return errors.Join(err, appserver.SetTrust(ctx, home, trusted, false))
 }

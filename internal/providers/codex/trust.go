@@ -2,7 +2,9 @@ package codex
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/codex/appserver"
@@ -10,40 +12,52 @@ import (
 )
 
 const (
-	notLoaded   = "Codex has not loaded our hooks; look for a bad entry or a byte order mark in hooks.json, and for a fault or features.hooks in config.toml"
 	whyTrust    = "Codex silently skips a hook until you trust it."
 	trustByHand = `Start codex, and trust them at "Hooks need review", or later with /hooks.`
 	cannotAsk   = "It could not be asked (%v). " + trustByHand
 )
 
-// ourHooks returns our entries as Codex itself reports them.
-func ourHooks(ctx context.Context, home string) ([]appserver.Hook, error) {
-	hooks, err := appserver.ListHooks(ctx, home)
+// anywhere is a directory that no project's settings reach.
+const anywhere = "/"
+
+// ourHooks returns our entries as Codex itself reports them for a session in dir.
+func ourHooks(ctx context.Context, home, dir string) (appserver.Listing, error) {
+	listing, err := appserver.ListHooks(ctx, home, dir)
 	foreign := func(h appserver.Hook) bool { return !hookfile.Handler{Command: h.Command}.IsOurs("codex") }
-	return slices.DeleteFunc(hooks, foreign), err
+	listing.Hooks = slices.DeleteFunc(listing.Hooks, foreign)
+	return listing, err
+}
+
+// notLoaded explains a listing without our entries, in Codex's words if it has any.
+func notLoaded(listing appserver.Listing) string {
+	const cause = "Codex has not loaded our hooks"
+	if len(listing.Warnings) > 0 {
+		return fmt.Sprintf("%s: %.400s; repair that file", cause, strings.Join(strings.Fields(listing.Warnings[0]), " "))
+	}
+	return cause + "; look for a fault or features.hooks in config.toml, and for allow_managed_hooks_only in /etc/codex/requirements.toml"
 }
 
 func untrusted(h appserver.Hook) bool { return !h.Trusted() }
 
 func trustedHooks(ctx context.Context, home string) []appserver.Hook {
-	hooks, _ := ourHooks(ctx, home) // without Codex, the records stay and do nothing
-	return slices.DeleteFunc(hooks, untrusted)
+	listing, _ := ourHooks(ctx, home, anywhere) // without Codex, the records stay and do nothing
+	return slices.DeleteFunc(listing.Hooks, untrusted)
 }
 
 // offerTrust has Codex record the entries that run command, and no others.
 // If Codex cannot be asked, it says how to do that by hand.
 func offerTrust(ctx context.Context, home, command string, editor agent.Editor) error {
-	hooks, err := ourHooks(ctx, home)
+	listing, err := ourHooks(ctx, home, anywhere)
 	if err != nil {
 		editor.Say(whyTrust)
 		editor.Say(cannotAsk, err)
 		return nil
 	}
-	if len(hooks) == 0 {
-		editor.Say("%s.", notLoaded)
+	if len(listing.Hooks) == 0 {
+		editor.Say("%s.", notLoaded(listing))
 		return nil
 	}
-	hooks = slices.DeleteFunc(hooks, func(h appserver.Hook) bool { return h.Trusted() || h.Command != command })
+	hooks := slices.DeleteFunc(listing.Hooks, func(h appserver.Hook) bool { return h.Trusted() || h.Command != command })
 	if len(hooks) == 0 {
 		return nil
 	}

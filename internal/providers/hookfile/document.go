@@ -63,9 +63,12 @@ func (d *document) learnIndent(lead string) {
 	d.indent = strings.Trim(lead[lineEnd+1:], "\r")
 }
 
+func (d *document) line(offset int) int {
+	return 1 + bytes.Count(d.text[:min(offset, len(d.text))], []byte("\n"))
+}
+
 func (d *document) fault(offset int, problem string) error {
-	line := 1 + bytes.Count(d.text[:min(offset, len(d.text))], []byte("\n"))
-	return fmt.Errorf("%s line %d: %s; repair the file, which is left alone until then", d.path, line, problem)
+	return fmt.Errorf("%s line %d: %s; repair the file, which is left alone until then", d.path, d.line(offset), problem)
 }
 
 func (d *document) bytes() []byte { return slices.Concat(d.bom, d.tree.Pack()) }

@@ -2,16 +2,9 @@ package hookfile
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tailscale/hujson"
-
-	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/providers/userfile"
 )
 
 // How deep each part of {"hooks":{EVENT:[{"hooks":[HANDLER]}]}} stands.
@@ -22,44 +15,6 @@ const (
 	_
 	handlerDepth
 )
-
-// A Handler is one hook entry, in the form that both agents share.
-type Handler struct {
-	Type          string   `json:"type"`
-	Command       string   `json:"command"`
-	Args          []string `json:"args,omitzero"`
-	Timeout       float64  `json:"timeout,omitzero"` // in seconds
-	StatusMessage string   `json:"statusMessage,omitzero"`
-}
-
-// words returns the program and its arguments, or nil for a compound command.
-func (h Handler) words() []string {
-	if h.Args != nil {
-		return append([]string{h.Command}, h.Args...)
-	}
-	if words := shell.Split(h.Command); words != nil {
-		return words
-	}
-	if strings.ContainsAny(h.Command, ";|&<>(`\n") {
-		return nil
-	}
-	return strings.Fields(h.Command) // as in $HOME/bin/approvalbot hook claude
-}
-
-// IsOurs is true of an entry that runs approvalbot's hook, also under a name that
-// this program goes by. The arguments alone prove nothing: another tool may share them.
-func (h Handler) IsOurs(agent string) bool {
-	w := h.words()
-	if len(w) < 3 || w[1] != "hook" || w[2] != agent {
-		return false
-	}
-	program := filepath.Base(w[0])
-	if strings.HasPrefix(program, "approvalbot") || program == filepath.Base(os.Args[0]) {
-		return true
-	}
-	self, _ := os.Executable()
-	return userfile.Runs(w[0], self)
-}
 
 // An entry is a hook that we want in a file.
 type entry struct {
@@ -72,27 +27,49 @@ type edited struct {
 	text    []byte
 	found   Entries // as they were
 	shifted bool    // someone else's entry has a new position
+	shared  []int   // the lines of entries that run our hook among other commands, and are left alone
 }
 
 // edit makes wanted our only entries in a file's text. One that exists is changed
 // in its place, and a new one goes last, so that others keep their positions.
 func (f File) edit(data []byte, wanted []entry) (edited, error) {
+	return f.apply(data, rewrite{wanted: wanted})
+}
+
+// remove takes our entries out. A list that this empties stays if it was empty
+// in original, the text from before they were put in.
+func (f File) remove(data, original []byte) (edited, error) {
+	var r rewrite
+	if doc, err := parse(f.Path, original); err == nil {
+		r.original = doc.tree
+	}
+	return f.apply(data, r)
+}
+
+func (f File) apply(data []byte, r rewrite) (edited, error) {
 	doc, err := parse(f.Path, data)
 	if err != nil {
 		return edited{}, err
 	}
-	r := rewrite{doc: doc, agent: f.Agent, wanted: wanted, found: Entries{}}
+	r.doc = doc
+	r.agent = f.Agent
+	r.found = Entries{}
+	r.placed = map[string]bool{}
 	err = r.run()
-	return edited{text: doc.bytes(), found: r.found, shifted: r.shifted}, err
+	return edited{text: doc.bytes(), found: r.found, shifted: r.shifted, shared: r.shared}, err
 }
 
 // A rewrite is an edit in the making.
 type rewrite struct {
-	doc     *document
-	agent   string
-	wanted  []entry
+	doc      *document
+	original hujson.Value
+	agent    string
+	wanted   []entry
+
 	found   Entries
+	placed  map[string]bool // the events that keep an entry of ours
 	shifted bool
+	shared  []int
 }
 
 func (r *rewrite) run() error {
@@ -106,12 +83,34 @@ func (r *rewrite) run() error {
 	}
 	emptied := dropMembers(hooks, func(m hujson.ObjectMember) bool {
 		groups, ok := m.Value.Value.(*hujson.Array)
-		return ok && r.updateEvent(name(m), groups)
+		return ok && r.updateEvent(name(m), groups) && !r.restoreEmpty("/hooks/"+name(m), m.Value)
 	})
-	if removing && emptied {
+	if removing && emptied && !r.restoreEmpty("/hooks", *member(r.doc.root, "hooks")) {
 		r.dropHooksKey()
 	}
 	return r.addMissing(hooks)
+}
+
+// restoreEmpty reports whether the original had an empty list or object at a
+// JSON pointer. If so, it gives the emptied one the same white space.
+func (r *rewrite) restoreEmpty(pointer string, emptied hujson.Value) bool {
+	old := r.original.Find(pointer)
+	if old == nil {
+		return false
+	}
+	switch now := emptied.Value.(type) {
+	case *hujson.Array:
+		if was, ok := old.Value.(*hujson.Array); ok && len(was.Elements) == 0 {
+			*now = *was
+			return true
+		}
+	case *hujson.Object:
+		if was, ok := old.Value.(*hujson.Object); ok && len(was.Members) == 0 {
+			*now = *was
+			return true
+		}
+	}
+	return false
 }
 
 func (r *rewrite) dropHooksKey() {
@@ -123,7 +122,7 @@ func (r *rewrite) dropHooksKey() {
 
 func (r *rewrite) addMissing(hooks *hujson.Object) error {
 	for _, want := range r.wanted {
-		if r.found.Has(want.event) {
+		if r.placed[want.event] {
 			continue
 		}
 		groups, err := container(r.doc, hooks, want.event, eventDepth, &hujson.Array{})
@@ -135,58 +134,87 @@ func (r *rewrite) addMissing(hooks *hujson.Object) error {
 	return nil
 }
 
-// updateEvent keeps the first entry of ours, if one is wanted, and removes the
-// rest. It reports whether that left no group.
+// updateEvent keeps one entry of ours, if one is wanted, and removes the rest.
+// It reports whether that left no group.
 func (r *rewrite) updateEvent(event string, groups *hujson.Array) (emptied bool) {
 	groupGone := false
 	return dropElements(groups, func(group *hujson.Value) bool {
-		handlers := group.Find("/hooks")
-		if handlers == nil || handlers.Value.Kind() != '[' {
-			return false
-		}
-		emptied := r.updateGroup(event, handlers.Value.(*hujson.Array), groupGone)
-		if emptied {
+		gone := r.updateGroup(event, group, groupGone)
+		if gone {
 			groupGone = true
 		}
-		return emptied
+		return gone
 	})
 }
 
-// updateGroup is updateEvent for one group. Once something before them is gone,
-// its handlers have moved up.
-func (r *rewrite) updateGroup(event string, handlers *hujson.Array, movedUp bool) (emptied bool) {
+// handlersOf returns a group's list of handlers, or nil if it has none.
+func handlersOf(group *hujson.Value) *hujson.Array {
+	list := group.Find("/hooks")
+	if list == nil {
+		return nil
+	}
+	handlers, _ := list.Value.(*hujson.Array)
+	return handlers
+}
+
+// updateGroup is updateEvent for one group, and reports whether it is to go. Once
+// something before them is gone, its handlers have moved up.
+func (r *rewrite) updateGroup(event string, group *hujson.Value, movedUp bool) (gone bool) {
+	handlers := handlersOf(group)
+	if handlers == nil { // the flat style, with a handler in place of a group
+		h := readHandler(group)
+		h.malformed = true
+		return r.claim(event, h, group)
+	}
+	matcher := narrowingMatcher(group)
+	// A matcher that others' handlers share must stay, so ours leaves that group.
+	mayStay := matcher == "" || len(handlers.Elements) == 1
 	return dropElements(handlers, func(value *hujson.Value) bool {
-		var h Handler
-		if json.Unmarshal(value.Pack(), &h) != nil || !h.IsOurs(r.agent) {
+		h := readHandler(value)
+		h.matcher = matcher
+		if !r.claim(event, h, value) {
 			r.shifted = r.shifted || movedUp
 			return false
 		}
-		if r.keep(event, h, value) {
-			return false
+		if !mayStay || !r.keep(event, h, value) {
+			movedUp = true
+			return true
 		}
-		movedUp = true
-		return true
+		if matcher != "" {
+			dropMembers(group.Value.(*hujson.Object), func(m hujson.ObjectMember) bool { return name(m) == "matcher" })
+		}
+		return false
 	})
+}
+
+// claim notes an entry that runs our hook, and reports whether it is ours to change.
+func (r *rewrite) claim(event string, h Handler, value *hujson.Value) bool {
+	in := h.invocation(r.agent)
+	if in.program == "" {
+		return false
+	}
+	if first, there := r.found[event]; there {
+		h = first
+		h.repeated = true
+	}
+	r.found[event] = h
+	if in.shared {
+		r.placed[event] = true
+		r.shared = append(r.shared, r.doc.line(value.StartOffset))
+	}
+	return !in.shared
 }
 
 // keep reports whether an entry of ours stays, and if so brings it up to date.
 func (r *rewrite) keep(event string, h Handler, value *hujson.Value) bool {
-	if r.found.Has(event) {
-		return false
-	}
-	r.found[event] = h
 	i := slices.IndexFunc(r.wanted, func(want entry) bool { return want.event == event })
-	if i < 0 {
+	if i < 0 || r.placed[event] {
 		return false
 	}
+	r.placed[event] = true
 	want := r.wanted[i].handler.encode()
-	if !slices.Equal(h.encode(), want) {
+	if h.malformed || !slices.Equal(h.encode(), want) {
 		value.Value = r.doc.format(want, handlerDepth)
 	}
 	return true
-}
-
-func (h Handler) encode() []byte {
-	encoded, _ := json.Marshal(h) // Install has checked that the paths are UTF-8
-	return encoded
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,9 +37,19 @@ func (f File) Examine(ctx context.Context, exam agent.Exam, entries Entries) []a
 func (f File) reinstall() string { return "; run approvalbot install " + f.Agent }
 
 func (f File) checkEntries(ctx context.Context, m agent.Machine, entries Entries) agent.Finding {
-	for _, h := range entries {
-		if fault := h.astray(m); fault != "" {
-			return agent.Hooks.Finds(agent.Fail, fault+f.reinstall())
+	events := slices.Sorted(maps.Keys(entries))
+	for _, event := range events {
+		if fault := f.astray(entries[event], m); fault != "" {
+			return f.entryFinding(agent.Fail, event, entries[event], fault)
+		}
+	}
+	asking := entries[hookjson.PermissionRequest]
+	if fault := f.hindered(asking); fault != "" {
+		return f.entryFinding(agent.Fail, hookjson.PermissionRequest, asking, fault)
+	}
+	for _, event := range events { // cards come without the other events, but may close late
+		if fault := f.hindered(entries[event]); fault != "" {
+			return f.entryFinding(agent.Warn, event, entries[event], fault)
 		}
 	}
 	missing := slices.DeleteFunc(f.knownEvents(ctx, entries), entries.Has)
@@ -56,18 +67,41 @@ func (f File) checkTimeout(asking Handler, ours float64) agent.Finding {
 	return agent.Timeout.Finds(agent.OK, fmt.Sprintf("%gs, above our %gs", theirs, ours))
 }
 
-// astray says how an entry of ours misses this program or its data directory.
-func (h Handler) astray(m agent.Machine) string {
-	words := h.words()
-	if !userfile.Runs(words[0], m.Program) {
-		return fmt.Sprintf("a hook runs %q, which is not this program", words[0])
+func (f File) entryFinding(status agent.Status, event string, h Handler, fault string) agent.Finding {
+	fix := f.reinstall()
+	if !h.IsOurs(f.Agent) {
+		fix = "; take our hook out of that command, then run approvalbot install " + f.Agent
 	}
-	for i := 1; i < len(words); i++ {
-		dir, joined := strings.CutPrefix(words[i], "--data-dir=")
-		isDataDir := joined || words[i-1] == "--data-dir"
-		if isDataDir && filepath.Clean(config.Configured(dir)) != m.Settings.DataDir {
-			return fmt.Sprintf("a hook uses another data directory, %q", dir)
-		}
+	return agent.Hooks.Finds(status, fmt.Sprintf("our %s hook in %s %s%s", event, f.Path, fault, fix))
+}
+
+// hindered says why an entry may miss a call, or its answer may miss the agent.
+func (f File) hindered(h Handler) string {
+	in := h.invocation(f.Agent)
+	if in.shared {
+		return "runs among other commands, which may keep its input or its answer"
+	}
+	return cmp.Or(h.narrowing(), in.hindrance)
+}
+
+// astray says how an entry of ours misses this program or its data directory.
+func (f File) astray(h Handler, m agent.Machine) string {
+	in := h.invocation(f.Agent)
+	program := userfile.Locate(in.program)
+	switch {
+	case program == "":
+		return fmt.Sprintf("runs %q, which is missing or cannot be run", in.program)
+	case !filepath.IsAbs(program):
+		return fmt.Sprintf("runs %q, which depends on the working directory", in.program)
+	case !userfile.Same(program, m.Program):
+		return fmt.Sprintf("runs %q, which is not this program", in.program)
+	}
+	dir := config.Configured(cmp.Or(in.dataDirFlag, in.dataDirVariable, f.InheritedDataDir))
+	if dir == "" {
+		dir, _ = config.DataDir("") // one that cannot be found is not ours
+	}
+	if filepath.Clean(dir) != m.Settings.DataDir {
+		return fmt.Sprintf("uses another data directory, %q", dir)
 	}
 	return ""
 }

@@ -25,6 +25,11 @@ type File struct {
 	Newer []string
 	Since Version
 
+	// Guards are the events under which one malformed entry makes the agent ignore the file.
+	Guards []string
+	// InheritedDataDir is the BOT_DATA_DIR that the agent's settings give its hooks, if any.
+	InheritedDataDir string
+
 	StatusMessage string // what the agent shows while it waits for us
 }
 
@@ -57,6 +62,12 @@ func (f File) allEvents() []string {
 // knownEvents returns the events that the installed version is known to have.
 func (f File) knownEvents(ctx context.Context, registered Entries) []string {
 	return f.eventsOf(f.askVersion(ctx), registered)
+}
+
+// IsRecent reports whether the installed version is known to be Since or later.
+func (f File) IsRecent(ctx context.Context) bool {
+	version, _ := findVersion(f.askVersion(ctx))
+	return slices.Compare(version[:], f.Since[:]) >= 0
 }
 
 func (f File) askVersion(ctx context.Context) string {

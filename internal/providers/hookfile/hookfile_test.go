@@ -94,9 +94,10 @@ func TestExamine(t *testing.T) {
 		t.Fatal(err)
 	}
 	exam := agent.Exam{Machine: agent.Machine{Program: self, Settings: config.Settings{DataDir: "/data"}}, TimeoutSecs: 3600, Absent: agent.Warn}
-	good := Handler{Command: self, Args: []string{"hook", "sample", "--data-dir", "/data/"}, Timeout: 3601}
-	hasty := Handler{Command: self, Args: []string{"hook", "sample"}}
-	elsewhere := Handler{Command: self, Args: []string{"hook", "sample", "--data-dir=/other"}}
+	t.Setenv("BOT_DATA_DIR", "/data")
+	good := Handler{Type: "command", Command: self, Args: []string{"hook", "sample", "--data-dir", "/data/"}, Timeout: 3601}
+	hasty := Handler{Type: "command", Command: self, Args: []string{"hook", "sample"}}
+	elsewhere := Handler{Type: "command", Command: self, Args: []string{"hook", "sample", "--data-dir=/other"}}
 	for name, c := range map[string]struct {
 		entries Entries
 		want    string

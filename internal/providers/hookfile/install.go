@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -52,6 +54,7 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	if err != nil {
 		return false, err
 	}
+	f.sayShared(current.shared, editor)
 	backup := userfile.BackupOf(f.Path, "install")
 	if len(current.found) > 0 && f.original() != nil {
 		backup = userfile.BackupOf(f.Path, "reinstall")
@@ -65,10 +68,11 @@ func (f File) Uninstall(ctx context.Context, editor agent.Editor) (shifted bool,
 	if err != nil {
 		return false, err
 	}
-	result, err := f.edit(before, nil)
+	result, err := f.remove(before, f.original())
 	if err != nil {
 		return false, err
 	}
+	f.sayShared(result.shared, editor)
 	if len(result.found) == 0 {
 		editor.Say("%s has no hook of approvalbot.", f.Path)
 		return false, nil
@@ -76,9 +80,15 @@ func (f File) Uninstall(ctx context.Context, editor agent.Editor) (shifted bool,
 	return result.shifted, editor.Apply(ctx, agent.Change{
 		Path:   f.Path,
 		Before: before,
-		After:  f.asItWas(result.text),
+		After:  f.asItWas(result),
 		Backup: userfile.BackupOf(f.Path, "uninstall"),
 	})
+}
+
+func (f File) sayShared(lines []int, editor agent.Editor) {
+	for _, line := range lines {
+		editor.Say("%s line %d runs our hook among other commands, and is left alone. Take our hook out of it, and run this again.", f.Path, line)
+	}
 }
 
 // original returns the backup from before any entry of ours, or nil.
@@ -87,19 +97,20 @@ func (f File) original() []byte {
 	return data
 }
 
-// asItWas brings back what removing our entries cannot know of: an empty list
-// that was there before, or that there was no file. A link never loses its target.
-func (f File) asItWas(cleaned []byte) []byte {
+// asItWas brings back what removing our entries cannot know of: the white space
+// of an empty file, or that there was no file. A link never loses its target.
+func (f File) asItWas(removal edited) []byte {
+	cleaned := removal.text
 	original := f.original()
 	isLink := userfile.FollowLinks(f.Path) != f.Path
 	if original == nil && isLink {
 		return cleaned
 	}
-	installed, err := f.edit(original, f.entriesFor(f.allEvents(), "approvalbot hook "+f.Agent))
+	installed, err := f.edit(original, f.entriesFor(slices.Sorted(maps.Keys(removal.found)), "approvalbot hook "+f.Agent))
 	if err != nil || len(installed.found) > 0 {
 		return cleaned
 	}
-	undone, err := f.edit(installed.text, nil)
+	undone, err := f.remove(installed.text, original)
 	if err != nil || !bytes.Equal(undone.text, cleaned) {
 		return cleaned // the user has changed something since
 	}

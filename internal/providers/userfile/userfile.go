@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -69,3 +70,18 @@ func Same(a, b string) bool {
 
 // Runs reports whether a shell that is given a program's name would run a file.
 func Runs(name, file string) bool { return Same(Locate(name), file) }
+
+// ProjectDirs returns where an agent that starts here finds a project's settings:
+// the top of the git repository, if there is one above, and then the working directory.
+func ProjectDirs() []string {
+	here, err := os.Getwd()
+	if err != nil {
+		return nil
+	}
+	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return slices.Compact([]string{dir, here})
+		}
+	}
+	return []string{here}
+}

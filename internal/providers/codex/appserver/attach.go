@@ -28,7 +28,7 @@ const AttachmentKind wire.Kind = "codex-attach"
 
 // Attach keeps a connection to Codex's shared daemon, whenever one runs, until
 // ctx ends. Its requests go to the socket of the data directory. With no
-// CodexHome it returns at once.
+// CodexHome it returns at once. It follows CODEX_ATTACH as that changes in config.env.
 func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
 	if settings.CodexHome == "" {
 		return
@@ -37,7 +37,10 @@ func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
 	for {
 		// The link is resolved first, since its target is the shorter path.
 		if target, err := filepath.EvalSymlinks(socket); err == nil {
-			attachOnce(ctx, target, settings.DataDir, log)
+			settings.CodexAttach = isWanted(settings)
+			if settings.CodexAttach {
+				attachOnce(ctx, target, settings, log)
+			}
 		}
 		select {
 		case <-ctx.Done():
@@ -45,6 +48,31 @@ func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
 		case <-time.After(lookEvery):
 		}
 	}
+}
+
+// isWanted reads CODEX_ATTACH again. A flag or a variable still comes first, and
+// settings with a fault never switch it on.
+func isWanted(settings config.Settings) bool {
+	if settings.Transient == nil { // they were not loaded from anywhere
+		return settings.CodexAttach
+	}
+	current, err := config.Load(settings.DataDir, settings.Transient())
+	if err != nil {
+		return settings.CodexAttach && current.CodexAttach
+	}
+	return current.CodexAttach
+}
+
+// leaveWhenUnwanted calls leave once CODEX_ATTACH is off, unless ctx ends first.
+func leaveWhenUnwanted(ctx context.Context, settings config.Settings, leave func()) {
+	for isWanted(settings) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(lookEvery):
+		}
+	}
+	leave()
 }
 
 func dial(ctx context.Context, socket string) (*websocket.Conn, error) {
@@ -69,7 +97,7 @@ func websocketPeer(conn *websocket.Conn) *peer {
 	}
 }
 
-func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger) {
+func attachOnce(ctx context.Context, socket string, settings config.Settings, log zerolog.Logger) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	greeting, done := context.WithTimeout(ctx, 10*time.Second)
@@ -79,11 +107,11 @@ func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger)
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	s := &session{peer: websocketPeer(conn), dataDir: dataDir, name: rand.Text(), threads: map[string]*thread{}}
+	s := &session{peer: websocketPeer(conn), dataDir: settings.DataDir, name: rand.Text(), threads: map[string]*thread{}}
 	if s.peer.initialize(greeting) != nil {
 		return
 	}
-	s.daemon, err = wire.Attach(dataDir, AttachmentKind)
+	s.daemon, err = wire.Attach(settings.DataDir, AttachmentKind)
 	if err != nil {
 		return
 	}
@@ -92,6 +120,10 @@ func attachOnce(ctx context.Context, socket, dataDir string, log zerolog.Logger)
 		_, _ = io.Copy(io.Discard, s.daemon)
 		cancel()
 	}()
+	go leaveWhenUnwanted(ctx, settings, func() {
+		log.Info().Msg("leaving Codex's shared daemon, since CODEX_ATTACH is off")
+		cancel()
+	})
 	log.Info().Msg("attached to Codex's shared daemon")
 	err = s.run(ctx)
 	cancel()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,25 +60,30 @@ func once[Params any](ctx context.Context, codexHome, method string, params Para
 	return await(ctx, p, method, params)
 }
 
-// ListHooks asks Codex for the user's own hooks.
-func ListHooks(ctx context.Context, codexHome string) (hooks []Hook, err error) {
-	var listed struct {
-		Data []struct {
-			Hooks []Hook `json:"hooks"`
-		} `json:"data"`
+// A Listing is what Codex has loaded of the user's own hooks.
+type Listing struct {
+	Hooks    []Hook   `json:"hooks"`
+	Warnings []string `json:"warnings"` // about what it could not load
+}
+
+// ListHooks asks Codex for the user's own hooks, as a session in dir would have them.
+func ListHooks(ctx context.Context, codexHome, dir string) (Listing, error) {
+	type params struct {
+		Dirs []string `json:"cwds"`
 	}
-	result, err := once(ctx, codexHome, "hooks/list", jsontext.Value(`{"cwds":["/"]}`))
+	var listed struct {
+		Data []Listing `json:"data"`
+	}
+	result, err := once(ctx, codexHome, "hooks/list", params{Dirs: []string{dir}})
 	if err == nil {
 		err = json.Unmarshal(result, &listed)
 	}
-	for _, place := range listed.Data {
-		for _, h := range place.Hooks {
-			if h.Source == "user" {
-				hooks = append(hooks, h)
-			}
-		}
+	if err != nil || len(listed.Data) == 0 {
+		return Listing{}, err
 	}
-	return hooks, err
+	listing := listed.Data[0]
+	listing.Hooks = slices.DeleteFunc(listing.Hooks, func(h Hook) bool { return h.Source != "user" })
+	return listing, nil
 }
 
 // SetTrust has Codex add or remove its records of hooks. It edits its own file, and keeps the rest.

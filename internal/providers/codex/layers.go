@@ -1,0 +1,87 @@
+package codex
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"approvalbot/internal/providers/userfile"
+)
+
+// A layer is the part of one config.toml that bears on us.
+type layer struct {
+	path   string
+	fault  error
+	policy string
+
+	Sandbox  string `toml:"sandbox_mode"`
+	Reviewer string `toml:"approvals_reviewer"`
+	Features struct {
+		Hooks *bool `toml:"hooks"`
+	} `toml:"features"`
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	} `toml:"projects"`
+}
+
+// readLayer reads the config.toml of a folder, which need not have one.
+func readLayer(folder string) layer {
+	l := layer{path: filepath.Join(folder, "config.toml")}
+	data, _ := userfile.Read(l.path)
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	var syntaxOnly struct{}
+	if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(data, &syntaxOnly)); ok {
+		line, _ := bad.Position()
+		l.fault = fmt.Errorf("%s line %d is not valid TOML, so Codex does not start; repair it", l.path, line)
+	}
+	_ = toml.Unmarshal(data, &l)
+
+	var policy struct { // apart, since it may also be a table
+		Name string `toml:"approval_policy"`
+	}
+	_ = toml.Unmarshal(data, &policy)
+	l.policy = policy.Name
+	return l
+}
+
+// layers are the user's settings, and then those of the project here if Codex trusts it.
+type layers []layer
+
+func readLayers(home string) layers {
+	user := readLayer(home)
+	all := layers{user}
+	trusted := false
+	for _, dir := range userfile.ProjectDirs() {
+		trusted = trusted || user.Projects[dir].Trust == "trusted"
+		if trusted {
+			all = append(all, readLayer(filepath.Join(dir, ".codex")))
+		}
+	}
+	return all
+}
+
+// deciding returns the last layer that sets something, or else the user's.
+func (all layers) deciding(sets func(layer) bool) layer {
+	for _, l := range slices.Backward(all) {
+		if sets(l) {
+			return l
+		}
+	}
+	return all[0]
+}
+
+// checkSwitches says which file keeps Codex from running any hook.
+func (all layers) checkSwitches() error {
+	if broken := all.deciding(func(l layer) bool { return l.fault != nil }); broken.fault != nil {
+		return broken.fault
+	}
+	l := all.deciding(func(l layer) bool { return l.Features.Hooks != nil })
+	if l.Features.Hooks != nil && !*l.Features.Hooks {
+		return errors.New("features.hooks is false; remove it from " + l.path)
+	}
+	return nil
+}
