@@ -47,7 +47,7 @@ func (d desk) ask(command string) *agents.Run {
 	return d.machine.ClaudePrint(d.machine.Script(agents.ClaudeBash(command)))
 }
 
-// A breakage is one file's text. In it, HOOK stands for our command, BIN for the program and DIR for the data directory.
+// A breakage is one file's text. In it, HOOK stands for our command, BIN for the program and FOLDER for the data directory.
 type breakage struct {
 	name, agent string
 	project     string // the file, if it is the project's and not the one with our entries
@@ -64,12 +64,12 @@ func TestDoctorAgreesWithTheRealAgents(t *testing.T) {
 	for _, c := range []breakage{
 		{name: "matcher", agent: "claude", text: narrowed, says: `matcher "WebFetch"`},
 		{name: "if", agent: "claude", text: spelled(`HOOK","if":"Bash(git *)`), says: `narrowed by "if"`},
-		{name: "flag first", agent: "claude", text: spelled("BIN --data-dir DIR-old hook claude"), says: "another data directory"},
+		{name: "flag first", agent: "claude", text: spelled("BIN --data-dir FOLDER-old hook claude"), says: "another data directory"},
 		{name: "flat entry", agent: "claude", text: `{"hooks":{` + ours + `,"PreToolUse":[{"matcher":"Bash","command":"true"}]}}`, says: "line 1: a malformed entry under hooks.PreToolUse", byHand: true},
 		{name: "invalid setting", agent: "claude", text: `{"hooks":{` + ours + `},"cleanupPeriodDays":0}`, says: "cleanupPeriodDays", byHand: true},
 		{name: "project", agent: "claude", project: ".claude/settings.json", text: `{"disableAllHooks":true}`, says: "shop/.claude/settings.json", byHand: true},
 		{name: "matcher", agent: "codex", text: narrowed, says: `matcher "WebFetch"`},
-		{name: "variable", agent: "codex", text: spelled("BOT_DATA_DIR=DIR-old BIN hook codex"), says: "another data directory"},
+		{name: "variable", agent: "codex", text: spelled("BOT_DATA_DIR=FOLDER-old BIN hook codex"), says: "another data directory"},
 		{name: "bad entry", agent: "codex", text: `{"hooks":{` + ours + `,"Stop":[{"hooks":[{"type":"command","command":7}]}]}}`, says: "hooks.json: invalid type", byHand: true},
 		{name: "project", agent: "codex", project: ".codex/config.toml", text: "[features]\nhooks = false", says: "shop/.codex/config.toml", byHand: true},
 	} {
@@ -86,7 +86,7 @@ func breakAndRepair(d desk, c breakage) {
 		path = filepath.Join(d.machine.Project, c.project)
 	}
 	sound := Read(d.hooks)
-	Write(path, strings.NewReplacer("HOOK", Binary()+" hook "+d.agent+" --data-dir "+d.Dir, "BIN", Binary(), "DIR", d.Dir).Replace(c.text))
+	Write(path, strings.NewReplacer("HOOK", Binary()+" hook "+d.agent+" --data-dir "+d.Dir, "BIN", Binary(), "FOLDER", d.Dir).Replace(c.text))
 	broken := d.doctor()
 	Equal(d.t, "doctor's status while broken", broken.Status, 1)
 	Contains(d.t, broken.Stdout, c.says)
