@@ -1,10 +1,8 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"math"
@@ -13,21 +11,19 @@ import (
 	"strings"
 
 	"github.com/joho/godotenv"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"approvalbot/internal/safefile"
 )
 
 const fileName = "config.env"
 
+// maxSlips is how many edits from a setting's name still count as a misspelling of it.
+const maxSlips = 3
+
+var errVariable = errors.New("variables are not expanded here; write the value out, in single quotes if it holds a $")
+
 // FilePath returns where the settings file of a data directory lies.
 func FilePath(dataDir string) string { return filepath.Join(dataDir, fileName) }
-
-func decode(r io.Reader) (string, error) {
-	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	return string(text), err
-}
 
 func readLines(dataDir string) ([]string, error) {
 	data, err := safefile.ReadFile(dataDir, fileName)
@@ -37,13 +33,12 @@ func readLines(dataDir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := decode(bytes.NewReader(data))
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n"), err
+	return safefile.Lines(data), nil
 }
 
 // parseLine reads one line at a time, because the library's errors quote the
-// rest of the file. The key is empty for a comment or a blank line.
+// rest of the file. The key is empty for a comment or a blank line, and
+// errVariable comes with its key.
 func parseLine(line string) (key Key, value string, err error) {
 	line = strings.TrimSpace(line)
 	if line == "" || line[0] == '#' {
@@ -55,7 +50,11 @@ func parseLine(line string) (key Key, value string, err error) {
 		line = name + "="
 	}
 	if hasVariable(raw) {
-		return "", "", errors.New("variables are not expanded here; write the value out, in single quotes if it holds a $")
+		name = strings.TrimSpace(strings.TrimPrefix(name, "export "))
+		if isName(name) {
+			return Key(strings.ToUpper(name)), "", errVariable
+		}
+		return "", "", errVariable
 	}
 	values, err := godotenv.Unmarshal(line + "\n")
 	if err == nil && assigns && len(values) == 1 {
@@ -89,31 +88,42 @@ func readFile(dataDir string) (values Values, warnings []string, err error) {
 	}
 	values = Values{}
 	for i, line := range lines {
-		where := fmt.Sprintf("%s line %d", FilePath(dataDir), i+1)
-		key, value, err := parseLine(line)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", where, err)
-		}
-		if key == "" {
+		key, err := values.addLine(line)
+		if err == nil {
 			continue
 		}
-		known, distance := nearest(key)
-		switch {
-		case distance == 0 && value == "": // the same as leaving it out
-		case distance == 0:
-			if earlier := values[key]; earlier != "" && earlier != value {
-				return nil, nil, fmt.Errorf("%s: %s is set twice, to different values; keep one", where, key)
-			}
-			values[key] = value
-		case distance <= 3: // ignoring it could quietly widen who may answer
-			return nil, nil, fmt.Errorf("%s: %s is not a setting; did you mean %s?", where, key, known)
-		case key == "BOT_DATA_DIR":
-			warnings = append(warnings, where+": BOT_DATA_DIR is ignored here; set it in the environment, or pass --data-dir")
-		default:
-			warnings = append(warnings, fmt.Sprintf("%s: %s is not a setting and is ignored; approvalbot serve --help lists them", where, key))
+		err = fmt.Errorf("%s line %d: %w", FilePath(dataDir), i+1, err)
+		if key == "" || key.stopsDaemon(err) {
+			return nil, nil, err
 		}
+		warnings = append(warnings, err.Error())
 	}
 	return values, warnings, nil
+}
+
+// addLine takes in one line. It returns the setting that the line is about, as far as that can be told.
+func (values Values) addLine(line string) (Key, error) {
+	key, value, err := parseLine(line)
+	if key == "" {
+		return "", err
+	}
+	known, distance := nearest(key)
+	switch {
+	case key == "BOT_DATA_DIR":
+		return key, warning("BOT_DATA_DIR is ignored here; set it in the environment, or pass --data-dir")
+	case distance > maxSlips:
+		return key, warning(string(key) + " is not a setting and is ignored; approvalbot serve --help lists them")
+	case distance > 0: // ignoring it could quietly widen who may answer
+		return known, fmt.Errorf("%s is not a setting; did you mean %s?", key, known)
+	case err != nil:
+		return key, err
+	case value == "": // the same as leaving it out
+		return key, nil
+	case values[key] != "" && values[key] != value:
+		return key, fmt.Errorf("%s is set twice, to different values; keep one", key)
+	}
+	values[key] = value
+	return key, nil
 }
 
 // nearest returns the known key that is the fewest edits away.
@@ -121,7 +131,8 @@ func nearest(key Key) (best Key, distance int) {
 	distance = math.MaxInt
 	for _, d := range Definitions {
 		if n := editDistance(key, d.Key); n < distance {
-			best, distance = d.Key, n
+			best = d.Key
+			distance = n
 		}
 	}
 	return best, distance

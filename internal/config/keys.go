@@ -3,11 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -110,7 +107,7 @@ var Definitions = []Definition{
 	},
 	{
 		Key:  "AUDIT_RETENTION",
-		Help: "delete ledger segments older than this, such as 90d (default never)",
+		Help: "delete ledger segments older than this, such as 90d or 6 months (default never)",
 		set:  setRetention,
 	},
 	{
@@ -138,47 +135,16 @@ const (
 // madeOf reports whether text has one or more characters, all of them from set.
 func madeOf(text, set string) bool { return text != "" && strings.Trim(text, set) == "" }
 
-// ParseToken checks the form of a token. The Bot API library would echo a
-// malformed one in its errors.
-func ParseToken(text string) (Token, error) {
-	text = strings.TrimSpace(text)
-	id, secret, _ := strings.Cut(text, ":")
-	if !madeOf(id, digits) || !madeOf(secret, letters+digits+"_-") || len(text) > 256 {
-		return nil, errors.New("the token is malformed; copy all of it from @BotFather: digits, a colon, then letters and digits")
-	}
-	return func() string { return text }, nil
-}
-
-func setToken(s *Settings, v string) (err error) {
-	s.Token, err = ParseToken(v)
-	return err
-}
-
+// setOperators reads 123 456 789 as three ids, and warns.
 func setOperators(s *Settings, v string) (err error) {
 	s.Operators, err = operators.Parse(v)
-	return err
-}
-
-func setCodexHome(s *Settings, v string) (err error) {
-	s.CodexHome, err = filepath.Abs(expandHome(v))
-	return err
-}
-
-func setTokenFile(s *Settings, path string) error {
-	path = expandHome(path)
-	if !filepath.IsAbs(path) {
-		return errors.New("give the absolute path of a file that holds the token")
-	}
-	f, err := os.Open(path)
 	if err != nil {
-		return fmt.Errorf("the file cannot be read (%w); check the path and its permissions", errors.Unwrap(err))
+		return err
 	}
-	defer func() { _ = f.Close() }()
-	text, err := decode(io.LimitReader(f, 4096))
-	if err == nil {
-		s.Token, err = ParseToken(text)
+	if doubt := operators.Ambiguity(v); doubt != nil {
+		return warning(doubt.Error())
 	}
-	return err
+	return nil
 }
 
 func setChat(s *Settings, v string) (err error) {
@@ -257,16 +223,6 @@ func setDuration(target *time.Duration, v string, least, most time.Duration) (er
 		return fmt.Errorf("%v is out of range; give a duration above zero and at most 24h", *target)
 	}
 	return err
-}
-
-// setRetention takes no bare number: someone who means 90 days must not get 90 seconds.
-func setRetention(s *Settings, v string) (err error) {
-	s.Retention, err = ParseDuration(v)
-	lacksUnit := s.Retention != 0 && madeOf(v, digits+". ")
-	if err != nil || lacksUnit {
-		return errors.New("expected a duration with its unit, such as 90d")
-	}
-	return nil
 }
 
 func setSegmentSize(s *Settings, v string) (err error) {

@@ -7,11 +7,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -51,14 +49,13 @@ type Values map[Key]string
 
 // Defaults returns the settings of an empty environment.
 func Defaults(dataDir string) Settings {
-	home, _ := os.UserHomeDir() // without a home there is no Codex to find
 	return Settings{
 		DataDir:     dataDir,
 		APIURL:      "https://api.telegram.org",
 		Rate:        1,
 		Timeout:     time.Hour,
 		Notices:     true,
-		CodexHome:   filepath.Join(home, ".codex"),
+		CodexHome:   defaultCodexHome(),
 		CodexAttach: true,
 	}
 }
@@ -94,6 +91,7 @@ func Load(dataDir string, flags Values) (Settings, error) {
 			transient[d.Key] = value
 		}
 	}
+	s.settleTransientProxy(transient)
 	if err == nil && s.Delay >= s.Timeout {
 		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
 	}
@@ -107,8 +105,7 @@ func (s *Settings) apply(d Definition, value string, from source) error {
 		return nil
 	}
 	err = fmt.Errorf("%s in %s: %w", d.Key, from.where, err)
-	_, isWarning := errors.AsType[warning](err)
-	if d.Key.isStrict() && !isWarning {
+	if d.Key.stopsDaemon(err) {
 		return err
 	}
 	s.Warnings = append(s.Warnings, err.Error())
@@ -148,50 +145,4 @@ func keepFirstToken(sources []source) error {
 		found = hasToken || hasFile
 	}
 	return nil
-}
-
-// DataDir returns the data directory: the flag's, the environment's, or the default.
-func DataDir(flag string) (string, error) {
-	if dir := Configured(flag); dir != "" {
-		return filepath.Abs(dir)
-	}
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", errors.New("HOME is not set; set it, or set BOT_DATA_DIR")
-		}
-		state = filepath.Join(home, ".local", "state")
-	}
-	return filepath.Join(resolve(state), "approvalbot"), nil
-}
-
-// Configured returns the data directory that the user named, if any.
-func Configured(flag string) string {
-	if flag == "" {
-		flag = os.Getenv("BOT_DATA_DIR")
-	}
-	return expandHome(flag)
-}
-
-// resolve follows the links in as much of our default location as exists. A home
-// is often a link, and the strict walk that comes later follows none.
-func resolve(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
-		return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-	}
-	if err != nil {
-		return path
-	}
-	return resolved
-}
-
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
 }

@@ -47,7 +47,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		"APPROVAL_DELAY=1\nAPPROVAL_DELAY=2":     "line 2: APPROVAL_DELAY is set twice",
 		"APPROVAL_TIMEOUT=25h":                   "at most 24h",
 		"APPROVAL_SHOW_DIFFS=maybe":              "true or false",
-		"AUDIT_RETENTION=90":                     "with its unit",
 		"TELEGRAM_BOT_TOKEN=\"1:SECRET":          "line 1: expected NAME=value",
 		"1:SECRET":                               "line 1: expected NAME=value",
 		"TELEGRAM_BOT_TOKEN=bot1:SECRET":         "malformed",

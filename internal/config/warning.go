@@ -1,6 +1,9 @@
 package config
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
 
 // A warning is the error of a setter that has left the settings safe to run
 // with. Load puts it among the Warnings, which serve logs and which status and
@@ -18,4 +21,8 @@ var strictKeys = []Key{
 	"AUDIT_RETENTION", "AUDIT_SEGMENT_BYTES", CodexHome,
 }
 
-func (k Key) isStrict() bool { return slices.Contains(strictKeys, k) }
+// stopsDaemon reports whether a fault in the setting is more than a warning.
+func (k Key) stopsDaemon(fault error) bool {
+	_, isWarning := errors.AsType[warning](fault)
+	return slices.Contains(strictKeys, k) && !isWarning
+}

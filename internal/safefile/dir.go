@@ -32,7 +32,11 @@ type Options struct {
 	Strict bool // its mode is exactly 0700
 }
 
-const directoryFlags = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+const (
+	directoryFlags = unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	listFlags      = directoryFlags | unix.O_RDONLY
+	passFlags      = directoryFlags | searchOnly // for the directories above ours
+)
 
 // Open walks to a directory of the current user, following no link.
 func Open(path string, o Options) (*Dir, error) {
@@ -40,7 +44,7 @@ func Open(path string, o Options) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	fd, err := unix.Open("/", directoryFlags, 0)
+	fd, err := unix.Open("/", passFlags, 0)
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: "/", Err: err}
 	}
@@ -58,11 +62,15 @@ func Open(path string, o Options) (*Dir, error) {
 
 func (d *Dir) step(name, goal string, o Options) (*Dir, error) {
 	path := d.Path(name)
-	fd, err := unix.Openat(d.fd, name, directoryFlags, 0)
+	flags := passFlags
+	if path == goal {
+		flags = listFlags
+	}
+	fd, err := unix.Openat(d.fd, name, flags, 0)
 	if errors.Is(err, unix.ENOENT) && o.Create {
 		err = unix.Mkdirat(d.fd, name, 0o700)
 		if err == nil || errors.Is(err, unix.EEXIST) {
-			fd, err = unix.Openat(d.fd, name, directoryFlags, 0)
+			fd, err = unix.Openat(d.fd, name, flags, 0)
 		}
 	}
 	if errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ENOTDIR) {
@@ -91,12 +99,16 @@ func (d *Dir) check(last, strict bool) error {
 	systemFolder := st.Uid == 0 && !last
 	sharedButSticky := systemFolder && mode&unix.S_ISVTX != 0
 	trustedOwner := int(st.Uid) == os.Geteuid() || systemFolder
+	othersWrite := mode&unix.S_IWOTH != 0
+	if mode&unix.S_IWGRP != 0 && !othersWrite {
+		othersWrite = last || !d.groupIsOnlyUs(st.Gid)
+	}
 	switch {
 	case !trustedOwner:
 		return &UnsafeError{Path: d.path, Problem: "belongs to another user", Fix: "use a directory of your own"}
 	case last && strict && mode&^unix.S_ISGID != 0o700:
 		return &UnsafeError{Path: d.path, Problem: fmt.Sprintf("has mode %04o", mode), Fix: "run: " + shellquote.Join("chmod", "700", d.path)}
-	case mode&0o022 != 0 && !sharedButSticky:
+	case othersWrite && !sharedButSticky:
 		return &UnsafeError{Path: d.path, Problem: "can be written by other users", Fix: "run: " + shellquote.Join("chmod", "go-w", d.path)}
 	}
 	return nil
@@ -110,7 +122,7 @@ func (d *Dir) Path(name string) string { return filepath.Join(d.path, name) }
 
 // Names lists the entries, in no particular order.
 func (d *Dir) Names() ([]string, error) {
-	fd, err := unix.Openat(d.fd, ".", directoryFlags, 0)
+	fd, err := unix.Openat(d.fd, ".", listFlags, 0)
 	if err != nil {
 		return nil, d.failed("open", "", err)
 	}

@@ -25,6 +25,9 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 	if errors.Is(err, unix.ELOOP) {
 		return nil, &UnsafeError{Path: path, Problem: "is a symbolic link", Fix: "put the file itself there"}
 	}
+	if errors.Is(err, unix.ENXIO) || errors.Is(err, unix.EISDIR) { // a socket, an unread pipe, or a directory
+		return nil, notRegular(path)
+	}
 	if err != nil {
 		return nil, d.failed("open", name, err)
 	}
@@ -38,6 +41,10 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 	return os.NewFile(uintptr(fd), path), nil
 }
 
+func notRegular(path string) error {
+	return &UnsafeError{Path: path, Problem: "is not a regular file", Fix: "move it away"}
+}
+
 func (d *Dir) checkFile(fd int, name string) error {
 	var st unix.Stat_t
 	if err := unix.Fstat(fd, &st); err != nil {
@@ -47,7 +54,7 @@ func (d *Dir) checkFile(fd int, name string) error {
 	mode := st.Mode & 0o7777
 	switch {
 	case st.Mode&unix.S_IFMT != unix.S_IFREG:
-		return &UnsafeError{Path: path, Problem: "is not a regular file", Fix: "move it away"}
+		return notRegular(path)
 	case int(st.Uid) != os.Geteuid():
 		return &UnsafeError{Path: path, Problem: "belongs to another user", Fix: "replace it with a copy of your own"}
 	case mode != 0o600:

@@ -14,7 +14,7 @@ import (
 func (e *exam) storage() {
 	data := e.settings.DataDir
 	records := ledger.Directory(data)
-	unsafe := errors.Join(ownerOnly(data, false, "config.env", "operators", "audit.key", "audit.head"), ownerOnly(records, true))
+	unsafe := errors.Join(checkSmallFiles(data), checkLedgerFiles(records))
 	e.result("directories", unsafe, "only you can change "+data)
 
 	if _, err := os.Lstat(records); err != nil || unsafe != nil {
@@ -32,25 +32,43 @@ func (e *exam) storage() {
 	}
 }
 
-// ownerOnly checks a directory and the named files in it or, if it is strict,
-// all of them. What does not exist yet is no fault.
-func ownerOnly(path string, strict bool, names ...string) error {
-	dir, err := safefile.Open(path, safefile.Options{Strict: strict})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
+// smallFiles are the files of the data directory that are read whole.
+var smallFiles = []string{"config.env", "operators", "invitation", "here", "audit.key", "audit.head"}
+
+// checkSmallFiles reads each as the daemon would. What does not exist yet is no fault.
+func checkSmallFiles(dataDir string) error {
+	for _, name := range smallFiles {
+		_, err := safefile.ReadFile(dataDir, name)
+		if unlessAbsent(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkLedgerFiles checks that the ledger's directory and all in it are the owner's alone.
+func checkLedgerFiles(path string) error {
+	dir, err := safefile.Open(path, safefile.Options{Strict: true})
+	if err != nil {
+		return unlessAbsent(err)
 	}
 	defer dir.Close()
-	if strict {
-		names, err = dir.Names()
-	}
+	names, err := dir.Names()
 	for _, name := range names {
-		if f, problem := dir.File(name, os.O_RDONLY); problem == nil {
-			_ = f.Close()
-		} else if !errors.Is(problem, fs.ErrNotExist) {
-			return problem
+		f, err := dir.File(name, os.O_RDONLY)
+		if err == nil {
+			err = f.Close()
 		}
+		if unlessAbsent(err) != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"approvalbot/internal/safefile"
 )
@@ -25,23 +24,47 @@ type Roster struct {
 	Named   []int64
 }
 
-// IDs reads the list anew, so that a removal takes effect at once.
+// IDs reads the list anew, so that a removal takes effect at once. One line that
+// cannot be read admits nobody, since it may have been meant to strike someone out.
 func (r Roster) IDs() ([]int64, error) {
 	if len(r.Named) > 0 {
 		return r.Named, nil
 	}
-	text, err := safefile.ReadFile(r.DataDir, fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+	var ids []int64
+	err := r.eachLine(func(line string) error {
+		more, err := Parse(line)
+		ids = append(ids, more...)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	ids, err := Parse(string(text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(r.DataDir, fileName), err)
+	return distinct(ids), nil
+}
+
+// Ambiguity is the function of that name, for the file of those who have paired.
+func (r Roster) Ambiguity() error {
+	if len(r.Named) > 0 {
+		return nil
 	}
-	return ids, nil
+	return r.eachLine(Ambiguity)
+}
+
+// eachLine visits the lines of the file up to the first error, to which it adds the place.
+func (r Roster) eachLine(visit func(line string) error) error {
+	data, err := safefile.ReadFile(r.DataDir, fileName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for i, line := range safefile.Lines(data) {
+		if err := visit(line); err != nil {
+			return fmt.Errorf("%s line %d: %w", filepath.Join(r.DataDir, fileName), i+1, err)
+		}
+	}
+	return nil
 }
 
 // Add pairs more operators.
@@ -50,12 +73,7 @@ func (r Roster) Add(more ...int64) error {
 	if err != nil || len(more) == 0 {
 		return err
 	}
-	for _, id := range more {
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return r.store(ids)
+	return r.store(distinct(append(ids, more...)))
 }
 
 // Remove unpairs operators.
@@ -83,28 +101,4 @@ func Format(ids []int64, separator string) string {
 		texts[i] = strconv.FormatInt(id, 10)
 	}
 	return strings.Join(texts, separator)
-}
-
-func isSeparator(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune(",;[]()\"'\uFEFF", r)
-}
-
-// Parse reads user ids between commas or white space, with or without brackets and quotes.
-func Parse(text string) (ids []int64, err error) {
-	for field := range strings.FieldsFuncSeq(text, isSeparator) {
-		id, err := strconv.ParseInt(field, 10, 64)
-		switch {
-		case err == nil && id > 0:
-			if !slices.Contains(ids, id) {
-				ids = append(ids, id)
-			}
-		case err == nil:
-			return nil, fmt.Errorf("%d is not a user id; a group's id belongs in TELEGRAM_CHAT_ID", id)
-		case len(field) <= 33 && !strings.Contains(field, ":"): // anything longer could be a token
-			return nil, fmt.Errorf("%q is not a numeric user id, and a username can change hands; pair with approvalbot setup, or give the number", field)
-		default:
-			return nil, errors.New("expected numeric user ids, such as 123456789")
-		}
-	}
-	return ids, nil
 }
