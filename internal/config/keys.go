@@ -77,7 +77,7 @@ var Definitions = []Definition{
 	},
 	{
 		Key:  "TELEGRAM_RATE",
-		Help: "messages a second in each chat (default 1)",
+		Help: "sends and edits a second in each chat (default 1)",
 		set:  setRate,
 	},
 	{

@@ -80,3 +80,32 @@ func TestSampleAndManualHoldEverySetting(t *testing.T) {
 	active := regexp.MustCompile(`(?m)^#([A-Z])`).ReplaceAllString(strings.Replace(sample, "#TELEGRAM_BOT_TOKEN_FILE", "# ", 1), "$1")
 	Equal(t, "operators", len(Must(load(t, active)).Operators), 2)
 }
+
+func TestDoubtfulLinesOnlyWarn(t *testing.T) {
+	for file, want := range map[string]string{
+		"PATH=$PATH:/SECRET":                  "line 1: PATH is not a setting",
+		`export EDITOR="${SECRET}"`:           "line 1: EDITOR is not a setting",
+		"BOT_DATA_DIR=$HOME/SECRET":           "BOT_DATA_DIR is ignored here",
+		"HTTPS_PROXY=http://a:$SECRET@b:3128": "not expanded",
+		"HTTP_PROXY=http://a:SECRET@b:3128":   "did you mean HTTPS_PROXY?",
+		"CODEX_ATTACH=maybe":                  "true or false",
+		"ALLOWED_USER_IDS=123 456 789":        "write 123456789 for one",
+		"ALLOWED_USER_IDS=1,234,567,890":      "write 1234567890 for one",
+	} {
+		s := Must(load(t, file))
+		Contains(t, fmt.Sprint(s.Warnings), want)
+		Lacks(t, fmt.Sprint(s.Warnings), "SECRET")
+	}
+}
+
+func TestTheEnvironmentsProxyIsKeptOnlyIfItIsInUse(t *testing.T) {
+	dir := Must(load(t, "")).DataDir
+	t.Setenv("HTTPS_PROXY", "proxy.example:3128")
+	t.Setenv("no_proxy", "")
+	for exempt, want := range map[string]string{"other.example": "http://proxy.example:3128", ".telegram.org": ""} {
+		t.Setenv("NO_PROXY", exempt)
+		s := Must(config.Load(dir, nil))
+		Equal(t, exempt, s.Transient()[config.Proxy], want)
+		Equal(t, exempt+": in use", s.Proxy != nil, want != "")
+	}
+}

@@ -3,6 +3,7 @@ package operators_test
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -67,4 +68,30 @@ func TestInvitationExpires(t *testing.T) {
 		Equal(t, "operators", paired(r), "")
 		Equal(t, "still invited", r.Invited(), false)
 	})
+}
+
+func TestAnUnreadableFileAdmitsNobodyAndSaysWhy(t *testing.T) {
+	r := operators.Roster{DataDir: TempDir(t)}
+	for content, want := range map[string]string{
+		"7\r\n@alice\r\n":            `operators line 2: "@alice" is not a numeric user id`,
+		"7\n\n# 8\n":                 "operators line 3: a list of user ids takes no comment",
+		strings.Repeat("7\n", 1<<20): "larger than 1 MiB",
+	} {
+		Write(filepath.Join(r.DataDir, "operators"), content)
+		ids, err := r.IDs()
+		Equal(t, "operators", len(ids), 0)
+		Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestDigitsInThousandsAreAmbiguous(t *testing.T) {
+	for text, want := range map[string]bool{
+		"123 456 789":           true,
+		"7123456789, 1,234,567": true,
+		"123\u00a0456\u00a0789": true,
+		"123, 456, 789":         false,
+		"123456789 987654321":   false,
+	} {
+		Equal(t, text, operators.Ambiguity(text) != nil, want)
+	}
 }
