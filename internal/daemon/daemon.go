@@ -46,6 +46,7 @@ type Daemon struct {
 	ledger   *ledger.Ledger
 	telegram *telegram.Client
 	broker   *approval.Broker
+	lock     *wire.Lock
 	listener net.Listener
 	cleanups []func()
 	hosts    hosts
@@ -83,6 +84,7 @@ func (d *Daemon) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.lock = lock
 	d.cleanups = append(d.cleanups, lock.Release)
 	if _, err := d.roster.IDs(); err != nil {
 		return err
@@ -107,6 +109,9 @@ func (d *Daemon) open(ctx context.Context) error {
 	d.listener, err = lock.Listen()
 	if err != nil {
 		return err
+	}
+	if err := wire.ForgetHub(d.DataDir); err != nil {
+		d.Log.Warn().Err(err).Msg("this machine is still marked as joined to a hub")
 	}
 	d.broker = approval.New(approval.Options{
 		Presenter: d.telegram,
@@ -160,16 +165,23 @@ func (d *Daemon) operators() []int64 {
 func (d *Daemon) Background(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	running.Go(func() { d.Run(ctx) })
+	running.Go(func() {
+		if err := d.Run(ctx); err != nil {
+			d.Log.Error().Err(err).Msg("the daemon stopped")
+		}
+	})
 	return func() {
 		cancel()
 		running.Wait()
 	}
 }
 
-// Run serves until ctx ends, and then settles every open request.
-func (d *Daemon) Run(ctx context.Context) {
+// Run serves until ctx ends, and then settles every open request. It stops
+// early, with an error, if its data directory is deleted.
+func (d *Daemon) Run(ctx context.Context) error {
 	defer d.release()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	// Clients are let go only after the broker has settled their requests as stopped.
 	clients, dismiss := context.WithCancel(context.Background())
 	var tasks sync.WaitGroup
@@ -187,8 +199,11 @@ func (d *Daemon) Run(ctx context.Context) {
 	}
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")
 
-	d.pruneHourly(ctx)
+	tasks.Go(func() { d.pruneHourly(ctx) })
 
+	lost := d.lock.Watch(ctx)
+
+	stop()
 	_ = d.listener.Close()
 	grace, cancel := context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
@@ -197,6 +212,7 @@ func (d *Daemon) Run(ctx context.Context) {
 	dismiss()
 	tasks.Wait()
 	d.Log.Info().Msg("stopped")
+	return lost
 }
 
 // pruneHourly deletes old ledger segments until ctx ends.

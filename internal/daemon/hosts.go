@@ -32,6 +32,7 @@ func (s semaphore) release() { <-s }
 type hosts struct {
 	mu       sync.Mutex
 	byOrigin map[approval.Origin]*host
+	clients  int // of all hosts
 }
 
 // enter counts a connection. Call leave when it ends, unless enter failed.
@@ -50,6 +51,7 @@ func (hs *hosts) enter(origin approval.Origin) (*host, error) {
 		return nil, fmt.Errorf("this host has %d connections to the hub, which is the limit; answer some requests first", maxRemoteClients)
 	}
 	h.clients++
+	hs.clients++
 	return h, nil
 }
 
@@ -58,6 +60,7 @@ func (hs *hosts) leave(origin approval.Origin) {
 	defer hs.mu.Unlock()
 	h := hs.byOrigin[origin]
 	h.clients--
+	hs.clients--
 	if h.clients == 0 {
 		delete(hs.byOrigin, origin)
 	}
@@ -68,4 +71,12 @@ func (hs *hosts) find(origin approval.Origin) *host {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	return hs.byOrigin[origin]
+}
+
+// crowded reports whether a request must be refused, so that some of maxClients
+// stay free for events and status, which end at once.
+func (hs *hosts) crowded(maxClients int) bool {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	return hs.clients > maxClients-maxClients/8
 }

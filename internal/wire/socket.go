@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -17,6 +19,9 @@ import (
 const (
 	socketName = "approvalbot.sock"
 	lockName   = "approvalbot.lock"
+
+	watchEvery          = time.Second
+	reservedDescriptors = 128
 )
 
 // ErrNoDaemon means that nothing answers on the socket.
@@ -37,8 +42,9 @@ func SocketPath(dataDir string) (string, error) {
 
 // A Lock makes its holder the one daemon of a data directory.
 type Lock struct {
-	file *os.File
-	path string
+	file    *os.File
+	dataDir string
+	socket  socket
 }
 
 // Acquire takes the lock of a data directory, which it makes if need be.
@@ -56,7 +62,7 @@ func Acquire(dataDir string) (*Lock, error) {
 	if errors.Is(err, safefile.ErrLocked) {
 		return nil, fmt.Errorf("%w for %s; one daemon serves every agent, so use it, or stop it first", ErrRunning, dataDir)
 	}
-	return &Lock{file: file, path: path}, err
+	return &Lock{file: file, dataDir: dataDir, socket: socket{path: path}}, err
 }
 
 // Release gives the lock up.
@@ -64,24 +70,51 @@ func (l *Lock) Release() { _ = l.file.Close() }
 
 // Listen opens the socket. Whatever is in its place is stale, since the lock is held.
 func (l *Lock) Listen() (net.Listener, error) {
-	if err := os.Remove(l.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := l.socket.restore(); err != nil {
 		return nil, err
 	}
-	mask := syscall.Umask(0o077) // no moment with a wider mode
-	listener, err := net.Listen("unix", l.path)
-	syscall.Umask(mask)
+	return &l.socket, nil
+}
+
+// Watch puts the socket back whenever it is deleted, and returns nil when ctx
+// ends. It returns an error if the lock's own file goes: another daemon can
+// then start, so this one must stop.
+func (l *Lock) Watch(ctx context.Context) error {
+	held, err := l.file.Stat()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := os.Chmod(l.path, 0o600); err != nil {
-		return nil, errors.Join(err, listener.Close())
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(watchEvery):
+		}
+		if isGone(filepath.Join(l.dataDir, lockName), held) {
+			return fmt.Errorf("%s, or the lock in it, was deleted or replaced; start approvalbot again", l.dataDir)
+		}
+		_ = l.socket.restore() // the next round tries again
 	}
-	return listener, nil
+}
+
+// MaxClients is how many connections Serve holds at once. It leaves the other
+// descriptors of the process to the ledger and Telegram.
+func MaxClients() int {
+	limit := syscall.Rlimit{Cur: 256}
+	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // it fails only on a bad argument
+	descriptors := int(min(limit.Cur, 1<<20))
+	return descriptors - min(descriptors/2, reservedDescriptors)
 }
 
 // Serve handles each connection in a goroutine, until the listener is closed.
+// Past MaxClients, newcomers wait in the system's queue, where they cost no descriptor.
 func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn)) {
+	var open atomic.Int64
+	oneLeft := make(chan struct{}, 1)
 	for {
+		for open.Load() >= int64(MaxClients()) {
+			<-oneLeft
+		}
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
@@ -90,9 +123,15 @@ func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn
 			time.Sleep(50 * time.Millisecond)
 			continue
 		}
+		open.Add(1)
 		handlers.Go(func() {
 			handle(conn)
 			_ = conn.Close()
+			open.Add(-1)
+			select {
+			case oneLeft <- struct{}{}:
+			default:
+			}
 		})
 	}
 }
@@ -102,7 +141,7 @@ func Dial(dataDir string) (*net.UnixConn, error) {
 	conn, err := dialChecked(dataDir)
 	for _, nobodyListens := range []error{fs.ErrNotExist, syscall.ECONNREFUSED, syscall.EAGAIN} {
 		if errors.Is(err, nobodyListens) {
-			return nil, fmt.Errorf("%w for %s; start it with: approvalbot serve", ErrNoDaemon, dataDir)
+			return nil, noDaemon(dataDir)
 		}
 	}
 	return conn, err

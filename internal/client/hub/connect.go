@@ -21,10 +21,15 @@ import (
 )
 
 const (
-	firstBackoff = 250 * time.Millisecond
-	lastBackoff  = 15 * time.Second // within the time for which a waiting hook retries
-	greetTime    = 15 * time.Second
+	firstPause = 250 * time.Millisecond
+	lastPause  = 15 * time.Second
+	// For eagerFor after a link is lost, pauses stay within eagerPause: waiting hooks retry only so long.
+	eagerFor   = 45 * time.Second
+	eagerPause = time.Second
+	greetTime  = 15 * time.Second
 )
+
+var errLinkLost = errors.New("the connection was lost")
 
 // A Client offers the usual socket on a machine whose daemon is elsewhere.
 type Client struct {
@@ -38,7 +43,7 @@ type Client struct {
 	problem string         // why it is
 }
 
-// Run keeps the link up until ctx ends.
+// Run keeps the link up until ctx ends, or the data directory is deleted.
 func (c *Client) Run(ctx context.Context) error {
 	if err := sshname.Check(c.Hub); err != nil {
 		return err
@@ -52,30 +57,49 @@ func (c *Client) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := wire.RememberHub(c.Settings.DataDir, c.Hub, c.Identity); err != nil {
+		c.Log.Warn().Err(err).Msg("this machine could not be marked as joined to a hub")
+	}
 	c.problem = "it is being set up"
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
 	defer func() { _ = listener.Close() }()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	tasks.Go(func() { wire.Serve(listener, &tasks, c.carry) })
+	tasks.Go(func() { c.keepLinked(ctx, c.link) })
+	return lock.Watch(ctx)
+}
 
-	for backoff := firstBackoff; ; backoff = min(2*backoff, lastBackoff) {
+// keepLinked calls link again and again, until ctx ends.
+func (c *Client) keepLinked(ctx context.Context, link func(context.Context) error) {
+	var eagerUntil time.Time
+	pause := firstPause
+	for {
 		began := time.Now()
-		err := c.link(ctx)
+		err := link(ctx)
 		if ctx.Err() != nil {
-			return nil
+			return
 		}
 		isNews := c.setLink(nil, err.Error())
 		if isNews {
 			c.Log.Error().Err(err).Msg("the link to the hub is down; retrying")
 		}
-		if time.Since(began) > lastBackoff {
-			backoff = firstBackoff
+		if errors.Is(err, errLinkLost) {
+			eagerUntil = time.Now().Add(eagerFor)
+		}
+		if time.Since(began) > lastPause {
+			pause = firstPause
+		}
+		if time.Now().Before(eagerUntil) {
+			pause = min(pause, eagerPause)
 		}
 		select {
 		case <-ctx.Done():
-			return nil
-		case <-time.After(backoff):
+			return
+		case <-time.After(pause):
 		}
+		pause = min(2*pause, lastPause)
 	}
 }
 
@@ -95,26 +119,11 @@ func (c *Client) currentLink() (session *yamux.Session, problem string) {
 	return c.session, c.problem
 }
 
-func (c *Client) sshArguments() []string {
-	args := []string{
-		"-T", "-a", "-x",
-		"-o", "BatchMode=yes",
-		"-o", "ConnectTimeout=10",
-		"-o", "ControlPath=none", // a shared master connection could be one that another key had opened
-		"-o", "ClearAllForwardings=yes",
-	}
-	if c.Identity != "" {
-		args = append(args, "-i", c.Identity, "-o", "IdentitiesOnly=yes")
-	}
-	// The hub's forced command replaces this one, which names no host and so would fail.
-	return append(args, "--", c.Hub, "approvalbot relay")
-}
-
 // link runs one ssh to its end, and says why it ended.
 func (c *Client) link(ctx context.Context) error {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	ssh := exec.CommandContext(ctx, "ssh", c.sshArguments()...)
+	ssh := exec.CommandContext(ctx, "ssh", sshArguments(ctx, c.Hub, c.Identity)...)
 	var said lastWords
 	ssh.Stderr = &said
 	ssh.WaitDelay = time.Second
@@ -128,13 +137,16 @@ func (c *Client) link(ctx context.Context) error {
 	if err == nil {
 		impatient.Stop()
 		c.use(ctx, link)
-		err = errors.New("the connection was lost")
+		err = errLinkLost
 	}
 	if !errors.Is(err, io.EOF) { // otherwise ssh is about to say why
 		hangUp()
 	}
 	_ = ssh.Wait()
 	impatient.Stop()
+	if errors.Is(err, io.EOF) && strings.Contains(said.String(), errTooManyRelays.Error()) {
+		return errTooManyRelays
+	}
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("ssh says %q; check that ssh reaches the hub with no prompt, and that the hub pins this key with the line from approvalbot relay --host NAME --key FILE", said)
 	}
@@ -172,7 +184,7 @@ func (c *Client) carry(conn net.Conn) {
 			splice(conn, stream, stream.Close)
 			return
 		}
-		problem = "the connection was lost"
+		problem = errLinkLost.Error()
 	}
 	_ = wire.Write(conn, wire.Answer{Unavailable: true, Note: "the link to the hub is down: " + problem})
 }

@@ -6,14 +6,21 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/yamux"
 
+	"approvalbot/internal/safefile"
 	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
+
+// maxRelays bounds the memory that one key can take. It leaves room for links that are dead but not yet given up.
+const maxRelays = 8
+
+var errTooManyRelays = fmt.Errorf("the hub has %d links under this machine's name, which is the limit; give each machine a key and a name of its own", maxRelays)
 
 // CheckName refuses a host name that a card could not show plainly.
 func CheckName(name string) error {
@@ -29,6 +36,11 @@ func CheckName(name string) error {
 // Relay serves one machine's link, as host, until it ends. Its caller must then
 // exit, which cancels that machine's requests.
 func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
+	slot, err := takeSlot(dataDir, host)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = slot.Close() }()
 	// Pings start only after the greeting, and a read of stdin takes no deadline.
 	var link pipe
 	greeted := make(chan error, 1)
@@ -59,6 +71,25 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 		}
 		go relayOne(dataDir, host, stream)
 	}
+}
+
+// takeSlot locks one of a host's maxRelays files. The system frees it however the relay ends.
+func takeSlot(dataDir, host string) (io.Closer, error) {
+	dir, err := safefile.Open(filepath.Join(dataDir, "relays"), safefile.Options{Create: true})
+	if err != nil {
+		return nil, fmt.Errorf("on the hub, %w", err)
+	}
+	defer dir.Close()
+	for i := range maxRelays {
+		slot, err := dir.TryLock(fmt.Sprintf("%s.%d.lock", host, i))
+		if err == nil {
+			return slot, nil
+		}
+		if !errors.Is(err, safefile.ErrLocked) {
+			return nil, fmt.Errorf("on the hub, %w", err)
+		}
+	}
+	return nil, errTooManyRelays
 }
 
 func relayOne(dataDir, host string, stream net.Conn) {

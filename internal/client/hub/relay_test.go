@@ -15,7 +15,7 @@ func TestRelayGivesUpOnALinkThatNeverGreets(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ours, theirs := net.Pipe()
 		go func() { _, _ = io.Copy(io.Discard, theirs) }()
-		Contains(t, fmt.Sprint(hub.Relay("", "laptop", ours, ours)), "no greeting")
+		Contains(t, fmt.Sprint(hub.Relay(TempDir(t), "laptop", ours, ours)), "no greeting")
 		Check(ours.Close())
 	})
 }
