@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"approvalbot/internal/admin/prompt"
 	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/config"
+	"approvalbot/internal/wire"
 )
 
 func installTargets() []string { return append(install.Names(), "service") }
@@ -50,6 +52,7 @@ func newInstaller(cmd *cobra.Command) (install.Installer, error) {
 
 func installCommand() *cobra.Command {
 	var hub, identity string
+	var wait bool
 	cmd := &cobra.Command{
 		Use:   "install " + strings.Join(installTargets(), "|"),
 		Short: "Add the hooks to an agent, or run the daemon as a service",
@@ -61,6 +64,9 @@ A backup is kept, and everything else stays as it was. ` + strings.Join(homeVari
 		Args: func(cmd *cobra.Command, args []string) error {
 			if err := oneTarget(cmd, args); err != nil {
 				return err
+			}
+			if wait && args[0] != "service" {
+				return errors.New("--wait belongs to install service")
 			}
 			if hub == "" && identity == "" {
 				return nil
@@ -76,7 +82,7 @@ A backup is kept, and everything else stays as it was. ` + strings.Join(homeVari
 				return err
 			}
 			if args[0] == "service" {
-				return installService(cmd, in, hub, identity)
+				return installService(cmd.Context(), in, hub, identity, wait)
 			}
 			return in.Agent(cmd.Context(), args[0])
 		},
@@ -84,10 +90,11 @@ A backup is kept, and everything else stays as it was. ` + strings.Join(homeVari
 	addYesFlag(cmd)
 	cmd.Flags().StringVar(&hub, "connect", "", "have the service run connect to this hub, in place of serve")
 	cmd.Flags().StringVar(&identity, "identity", "", "the private key for --connect")
+	cmd.Flags().BoolVar(&wait, "wait", false, "exit 1 unless the service starts and its daemon answers")
 	return cmd
 }
 
-func installService(cmd *cobra.Command, in install.Installer, hub, identity string) error {
+func installService(ctx context.Context, in install.Installer, hub, identity string, wait bool) error {
 	subcommand := []string{"connect", hub}
 	if hub == "" {
 		subcommand = []string{"serve"}
@@ -99,16 +106,36 @@ func installService(cmd *cobra.Command, in install.Installer, hub, identity stri
 			return err
 		}
 		subcommand = append(subcommand, "--identity", path)
+		identity = path
 	}
-	_, err := in.Service(cmd.Context(), subcommand...)
-	return err
+	started, err := in.Service(ctx, subcommand...)
+	if err != nil {
+		return err
+	}
+	if err := markRole(in.DataDir, hub, identity); err != nil {
+		in.Say("The data directory cannot be used: %v", err)
+	}
+	switch {
+	case !wait:
+		return nil
+	case !started:
+		return errors.New("the service is not running")
+	}
+	return in.AwaitService(ctx)
+}
+
+// markRole makes advice fit this machine even if its service never starts.
+func markRole(dataDir, hub, identity string) error {
+	if hub == "" {
+		return wire.ForgetHub(dataDir)
+	}
+	return wire.RememberHub(dataDir, hub, identity)
 }
 
 func warnOfUnstoredSettings(in install.Installer) {
 	settings, _ := config.Load(in.DataDir, nil)
-	unstored := settings.Transient()
-	delete(unstored, config.CodexHome) // the service's file carries it
-	if settings.Token == nil || len(unstored) > 0 {
+	_, missed := settings.ForService()
+	if settings.Token == nil || len(missed) > 0 {
 		in.Say("A service does not see your environment, and needs the token and any other setting in %s. approvalbot setup stores them.", config.FilePath(in.DataDir))
 	}
 }

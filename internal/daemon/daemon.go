@@ -130,7 +130,7 @@ func (d *Daemon) open(ctx context.Context) error {
 }
 
 func (d *Daemon) openTelegram(ctx context.Context) (err error) {
-	d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Rate: d.Rate, Log: d.Log})
+	d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Proxy: d.Proxy, Rate: d.Rate, Log: d.Log})
 	if err != nil {
 		return err
 	}

@@ -215,3 +215,53 @@ func BenchmarkFiftyHosts(b *testing.B) {
 	}
 	b.ReportMetric(memoryMiB(b, hub.Daemon, "VmHWM"), "peak-MiB")
 }
+
+func TestLinkUsesTheNamedKeyWhateverTheConfigSays(t *testing.T) {
+	t.Parallel()
+	const habits = "RemoteCommand tmux attach\nRequestTTY force\nSessionType none\nStdinNull yes\nForkAfterAuthentication yes\n" +
+		"PermitLocalCommand yes\nLocalCommand echo hello\nLogLevel QUIET\nIgnoreUnknown UseKeychain\nUseKeychain yes\n"
+	hub, server := Start(t), openssh.Serve(t)
+	// The config's own key is pinned too, so the name shows which key was used.
+	m := machine(t, hub, server, "personal")
+	jump := server.JumpHost(m)
+	config := Read(m.Home, "ssh_config")
+	key := server.Key(filepath.Join(m.Home, "named key"))
+	connectsAs := func(name string, flags ...string) {
+		m.Daemon = m.Spawn(nil, append([]string{"connect", openssh.Host}, flags...)...)
+		m.Daemon.Await("connected to the hub")
+		Contains(t, m.Run("status").Stdout, "connected as "+name)
+		m.Stop(syscall.SIGTERM)
+	}
+
+	Write(filepath.Join(m.Home, "ssh_config"), habits+config)
+	connectsAs("personal")
+	m.Daemon = m.Spawn(nil, "connect", openssh.Host, "--identity", key)
+	m.Daemon.Await("Permission denied")
+	m.Stop(syscall.SIGTERM)
+
+	server.Authorize(hub.Run("relay", "--host", "named", "--key", key+".pub").Stdout)
+	server.Agent(m, filepath.Join(m.Home, "key"))
+	config = strings.Replace(config, "IdentityAgent none\n", "", 1)
+	Write(filepath.Join(m.Home, "ssh_config"), habits+config)
+	connectsAs("named", "--identity", key)
+
+	Write(filepath.Join(m.Home, "ssh_config"), jump+config)
+	connectsAs("named", "--identity", key)
+	Equal(t, "the jump host was used", strings.Contains(Read(m.Home, "ssh_calls"), "-W"), true)
+}
+
+func TestAdviceFitsAJoinedMachine(t *testing.T) {
+	t.Parallel()
+	hub, server := Start(t), openssh.Serve(t)
+	m := join(machine(t, hub, server, "laptop"))
+	m.Stop(syscall.SIGTERM)
+	for _, r := range []Result{m.Run("status"), m.Run("doctor"), m.Run("exec", "true"), m.Hook("claude", Bash("make")).Wait()} {
+		Contains(t, r.Stdout+r.Stderr, "approvalbot connect "+openssh.Host)
+		Lacks(t, r.Stdout+r.Stderr, "approvalbot serve", "approvalbot setup")
+	}
+
+	m.Env = append(m.Env, "TELEGRAM_BOT_TOKEN="+m.Telegram.Token())
+	m.Serve()
+	m.Stop(syscall.SIGTERM)
+	Contains(t, m.Run("status").Stdout, "approvalbot serve")
+}

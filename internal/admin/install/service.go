@@ -6,25 +6,31 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/daemon"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/userfile"
 	"approvalbot/internal/shellquote"
 )
 
+const firstPause = 250 * time.Millisecond
+
 // A service is a command for a service manager to keep running. It never holds the token.
 type service struct {
-	args      []string
-	codexHome string // if the environment names it
-	log       string
+	args        []string
+	environment config.Values
+	log         string
 }
 
 // A manager is the system's way to run a user's service.
@@ -32,6 +38,7 @@ type manager struct {
 	file        string
 	text        func(service) (string, error)
 	start, stop [][]string
+	retries     int // of start; each pause is twice the last
 }
 
 const systemdUnit = `[Unit]
@@ -73,8 +80,8 @@ func systemdText(s service) (string, error) {
 		words = append(words, quote(arg))
 	}
 	environment := ""
-	if s.codexHome != "" {
-		environment = "Environment=" + quote("CODEX_HOME="+s.codexHome) + "\n"
+	for _, key := range slices.Sorted(maps.Keys(s.environment)) {
+		environment += "Environment=" + quote(string(key)+"="+s.environment[key]) + "\n"
 	}
 	return fmt.Sprintf(systemdUnit, strings.Join(words, " "), environment), nil
 }
@@ -84,7 +91,7 @@ const launchdPlist = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1
 <dict>
 	<key>Label</key><string>approvalbot</string>
 	<key>ProgramArguments</key><array>%s</array>
-	<key>EnvironmentVariables</key><dict><key>CODEX_HOME</key>%s</dict>
+	<key>EnvironmentVariables</key><dict>%s</dict>
 	<key>StandardErrorPath</key>%s
 	<key>RunAtLoad</key><true/>
 	<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
@@ -104,7 +111,11 @@ func launchdText(s service) (string, error) {
 		}
 		return b.String()
 	}
-	return fmt.Sprintf(launchdPlist, elements(s.args...), elements(s.codexHome), elements(s.log)), nil
+	environment := ""
+	for _, key := range slices.Sorted(maps.Keys(s.environment)) {
+		environment += "<key>" + string(key) + "</key>" + elements(s.environment[key])
+	}
+	return fmt.Sprintf(launchdPlist, elements(s.args...), environment, elements(s.log)), nil
 }
 
 func systemManager() (manager, error) {
@@ -123,6 +134,8 @@ func launchd(home string) manager {
 		text:  launchdText,
 		start: [][]string{{"launchctl", "bootstrap", domain, file}},
 		stop:  [][]string{{"launchctl", "bootout", domain + "/approvalbot"}},
+		// bootout returns while the old service is still being removed, and bootstrap fails until it is gone.
+		retries: 6,
 	}
 }
 
@@ -135,7 +148,8 @@ func systemd(home string) manager {
 			{"systemctl", "--user", "daemon-reload"},
 			{"systemctl", "--user", "enable", "--now", "approvalbot.service"},
 		},
-		stop: [][]string{{"systemctl", "--user", "disable", "--now", "approvalbot.service"}},
+		stop:    [][]string{{"systemctl", "--user", "disable", "--now", "approvalbot.service"}},
+		retries: 3,
 	}
 }
 
@@ -160,10 +174,8 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 		log:  filepath.Join(in.DataDir, "approvalbot.log"),
 	}
 	settings, _ := config.Load(in.DataDir, nil)
-	if settings.Transient()[config.CodexHome] != "" {
-		s.codexHome = settings.CodexHome
-	}
-	allText := strings.Join(s.args, "") + s.codexHome
+	s.environment, _ = settings.ForService()
+	allText := strings.Join(slices.AppendSeq(slices.Clone(s.args), maps.Values(s.environment)), " ")
 	if strings.ContainsFunc(allText, unicode.IsControl) || !utf8.ValidString(allText) {
 		return false, errors.New("a path holds a control character or is not UTF-8, which a service file cannot; rename it")
 	}
@@ -182,8 +194,9 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 	if before != nil {
 		_ = manage(ctx, m.stop) // it may not be running
 	}
-	if err := manage(ctx, m.start); err != nil {
-		in.Say("The service is written but not started (%v).\nRun this again in a login session, or run: %s", err, shellquote.Join(s.args...))
+	if err := retry(ctx, m.retries, func() error { return manage(ctx, m.start) }); err != nil {
+		in.Say("The service is written but not started, after %d tries (%v).\nIt sends nothing to your phone until it runs. Run this again in a login session, or run: %s",
+			m.retries+1, err, shellquote.Join(s.args...))
 		return false, nil
 	}
 	in.Say("The service is started.")
@@ -191,6 +204,32 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 		in.Say("To keep it running while you are logged out, run: loginctl enable-linger")
 	}
 	return true, nil
+}
+
+// retry calls try until it succeeds, the retries are used up or ctx ends, and returns its last error.
+func retry(ctx context.Context, retries int, try func() error) error {
+	err := try()
+	for i := 0; err != nil && i < retries; i++ {
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(firstPause << i):
+		}
+		err = try()
+	}
+	return err
+}
+
+// AwaitService waits until the daemon answers, here or through the link to a hub.
+func (in Installer) AwaitService(ctx context.Context) error {
+	const retries = 6 // about 16 s
+	return retry(ctx, retries, func() error {
+		status := daemon.Query(ctx, in.DataDir)
+		if status.Running {
+			return nil
+		}
+		return fmt.Errorf("the service was started but no daemon answers: %s", status.Problems[0].Message)
+	})
 }
 
 // RemoveService stops the service and removes its file.

@@ -2,9 +2,14 @@ package install
 
 import (
 	"encoding/xml"
+	"errors"
 	"slices"
+	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"approvalbot/internal/config"
 	"approvalbot/test/kit"
 )
 
@@ -17,4 +22,35 @@ func TestLaunchdArgumentsStayText(t *testing.T) {
 	if !slices.Equal(plist.Args, args) {
 		t.Errorf("got %q, want %q", plist.Args, args)
 	}
+}
+
+func TestBothManagersCarryTheEnvironment(t *testing.T) {
+	s := service{args: []string{"/bin/approvalbot"}, environment: config.Values{config.Proxy: "http://p:1/%<", config.CodexHome: "/c"}}
+	kit.Contains(t, kit.Must(systemdText(s)), `Environment="CODEX_HOME=/c"`, `Environment="HTTPS_PROXY=http://p:1/%%<"`)
+	kit.Contains(t, kit.Must(launchdText(s)), "<key>CODEX_HOME</key><string>/c</string><key>HTTPS_PROXY</key><string>http://p:1/%&lt;</string>")
+}
+
+func TestStartOutlastsLaunchdRemovingTheOldService(t *testing.T) {
+	for removal, starts := range map[time.Duration]bool{0: true, 10 * time.Second: true, time.Minute: false} {
+		synctest.Test(t, func(t *testing.T) {
+			began := time.Now()
+			err := retry(t.Context(), launchd("/Users/a").retries, func() error {
+				if time.Since(began) < removal {
+					return errors.New("input/output error")
+				}
+				return nil
+			})
+			kit.Equal(t, "started after "+removal.String(), err == nil, starts)
+		})
+	}
+}
+
+func TestAwaitServiceSaysWhyNoDaemonAnswers(t *testing.T) {
+	in := Installer{DataDir: kit.TempDir(t)}
+	synctest.Test(t, func(t *testing.T) {
+		err := in.AwaitService(t.Context())
+		if err == nil || !strings.Contains(err.Error(), "no daemon is running") {
+			t.Errorf("got %v, want the reason", err)
+		}
+	})
 }

@@ -144,6 +144,31 @@ func (s *Server) Client(b *Bot) (publicKey string) {
 	s.keygen(key)
 	config := Write(filepath.Join(b.Home, "ssh_config"), fmt.Sprintf("HostName 127.0.0.1\nPort %s\nUser %s\nIdentityFile %s\nIdentitiesOnly yes\nIdentityAgent none\n"+
 		"GlobalKnownHostsFile none\nUserKnownHostsFile %s\n", s.port, s.user, key, Write(filepath.Join(b.Home, "known_hosts"), "[127.0.0.1]:"+s.port+" "+Read(s.Home, "host.pub"))))
-	b.Program("ssh", "exec "+shellquote.Join(program(s.t, "ssh"), "-F", config)+` "$@"`)
+	b.Program("ssh", `echo "$@" >>"$HOME/ssh_calls"; exec `+shellquote.Join(program(s.t, "ssh"), "-F", config)+` "$@"`)
 	return key + ".pub"
+}
+
+// Key makes a key that no config names, and returns its path.
+func (s *Server) Key(path string) string {
+	s.keygen(path)
+	return path
+}
+
+// Agent gives b an ssh-agent that holds a key.
+func (s *Server) Agent(b *Bot, key string) {
+	socket := filepath.Join(b.Home, "agent")
+	Spawn(s.t, s.command(program(s.t, "ssh-agent"), "-D", "-a", socket))
+	Eventually(s.t, "ssh-agent to take the key", func() bool {
+		add := s.command(program(s.t, "ssh-add"), key)
+		add.Env = append(add.Env, "SSH_AUTH_SOCK="+socket)
+		return add.Run() == nil
+	})
+	b.Env = append(b.Env, "SSH_AUTH_SOCK="+socket)
+}
+
+// JumpHost returns lines that, put first in the config of b, reach the server by way of itself.
+func (s *Server) JumpHost(b *Bot) string {
+	key := s.Key(filepath.Join(b.Home, "jump"))
+	s.Authorize(Read(key + ".pub"))
+	return fmt.Sprintf("Host jump\nIdentityFile %s\nHost %s\nProxyJump jump\nHost *\n", key, Host)
 }
