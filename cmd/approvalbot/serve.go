@@ -79,6 +79,5 @@ func serve(cmd *cobra.Command, _ []string) error {
 	} else if unpaired {
 		o.Log.Warn().Msg(operators.Nobody)
 	}
-	d.Run(ctx)
-	return nil
+	return d.Run(ctx)
 }

@@ -114,6 +114,8 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		c.answer(wire.Answer{})
 	case r.YieldsToAttachment && c.host.attachments.serve(in.Request.Source):
 		c.answer(wire.Answer{})
+	case d.hosts.crowded(wire.MaxClients()):
+		c.answer(wire.Answer{Unavailable: true, Note: "the daemon holds as many requests as its limit on open files allows; answer some, or raise that limit"})
 	default:
 		d.ask(ctx, c, r, in.Request)
 	}

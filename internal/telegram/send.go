@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -24,6 +25,11 @@ func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message
 
 	done := make(chan sendResult, 1)
 	go func() {
+		defer func() {
+			if recover() != nil { // the value could hold request text
+				done <- sendResult{err: errors.New("an internal error stopped a send")}
+			}
+		}()
 		at, err := c.send(ctx, to, m)
 		done <- sendResult{at: at, err: err}
 	}()

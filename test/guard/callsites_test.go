@@ -24,6 +24,8 @@ var allowed = map[string]string{
 	"internal/admin/install manage os/exec.CommandContext":               "systemctl or launchctl, with fixed arguments",
 	"internal/providers/codex/appserver once os/exec.CommandContext":     "codex app-server, to read or record the trust of our hooks",
 	"internal/client/hub Client.link os/exec.CommandContext":             "ssh to the hub, with fixed options and a checked destination",
+	"internal/client/hub resolveConfig os/exec.CommandContext":           "ssh -G, which prints the user's config for the hub and connects to nothing",
+	"internal/providers/claude askDoctor os/exec.CommandContext":         "claude doctor, to learn whether it accepts the user's settings",
 	"internal/approval Broker.settle approval.newGrant":                  "every ending passes here, and only an allow gets a Grant",
 	"internal/approval newGrant approval.grantState":                     "the constructor",
 	"internal/approval Grant approval.grantState":                        "the type's own field",
