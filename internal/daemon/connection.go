@@ -115,7 +115,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 	case r.YieldsToAttachment && c.host.attachments.serve(in.Request.Source):
 		c.answer(wire.Answer{})
 	case d.hosts.crowded(wire.MaxClients()):
-		c.answer(wire.Answer{Unavailable: true, Note: "the daemon holds as many requests as its limit on open files allows; answer some, or raise that limit"})
+		c.answer(wire.Answer{Unavailable: true, Note: wire.ErrCrowded.Error()})
 	default:
 		d.ask(ctx, c, r, in.Request)
 	}

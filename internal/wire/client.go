@@ -36,6 +36,9 @@ type Unavailable string
 func (u Unavailable) Error() string { return string(u) }
 func (u Unavailable) Unwrap() error { return ErrNoDaemon }
 
+// ErrCrowded refuses a request for now. A client that retries goes on trying.
+const ErrCrowded Unavailable = "the daemon holds as many requests as its limit on open files allows; answer some, or raise that limit"
+
 var (
 	errLost   = fmt.Errorf("%w: it stopped before it answered", ErrNoDaemon)
 	errSilent = fmt.Errorf("%w: its socket takes no request; if it is suspended, resume it, or else restart it", ErrNoDaemon)
@@ -78,7 +81,8 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 	var pause time.Duration
 	for {
 		answer, waited, err := c.once(ctx)
-		if waited {
+		firstRefusal := errors.Is(err, ErrCrowded) && giveUp.IsZero()
+		if waited || firstRefusal {
 			giveUp = time.Now().Add(c.Retry)
 		}
 		if !errors.Is(err, ErrNoDaemon) || !time.Now().Before(giveUp) {

@@ -50,13 +50,13 @@ func TestClientsLeaveDescriptorsForTheLedger(t *testing.T) {
 		hooks = append(hooks, b.Hook("claude", Bash("make", fmt.Sprintf(`"session_id":"s%d"`, i))))
 	}
 	Eventually(t, "a crowd", func() bool { return len(b.Rows()) >= 28 })
-	for range 20 {
+	for range requests {
 		b.Tap(b.Card("make"), "Allow once")
 	}
-	Eventually(t, "a row for each allow", func() bool { return strings.Count(Read(b.LedgerPath()), `"owner_allow"`) == 20 })
 	for _, hook := range hooks {
-		hook.Signal(syscall.SIGKILL)
+		Equal(t, "hook", hook.Wait().Stdout, Allowed)
 	}
+	Equal(t, "rows of allows", strings.Count(Read(b.LedgerPath()), `"owner_allow"`), requests)
 	statusSays(t, b, `"open_requests":0`)
 	Lacks(t, b.Daemon.Stderr.String(), "too many open files")
 }
