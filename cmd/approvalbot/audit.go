@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -56,6 +57,9 @@ func summarise(cmd *cobra.Command, o report.Options) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isMissing(directory) {
+		fmt.Fprintf(os.Stderr, "There is no ledger at %s yet.\n", directory)
+	}
 	show, erase := progress()
 	defer erase()
 	o.Progress = show
@@ -67,7 +71,15 @@ func ledgerDirectory(cmd *cobra.Command) (string, error) {
 		return directory, nil
 	}
 	dir, err := dataDir(cmd)
+	if err == nil && dataDirFlag(cmd) != "" && isMissing(dir) {
+		return "", fmt.Errorf("%s does not exist; check --data-dir", dir)
+	}
 	return ledger.Directory(dir), err
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func parseSince(text string) (time.Time, error) {

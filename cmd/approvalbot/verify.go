@@ -27,7 +27,19 @@ func chainPaths(cmd *cobra.Command) (directory, keyDir string, err error) {
 		return directory, above, nil
 	}
 	keyDir, err = dataDir(cmd)
-	return directory, keyDir, err
+	if err != nil {
+		return "", "", err
+	}
+	// Beside its key, a missing ledger is a cut for the chain to show. Elsewhere it is a wrong path.
+	_, err = ledger.ReadKey(keyDir)
+	besideKey := err == nil && directory == ledger.Directory(keyDir)
+	if isMissing(directory) && !besideKey {
+		return "", "", fmt.Errorf("there is no ledger at %s; check --data-dir, BOT_DATA_DIR or --directory", directory)
+	}
+	if dataDirFlag(cmd) != "" && isMissing(keyDir) {
+		return "", "", fmt.Errorf("%s does not exist; check --data-dir", keyDir)
+	}
+	return directory, keyDir, nil
 }
 
 func verifyCommand() *cobra.Command {

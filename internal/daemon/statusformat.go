@@ -70,7 +70,7 @@ func (s Status) String() string {
 		line("Daemon", "not running")
 	}
 	if s.Ledger != nil {
-		line("Ledger", fmt.Sprintf("%s, %d rows not written", either(s.Ledger.OK, "recording", "not recording"), s.Ledger.Unwritten))
+		line("Ledger", fmt.Sprintf("%s, %d rows not written, %d owed", either(s.Ledger.OK, "recording", "not recording"), s.Ledger.Unwritten, s.Ledger.Owed))
 	}
 	for _, p := range s.Problems {
 		line("Problem", p.Message)

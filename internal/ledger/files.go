@@ -11,9 +11,6 @@ import (
 	"approvalbot/internal/safefile"
 )
 
-// lockPatience bounds how long another program's lock can delay a decision.
-const lockPatience = 2 * time.Second
-
 // files are the open files of a ledger that is being written.
 type files struct {
 	dir                *safefile.Dir
@@ -41,7 +38,7 @@ func release(lock *os.File) { _ = unix.Flock(int(lock.Fd()), unix.LOCK_UN) }
 
 // openFiles returns the files with the lock held. The ledger is opened only
 // after locking, because other writers replace it.
-func openFiles(dataDir string, patience time.Duration) (f *files, err error) {
+func openFiles(dataDir string) (f *files, err error) {
 	dir, err := safefile.Open(Directory(dataDir), safefile.Options{Create: true, Strict: true})
 	if err != nil {
 		return nil, err
@@ -55,7 +52,7 @@ func openFiles(dataDir string, patience time.Duration) (f *files, err error) {
 	if opened.lock, err = dir.File(lockName, os.O_RDWR|os.O_CREATE); err != nil {
 		return nil, err
 	}
-	if err = acquire(opened.lock, patience); err != nil {
+	if err = acquire(opened.lock, 0); err != nil {
 		return nil, err
 	}
 	if err = opened.openActive(); err != nil {
@@ -88,7 +85,13 @@ func (f *files) unchanged() bool {
 	return sameFile(f.lock, &f.lockID) &&
 		sameFile(f.active, &f.activeID) &&
 		sameFile(f.head, &f.headID) &&
-		f.dir.Recheck() == nil
+		stillSafe(f.dir)
+}
+
+// stillSafe does not give up an open directory for want of a descriptor to check it with.
+func stillSafe(dir *safefile.Dir) bool {
+	err := dir.Recheck()
+	return err == nil || errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE)
 }
 
 func sameFile(file *os.File, was *unix.Stat_t) bool {

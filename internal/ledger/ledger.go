@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -26,27 +27,31 @@ type Options struct {
 	Retention   time.Duration // zero keeps everything
 }
 
-// A Ledger appends rows. It holds no state that a failure can spoil: after any
-// error the next call starts again from what is on disk.
+// A Ledger appends rows, in the order given and once each. A row that cannot be
+// written is owed: it stays in memory, and every later call tries it first. No
+// call waits for another program's lock.
 type Ledger struct {
 	dataDir string
 	key     fingerprint.Key
 	options Options
+	started time.Time
 
 	mu            sync.Mutex // flock does not exclude goroutines
 	files         *files
 	head          head
 	torn          bool            // the file does not end in a newline
-	contended     bool            // the last attempt found the lock taken, so the next does not wait
 	recent, older map[string]bool // dedup keys
-	unwritten     int
-	failure       error // of the last append
+	owed          []Row           // oldest first
+	unsure        bool            // some owed rows may be on disk already
+	resuming      bool            // asks of an earlier run may still lack an ending
+	dropped       int
 }
 
 // Health says whether rows are being recorded.
 type Health struct {
 	OK        bool   `json:"ok"`
-	Unwritten int    `json:"unwritten_rows"`
+	Unwritten int    `json:"unwritten_rows"` // owed, or dropped for their size
+	Owed      int    `json:"owed_rows"`
 	Problem   string `json:"problem,omitzero"`
 }
 
@@ -55,40 +60,77 @@ func New(dataDir string, key fingerprint.Key, o Options) *Ledger {
 	if o.SegmentSize == 0 {
 		o.SegmentSize = DefaultSegmentSize
 	}
-	return &Ledger{dataDir: dataDir, key: key, options: o, recent: map[string]bool{}}
+	return &Ledger{dataDir: dataDir, key: key, options: o, started: time.Now(), recent: map[string]bool{}}
 }
 
-// Health checks that the ledger can be written, and counts the rows that were not.
+// Health writes what is owed, and says what stands in the way. A lock that holds
+// up no row is no problem, since every reader takes it for a moment.
 func (l *Ledger) Health() Health {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	h := Health{Unwritten: l.unwritten}
-	if err := errors.Join(l.locked(func() error { return nil }), l.failure); err != nil {
+	err := l.locked(l.writeOwed)
+	h := Health{Owed: len(l.owed), Unwritten: len(l.owed) + l.dropped}
+	harmless := h.Owed == 0 && errors.Is(err, safefile.ErrLocked)
+	if err != nil && !harmless {
 		h.Problem, _, _ = strings.Cut(err.Error(), "\n")
 	}
 	h.OK = h.Problem == ""
 	return h
 }
 
-// Append writes a row and syncs it. A repeat of a recent row is ignored.
+// Append writes and syncs what is owed, and then row. After an error the row is
+// owed, unless it is too long. A repeat of a recent row is ignored.
 func (l *Ledger) Append(row Row) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if err := l.owe(row); err != nil {
+		return err
+	}
+	return l.locked(l.writeOwed)
+}
+
+// Flush writes what is owed. After a nil result, nothing is.
+func (l *Ledger) Flush() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.owed) == 0 && !l.resuming {
+		return nil
+	}
+	return l.locked(l.writeOwed)
+}
+
+// owe puts a row at the end of the queue, unless it could never be written.
+func (l *Ledger) owe(row Row) error {
 	row.SchemaVersion = SchemaVersion
 	row.Dedup = row.dedupKey()
 	if l.recent[row.Dedup] || l.older[row.Dedup] {
 		return nil
 	}
-	l.failure = l.locked(func() error { return l.write(row) })
-	if l.failure != nil {
-		l.unwritten++
-		return l.failure
+	longest, _, err := seal(l.key, row, head{Last: math.MaxInt64 - 1, MAC: noMAC})
+	if err != nil || len(longest) > MaxRow {
+		l.dropped++
+		return fmt.Errorf("a row was dropped, since it is not JSON of at most %d bytes", MaxRow)
 	}
+	l.owed = append(l.owed, row)
 	l.recent[row.Dedup] = true
 	if len(l.recent) == remembered {
 		l.older = l.recent
 		l.recent = map[string]bool{}
 	}
+	return nil
+}
+
+func (l *Ledger) writeOwed() error {
+	if err := l.reconcile(); err != nil {
+		return err
+	}
+	for len(l.owed) > 0 {
+		if err := l.write(l.owed[0]); err != nil {
+			return err
+		}
+		l.owed = l.owed[1:]
+	}
+	l.owed = nil
 	return nil
 }
 
@@ -106,10 +148,13 @@ func (l *Ledger) reset() {
 	}
 }
 
-// locked runs do with the files open, checked and locked.
+// locked runs do with the files open, checked and locked. After a failure, the
+// next call starts again from what is on disk.
 func (l *Ledger) locked(do func() error) error {
 	err := l.lock()
-	l.contended = errors.Is(err, safefile.ErrLocked)
+	if errors.Is(err, safefile.ErrLocked) {
+		return err
+	}
 	if err == nil {
 		err = do()
 	}
@@ -122,12 +167,8 @@ func (l *Ledger) locked(do func() error) error {
 }
 
 func (l *Ledger) lock() (err error) {
-	patience := lockPatience
-	if l.contended {
-		patience = 0
-	}
 	if l.files != nil {
-		if err := acquire(l.files.lock, patience); err != nil {
+		if err := acquire(l.files.lock, 0); err != nil {
 			return err
 		}
 		if l.files.unchanged() {
@@ -135,7 +176,7 @@ func (l *Ledger) lock() (err error) {
 		}
 		l.reset()
 	}
-	if l.files, err = openFiles(l.dataDir, patience); err != nil {
+	if l.files, err = openFiles(l.dataDir); err != nil {
 		return err
 	}
 	end, err := tail(l.files.active)
@@ -151,9 +192,6 @@ func (l *Ledger) write(row Row) error {
 	if err != nil {
 		return err
 	}
-	if len(line) > MaxRow {
-		return fmt.Errorf("a row of %d bytes was dropped; the limit is %d", len(line), MaxRow)
-	}
 	if size := l.files.activeID.Size; size > 0 && size+int64(len(line)) > l.options.SegmentSize {
 		if err := l.rotate(); err != nil {
 			return err
@@ -162,10 +200,12 @@ func (l *Ledger) write(row Row) error {
 	if l.torn {
 		line = append([]byte{'\n'}, line...)
 	}
-	if _, err := l.files.active.Write(line); err != nil {
+	if n, err := l.files.active.Write(line); err != nil {
+		l.unsure = n > 0 // perhaps only the newline is lacking
 		return err
 	}
 	if err := l.files.active.Sync(); err != nil {
+		l.unsure = true
 		return err
 	}
 	l.files.activeID.Size += int64(len(line))

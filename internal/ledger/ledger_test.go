@@ -53,7 +53,7 @@ func TestUnsafePathsAreRefused(t *testing.T) {
 			Contains(t, fmt.Sprint(l.Append(AskedRow(2))), want)
 			_, err := ledger.Open(ledger.Directory(dir))
 			Contains(t, fmt.Sprint(err), want)
-			Equal(t, "unwritten rows", l.Health().Unwritten, 1)
+			Equal(t, "owed rows", l.Health().Owed, 1)
 		})
 	}
 }
@@ -114,5 +114,6 @@ func TestAppendRespectsTheSharedLock(t *testing.T) {
 	Contains(t, fmt.Sprint(l.Append(AskedRow(2))), "locked by another process")
 	Check(lock.Close())
 	Check(l.Append(AskedRow(3)))
-	Equal(t, "rows", len(lines(dir)), 2)
+	Equal(t, "rows", len(lines(dir)), 3)
+	Contains(t, lines(dir)[1], AskedRow(2).ApprovalRef)
 }

@@ -29,24 +29,29 @@ type Part struct {
 	Size     int64
 	Modified time.Time
 
-	file *os.File
+	file  *os.File
+	start int64 // where reading begins
 }
 
-// Open opens the ledger in directory. A missing one is made, and is empty.
+// Open opens the ledger in directory, and creates nothing. A missing one is empty.
 func Open(directory string) (*Reader, error) { return open(directory, func() {}) }
 
 func open(directory string, whileLocked func()) (*Reader, error) {
-	dir, err := safefile.Open(directory, safefile.Options{Create: true, Strict: true})
+	dir, err := safefile.Open(directory, safefile.Options{Strict: true})
+	if errors.Is(err, fs.ErrNotExist) {
+		whileLocked()
+		return &Reader{}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
-	lock, err := dir.File(lockName, os.O_RDONLY|os.O_CREATE)
-	if err != nil {
-		return nil, err
+	lock, err := dir.File(lockName, os.O_RDONLY)
+	if err == nil {
+		defer func() { _ = lock.Close() }()
+		err = acquire(lock, 30*time.Second)
 	}
-	defer func() { _ = lock.Close() }()
-	if err := acquire(lock, 30*time.Second); err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // a copy has no writer, and may have no lock
 		return nil, err
 	}
 	whileLocked()
@@ -66,28 +71,44 @@ func open(directory string, whileLocked func()) (*Reader, error) {
 }
 
 func (r *Reader) add(dir *safefile.Dir, name string) error {
+	part, err := openPart(dir, name)
+	if err == nil {
+		r.Parts = append(r.Parts, part)
+	}
+	return err
+}
+
+func openPart(dir *safefile.Dir, name string) (Part, error) {
 	f, err := dir.File(name, os.O_RDONLY)
 	if err != nil {
-		return err
+		return Part{}, err
 	}
 	info, err := f.Stat()
 	if err != nil {
-		return errors.Join(err, f.Close())
+		return Part{}, errors.Join(err, f.Close())
 	}
-	r.Parts = append(r.Parts, Part{Name: name, Size: info.Size(), Modified: info.ModTime(), file: f})
-	return nil
+	return Part{Name: name, Size: info.Size(), Modified: info.ModTime(), file: f}, nil
+}
+
+func (p Part) close() { _ = p.file.Close() }
+
+// stringField returns a value of a row without parsing it. Our values hold no escapes.
+func stringField(line []byte, name string) string {
+	_, rest, _ := bytes.Cut(line, []byte(`"`+name+`":"`))
+	value, _, _ := bytes.Cut(rest, []byte(`"`))
+	return string(value)
 }
 
 // Close releases the files.
 func (r *Reader) Close() {
 	for _, p := range r.Parts {
-		_ = p.file.Close()
+		p.close()
 	}
 }
 
 // Text returns the part as UTF-8, without a byte order mark.
 func (p Part) Text() io.Reader {
-	raw := bufio.NewReaderSize(io.NewSectionReader(p.file, 0, p.Size), 64<<10)
+	raw := bufio.NewReaderSize(io.NewSectionReader(p.file, p.start, p.Size-p.start), 64<<10)
 	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
 }
 

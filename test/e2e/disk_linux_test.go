@@ -11,7 +11,7 @@ import (
 )
 
 // A limit on file size fails a write halfway, as a full disk does.
-func TestFullDiskLosesNoEarlierRow(t *testing.T) {
+func TestFullDiskLosesNoRow(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
 	limit := func(size uint64) {
@@ -23,9 +23,9 @@ func TestFullDiskLosesNoEarlierRow(t *testing.T) {
 	before := Read(b.LedgerPath())
 	limit(uint64(len(before) + 300))
 	allow(t, b, "make while full")
-	Contains(t, b.Run("status").Stdout, "not recording, 2 rows not written")
+	Contains(t, b.Run("status").Stdout, "not recording, 2 rows not written, 2 owed")
 	limit(unix.RLIM_INFINITY)
 	allow(t, b, "make again")
 	Equal(t, "earlier rows are kept", strings.HasPrefix(Read(b.LedgerPath()), before), true)
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 8 rows", "line 7 is torn")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 10 rows", "line 7 is torn")
 }

@@ -94,15 +94,15 @@ func TestUnsafeLedgerChangesNoDecision(t *testing.T) {
 	b.Serve()
 	allow(t, b, "make")
 	Contains(t, b.Daemon.Stderr.String(), "chmod 600")
-	Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, `"unwritten_rows":2`)
+	Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, `"unwritten_rows":2`, `"owed_rows":2`)
 	r := b.Run("audit", "--json")
 	Equal(t, "audit", r.Status, 2)
 	Contains(t, r.Stdout, `"reason": "read-error"`)
 
 	Check(os.Chmod(b.LedgerPath(), 0o600))
 	allow(t, b, "make")
-	b.Endings("owner_allow")
-	Contains(t, b.Run("audit", "--json").Stdout, `"malformed_records":2`, `"terminal_records":1`)
+	b.Endings("owner_allow", "owner_allow")
+	Contains(t, b.Run("audit", "--json").Stdout, `"malformed_records":2`, `"terminal_records":2`)
 }
 
 func allow(t *testing.T, b *Bot, command string) {
