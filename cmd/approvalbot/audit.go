@@ -58,7 +58,7 @@ func summarise(cmd *cobra.Command, o report.Options) (*report.Report, error) {
 		return nil, err
 	}
 	if isMissing(directory) {
-		fmt.Fprintf(os.Stderr, "There is no ledger at %s yet.\n", directory)
+		fmt.Fprintf(os.Stderr, "There is no ledger at %s, so the report is empty.\n", directory)
 	}
 	show, erase := progress()
 	defer erase()
@@ -71,9 +71,6 @@ func ledgerDirectory(cmd *cobra.Command) (string, error) {
 		return directory, nil
 	}
 	dir, err := dataDir(cmd)
-	if err == nil && dataDirFlag(cmd) != "" && isMissing(dir) {
-		return "", fmt.Errorf("%s does not exist; check --data-dir", dir)
-	}
 	return ledger.Directory(dir), err
 }
 

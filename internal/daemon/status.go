@@ -60,7 +60,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: operators.Nobody})
 	}
 	if !s.Ledger.OK {
-		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded, and are kept until they can be: " + s.Ledger.Problem})
+		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded, and are kept for later: " + s.Ledger.Problem})
 	}
 	s.Healthy = len(s.Problems) == 0
 	if origin.Remote {
