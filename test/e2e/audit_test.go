@@ -124,6 +124,30 @@ func TestReportForPeople(t *testing.T) {
 	Contains(t, b.Run("audit", "--json", "--directory", filepath.Join(b.Home, "new")).Stdout, `"average":null`, `"terminal_records":0`)
 }
 
+func TestReadingCreatesNothing(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	typo := filepath.Join(b.Home, "typo")
+	for _, place := range [][]string{nil, {"--data-dir", typo}, {"--directory", typo}} {
+		for _, command := range []string{"verify", "match"} {
+			r := b.Spawn([]byte("a card"), append([]string{"audit", command}, place...)...).Wait()
+			Equal(t, fmt.Sprint(command, place), r.Status, 1)
+			Contains(t, r.Stderr, "no ledger at", "--data-dir")
+		}
+		r := b.Run(append([]string{"audit", "--json"}, place...)...)
+		Equal(t, fmt.Sprint("audit", place), r.Status, 0)
+		Contains(t, r.Stderr, "no ledger at")
+	}
+	b.Run("status")
+	b.Run("status", "--data-dir", typo)
+	Equal(t, "a directory was made", Exists(b.Dir) || Exists(typo), false)
+
+	releasedLedger(b)
+	Equal(t, "verify", b.Run("audit", "verify").Status, 0)
+	Equal(t, "a lock was made", Exists(ledger.Directory(b.Dir), ".approval-audit.lock"), false)
+	Contains(t, b.Run("audit", "verify", "--directory", ledger.Directory(b.Dir), "--data-dir", typo).Stderr, "does not exist")
+}
+
 func BenchmarkAudit(b *testing.B) {
 	const loop = "import json, sys\nfor line in open(sys.argv[1]): json.loads(line)"
 	for _, rows := range []int{200_000, 2_000_000} {

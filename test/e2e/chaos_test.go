@@ -3,14 +3,17 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"approvalbot/internal/ledger"
 	"approvalbot/internal/telegram/fakeapi"
+	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
 )
 
@@ -29,6 +32,8 @@ func TestSeededFaultRun(t *testing.T) {
 			return fakeapi.Fault{LoseReply: true}
 		case n < 23 && c.Method != "getMe" && c.Method != "getUpdates":
 			return fakeapi.Fault{Hang: true}
+		case n < 45 && c.Method == "sendMessage":
+			return fakeapi.Fault{Slow: 1500 * time.Millisecond}
 		}
 		return fakeapi.Fault{}
 	})
@@ -41,16 +46,25 @@ func TestSeededFaultRun(t *testing.T) {
 		tapped[job] = tapped[job] || label == "Allow once"
 		b.Telegram.Tap(Operator, card, Token(t, card, label))
 	}
-	armed := func() []fakeapi.Message {
-		return slices.DeleteFunc(b.Telegram.Messages(), func(m fakeapi.Message) bool { return len(m.Buttons) == 0 })
-	}
+	restarts := []func(){func() { serveWithFewDescriptors(b) }, func() { serveWithABlockedLog(t, b) }, b.Serve, b.Serve}
+	var release func()
 	for i := range asks {
+		switch i {
+		case 4, 25: // each spans a crash
+			release = holdLedgerLock(b)
+		case 12:
+			release = crowdSocket(b)
+		case 9, 15, 29:
+			release()
+		case 21, 33, 37:
+			_ = os.RemoveAll(filepath.Join(b.Dir, "open-requests")) // the daemon may be filling it again
+		}
 		hooks = append(hooks, b.Hook("claude", Bash(command(i))))
 		time.Sleep(time.Duration(person.IntN(150)) * time.Millisecond)
-		switch cards, n := armed(), person.IntN(100); {
+		switch cards, n := armedCards(b), person.IntN(100); {
 		case i%10 == 7:
 			b.Stop(syscall.SIGKILL)
-			b.Serve()
+			restarts[i/10]()
 		case n < 10:
 			hooks[person.IntN(len(hooks))].Signal(syscall.SIGKILL)
 		case len(cards) > 0:
@@ -62,7 +76,7 @@ func TestSeededFaultRun(t *testing.T) {
 	// Once the network has healed, every hook that still waits has a card that works.
 	b.Telegram.Inject(nil)
 	Eventually(t, "every hook to end", func() bool {
-		for _, card := range armed() {
+		for _, card := range armedCards(b) {
 			answer(card, "Deny")
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -76,23 +90,45 @@ func TestSeededFaultRun(t *testing.T) {
 		}
 	}
 	statusSays(t, b, `"open_requests":0`)
-	for _, card := range armed() {
+	for _, card := range armedCards(b) {
 		if said := b.Tap(card, "Allow once"); !strings.HasPrefix(said, "Expired") && !strings.HasPrefix(said, "Already settled") {
 			t.Errorf("a leftover button answers %q", said)
 		}
 	}
 	b.Stop(syscall.SIGTERM)
 
-	recorded, events := 0, map[string]string{}
-	for _, row := range b.Rows() {
-		if events[row.ApprovalRef] += row.Event + " "; row.Event == ledger.Answered && row.Decision == "allow" {
-			recorded++
-		}
-	}
-	for _, both := range events {
-		Equal(t, "rows of an approval", both, "asked answered ")
-	}
+	recorded := recordedAllows(t, b)
 	if printed == 0 || recorded < printed || recorded > len(tapped) {
 		t.Errorf("%d allows were printed and %d recorded", printed, recorded)
 	}
+}
+
+// crowdSocket opens more idle connections than a daemon with few descriptors can hold.
+func crowdSocket(b *Bot) (release func()) {
+	var idle []net.Conn
+	for range 80 {
+		conn, err := wire.Dial(b.Dir)
+		if err == nil { // a daemon may turn some away
+			idle = append(idle, conn)
+		}
+	}
+	return func() {
+		for _, conn := range idle {
+			_ = conn.Close()
+		}
+	}
+}
+
+// serveWithABlockedLog starts a daemon whose log is a full pipe that nobody reads.
+func serveWithABlockedLog(t *testing.T, b *Bot) {
+	reader, writer, err := os.Pipe()
+	Check(err)
+	t.Cleanup(func() { _ = reader.Close() })
+	Check(writer.SetWriteDeadline(time.Now().Add(100 * time.Millisecond)))
+	_, _ = writer.Write(make([]byte, 1<<20)) // as much as it takes
+	serve := b.Command("serve")
+	serve.Stderr = writer
+	b.Daemon = Spawn(t, serve)
+	Check(writer.Close())
+	statusSays(t, b, `"running":true`)
 }
