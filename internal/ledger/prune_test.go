@@ -30,7 +30,7 @@ func TestPruneKeepsRowsWhenTheClockIsInDoubt(t *testing.T) {
 			Check(l.Prune())
 			v := verify(dir)
 			Equal(t, "the chain's fault", v.Fault, "")
-			Equal(t, "deleted rows", int64(v.Pruned), c.want)
+			Equal(t, "deleted rows", v.Pruned, c.want)
 		})
 	}
 }
