@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/config/operators"
 	"approvalbot/internal/wire"
 )
 
@@ -161,6 +162,9 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		answer.Note = "the daemon was stopped before it answered"
 	case approval.Refused:
 		answer.Note = verdict.Reason
+		if verdict.Reason == operators.Nobody {
+			answer.Note = d.whyUnpaired()
+		}
 	case approval.Unreachable:
 		answer.Note = "the card could not be sent to Telegram; approvalbot status says why"
 	}

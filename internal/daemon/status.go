@@ -57,7 +57,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		s.LastGoodPoll = new(polled.UTC().Truncate(time.Millisecond))
 	}
 	if s.Operators == 0 {
-		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: operators.Nobody})
+		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: d.whyUnpaired()})
 	}
 	if !s.Ledger.OK {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded, and are kept for later: " + s.Ledger.Problem})
@@ -115,4 +115,12 @@ func Query(ctx context.Context, dataDir string) Status {
 
 func notRunning(code, message string) Status {
 	return Status{Problems: []telegram.Problem{{Code: code, Message: message}}}
+}
+
+// whyUnpaired tells a list of operators that cannot be read from an empty one.
+func (d *Daemon) whyUnpaired() string {
+	if _, err := d.roster.IDs(); err != nil {
+		return "nobody may answer: " + err.Error()
+	}
+	return operators.Nobody
 }

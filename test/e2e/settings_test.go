@@ -37,3 +37,22 @@ func TestDoctorNamesAFileThatCannotBeRead(t *testing.T) {
 		Check(os.Remove(path))
 	}
 }
+
+func TestARunningDaemonNamesAnUnreadableOperator(t *testing.T) {
+	t.Parallel()
+	b := Start(t, "ALLOWED_USER_IDS=")
+	Write(filepath.Join(b.Dir, "operators"), "1001\n@alice\n")
+	for _, command := range []string{"status", "doctor"} {
+		report := b.Run(command).Stdout
+		Contains(t, report, "operators line 2")
+		Lacks(t, report, "nobody is paired")
+	}
+}
+
+func TestNothingIsInstalledUnderARelativeHome(t *testing.T) {
+	t.Parallel()
+	b := New(t, "HOME=.")
+	for _, target := range []string{"claude", "codex", "service"} {
+		Contains(t, b.Run("install", target).Stderr, "HOME is a relative path")
+	}
+}

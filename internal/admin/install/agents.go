@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,12 +28,13 @@ func Names() (names []string) {
 
 // CheckHomes fails if an agent's folder cannot be found for want of HOME.
 func CheckHomes(settings config.Settings) error {
-	if _, err := os.UserHomeDir(); err == nil {
+	_, err := config.Home()
+	if err == nil {
 		return nil
 	}
 	for _, a := range Agents() {
 		if !filepath.IsAbs(a.Installation.Home(settings)) {
-			return errors.New("HOME is not set; set it")
+			return err
 		}
 	}
 	return nil

@@ -119,7 +119,7 @@ func launchdText(s service) (string, error) {
 }
 
 func systemManager() (manager, error) {
-	home, err := os.UserHomeDir()
+	home, err := config.Home()
 	if runtime.GOOS == "darwin" {
 		return launchd(home), err
 	}
