@@ -170,5 +170,5 @@ func (s *Server) Agent(b *Bot, key string) {
 func (s *Server) JumpHost(b *Bot) string {
 	key := s.Key(filepath.Join(b.Home, "jump"))
 	s.Authorize(Read(key + ".pub"))
-	return fmt.Sprintf("Host jump\nIdentityFile %s\nHost %s\nProxyJump jump\nHost *\n", key, Host)
+	return fmt.Sprintf("Host jump\nIdentityAgent none\nIdentityFile %s\nHost %s\nProxyJump jump\nHost *\n", key, Host)
 }
