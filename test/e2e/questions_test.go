@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/internal/wire"
@@ -25,7 +26,9 @@ func TestClaudeQuestionsInTurn(t *testing.T) {
 		b.Tap(b.Offering(card, label), label)
 	}
 	b.Tap(b.Offering(card, "Types"), "Confirm")
-	b.Reply(b.Offering(card, "store"), "no name yet")
+	card = b.Offering(card, "store")
+	time.Sleep(time.Second) // a reply in the instant that a question appears does not count
+	b.Reply(card, "no name yet")
 	for _, answer := range []string{`="Postgres"`, `="Lint, Tests"`, `="no name yet"`} {
 		m.AwaitModelRead(answer)
 	}
