@@ -12,6 +12,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -55,7 +56,7 @@ func readRequest(kind wire.Kind) (*approval.Request, error) {
 	if oversized {
 		return nil, wire.ErrOversized
 	}
-	in, err := daemon.Read(kind, payload)
+	in, err := daemon.Read(kind, payload, snapshot.Scene{})
 	if err != nil {
 		return nil, fmt.Errorf("the payload is refused: %w", err)
 	}

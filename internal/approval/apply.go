@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
 )
@@ -80,12 +79,11 @@ func (b *Broker) perform(a *ask, c *card, act action, by Actor) Feedback {
 	case choose:
 		return b.advance(a, a.questionnaire.Press(act.choice), by)
 	case allowOnce:
-		b.settle(a, AllowedOnce, by)
+		b.allow(a, allowance{ending: AllowedOnce, by: by})
 	case allowTurn:
-		b.settle(a, AllowedForTurn, by)
+		b.allow(a, allowance{ending: AllowedForTurn, by: by})
 	case allowSession:
-		b.grants.Give(grants.Grant{Session: a.session.ref, Repeat: a.repeat, Giver: by.ID, Summary: a.summary()})
-		b.settle(a, AllowedForSession, by)
+		b.allow(a, allowance{ending: AllowedForSession, by: by})
 	case deny:
 		b.settle(a, Denied, by)
 	case useTerminal:

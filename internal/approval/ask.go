@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -34,6 +35,8 @@ type ask struct {
 
 	// The broker's lock guards the rest.
 	held          []answer // they wait for a send or an edit to return
+	confirming    *allowance
+	allowVoided   bool // its pins had changed when an allow came
 	questionnaire *questions.Questionnaire
 	advancedBy    int64 // who answered the last question
 	displayedAt   time.Time
@@ -50,13 +53,13 @@ func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
 		fingerprint: r.fingerprint(b.key),
 		turn:        b.turn(r.Agent, r.Turn),
 		call:        b.key.Sum("call", r.Call),
-		repeat:      b.key.Sum("repeat", r.Repeat),
+		repeat:      b.key.Sum("repeat", r.Repeat, r.pins),
 		askedAt:     now,
-		deadline:    now.Add(b.Timeout),
+		deadline:    now.Add(cmp.Or(r.Timeout, b.Timeout)),
 		wallClock:   b.WallClock,
 		asker:       ctx,
 	}
-	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline})
+	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline, Code: r.Code})
 	a.display = fingerprint.OfText(a.rendered.Text.String())
 	a.waiting, a.stopWaiting = context.WithCancel(context.Background())
 	if r.Snapshot.Tool == snapshot.Question {
@@ -118,6 +121,8 @@ func (a *ask) outcome() string {
 	switch {
 	case ending == Denied && a.request.Raced:
 		return "Denied from here: deny sent"
+	case a.allowVoided:
+		return ending.Error() + ". Something that it had pinned is different, so the allow was not used"
 	case ending == Answered:
 		return ending.Error() + " with " + a.questionnaire.Summary()
 	}

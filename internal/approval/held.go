@@ -30,6 +30,12 @@ func (b *Broker) consider(a *ask, ans answer) {
 		ans.respond(declined(notOffered))
 		return
 	}
+	if a.confirming != nil {
+		if !b.hold(a, ans, 0) {
+			ans.respond(declined(notOffered))
+		}
+		return
+	}
 	if a.waitsForAnotherCard(c) && b.hold(a, ans, 0) {
 		return
 	}
@@ -50,6 +56,10 @@ func (b *Broker) consider(a *ask, ans answer) {
 	}
 	if ans.reply != nil && c.isAt(ans.place) {
 		c.lastReply = max(c.lastReply, ans.reply.Message)
+	}
+	if a.confirming != nil {
+		go b.confirm(a, ans.respond)
+		return
 	}
 	ans.respond(feedback)
 }

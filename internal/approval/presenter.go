@@ -40,7 +40,18 @@ type Message struct {
 type Button struct {
 	Label render.Text
 	Token string
+	Tone  Tone
 }
+
+// A Tone is what a button's colour should say.
+type Tone int
+
+// The tones.
+const (
+	Plain Tone = iota
+	Allowing
+	Denying
+)
 
 // An Actor is the person behind a tap or a reply.
 type Actor struct {

@@ -1,7 +1,9 @@
 package approval
 
 import (
+	"context"
 	"crypto/sha256"
+	"time"
 
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
@@ -33,6 +35,14 @@ type Request struct {
 	Call   []byte // a Digest of the tool and its input, as later events will name them
 	Repeat []byte // a Digest of what must be equal for a session grant to cover it; nil if none may
 
+	Code    string        // on its card; if empty, a new one
+	Timeout time.Duration // if zero, the broker's
+	// Confirm, if set, reports whether the client still finds the context that it sent.
+	// A client that does not withdraws the request as Changed.
+	Confirm     func(context.Context) bool
+	pins        []byte
+	contextSize int
+
 	Raced        bool   // the terminal may answer without our knowing at once
 	Live         bool   // a person can answer at the terminal while we wait
 	Headless     bool   // the agent is known to have no terminal, and takes no decision for a refusal
@@ -45,10 +55,16 @@ func Unreadable(provider snapshot.Provider, why error) *Request {
 	return &Request{Source: Source{Provider: provider}, Snapshot: snapshot.Snapshot{Provider: provider, Tool: snapshot.Other}, Refusal: why.Error()}
 }
 
+// Pin binds r, and any grant for its repeats, to the encoded context that it was read with.
+func (r *Request) Pin(context []byte) {
+	r.pins = Digest(context)
+	r.contextSize = len(context)
+}
+
 // size is about what an open request holds. Many short values weigh more than their text.
 func (r *Request) size() int {
 	const entry = 128
-	return len(r.Canonical) + entry*max(0, len(r.Snapshot.Target)-1)
+	return len(r.Canonical) + r.contextSize + entry*max(0, len(r.Snapshot.Target)-1)
 }
 
 // Digest shortens a value that is only ever compared.
@@ -66,7 +82,7 @@ type Input struct {
 
 func (r *Request) fingerprint(key fingerprint.Key) fingerprint.Keyed {
 	session := r.ref(key)
-	return key.Sum("request", session[:], r.Canonical)
+	return key.Sum("request", session[:], r.Canonical, r.pins)
 }
 
 // ref names the session under key. Sessions of different hosts never share one.

@@ -20,6 +20,7 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
+	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -153,7 +154,9 @@ func pass(d time.Duration) {
 	synctest.Wait()
 }
 
-func request(payload []byte) *approval.Request { return Must(claude.Read(payload, true)).Request }
+func request(payload []byte) *approval.Request {
+	return Must(claude.Read(payload, snapshot.Scene{InTerminal: true})).Request
+}
 
 // An asker waits for a verdict.
 type asker struct {
@@ -191,7 +194,7 @@ func (r *rig) bash(command string, members ...string) *asker {
 }
 
 func (r *rig) event(name, members string) {
-	r.Observe(Must(claude.Read(Event(name, members), true)).Event)
+	r.Observe(Must(claude.Read(Event(name, members), snapshot.Scene{InTerminal: true})).Event)
 	synctest.Wait()
 }
 

@@ -12,6 +12,7 @@ func (b *Broker) settle(a *ask, e Ending, by Actor) {
 		return
 	}
 	a.verdict.Ending = e
+	a.allowVoided = e == Changed && a.confirming != nil
 	a.settledBy = by
 	a.settledAt = time.Now()
 	if e.allows() {

@@ -33,6 +33,17 @@ var verbLabels = []string{
 	showDiff:     "Show diff",
 }
 
+// tone leaves the buttons that give a grant plain, so that the eye goes to the narrowest yes.
+func (v verb) tone() Tone {
+	switch v {
+	case allowOnce, allowTurn:
+		return Allowing
+	case deny:
+		return Denying
+	}
+	return Plain
+}
+
 // An action is what one button does.
 type action struct {
 	verb   verb
@@ -84,7 +95,11 @@ func (b *Broker) view(a *ask, c *card) view {
 			second = append(second, allowSession)
 		}
 	}
-	first = append(first, deny)
+	if s.Hints.AtLeast(risk.Publishes) {
+		first = slices.Insert(first, 0, deny)
+	} else {
+		first = append(first, deny)
+	}
 	if a.hasTerminal() && !a.request.Headless {
 		first = append(first, useTerminal)
 	}
@@ -122,7 +137,7 @@ func (b *Broker) cardMessage(a *ask, v view) Message {
 	for _, row := range v.rows {
 		var buttons []Button
 		for _, act := range row {
-			buttons = append(buttons, Button{Label: a.label(act), Token: b.token(a, act)})
+			buttons = append(buttons, Button{Label: a.label(act), Token: b.token(a, act), Tone: act.verb.tone()})
 		}
 		m.Buttons = append(m.Buttons, buttons)
 	}

@@ -92,8 +92,18 @@ var Definitions = []Definition{
 	},
 	{
 		Key:  ShowDiffs,
-		Help: "offer Show diff, which sends file bodies to Telegram (default false)",
-		set:  func(s *Settings, v string) error { return setBool(&s.ShowDiffs, v) },
+		Help: "send file bodies to Telegram: true offers Show diff, always puts the diff on the card (default false)",
+		set:  setShowDiffs,
+	},
+	{
+		Key:  "APPROVAL_SHOW_TASKS",
+		Help: "show the commands behind npm run or make (default true)",
+		set:  setShowTasks,
+	},
+	{
+		Key:  "APPROVAL_SHOW_REASON",
+		Help: "show the model's own reason, as its unverified claim (default false)",
+		set:  func(s *Settings, v string) error { return setBool(&s.ShowReason, v) },
 	},
 	{
 		Key:  "APPROVAL_NOTICES",
@@ -196,6 +206,21 @@ func setBool(target *bool, v string) error {
 		return errors.New("expected true or false")
 	}
 	return nil
+}
+
+func setShowDiffs(s *Settings, v string) error {
+	s.DiffOnCard = strings.EqualFold(v, "always")
+	s.ShowDiffs = s.DiffOnCard
+	if !s.DiffOnCard && setBool(&s.ShowDiffs, v) != nil {
+		return errors.New("expected true or false, or always")
+	}
+	return nil
+}
+
+// setShowTasks takes a value that it cannot read for false, since whoever wrote it did not want the default.
+func setShowTasks(s *Settings, v string) error {
+	s.ShowTasks = false
+	return setBool(&s.ShowTasks, v)
 }
 
 // ParseDuration reads 90, 90s, 1h 30m or 7d. A bare number is seconds.

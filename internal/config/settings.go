@@ -26,6 +26,9 @@ type Settings struct {
 	Timeout     time.Duration
 	Delay       time.Duration
 	ShowDiffs   bool
+	DiffOnCard  bool
+	ShowTasks   bool
+	ShowReason  bool
 	Notices     bool
 	QuoteLast   bool
 	Retention   time.Duration
@@ -54,6 +57,7 @@ func Defaults(dataDir string) Settings {
 		APIURL:      "https://api.telegram.org",
 		Rate:        1,
 		Timeout:     time.Hour,
+		ShowTasks:   true,
 		Notices:     true,
 		CodexHome:   defaultCodexHome(),
 		CodexAttach: true,

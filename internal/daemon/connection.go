@@ -11,6 +11,8 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config/operators"
+	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -103,7 +105,7 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 }
 
 func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
-	in, err := c.readPayload(r)
+	in, err := c.readPayload(r, ShowOf(d.Settings))
 	switch {
 	case err != nil:
 		c.refuse(err)
@@ -122,7 +124,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 	}
 }
 
-func (c *client) readPayload(r route) (approval.Input, error) {
+func (c *client) readPayload(r route, show snapshot.Show) (approval.Input, error) {
 	if c.hello.Size > largePayload {
 		c.host.reading.acquire()
 		defer c.host.reading.release()
@@ -131,9 +133,17 @@ func (c *client) readPayload(r route) (approval.Input, error) {
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return approval.Input{}, errors.New("the payload did not arrive whole")
 	}
+	found, err := c.fetchContext()
+	if err != nil {
+		return approval.Input{}, err
+	}
 	c.host.parsing.acquire()
 	defer c.host.parsing.release()
-	return r.read(c.hello, payload)
+	in, err := r.read(c.hello, payload, sceneOf(c.hello, found, show))
+	if in.Request != nil {
+		in.Request.Pin(found)
+	}
+	return in, err
 }
 
 func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.Request) {
@@ -144,13 +154,20 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 	_ = c.conn.SetReadDeadline(time.Time{})
 	asking, withdraw := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer withdraw(nil)
-	go func() {
-		update, _ := wire.Read[wire.Update](c.in) // whatever comes, or the end of the connection, withdraws
-		withdraw(approval.Withdrawal(update.Withdraw))
-	}()
+	pins := newConfirmer(c)
+	if c.hello.Context {
+		request.Confirm = pins.confirm
+	}
+	go func() { withdraw(pins.listen()) }()
+	request.Code = render.NewCode()
+	request.Timeout = d.Timeout
+	if wish := c.hello.TimeoutMS; 0 < wish && wish < d.Timeout.Milliseconds() {
+		request.Timeout = time.Duration(wish) * time.Millisecond
+	}
 	c.answer(wire.Answer{
 		Waiting:    true,
-		TimeoutMS:  d.Timeout.Milliseconds(),
+		Code:       request.Code,
+		TimeoutMS:  request.Timeout.Milliseconds(),
 		AtDeadline: r.Reply(request, approval.Verdict{Ending: approval.TimedOut}),
 	})
 
@@ -160,6 +177,8 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 	case approval.Stopped:
 		answer.Unavailable = true
 		answer.Note = "the daemon was stopped before it answered"
+	case approval.Changed:
+		answer.Changed = c.hello.Context
 	case approval.Refused:
 		answer.Note = verdict.Reason
 		if verdict.Reason == operators.Nobody {

@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
@@ -194,7 +195,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })
 	if !d.NoAttachments {
 		for _, a := range providers.Attaching() {
-			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, d.Log) })
+			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, survey.Encoded, d.Log) })
 		}
 	}
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")

@@ -43,7 +43,7 @@ func routed(hello wire.Hello, payload []byte) string {
 	if !ok {
 		return "no route"
 	}
-	in, err := r.read(hello, payload)
+	in, err := r.read(hello, payload, sceneOf(hello, nil, snapshot.Show{}))
 	switch {
 	case err != nil:
 		return "error"

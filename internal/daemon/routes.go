@@ -33,11 +33,11 @@ func routeOf(kind wire.Kind) (route, bool) {
 
 // read makes an input of a payload. A request that cannot be shown becomes one
 // that is refused, so that it is still accounted for.
-func (r route) read(hello wire.Hello, payload []byte) (approval.Input, error) {
+func (r route) read(hello wire.Hello, payload []byte, scene snapshot.Scene) (approval.Input, error) {
 	if hello.Oversized {
 		return r.readStart(payload)
 	}
-	in, err := r.Read(payload, hello.Attended)
+	in, err := r.Read(payload, scene)
 	if err != nil {
 		return r.unreadable(payload, err)
 	}
@@ -51,7 +51,7 @@ func (r route) read(hello wire.Hello, payload []byte) (approval.Input, error) {
 func (r route) readStart(start []byte) (approval.Input, error) {
 	if r.Slim != nil {
 		if slim, isEvent := r.Slim(start, true); isEvent {
-			return r.Read(slim, false)
+			return r.Read(slim, snapshot.Scene{})
 		}
 	}
 	return r.unreadable(start, wire.ErrOversized)
@@ -65,10 +65,10 @@ func (r route) unreadable(payload []byte, why error) (approval.Input, error) {
 }
 
 // Read reads a payload as the daemon would.
-func Read(kind wire.Kind, payload []byte) (approval.Input, error) {
+func Read(kind wire.Kind, payload []byte, scene snapshot.Scene) (approval.Input, error) {
 	r, ok := routeOf(kind)
 	if !ok {
 		return approval.Input{}, fmt.Errorf("no provider reads payloads of the kind %q", kind)
 	}
-	return r.Read(payload, false)
+	return r.Read(payload, scene)
 }

@@ -26,6 +26,7 @@ const (
 type Heading struct {
 	Host, Session string
 	Until         time.Time
+	Code          string // if empty, a new one
 }
 
 // A Card is a request as the operator sees it.
@@ -40,8 +41,8 @@ type Card struct {
 // Cut reports whether the card shows only the start of its target.
 func (c Card) Cut() bool { return c.view != "" }
 
-// newCode returns 64 random bits, in letters and digits that are hard to confuse.
-func newCode() string {
+// NewCode returns 64 random bits, in letters and digits that are hard to confuse.
+func NewCode() string {
 	var random [8]byte
 	_, _ = rand.Read(random[:]) // never fails
 	encoding := base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
@@ -50,7 +51,10 @@ func newCode() string {
 
 // NewCard renders a snapshot. Its own lines come first, so the target cannot imitate them.
 func NewCard(s snapshot.Snapshot, h Heading) Card {
-	c := Card{Code: newCode(), Allowable: s.Allowable()}
+	c := Card{Code: h.Code, Allowable: s.Allowable()}
+	if c.Code == "" {
+		c.Code = NewCode()
+	}
 
 	var head strings.Builder
 	head.Grow(256)

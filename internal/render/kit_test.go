@@ -25,7 +25,7 @@ func show(s snapshot.Snapshot) preview {
 }
 
 func tryCommand(command string) (preview, error) {
-	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, project)
+	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, project, snapshot.Scene{})
 	b.Command("", command)
 	s, err := b.Build()
 	return show(s), err
@@ -34,10 +34,12 @@ func tryCommand(command string) (preview, error) {
 func ofCommand(command string) preview { return Must(tryCommand(command)) }
 
 func ofClaude(payload []byte) preview {
-	return show(Must(claude.Read(payload, false)).Request.Snapshot)
+	return show(Must(claude.Read(payload, snapshot.Scene{})).Request.Snapshot)
 }
 
-func ofCodex(payload []byte) preview { return show(Must(codex.ReadHook(payload)).Request.Snapshot) }
+func ofCodex(payload []byte) preview {
+	return show(Must(codex.ReadHook(payload, snapshot.Scene{})).Request.Snapshot)
+}
 
 func (p preview) String() string { return p.Text.String() }
 

@@ -19,19 +19,24 @@ import (
 // A Builder makes a Snapshot. Add whatever widens the request first: a card
 // that has to be cut loses its end.
 type Builder struct {
-	s         Snapshot
-	directory string
-	used      int // bytes of target
-	paths     int
-	depth     int
-	parent    string   // the name of the object whose members are being added
-	hosts     []string // names that are not ASCII
-	err       error
+	s      Snapshot
+	place  risk.Place
+	show   Show
+	used   int // bytes of target
+	paths  int
+	depth  int
+	parent string   // the name of the object whose members are being added
+	hosts  []string // names that are not ASCII
+	err    error
 }
 
 // New starts the snapshot of a request made in directory.
-func New(provider Provider, tool Tool, directory string) *Builder {
-	b := &Builder{s: Snapshot{Provider: provider, Tool: tool}, directory: directory}
+func New(provider Provider, tool Tool, directory string, scene Scene) *Builder {
+	b := &Builder{
+		s:     Snapshot{Provider: provider, Tool: tool},
+		place: risk.Place{Directory: directory, Context: scene.Context},
+		show:  scene.Show,
+	}
 	b.s.Directory = b.field(directory)
 	return b
 }
@@ -102,7 +107,7 @@ func (b *Builder) Command(label, text string) {
 		b.err = err
 		return
 	}
-	hints, segments := risk.OfScript(script, b.directory)
+	hints, segments := risk.OfScript(script, b.place)
 	b.Hint(hints)
 	b.s.Segments += segments
 	if !isASCII(text) {
@@ -121,7 +126,7 @@ func (b *Builder) Command(label, text string) {
 
 // Path adds a file that the request reads or writes.
 func (b *Builder) Path(label, path string) {
-	b.Hint(risk.OfPath(path, b.directory))
+	b.Hint(risk.OfPath(path, b.place))
 	b.paths++
 	if b.paths > MaxPaths {
 		b.s.Dropped += len(label) + len(path)

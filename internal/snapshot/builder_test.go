@@ -12,7 +12,7 @@ import (
 
 func build(t *testing.T, fill func(*snapshot.Builder)) snapshot.Snapshot {
 	t.Helper()
-	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, "/home/dev/shop")
+	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, "/home/dev/shop", snapshot.Scene{})
 	fill(b)
 	s, err := b.Build()
 	if err != nil {

@@ -135,8 +135,18 @@ func keyboard(m approval.Message) models.ReplyMarkup {
 	rows := make([][]models.InlineKeyboardButton, len(m.Buttons))
 	for i, row := range m.Buttons {
 		for _, b := range row {
-			rows[i] = append(rows[i], models.InlineKeyboardButton{Text: b.Label.String(), CallbackData: b.Token})
+			rows[i] = append(rows[i], models.InlineKeyboardButton{Text: b.Label.String(), CallbackData: b.Token, Style: styleOf(b.Tone)})
 		}
 	}
 	return &models.InlineKeyboardMarkup{InlineKeyboard: rows}
+}
+
+func styleOf(tone approval.Tone) string {
+	switch tone {
+	case approval.Allowing:
+		return "success"
+	case approval.Denying:
+		return "danger"
+	}
+	return ""
 }

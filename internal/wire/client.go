@@ -26,8 +26,15 @@ type Call struct {
 	Retry time.Duration
 	// AtDeadline, if set, returns the reply for a request that expires, where the daemon has given none.
 	AtDeadline func() []byte
-	// OnWaiting, if set, is called when the daemon has opened the request.
-	OnWaiting func()
+	// Deadline, if set, ends the wait sooner than the daemon would.
+	Deadline time.Time
+	// OnWaiting, if set, is called each time that the daemon has opened the request. An older one gives no code.
+	OnWaiting func(code string)
+	// Survey, if set, returns the request's context. If that differs when an allow
+	// comes, the allow is not used and the request is asked anew.
+	Survey func() []byte
+	// Check, if set beside Survey, is called at that moment too. Its error ends the call.
+	Check func() error
 }
 
 // Unavailable says why a socket that answers has no daemon behind it.
@@ -81,6 +88,9 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 	var pause time.Duration
 	for {
 		answer, waited, err := c.once(ctx)
+		if errors.Is(err, errContextChanged) {
+			continue
+		}
 		firstRefusal := errors.Is(err, ErrCrowded) && giveUp.IsZero()
 		if waited || firstRefusal {
 			giveUp = time.Now().Add(c.Retry)
@@ -109,18 +119,23 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 	c.send(conn)
 	in := bufio.NewReader(conn)
 	answer, err = nextAnswer(ctx, conn, in)
+	var sent []byte
+	if answer.WantsContext {
+		sent = c.sendContext(conn)
+		answer, err = nextAnswer(ctx, conn, in)
+	}
 	if err != nil || !answer.Waiting {
 		return answer, false, err
 	}
-	answer, err = c.await(ctx, conn, in, answer)
+	answer, err = c.await(ctx, conn, in, answer, sent)
 	return answer, true, err
 }
 
 // await returns the final answer to a request that the daemon has opened.
-func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waiting Answer) (answer Answer, err error) {
+func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waiting Answer, sentContext []byte) (answer Answer, err error) {
 	_ = conn.SetDeadline(time.Time{})
 	if c.OnWaiting != nil {
-		c.OnWaiting()
+		c.OnWaiting(waiting.Code)
 	}
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
@@ -129,10 +144,16 @@ func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waitin
 			end(errExpired)
 		}
 	}()
+	var changed error
 	for answer = waiting; answer.Waiting; {
+		if answer.Confirm != 0 {
+			changed = c.confirm(conn, answer.Confirm, sentContext)
+		}
 		answer, err = nextAnswer(ctx, conn, in)
 	}
 	switch {
+	case answer.Changed && changed != nil:
+		return Answer{}, changed
 	case !errors.Is(err, errExpired):
 		return answer, err
 	case waiting.AtDeadline == nil && c.AtDeadline != nil:
@@ -174,6 +195,10 @@ func (c Call) send(conn net.Conn) {
 	hello := c.Hello
 	hello.Version = Version
 	hello.Size = len(c.Payload)
+	hello.Context = c.Survey != nil
+	if !c.Deadline.IsZero() {
+		hello.TimeoutMS = max(1, time.Until(c.Deadline).Milliseconds())
+	}
 	out := bufio.NewWriter(conn)
 	_ = Write(out, hello)
 	_, _ = out.Write(c.Payload)

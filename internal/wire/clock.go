@@ -24,9 +24,14 @@ func (c Call) outlast(ctx context.Context, waiting Answer) bool {
 	if timeout <= 0 && c.Hello.Kind != Status && ctx.Err() == nil {
 		timeout = timeoutInStatus(ctx, c.DataDir)
 	}
+	deadline := opened.Add(timeout)
+	ownIsSooner := !c.Deadline.IsZero() && c.Deadline.Before(deadline)
+	if ownIsSooner && waiting.TimeoutMS == 0 { // an older daemon does not know of it, so no answer is due
+		return sleepUntil(ctx, c.Deadline)
+	}
 	// The grace starts when the deadline is noticed, so a client that was itself
 	// suspended still reads an answer that came in time.
-	return sleepUntil(ctx, opened.Add(timeout)) && sleepUntil(ctx, time.Now().Add(answerGrace))
+	return sleepUntil(ctx, deadline) && sleepUntil(ctx, time.Now().Add(answerGrace))
 }
 
 // timeoutInStatus asks a daemon whose waiting line names no timeout.

@@ -29,7 +29,7 @@ func TestAWaitingCallEndsByItsOwnClock(t *testing.T) {
 			call := Call{DataDir: noDaemon, AtDeadline: func() []byte { return []byte("the client's") }}
 			c.waiting.Waiting = true
 			start := time.Now()
-			answer, err := call.await(t.Context(), client, bufio.NewReader(client), c.waiting)
+			answer, err := call.await(t.Context(), client, bufio.NewReader(client), c.waiting, nil)
 			if err != nil || string(answer.Reply) != c.wantReply || time.Since(start) != c.wantAfter {
 				t.Errorf("%s: got %q, %v after %v; want %q after %v", c.name, answer.Reply, err, time.Since(start), c.wantReply, c.wantAfter)
 			}

@@ -15,7 +15,7 @@ const emptyLine = "{}\n"
 
 func encode[L Line](line L) ([]byte, error) {
 	hello, ok := any(line).(Hello)
-	if !ok || hello.Host != "" {
+	if !ok || hello.Host != "" || hello.TimeoutMS != 0 {
 		return json.Marshal(line)
 	}
 	text := strconv.AppendInt([]byte(`{"version":`), int64(hello.Version), 10)
@@ -31,6 +31,9 @@ func encode[L Line](line L) ([]byte, error) {
 	}
 	if hello.Headless {
 		text = append(text, `,"headless":true`...)
+	}
+	if hello.Context {
+		text = append(text, `,"context":true`...)
 	}
 	return append(text, '}'), err
 }

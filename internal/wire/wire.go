@@ -42,6 +42,9 @@ type Hello struct {
 	Attended  bool   `json:"attended,omitzero"`  // the agent runs in a terminal
 	Headless  bool   `json:"headless,omitzero"`  // the agent is known to have none
 	Host      string `json:"host,omitzero"`      // of a Relay
+
+	Context   bool  `json:"context,omitzero"`    // the client can send a context, and confirm it later
+	TimeoutMS int64 `json:"timeout_ms,omitzero"` // it waits no longer than this
 }
 
 // An Update is a later line from a client.
@@ -49,9 +52,12 @@ type Update struct {
 	Withdraw string `json:"withdraw,omitzero"` // why the request is taken back
 	Loaded   string `json:"loaded,omitzero"`   // a session that an attachment has begun to serve
 	Closed   string `json:"closed,omitzero"`   // and one that has ended
+
+	ContextSize int `json:"context_size,omitzero"` // so many bytes of context follow
+	Confirmed   int `json:"confirmed,omitzero"`    // the pins hold; it repeats the number in Confirm
 }
 
-// An Answer is a line from the daemon. All but Waiting are final.
+// An Answer is a line from the daemon. All but Waiting and WantsContext are final.
 type Answer struct {
 	Waiting     bool   `json:"waiting,omitzero"`
 	Reply       []byte `json:"reply,omitzero"` // for the agent
@@ -61,6 +67,12 @@ type Answer struct {
 	// With Waiting, these let a client end the request by its own clock. An older daemon sends neither.
 	TimeoutMS  int64  `json:"timeout_ms,omitzero"`
 	AtDeadline []byte `json:"at_deadline,omitzero"` // the Reply if nobody answers
+	Code       string `json:"code,omitzero"`        // on the request's card
+
+	// These go only to a client that has offered its context.
+	WantsContext bool `json:"wants_context,omitzero"`
+	Confirm      int  `json:"confirm,omitzero"` // with Waiting: an allow waits for the client to check its pins
+	Changed      bool `json:"changed,omitzero"` // the request ended because they had changed
 }
 
 // A Line is anything that is sent as a line.

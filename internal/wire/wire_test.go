@@ -117,7 +117,7 @@ func TestCancellingTellsTheDaemonWhy(t *testing.T) {
 		told <- Must(wire.Read[wire.Update](in))
 	})
 	ctx, cancel := context.WithCancelCause(t.Context())
-	_, err := wire.Call{DataDir: dir, OnWaiting: func() { cancel(withdrawal("done")) }}.Do(ctx)
+	_, err := wire.Call{DataDir: dir, OnWaiting: func(string) { cancel(withdrawal("done")) }}.Do(ctx)
 	Equal(t, "error", err, error(withdrawal("done")))
 	Equal(t, "update", <-told, wire.Update{Withdraw: "done"})
 }

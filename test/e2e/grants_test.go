@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -91,6 +92,6 @@ func TestGrantIsNotOfferedForGraveRequests(t *testing.T) {
 		Testdata("codex/hook-permission-write-stdin.json"),
 	} {
 		b.Hook("codex", payload)
-		Equal(t, string(payload), strings.Join(b.Card("").Labels(), ","), "Allow once,Deny,Use terminal")
+		Equal(t, string(payload), strings.Join(slices.Sorted(slices.Values(b.Card("").Labels())), ","), "Allow once,Deny,Use terminal")
 	}
 }

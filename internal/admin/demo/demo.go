@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -140,8 +141,8 @@ func (d *demo) play(ctx context.Context, s scene) error {
 		d.say(strings.TrimRight("  │ "+line, " "))
 	}
 	buttons := " "
-	for i, label := range card.Labels() {
-		buttons += fmt.Sprintf(" %d [%s]", i+1, label)
+	for _, button := range card.Buttons {
+		buttons += fmt.Sprintf(" %d [%s]", slices.Index(numbered(card), button)+1, button.Label)
 	}
 	d.say(buttons + "\n")
 
@@ -208,8 +209,17 @@ func (d *demo) nextAnswer(ctx context.Context, played string) (answer string, ok
 func (d *demo) give(card fakeapi.Message, answer string) {
 	n, _ := strconv.Atoi(strings.TrimSpace(answer))
 	if n >= 1 && n <= len(card.Buttons) {
-		d.server.Tap(operator, card, card.Buttons[n-1].Data)
+		d.server.Tap(operator, card, numbered(card)[n-1].Data)
 		return
 	}
 	d.server.Say(fakeapi.Typed{From: operator, Chat: card.Chat, Text: answer, ReplyTo: card.ID})
+}
+
+// numbered orders a card's buttons so that 1 allows and 2 denies, also where a grave hint puts Deny first.
+func numbered(card fakeapi.Message) []fakeapi.Button {
+	buttons := slices.Clone(card.Buttons)
+	if len(buttons) > 1 && buttons[0].Label == "Deny" {
+		slices.Reverse(buttons[:2])
+	}
+	return buttons
 }

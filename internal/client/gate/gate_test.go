@@ -16,6 +16,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/gate"
 	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
 )
@@ -59,7 +60,7 @@ func TestAllowMustEchoNonceAndDigest(t *testing.T) {
 			in := bufio.NewReader(conn)
 			payload := make([]byte, Must(wire.Read[wire.Hello](in)).Size)
 			Must(io.ReadFull(in, payload))
-			reply := argv.Reply{Nonce: Must(argv.Read(payload)).Request.Session, Digest: approval.Digest(payload)}
+			reply := argv.Reply{Nonce: Must(argv.Read(payload, snapshot.Scene{})).Request.Session, Digest: approval.Digest(payload)}
 			spoil(&reply)
 			Check(wire.Write(conn, wire.Answer{Reply: Must(json.Marshal(reply))}))
 		})

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
@@ -55,6 +57,7 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 	payload, oversized := wire.Bound(input)
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
+	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) })
 	call := wire.Call{
 		DataDir: dataDir,
 		Hello: wire.Hello{
@@ -66,7 +69,11 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 		Payload:    payload,
 		Retry:      retryFor,
 		AtDeadline: h.AtDeadline,
-		OnWaiting:  sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) }),
+		OnWaiting:  func(string) { startWatching() },
+	}
+	if h.Subject != nil && !oversized {
+		subject := sync.OnceValue(func() project.Subject { return h.Subject(payload) })
+		call.Survey = func() []byte { return survey.Encoded(subject()) }
 	}
 	answer, err := call.Do(ctx)
 	switch {

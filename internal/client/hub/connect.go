@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/wire"
@@ -164,7 +165,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
 	for _, a := range providers.Attaching() {
-		go a.Attachment.Run(attached, c.Settings, c.Log)
+		go a.Attachment.Run(attached, c.Settings, survey.Encoded, c.Log)
 	}
 	select {
 	case <-session.CloseChan():

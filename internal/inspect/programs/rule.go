@@ -13,6 +13,7 @@ const (
 	RemoteCode Effects = 1 << iota
 	Privileged
 	Destructive
+	Publishes
 	Installs
 	Network
 

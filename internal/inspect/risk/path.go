@@ -6,8 +6,8 @@ import (
 )
 
 // OfPath judges a path by its text alone; nothing is opened or resolved.
-func OfPath(name, directory string) Hints {
-	return when(sensitive(name), SensitivePath) | when(outside(name, directory), OutsideProject)
+func OfPath(name string, place Place) Hints {
+	return when(sensitive(name), SensitivePath) | when(outside(name, place.Directory), OutsideProject)
 }
 
 func outside(name, directory string) bool {

@@ -14,11 +14,13 @@ const (
 	RemoteCode
 	Privileged
 	Destructive
+	Publishes
 	SandboxEscape
 	SensitivePath
 	OutsideProject
 	DependencyInstall
 	Network
+	InlineCode
 	Unparsed
 	MegaChain
 )
@@ -26,8 +28,8 @@ const (
 // MegaChainSegments is the length from which a chain is a MegaChain.
 const MegaChainSegments = 5
 
-var labels = [...]string{"masked-code", "hidden-characters", "remote-code", "privileged", "destructive", "sandbox-escape",
-	"sensitive-path", "outside-project", "dependency-install", "network", "unparsed", "mega-chain"}
+var labels = [...]string{"masked-code", "hidden-characters", "remote-code", "privileged", "destructive", "publishes", "sandbox-escape",
+	"sensitive-path", "outside-project", "dependency-install", "network", "inline-code", "unparsed", "mega-chain"}
 
 // Has reports whether h holds any of other.
 func (h Hints) Has(other Hints) bool { return h&other != 0 }

@@ -9,7 +9,8 @@ import (
 
 // OfScript judges every command in a script, and counts its segments. Code that
 // did not parse is skimmed, so that a syntax error hides no hint.
-func OfScript(s *shell.Script, directory string) (hints Hints, segments int) {
+func OfScript(s *shell.Script, place Place) (hints Hints, segments int) {
+	directory := place.Directory
 	hints = ofQueries(s) | ofDownloads(s)
 	for _, c := range s.Commands {
 		hints |= ofEffects(c.Call.Effects()) | ofArguments(&c.Call, directory)
@@ -92,6 +93,7 @@ func ofEffects(effects programs.Effects) Hints {
 	return when(effects&programs.RemoteCode != 0, RemoteCode) |
 		when(effects&programs.Privileged != 0, Privileged) |
 		when(effects&programs.Destructive != 0, Destructive) |
+		when(effects&programs.Publishes != 0, Publishes) |
 		when(effects&programs.Installs != 0, DependencyInstall) |
 		when(effects&programs.Network != 0, Network)
 }
@@ -102,7 +104,7 @@ func ofRedirect(f shell.File, directory string) Hints {
 		return Network
 	}
 	device := strings.HasPrefix(target, "/dev/") && !harmlessDevice(target)
-	return OfPath(target, directory) | when(f.Written && device, Destructive)
+	return OfPath(target, Place{Directory: directory}) | when(f.Written && device, Destructive)
 }
 
 // ofArguments judges each argument that may be a path.
@@ -134,5 +136,5 @@ func ofArgument(arg, directory string) Hints {
 	case strings.HasPrefix(arg, "\xff/"): // a variable, such as $HOME, leads the path
 		return when(sensitive(arg), SensitivePath)
 	}
-	return OfPath(strings.TrimPrefix(arg, "@"), directory)
+	return OfPath(strings.TrimPrefix(arg, "@"), Place{Directory: directory})
 }

@@ -42,6 +42,7 @@ type Command struct {
 	Call    programs.Call // Args, matched to the table of programs
 	Foreign []Word        // code in another language, as given to python -c
 	Script  *Word         // the file that an interpreter is told to run
+	Dir     Dir
 	Input   Node
 	Output  Node
 }
@@ -55,6 +56,7 @@ type Assign struct {
 // A File is the target of a redirect.
 type File struct {
 	Path    Word
+	Dir     Dir
 	Written bool
 	From    Node // what is written
 }

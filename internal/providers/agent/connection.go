@@ -7,6 +7,8 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -14,7 +16,7 @@ import (
 type Connection struct {
 	Kind wire.Kind
 	// Read makes a request, an event or nothing of a payload. Its errors quote none of it.
-	Read func(payload []byte, inTerminal bool) (approval.Input, error)
+	Read func(payload []byte, scene snapshot.Scene) (approval.Input, error)
 	// IsRequest reports whether a payload that Read refused, or that was cut off,
 	// began as a request. If it is nil, every such payload counts as one.
 	IsRequest func(payload []byte) bool
@@ -37,6 +39,8 @@ type Hook struct {
 	Kind wire.Kind
 	// Slim is nil if every payload is a request.
 	Slim Slimmer
+	// Subject says what a request is about, so that its context can be gathered.
+	Subject func(payload []byte) project.Subject
 	// AtDeadline returns the reply for a request that nobody answers, for when the
 	// daemon does not supply it. If it is nil, that reply is no decision.
 	AtDeadline func() []byte
@@ -67,5 +71,8 @@ type Attachment struct {
 	// Server is what status calls the agent's server.
 	Server string
 	// Run attaches whenever that server runs, until ctx ends.
-	Run func(ctx context.Context, settings config.Settings, log zerolog.Logger)
+	Run func(ctx context.Context, settings config.Settings, survey Surveyor, log zerolog.Logger)
 }
+
+// A Surveyor returns the encoded context of a subject, as this machine stands.
+type Surveyor func(project.Subject) []byte

@@ -51,19 +51,19 @@ const (
 func Connection() agent.Connection {
 	return agent.Connection{
 		Kind:  wire.Exec,
-		Read:  func(data []byte, _ bool) (approval.Input, error) { return Read(data) },
+		Read:  Read,
 		Reply: Answer,
 	}
 }
 
 // Read reads a payload.
-func Read(data []byte) (approval.Input, error) {
+func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	var r Request
 	err := json.Unmarshal(data, &r, json.RejectUnknownMembers(true))
 	if err != nil || len(r.Args) == 0 || r.Nonce == "" {
 		return approval.Input{}, errors.New("this is no request of exec; install the same release on both ends")
 	}
-	s, err := describe(r)
+	s, err := describe(r, scene)
 	// Each run is a session of its own, so no grant or event can reach it.
 	source := approval.Source{Provider: snapshot.Exec, Session: r.Nonce}
 	return approval.Input{Request: &approval.Request{Source: source, Canonical: data, Snapshot: s}}, err
@@ -71,8 +71,8 @@ func Read(data []byte) (approval.Input, error) {
 
 func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
 
-func describe(r Request) (snapshot.Snapshot, error) {
-	b := snapshot.New(snapshot.Exec, snapshot.Argv, validText(string(r.Directory)))
+func describe(r Request, scene snapshot.Scene) (snapshot.Snapshot, error) {
+	b := snapshot.New(snapshot.Exec, snapshot.Argv, validText(string(r.Directory)), scene)
 	b.Line("User", r.User)
 	if r.SSH != "" {
 		b.Note(snapshot.UnpinnedRemote)

@@ -28,6 +28,7 @@ func Agent() agent.Agent {
 		Hook: &agent.Hook{
 			Kind:          HookKind,
 			Slim:          hookjson.Slim,
+			Subject:       subject,
 			Headless:      headless,
 			InTerminal:    inTerminal,
 			WatchTerminal: Watch,

@@ -20,7 +20,7 @@ const (
 )
 
 // Read reads any hook payload.
-func Read(data []byte, inTerminal bool) (approval.Input, error) {
+func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	if e, ok := hookjson.ReadEvent(data); ok {
 		return approval.Input{Event: event(e)}, nil
 	}
@@ -28,6 +28,7 @@ func Read(data []byte, inTerminal bool) (approval.Input, error) {
 	if err != nil {
 		return approval.Input{}, err
 	}
+	p.Scene = scene
 	b, err := describe(p)
 	if err != nil {
 		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
@@ -42,7 +43,7 @@ func Read(data []byte, inTerminal bool) (approval.Input, error) {
 	}
 	// A subagent's dialog waits for the hook; the main agent's races it.
 	r.Raced = p.Source.Agent == ""
-	r.Live = r.Raced && inTerminal
+	r.Live = r.Raced && scene.InTerminal
 	r.Call = callOf(p.Tool, hookjson.DigestOf(p.Get("tool_input")))
 	r.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
 	return approval.Input{Request: r}, nil

@@ -31,7 +31,7 @@ func TestToolsAreShownByTheirTarget(t *testing.T) {
 		{"mcp__shop__deploy", `{}`, snapshot.MCP, "Tool: mcp__shop__deploy"},
 		{"Novel", `{}`, snapshot.Other, "Tool: Novel"},
 	} {
-		s := Must(claude.Read(Tool(c.name, c.input), false)).Request.Snapshot
+		s := Must(claude.Read(Tool(c.name, c.input), snapshot.Scene{})).Request.Snapshot
 		Equal(t, c.name, s.Tool, c.tool)
 		card := render.NewCard(s, render.Heading{}).Text.String()
 		Contains(t, card, "Claude ", c.show)
@@ -48,7 +48,7 @@ func TestAToolWithoutItsTargetIsRefused(t *testing.T) {
 		"Read":         "file_path",
 		"WebFetch":     "url",
 	} {
-		_, err := claude.Read(Tool(tool, `{}`), false)
+		_, err := claude.Read(Tool(tool, `{}`), snapshot.Scene{})
 		Contains(t, fmt.Sprint(err), `in "tool_input"`, missing)
 	}
 }
@@ -67,7 +67,7 @@ func TestWhoCanAnswer(t *testing.T) {
 		{"a subagent", Bash("ls", `"agent_id":"a1"`), true, who{}},
 		{"questions with one text", twins, true, who{raced: true, live: true, terminalOnly: true}},
 	} {
-		r := Must(claude.Read(c.payload, c.inTerminal)).Request
+		r := Must(claude.Read(c.payload, snapshot.Scene{InTerminal: c.inTerminal})).Request
 		Equal(t, c.name, who{raced: r.Raced, live: r.Live, terminalOnly: r.TerminalOnly}, c.want)
 		Equal(t, c.name+": has a terminal to watch", claude.Watch(c.payload) != nil, c.want.raced)
 	}
@@ -92,16 +92,16 @@ func TestEventKinds(t *testing.T) {
 		{"Notification", `"notification_type":"worker_permission_prompt"`, approval.Waiting},
 		{"SessionEnd", "", approval.SessionEnded},
 	} {
-		Equal(t, c.name, Must(claude.Read(Event(c.name, c.members), false)).Event.Kind, c.want)
+		Equal(t, c.name, Must(claude.Read(Event(c.name, c.members), snapshot.Scene{})).Event.Kind, c.want)
 	}
 	for _, name := range []string{"SessionStart", "SubagentStop", "Notification"} {
-		Equal(t, "a bare "+name, Must(claude.Read(Event(name, ""), false)), approval.Input{})
+		Equal(t, "a bare "+name, Must(claude.Read(Event(name, ""), snapshot.Scene{})), approval.Input{})
 	}
 }
 
 func TestOnlyADenyIsRepliedWithNoGrant(t *testing.T) {
 	for _, payload := range [][]byte{Bash("ls"), Tool("ExitPlanMode", `{"plan":"x"}`), Tool("AskUserQuestion", `{}`)} {
-		r := Must(claude.Read(payload, false)).Request
+		r := Must(claude.Read(payload, snapshot.Scene{})).Request
 		Contains(t, string(claude.Reply(r, approval.Verdict{Ending: approval.Denied, Reason: "later"})), `"deny"`, "later")
 		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
 			Equal(t, ending.Reason(), string(claude.Reply(r, approval.Verdict{Ending: ending})), "")
@@ -123,7 +123,7 @@ func TestWhatAStopSays(t *testing.T) {
 		whole := Event("Stop", members)
 		slim, _ := claude.Agent().Hook.Slim(whole, false)
 		for _, payload := range [][]byte{whole, slim} {
-			e := Must(claude.Read(payload, false)).Event
+			e := Must(claude.Read(payload, snapshot.Scene{})).Event
 			Equal(t, string(payload), says{turn: e.Turn, busy: e.Busy}, want)
 		}
 	}

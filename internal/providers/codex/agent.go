@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/codex/appserver"
 	"approvalbot/internal/providers/codex/payload"
@@ -18,7 +17,7 @@ func Agent() agent.Agent {
 		Connections: []agent.Connection{
 			{
 				Kind:               payload.HookKind,
-				Read:               func(data []byte, _ bool) (approval.Input, error) { return payload.ReadHook(data) },
+				Read:               payload.ReadHook,
 				IsRequest:          hookjson.IsRequest,
 				Slim:               hookjson.Slim,
 				Reply:              payload.HookReply,
@@ -26,7 +25,7 @@ func Agent() agent.Agent {
 			},
 			{
 				Kind:  payload.AppKind,
-				Read:  func(data []byte, _ bool) (approval.Input, error) { return payload.ReadApp(data) },
+				Read:  payload.ReadApp,
 				Reply: payload.AppAnswer,
 			},
 		},
@@ -34,6 +33,7 @@ func Agent() agent.Agent {
 		Hook: &agent.Hook{
 			Kind:       payload.HookKind,
 			Slim:       hookjson.Slim,
+			Subject:    payload.HookSubject,
 			Headless:   payload.Headless,
 			AtDeadline: payload.HookTimeout,
 		},

@@ -25,6 +25,7 @@ type Payload struct {
 	strictjson.Object
 	Directory string
 	Source    approval.Source
+	Scene     snapshot.Scene // for its reader to set
 
 	Tool  string
 	Input strictjson.Object
@@ -75,7 +76,7 @@ func (p *Payload) Argument(name string) (string, error) {
 
 // Snapshot starts the snapshot of a permission request.
 func (p *Payload) Snapshot(tool snapshot.Tool) *snapshot.Builder {
-	b := snapshot.New(p.Source.Provider, tool, p.Directory)
+	b := snapshot.New(p.Source.Provider, tool, p.Directory, p.Scene)
 	b.Bound(p.Source.Session, p.Tool)
 	if p.Source.Agent != "" {
 		b.Note(snapshot.Subagent)

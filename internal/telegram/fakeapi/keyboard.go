@@ -76,7 +76,7 @@ func (k wireKeyboard) buttons() []Button {
 	var all []Button
 	for _, row := range k.Rows {
 		for _, b := range row {
-			all = append(all, Button{Label: b.Text, Data: b.Data})
+			all = append(all, Button{Label: b.Text, Data: b.Data, Style: b.Style})
 		}
 	}
 	return all

@@ -13,7 +13,7 @@ type Entity struct {
 }
 
 // A Button is one key of an inline keyboard. Data is empty for links and copy buttons.
-type Button struct{ Label, Data string }
+type Button struct{ Label, Data, Style string }
 
 // A Message is a copy of a message that the bot sent, as it stood when the copy was made.
 type Message struct {

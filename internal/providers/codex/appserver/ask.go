@@ -48,23 +48,23 @@ func (s *session) requested(ctx context.Context, m message, f facts) {
 // reportFailure tells the daemon of a thread that has stopped on an error.
 func (s *session) reportFailure(ctx context.Context, m message, f facts) {
 	event := payload.AppRequest{Method: m.Method, Params: m.Params, Directory: s.thread(f.ThreadID).directory}
-	encoded, _ := json.Marshal(event)                       // it was just decoded
-	s.asking.Go(func() { _, _ = s.toDaemon(ctx, encoded) }) // an event gets no reply
+	encoded, _ := json.Marshal(event)                         // it was just decoded
+	s.asking.Go(func() { _, _ = s.callFor(encoded).Do(ctx) }) // an event gets no reply
 }
 
-func (s *session) toDaemon(ctx context.Context, encoded []byte) (wire.Answer, error) {
-	bounded, oversized, err := wire.ReadPayload(bytes.NewReader(encoded))
-	if err != nil {
-		return wire.Answer{}, err
-	}
-	hello := wire.Hello{Kind: payload.AppKind, Oversized: oversized}
-	return wire.Call{DataDir: s.dataDir, Hello: hello, Payload: bounded}.Do(ctx)
+func (s *session) callFor(encoded []byte) wire.Call {
+	bounded, oversized := wire.Bound(encoded)
+	return wire.Call{DataDir: s.dataDir, Hello: wire.Hello{Kind: payload.AppKind, Oversized: oversized}, Payload: bounded}
 }
 
 // ask carries one request to the daemon, and its decision back. ctx lasts as
 // long as the connection, and asking until the request is withdrawn.
 func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, encoded []byte) {
-	answer, err := s.toDaemon(asking, encoded)
+	request := s.callFor(encoded)
+	if s.survey != nil {
+		request.Survey = func() []byte { return s.survey(payload.AppSubject(request.Payload)) }
+	}
+	answer, err := request.Do(asking)
 	if err != nil {
 		return
 	}

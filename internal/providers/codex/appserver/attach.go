@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
 
@@ -29,7 +30,7 @@ const AttachmentKind wire.Kind = "codex-attach"
 // Attach keeps a connection to Codex's shared daemon, whenever one runs, until
 // ctx ends. Its requests go to the socket of the data directory. With no
 // CodexHome it returns at once. It follows CODEX_ATTACH as that changes in config.env.
-func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
+func Attach(ctx context.Context, settings config.Settings, survey agent.Surveyor, log zerolog.Logger) {
 	if settings.CodexHome == "" {
 		return
 	}
@@ -39,7 +40,7 @@ func Attach(ctx context.Context, settings config.Settings, log zerolog.Logger) {
 		if target, err := filepath.EvalSymlinks(socket); err == nil {
 			settings.CodexAttach = isWanted(settings)
 			if settings.CodexAttach {
-				attachOnce(ctx, target, settings, log)
+				attachOnce(ctx, target, settings, survey, log)
 			}
 		}
 		select {
@@ -97,7 +98,7 @@ func websocketPeer(conn *websocket.Conn) *peer {
 	}
 }
 
-func attachOnce(ctx context.Context, socket string, settings config.Settings, log zerolog.Logger) {
+func attachOnce(ctx context.Context, socket string, settings config.Settings, survey agent.Surveyor, log zerolog.Logger) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	greeting, done := context.WithTimeout(ctx, 10*time.Second)
@@ -107,7 +108,7 @@ func attachOnce(ctx context.Context, socket string, settings config.Settings, lo
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	s := &session{peer: websocketPeer(conn), dataDir: settings.DataDir, name: rand.Text(), threads: map[string]*thread{}}
+	s := &session{peer: websocketPeer(conn), dataDir: settings.DataDir, survey: survey, name: rand.Text(), threads: map[string]*thread{}}
 	if s.peer.initialize(greeting) != nil {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/wire"
 )
@@ -20,6 +21,7 @@ type session struct {
 	peer    *peer
 	daemon  net.Conn
 	dataDir string
+	survey  agent.Surveyor
 	name    string // request ids restart with the server, so they count only with this
 	threads map[string]*thread
 	asking  sync.WaitGroup

@@ -8,6 +8,7 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -83,7 +84,7 @@ func Handles(method string) bool {
 }
 
 // ReadApp reads an encoded AppRequest.
-func ReadApp(data []byte) (approval.Input, error) {
+func ReadApp(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	a, err := parseApp(data)
 	if err != nil {
 		return approval.Input{}, err
@@ -95,7 +96,7 @@ func ReadApp(data []byte) (approval.Input, error) {
 	if !Handles(a.method) {
 		return approval.Input{}, nil
 	}
-	b, terminalOnly, err := a.describe()
+	b, terminalOnly, err := a.describe(scene)
 	if err != nil {
 		return approval.Input{}, err
 	}

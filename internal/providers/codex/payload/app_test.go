@@ -9,6 +9,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -22,7 +23,7 @@ func requests(capture string) (all []*approval.Request) {
 		}
 		Check(json.Unmarshal(line, &row))
 		if payload.Handles(row.Msg.Method) {
-			all = append(all, Must(payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params))).Request)
+			all = append(all, Must(payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params), snapshot.Scene{})).Request)
 		}
 	}
 	return all
@@ -51,5 +52,5 @@ func TestCapturedRequests(t *testing.T) {
 }
 
 func TestUnknownRequestsGoUnanswered(t *testing.T) {
-	Equal(t, "input", Must(payload.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`))), approval.Input{})
+	Equal(t, "input", Must(payload.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`), snapshot.Scene{})), approval.Input{})
 }

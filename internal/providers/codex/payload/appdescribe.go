@@ -13,28 +13,28 @@ import (
 )
 
 // describe shows a request, and reports whether only the terminal can answer it.
-func (a appRequest) describe() (b *snapshot.Builder, terminalOnly bool, err error) {
+func (a appRequest) describe(scene snapshot.Scene) (b *snapshot.Builder, terminalOnly bool, err error) {
 	// The model's reason and Codex's advice on answers are not part of the target.
 	target := withoutDefaults(a.stableParams().Without(
 		"cwd", "reason", "commandActions", "availableDecisions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments"))
 	switch a.method {
 	case commandMethod:
-		b, err = describeCommand(a.directory(), target)
+		b, err = describeCommand(a.directory(), target, scene)
 	case patchMethod:
-		b = snapshot.New(Provider, snapshot.Patch, a.directory())
+		b = snapshot.New(Provider, snapshot.Patch, a.directory(), scene)
 		describeChanges(b, target, a.Get("changes"))
 	case permissionsMethod:
-		b = snapshot.New(Provider, snapshot.Permissions, a.directory())
+		b = snapshot.New(Provider, snapshot.Permissions, a.directory(), scene)
 		describePermissions(b, target.Get("permissions"))
 		b.Arguments(target.Without("permissions"))
 	case elicitationMethod:
-		b = snapshot.New(Provider, snapshot.MCP, a.directory())
+		b = snapshot.New(Provider, snapshot.MCP, a.directory(), scene)
 		if !isToolCall(target) {
 			return b, true, nil
 		}
 		err = describeToolCall(b, target)
 	default:
-		b = snapshot.New(Provider, snapshot.Question, a.directory())
+		b = snapshot.New(Provider, snapshot.Question, a.directory(), scene)
 		for _, q := range appQuestions(a.params) {
 			if q.secret {
 				return b, true, nil
@@ -45,12 +45,12 @@ func (a appRequest) describe() (b *snapshot.Builder, terminalOnly bool, err erro
 	return b, false, err
 }
 
-func describeCommand(directory string, params strictjson.Object) (*snapshot.Builder, error) {
+func describeCommand(directory string, params strictjson.Object, scene snapshot.Scene) (*snapshot.Builder, error) {
 	tool, err := commandTool(params)
 	if err != nil {
 		return nil, err
 	}
-	b := snapshot.New(Provider, tool, directory)
+	b := snapshot.New(Provider, tool, directory, scene)
 	network := params.Get("networkApprovalContext").Members()
 	if host := network.Get("host"); host.IsString() {
 		b.Address("Network access to", host.Text())

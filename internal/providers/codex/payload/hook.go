@@ -23,7 +23,7 @@ const HookKind wire.Kind = "codex"
 var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}
 
 // ReadHook reads any hook payload.
-func ReadHook(data []byte) (approval.Input, error) {
+func ReadHook(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	if e, ok := hookjson.ReadEvent(data); ok {
 		return approval.Input{Event: hookEvent(e)}, nil
 	}
@@ -31,6 +31,7 @@ func ReadHook(data []byte) (approval.Input, error) {
 	if err != nil {
 		return approval.Input{}, err
 	}
+	p.Scene = scene
 	b, err := describeHook(p)
 	if err != nil {
 		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)

@@ -24,9 +24,7 @@ func describePatch(b *snapshot.Builder, patch string) {
 	}
 	for line := range strings.Lines(patch) {
 		trimmed := strings.TrimSpace(line)
-		directive, isDirective := strings.CutPrefix(trimmed, "*** ")
-		name, path, _ := strings.Cut(directive, ":")
-		path = strings.TrimPrefix(path, " ")
+		name, path, isDirective := directiveOf(line)
 		operation := operationOf(name)
 		switch {
 		case isDirective && operation != "":
@@ -50,6 +48,13 @@ func describePatch(b *snapshot.Builder, patch string) {
 	if files == 0 {
 		b.Note(snapshot.NoPaths)
 	}
+}
+
+// directiveOf reads a line such as "*** Add File: a.txt".
+func directiveOf(line string) (name, path string, isDirective bool) {
+	directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "*** ")
+	name, path, _ = strings.Cut(directive, ":")
+	return name, strings.TrimPrefix(path, " "), isDirective
 }
 
 func operationOf(header string) snapshot.Operation {

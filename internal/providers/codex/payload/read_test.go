@@ -7,6 +7,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -28,14 +29,14 @@ func TestHookCards(t *testing.T) {
 		{"apply_patch", patch("*** Update File: a.go\n*** Move to: b.go\n+UNSEEN\n"), "b.go"},
 		{"apply_patch", patch(""), "The files are not known"},
 	} {
-		card := cardOf(Must(payload.ReadHook(Tool(c.tool, c.input))).Request)
+		card := cardOf(Must(payload.ReadHook(Tool(c.tool, c.input), snapshot.Scene{})).Request)
 		Contains(t, card, "Codex wants", c.show)
 		Lacks(t, card, "UNSEEN")
 	}
 }
 
 func TestHookDeniesOnATimeout(t *testing.T) {
-	r := Must(payload.ReadHook(Bash("ls"))).Request
+	r := Must(payload.ReadHook(Bash("ls"), snapshot.Scene{})).Request
 	Contains(t, string(payload.HookReply(r, approval.Verdict{Ending: approval.TimedOut})), `"deny"`, "Nobody answered")
 	for _, ending := range []approval.Ending{approval.AllowedOnce, approval.HandedBack} {
 		Equal(t, ending.Reason(), string(payload.HookReply(r, approval.Verdict{Ending: ending})), "")
@@ -43,7 +44,7 @@ func TestHookDeniesOnATimeout(t *testing.T) {
 }
 
 func readApp(method, params string) (approval.Input, error) {
-	return payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, params))
+	return payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, params), snapshot.Scene{})
 }
 
 func TestCommandApprovals(t *testing.T) {
@@ -83,5 +84,5 @@ func TestFormsAndSecretsStayAtTheTerminal(t *testing.T) {
 }
 
 func TestAHookEventNamesItsTurn(t *testing.T) {
-	Equal(t, "turn", Must(payload.ReadHook(Event("Stop", `"turn_id":"t7"`))).Event.Turn, "t7")
+	Equal(t, "turn", Must(payload.ReadHook(Event("Stop", `"turn_id":"t7"`), snapshot.Scene{})).Event.Turn, "t7")
 }

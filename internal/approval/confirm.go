@@ -1,0 +1,65 @@
+package approval
+
+import (
+	"context"
+	"time"
+
+	"approvalbot/internal/approval/grants"
+)
+
+// confirmTime is how long a client has to confirm its pins.
+const confirmTime = 10 * time.Second
+
+const (
+	pinsChanged = "Something that this request had pinned has changed, so your allow was not used."
+	unconfirmed = "The asker did not confirm that its files are unchanged, so nothing was decided. It may be suspended. Try again."
+)
+
+// An allowance is an operator's yes. Where the request has pins, it waits until the client has confirmed them.
+type allowance struct {
+	ending Ending
+	by     Actor
+}
+
+// allow settles a as an operator wishes, or has its pins confirmed first.
+func (b *Broker) allow(a *ask, yes allowance) {
+	if a.request.Confirm != nil {
+		a.confirming = &yes
+		return
+	}
+	b.honour(a, yes)
+}
+
+func (b *Broker) honour(a *ask, yes allowance) {
+	if yes.ending == AllowedForSession {
+		b.grants.Give(grants.Grant{Session: a.session.ref, Repeat: a.repeat, Giver: yes.by.ID, Summary: a.summary()})
+	}
+	b.settle(a, yes.ending, yes.by)
+}
+
+// confirm asks the client about its pins, and then tells the operator what became of the allow.
+func (b *Broker) confirm(a *ask, respond func(Feedback)) {
+	ctx, cancel := context.WithTimeout(a.waiting, confirmTime)
+	defer cancel()
+	confirmed := false
+	b.contained(a, func() { confirmed = a.request.Confirm(ctx) })
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.containLocked(a)
+	b.settleIfOver(a)
+	yes := *a.confirming
+	a.confirming = nil
+	switch {
+	case a.allowVoided:
+		respond(declined(pinsChanged))
+	case a.isSettled():
+		respond(tooLate(a.verdict.Ending))
+	case confirmed:
+		b.honour(a, yes)
+		respond(taken(a.outcome()))
+	default:
+		respond(declined(unconfirmed))
+		b.considerHeld(a)
+	}
+}

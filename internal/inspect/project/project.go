@@ -1,0 +1,101 @@
+// Package project is the context of a request: what its client found on the
+// agent's machine. It is plain data, and an agent's text like any other. A daemon
+// reads it, and never opens a path that it names.
+package project
+
+import (
+	"path"
+	"strings"
+)
+
+// MaxFile is the size of the largest file that a client reads.
+const MaxFile = 64 << 10
+
+// A Subject is what a request is about, as far as its context depends on it.
+type Subject struct {
+	Directory string
+	Command   string   // shell text that would run here, if any
+	Files     []string // that would be read or changed, as the request names them
+}
+
+// A Context is what a client found. Whatever it could not read is left out, and
+// an older client sends none. All of it is pinned: an allow counts only if the
+// client then finds the same again.
+type Context struct {
+	Directory string `json:"directory,omitzero"` // where the subject's really leads
+	Root      string `json:"root,omitzero"`      // the project's, with no link in it; empty if there is no project
+	Branch    string `json:"branch,omitzero"`
+	Home      string `json:"home,omitzero"`
+
+	Tasks   []Task   `json:"tasks,omitzero"`
+	Scripts []Script `json:"scripts,omitzero"`
+	Files   []File   `json:"files,omitzero"`
+	Paths   []Path   `json:"paths,omitzero"`
+	Tools   []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
+
+	Caller Caller `json:"caller,omitzero"`
+}
+
+// A Script is a shell script of the project that the command, or one of its tasks, runs.
+type Script struct {
+	Name      string `json:"name"`      // from the root
+	Directory string `json:"directory"` // where it runs
+	Size      int64  `json:"size"`
+	Body      string `json:"body,omitzero"` // empty if it was not read
+}
+
+// A File is one of a subject's files, as it stands before the request.
+type File struct {
+	Name   string `json:"name"` // as in the subject
+	Real   string `json:"real"` // where that leads, whether or not it exists
+	Exists bool   `json:"exists,omitzero"`
+	Size   int64  `json:"size,omitzero"`
+	Read   bool   `json:"read,omitzero"` // Body is the whole of it
+	Body   string `json:"body,omitzero"`
+}
+
+// A Path says where a word of the command really leads. A word that could not
+// be resolved has no Path.
+type Path struct {
+	Name string `json:"name"` // as Absolute gives it
+	// Leads holds the real path. For a glob it holds that of the folder before the
+	// first wildcard, and those of the matches that lie elsewhere or are sensitive.
+	Leads []string `json:"leads"`
+}
+
+// A Caller is what exec adds about its own run.
+type Caller struct {
+	Reason    string     `json:"reason,omitzero"`
+	SudoUser  string     `json:"sudo_user,omitzero"`
+	Variables []Variable `json:"variables,omitzero"`
+}
+
+// A Variable is one of the command's environment.
+type Variable struct {
+	Name  string `json:"name"`
+	Value string `json:"value,omitzero"`
+	Set   bool   `json:"set,omitzero"`
+}
+
+// Absolute returns the path that a word names in a directory, or "" if it
+// starts from a home or a directory that is not known. It is not cleaned,
+// since link/.. need not be the folder that holds the link.
+func Absolute(word, directory, home string) string {
+	inHome := word == "~" || strings.HasPrefix(word, "~/")
+	switch {
+	case path.IsAbs(word):
+		return word
+	case inHome && home != "":
+		return home + word[1:]
+	case strings.HasPrefix(word, "~"), directory == "":
+		return ""
+	case word == "":
+		return directory
+	}
+	return strings.TrimSuffix(directory, "/") + "/" + word
+}
+
+// Within reports whether a clean path is a folder or lies under it. Nothing lies under "".
+func Within(name, folder string) bool {
+	return folder != "" && (name == folder || strings.HasPrefix(name, strings.TrimSuffix(folder, "/")+"/"))
+}

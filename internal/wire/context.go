@@ -1,0 +1,69 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"net"
+)
+
+// MaxContext is the size of the largest context.
+const MaxContext = 1 << 20
+
+// changedReason withdraws a request whose pins no longer hold.
+const changedReason = "fingerprint_mismatch"
+
+// errContextChanged means that a request must be asked anew.
+var errContextChanged = errors.New("the request's context has changed")
+
+// sendContext gives a daemon the context that it asked for, and returns what was sent.
+func (c Call) sendContext(conn net.Conn) []byte {
+	sent := c.survey()
+	out := bufio.NewWriter(conn)
+	_ = Write(out, Update{ContextSize: len(sent)}) // the answer decides
+	_, _ = out.Write(sent)
+	_ = out.Flush()
+	return sent
+}
+
+func (c Call) survey() []byte {
+	if c.Survey == nil {
+		return nil
+	}
+	found := c.Survey()
+	if len(found) > MaxContext {
+		return nil
+	}
+	return found
+}
+
+// confirm tells the daemon that all is as it was shown, or else withdraws the request and says why.
+func (c Call) confirm(conn net.Conn, round int, sent []byte) (why error) {
+	if c.Check != nil {
+		why = c.Check()
+	}
+	if why == nil && !bytes.Equal(c.survey(), sent) {
+		why = errContextChanged
+	}
+	update := Update{Confirmed: round}
+	if why != nil {
+		update = Update{Withdraw: changedReason}
+	}
+	_ = Write(conn, update) // a daemon that does not hear it allows nothing
+	return why
+}
+
+// ReadContext receives what a client sends once it is asked for its context.
+func ReadContext(in *bufio.Reader) ([]byte, error) {
+	update, err := Read[Update](in)
+	if err != nil {
+		return nil, err
+	}
+	if update.Withdraw != "" || update.ContextSize < 0 || update.ContextSize > MaxContext {
+		return nil, ErrGarbled
+	}
+	found := make([]byte, update.ContextSize)
+	_, err = io.ReadFull(in, found)
+	return found, err
+}
