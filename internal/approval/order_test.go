@@ -21,6 +21,7 @@ type subject struct {
 	*asker
 	command  string
 	session  string
+	opened   time.Time
 	deadline time.Time
 	gone     bool                         // its asker left, or its turn ended
 	given    map[approval.Ending]bool     // what valid answers asked for
@@ -41,8 +42,12 @@ func pick[T any](s *story, from ...T) T { return from[s.IntN(len(from))] }
 func (s *story) open() {
 	n := len(s.subjects)
 	u := &subject{command: fmt.Sprintf("echo request-%d.", n), session: fmt.Sprintf(`"session_id":"s%d"`, n%2),
-		deadline: time.Now().Add(timeout), given: map[approval.Ending]bool{}, answered: map[approval.Place]time.Time{}}
-	u.asker = s.bash(u.command, u.session)
+		opened: time.Now(), deadline: time.Now().Add(timeout), given: map[approval.Ending]bool{}, answered: map[approval.Place]time.Time{}}
+	r := request(Bash(u.command, u.session))
+	if s.IntN(2) == 0 {
+		r.Confirm = confirmsAfter(pick(s, 0, 3*time.Second))
+	}
+	u.asker = s.ask(r)
 	u.seen = s.find(u.command)
 	slices.SortFunc(u.seen, func(a, b message) int { return int(a.at.Chat - b.at.Chat) })
 	s.subjects = append(s.subjects, u)
@@ -131,11 +136,12 @@ func (s *story) step() {
 // checkNothingIsLost holds that a valid answer counts once its card's send has
 // returned, and no earlier answer can still be waited for.
 func (s *story) checkNothingIsLost() {
-	const longestLead = 20 * time.Second
+	const longestSend = 25*time.Second + 3*time.Second
+	const longestLead = 20*time.Second + 3*time.Second // and a client's time to confirm
 	for _, u := range s.subjects {
 		counts := func(m message) bool {
 			when, answered := u.answered[m.at]
-			return m.confirmed && answered && time.Since(when) >= longestLead
+			return m.confirmed && answered && time.Since(when) >= longestLead && time.Since(u.opened) >= longestSend
 		}
 		due := u.gone || !time.Now().Before(u.deadline) || slices.ContainsFunc(s.find(u.command), counts)
 		if due && u.ending() == 0 {

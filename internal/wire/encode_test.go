@@ -15,7 +15,7 @@ func TestHelloIsEncodedAsItsTagsSay(t *testing.T) {
 		switch field.Kind() {
 		case reflect.Bool:
 			field.SetBool(true)
-		case reflect.Int:
+		case reflect.Int, reflect.Int64:
 			field.SetInt(412)
 		case reflect.String:
 			field.SetString("é\"\n")

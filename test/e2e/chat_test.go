@@ -116,7 +116,7 @@ func TestAReplyOlderThanItsQuestionDoesNotAnswerIt(t *testing.T) {
 	hook := b.Hook("claude", []byte(`{"hook_event_name":"PermissionRequest","session_id":"s","cwd":"/","tool_name":"AskUserQuestion","tool_input":`+input+`}`))
 	card := b.Card("Which store?")
 	b.Reply(card, "disk")
-	b.Said("Which port?")
+	b.Said("Now question 2")
 	late := fakeapi.Typed{From: Operator, Text: "memory", ReplyTo: card.ID, Age: time.Minute}
 	Contains(t, b.Type(late).Text, "did not count")
 	Equal(t, "still waiting", hook.Running(), true)

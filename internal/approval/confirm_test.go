@@ -1,0 +1,88 @@
+package approval_test
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"approvalbot/internal/approval"
+	. "approvalbot/test/kit"
+)
+
+// confirmsAfter stands for a client whose pins hold.
+func confirmsAfter(delay time.Duration) func(context.Context) bool {
+	return func(ctx context.Context) bool {
+		select {
+		case <-time.After(delay):
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+func pinned(command, pins string, confirm func(context.Context) bool) *approval.Request {
+	r := request(Bash(command))
+	r.Pin([]byte(pins))
+	r.Confirm = confirm
+	return r
+}
+
+func TestAnAllowWaitsForItsPinsAndKeepsItsPlace(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		a := r.ask(pinned("make", "", confirmsAfter(time.Second)))
+		card := r.card("make")
+		allow := r.tap(card, "Allow once")
+		deny := r.tap(card, "Deny")
+		Equal(t, "ending before the confirmation", a.ending(), 0)
+		pass(time.Second)
+		Equal(t, "allowed", a.spend(), true)
+		Equal(t, "the allow's response", allow.words(), "Allowed once")
+		Contains(t, deny.words(), "Already settled")
+	})
+}
+
+func TestChangedPinsVoidAnAllowAndItsGrant(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		asking, withdraw := context.WithCancelCause(t.Context())
+		changed := pinned("make", "", func(ctx context.Context) bool {
+			withdraw(approval.Changed)
+			<-ctx.Done()
+			return false
+		})
+		verdict := make(chan approval.Verdict, 1)
+		go func() { verdict <- r.Ask(asking, changed) }()
+		synctest.Wait()
+		Contains(t, r.tap(r.card("make"), "Allow for session").words(), "not used")
+		Equal(t, "allowed", (<-verdict).Grant.Spend(changed), false)
+		Contains(t, r.card("make").text(), "» Void", "the allow was not used")
+		Equal(t, "rows", r.history(), "asked fingerprint_mismatch")
+		Equal(t, "a repeat's ending", r.ask(pinned("make", "", nil)).ending(), 0)
+	})
+}
+
+func TestASilentClientGetsNoAllow(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		a := r.ask(pinned("make", "", confirmsAfter(time.Minute)))
+		allow := r.tap(r.card("make"), "Allow once")
+		pass(time.Minute)
+		Contains(t, allow.words(), "did not confirm")
+		Equal(t, "ending", a.ending(), 0)
+
+		r.tap(r.card("make"), "Allow once")
+		deny := r.tap(r.card("make"), "Deny")
+		pass(time.Minute)
+		Contains(t, deny.words(), "Denied")
+		Equal(t, "ending", a.ending(), approval.Denied)
+	})
+}
+
+func TestAGrantCoversOnlyTheSamePins(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		r.ask(pinned("make", "one", confirmsAfter(0)))
+		r.tap(r.card("make"), "Allow for session")
+		Equal(t, "the same pins", r.ask(pinned("make", "one", nil)).ending(), approval.Repeated)
+		Equal(t, "other pins", r.ask(pinned("make", "two", nil)).ending(), 0)
+	})
+}
