@@ -7,7 +7,7 @@ import (
 
 // OfPath judges a path by its text alone; nothing is opened or resolved.
 func OfPath(name string, place Place) Hints {
-	return when(sensitive(name), SensitivePath) | when(outside(name, place.Directory), OutsideProject)
+	return when(Sensitive(name), SensitivePath) | when(outside(name, place.Directory), OutsideProject)
 }
 
 func outside(name, directory string) bool {
@@ -45,8 +45,8 @@ func inEtc(name string) bool {
 	return name == "/etc" || strings.HasPrefix(name, "/etc/")
 }
 
-// sensitive is true of credentials, and of files that decide what runs later.
-func sensitive(name string) bool {
+// Sensitive is true of credentials, and of files that decide what runs later.
+func Sensitive(name string) bool {
 	if !strings.ContainsAny(name, "./_") {
 		return false
 	}

@@ -37,6 +37,9 @@ func (h Hints) Has(other Hints) bool { return h&other != 0 }
 // AtLeast reports whether h holds hint or a graver one.
 func (h Hints) AtLeast(hint Hints) bool { return h.Has(hint<<1 - 1) }
 
+// Shown returns the hints that a card names on its Risk line. A MegaChain is shown as a count.
+func (h Hints) Shown() Hints { return h &^ MegaChain }
+
 // Labels names the hints, gravest first.
 func (h Hints) Labels() []string {
 	var names []string

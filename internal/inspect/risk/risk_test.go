@@ -8,7 +8,7 @@ import (
 	"approvalbot/internal/inspect/shell"
 )
 
-const project = "/home/dev/shop"
+const shop = "/home/dev/shop"
 
 func TestOfScript(t *testing.T) {
 	for _, test := range []struct{ command, want string }{
@@ -31,7 +31,7 @@ func TestOfScript(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", test.command, err)
 		}
-		hints, _ := risk.OfScript(script, risk.Place{Directory: project})
+		hints, _ := risk.OfScript(script, risk.Place{Directory: shop})
 		if got := strings.Join(hints.Labels(), " "); got != test.want {
 			t.Errorf("%q: got %q, want %q", test.command, got, test.want)
 		}
@@ -45,11 +45,11 @@ func TestOfPath(t *testing.T) {
 		".env":                risk.SensitivePath,
 		".git/hooks/pre-push": risk.SensitivePath,
 		"../other":            risk.OutsideProject,
-		project + "2/a":       risk.OutsideProject,
+		shop + "2/a":          risk.OutsideProject,
 		"~/.ssh/config":       risk.SensitivePath | risk.OutsideProject,
 		"/private/etc/hosts":  risk.SensitivePath | risk.OutsideProject,
 	} {
-		if got := risk.OfPath(path, risk.Place{Directory: project}); got != want {
+		if got := risk.OfPath(path, risk.Place{Directory: shop}); got != want {
 			t.Errorf("%q: got %q, want %q", path, got.Labels(), want.Labels())
 		}
 	}

@@ -134,7 +134,7 @@ func ofArgument(arg, directory string) Hints {
 	case strings.Contains(arg, "://"), strings.Contains(arg, "\n"):
 		return 0
 	case strings.HasPrefix(arg, "\xff/"): // a variable, such as $HOME, leads the path
-		return when(sensitive(arg), SensitivePath)
+		return when(Sensitive(arg), SensitivePath)
 	}
 	return OfPath(strings.TrimPrefix(arg, "@"), Place{Directory: directory})
 }
