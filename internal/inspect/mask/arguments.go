@@ -12,7 +12,7 @@ import (
 // command masks the arguments of c, and the code in another language that it is given.
 func (m *commandMasks) command(c *shell.Command) {
 	var found []secrets.ArgSpan
-	if !c.Call.Has(programs.TakesPaths) {
+	if !c.Call.Has(programs.TakesPaths) && !searches(c) {
 		found = secrets.InCall(&c.Call)
 		slices.SortStableFunc(found, func(a, b secrets.ArgSpan) int { return a.Arg - b.Arg })
 	}
@@ -32,7 +32,7 @@ func (m *commandMasks) command(c *shell.Command) {
 		}
 	}
 	for _, w := range c.Foreign {
-		spans := secrets.Contextual(w.S)
+		spans := secrets.InWriting(w.S)
 		m.word(w, spans)
 		m.HidesCode = m.HidesCode || coversSyntax(w.S, spans)
 	}
@@ -49,6 +49,8 @@ func (m *commandMasks) argumentSpans(c *shell.Command, i int, byPlace []secrets.
 		return nil
 	case isPrinted(&c.Call, i):
 		return append(byPlace, m.data(w)...)
+	case isMessage(c, i), searches(c):
+		return secrets.InWriting(w.S)
 	}
 	spans := append(byPlace, quotedSetting(w)...)
 	return append(spans, contextual(w.S)...)
@@ -85,6 +87,7 @@ func (m *commandMasks) sortExpansions(c *shell.Command, i int, spans []secrets.S
 		switch {
 		case inSecret:
 			m.places = append(m.places, fill.From)
+		case !fill.Split && isMessage(c, i): // whatever it holds, it stays one message
 		case choosesHost, c.Call.Has(programs.TakesPaths):
 			m.targets = append(m.targets, fill.From)
 		default:

@@ -26,6 +26,8 @@ type commandMasks struct {
 	shared []bool         // the nodes that reach a command which may act on its input
 	values []hidden
 
+	writing []bool // the nodes that reach a message, a document or a source file
+
 	targets   []shell.Node // expansions that choose a file or a host
 	places    []shell.Node // what fills a secret's place in an argument, or a file named for one
 	arguments []shell.Node // expansions in arguments that are not a secret's place
@@ -35,6 +37,7 @@ type commandMasks struct {
 func Command(text string, script *shell.Script) Masks {
 	m := commandMasks{script: script, tokens: Path(text).Spans}
 	m.traceInputs()
+	m.traceWriting()
 	for _, c := range script.Commands {
 		m.command(c)
 	}

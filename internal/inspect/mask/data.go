@@ -28,9 +28,17 @@ func isValueOf(option, w shell.Word) bool {
 
 // data finds the credentials in a word that is not an argument.
 func (m *commandMasks) data(w shell.Word) []secrets.Span {
-	if m.stored == nil || !m.stored[w.Into] {
-		return contextual(w.S)
+	if m.stored != nil && m.stored[w.Into] {
+		return m.storedData(w)
 	}
+	if m.writing != nil && m.writing[w.Into] {
+		return secrets.InWriting(w.S)
+	}
+	return contextual(w.S)
+}
+
+// storedData hides all of a word that reaches a command which reads a secret.
+func (m *commandMasks) storedData(w shell.Word) []secrets.Span {
 	if _, ok := secrets.Value(w.S, secrets.Secret); !ok {
 		return nil
 	}

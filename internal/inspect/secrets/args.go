@@ -17,7 +17,7 @@ type ArgSpan struct {
 type argScan struct {
 	args      []string
 	found     []ArgSpan
-	explained []bool // the options that a client's entry accounts for; nil if there are none
+	explained []bool // the options that the table accounts for; nil if there are none
 }
 
 // InArgs finds the credentials that their place in an argument vector gives away.
@@ -33,7 +33,11 @@ func InArgs(args []string) []ArgSpan {
 func InCall(call *programs.Call) []ArgSpan {
 	s := argScan{args: call.Args}
 	s.clients(call)
+	s.explainListed(call)
 	s.namedOptions()
+	if !call.Has(programs.NeverStores) {
+		s.guesses()
+	}
 	s.settings(call.Program)
 	s.stored(call)
 	return s.found
@@ -54,18 +58,41 @@ func (s *argScan) explain(option int) {
 	s.explained[option] = true
 }
 
+func (s *argScan) isExplained(i int) bool { return s.explained != nil && s.explained[i] }
+
+// explainListed lets the table's word on an option outrank a guess from its name.
+func (s *argScan) explainListed(call *programs.Call) {
+	for _, part := range call.Parts {
+		isWhole := part.Role == programs.Option && part.Text == s.args[part.Arg]
+		isAttached := part.Role == programs.OptionValue && part.At > 0 && part.Kind.Is(programs.Value)
+		if !part.Unsure && (isWhole && part.Kind != 0 || isAttached) {
+			s.explain(part.Arg)
+		}
+	}
+}
+
+// isListedFlag reports whether a program named shortly before args[i] takes no value after that option.
+func (s *argScan) isListedFlag(i int) bool {
+	const reach = 16
+	for _, word := range slices.Backward(s.args[max(0, i-reach):i]) {
+		if kind := programs.Lookup(word).Options[s.args[i]]; kind != 0 {
+			return kind.Is(programs.Flag)
+		}
+	}
+	return false
+}
+
 // namedOptions finds the values of options whose names say that they are secret, in any program.
 func (s *argScan) namedOptions() {
 	for i, arg := range s.args {
-		explained := s.explained != nil && s.explained[i]
-		if explained || !strings.HasPrefix(arg, "-") {
+		if s.isExplained(i) || !strings.HasPrefix(arg, "-") {
 			continue
 		}
 		name, _, attached := strings.Cut(arg, "=")
 		switch {
 		case attached:
 			s.named(name, i, len(name)+1)
-		case len(arg) > 3 && s.operand(i+1):
+		case len(arg) > 2 && s.operand(i+1) && namesSecret(name) && !s.isListedFlag(i):
 			s.named(name, i+1, 0)
 		}
 	}

@@ -28,10 +28,10 @@ func (s *argScan) clients(whole *programs.Call) {
 		start = i
 		s.clientOperands(program, i)
 	}
-	switch {
-	case start == 0 && whole != nil:
-		s.clientOptions(whole, 0)
-	case start >= 0:
+	if whole != nil {
+		s.clientOptions(whole, 0) // even past an operand that is spelled like a client's name
+	}
+	if start > 0 || start == 0 && whole == nil {
 		call := programs.Match(s.args[start:])
 		s.clientOptions(&call, start)
 	}

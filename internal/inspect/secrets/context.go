@@ -48,7 +48,8 @@ func neighbour(spans []Span, text string, sep int) []Span {
 		end = bareValue(text, start, inLine)
 	}
 	value := text[start:end]
-	suggestive := kind == Password || quoted || strings.Contains(name, "_")
+	isVerb := lowerASCII(name) == "pass" && isIdentifier(value)
+	suggestive := kind == Password && !isVerb || quoted || strings.Contains(name, "_")
 	likelySecret := suggestive && Generated(value) && !strings.Contains(value, "=")
 	if likelySecret || Opaque(value) {
 		spans = append(spans, Span{Start: start, End: end, Kind: kind})

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An assignment is a secret's name and the = or : after it, within a text.
 type assignment struct {
@@ -33,7 +36,7 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 		}
 		start = a.skipScheme(start)
 		end = bareValue(text, start, a.placement(start))
-		if a.isProse(start, end) || a.isAddress(start, end) {
+		if a.isProse(start, end) || a.isExpression(start, end) || a.isAddress(start, end) {
 			return spans, sep
 		}
 	}
@@ -132,7 +135,13 @@ func (a *assignment) isProse(start, end int) bool {
 	if !a.hasColon() || a.kind == Authorization {
 		return false
 	}
-	return byteAt(a.text, end) == ' ' && skip(a.text, start, isLower) == end
+	const mostWords = 6 // of a passphrase
+	value := a.text[start:end]
+	words := strings.Fields(value)
+	if len(words) > mostWords && isUpper(value[0]) {
+		return !slices.ContainsFunc(words, mixesCharacters)
+	}
+	return byteAt(a.text, end) == ' ' && consistsOf(value, isLower)
 }
 
 // isAddress is true of host:path and image:tag.

@@ -88,6 +88,8 @@ func wordKind(previous, word string) (kind Kind, sure bool) {
 		return Secret, previous != "existing"
 	case hasAnySuffix(word, keyEndings...):
 		return Key, true
+	case hasAnySuffix(word, "pass", "pw", "pwd") && !hasAnySuffix(word, "bypass", "compass", "askpass"):
+		return Password, false
 	}
 	return "", false
 }
@@ -102,6 +104,10 @@ func Named(name, value string) (Span, bool) {
 		if named, _ := classify(value); named != "" || strings.HasPrefix(value, "id=") {
 			return Span{}, false // the name of a stored secret
 		}
+	}
+	namesFile := kind != Password && slices.Contains(fileExtensions, path.Ext(value)) && !strings.ContainsAny(value, ":= ")
+	if namesFile || isPlaceholder(value, kind) {
+		return Span{}, false
 	}
 	return Value(value, kind)
 }

@@ -7,7 +7,7 @@ package secrets
 var (
 	passwordWords = []string{
 		"pass", "pwd", "pw", "passcode", "psk", "requirepass", "sshpass", "dbpass", "pgpass",
-		"storepass", "keypass", "srcstorepass", "deststorepass",
+		"storepass", "keypass", "srcstorepass", "deststorepass", "srckeypass", "destkeypass", "bindpw", "rootpw",
 	}
 	passwordEndings = []string{"password", "passwd", "passphrase"}
 	keyEndings      = []string{"apikey", "accesskey", "secretkey", "privatekey", "authkey", "masterkey"}
@@ -17,7 +17,7 @@ var (
 	tokenWords = []string{"auth", "pat", "jwt", "otp", "sessionid", "creds"}
 
 	// These are never sure.
-	vagueWords     = []string{"keys", "tokens", "secrets", "passwords", "appid"}
+	vagueWords     = []string{"keys", "tokens", "secrets", "passwords", "appid", "pin", "community"}
 	signatureWords = []string{"signature", "sig", "hmac", "salt"}
 )
 
@@ -54,6 +54,7 @@ var switchWords = []string{
 var plainValues = []string{
 	"", "-", "0", "1", "true", "false", "yes", "no", "on", "off",
 	"null", "none", "nil", "undefined", "string", "str", "%s",
+	"boolean", "bool", "number", "int", "any", "unknown",
 	"include", "omit", "same-origin", "bearer", "basic",
 }
 
@@ -63,5 +64,36 @@ var authSchemes = []string{"bearer", "basic", "token", "digest", "apikey", "bot"
 // referencePrefixes start a value that a template or a program fills in.
 var referencePrefixes = []string{
 	"sha256:", "{{", "`", "os.", "process.", "self.", "this.", "config.",
-	"env.", "env:", "args.", "settings.", "var.", "secrets.", "req.",
+	"env.", "env:", "args.", "settings.", "var.", "secrets.", "req.", "import.meta.", "op://",
+}
+
+// placeholderWords say that a value is made up.
+var placeholderWords = []string{
+	"test", "testing", "dummy", "fake", "mock", "stub", "example", "sample", "placeholder", "your",
+	"redacted", "masked", "invalid", "bogus", "unused", "xxx", "xxxx", "xxxxx",
+}
+
+// fillerWords make up the rest of such a value.
+var fillerWords = []string{
+	"secret", "token", "password", "pass", "key", "api", "auth", "access", "refresh", "session", "client", "jwt",
+	"value", "here", "my", "some", "new", "old", "valid", "expired", "wrong", "bad", "not", "real", "for", "only",
+	"build", "ci", "dev", "local", "sk", "foo", "bar", "x", "a",
+}
+
+// smallWords follow the name of an option in a sentence about it.
+var smallWords = []string{
+	"flag", "flags", "option", "options", "argument", "parameter", "switch", "support", "handling",
+	"a", "an", "the", "and", "or", "but", "is", "was", "are", "to", "for", "in", "on", "of", "with", "from",
+	"as", "so", "if", "when", "that", "which", "now", "no", "not", "instead", "takes", "can", "will", "must",
+}
+
+// numberedWords hold a digit and are still words.
+var numberedWords = []string{
+	"sha256", "sha512", "base64", "base32", "oauth2", "ed25519", "argon2", "argon2id", "pbkdf2", "aes256", "uint8array",
+}
+
+// fileExtensions end the name of a file that holds a credential, which is itself none.
+var fileExtensions = []string{
+	".json", ".yaml", ".yml", ".toml", ".ini", ".conf", ".env", ".txt", ".xml",
+	".pem", ".key", ".crt", ".p12", ".pfx", ".p8", ".jks", ".gpg", ".asc",
 }

@@ -1,0 +1,95 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// guesses finds passwords in the arguments of any program, by habits that many share.
+// A habit proves little, so the value must also look like a password.
+func (s *argScan) guesses() {
+	namesUser := slices.ContainsFunc(s.args, isUserOption)
+	const reach = 3 // how many words after "login" or "passwd" the password may stand
+	announced := -reach - 1
+	for i, arg := range s.args {
+		previous := s.args[max(0, i-1)]
+		switch {
+		case i == 0, s.isExplained(i):
+		case strings.HasPrefix(arg, "-"):
+			s.guessOption(i, namesUser)
+		case strings.HasPrefix(arg, "/"):
+			s.slashOption(i)
+		case strings.Contains(arg, "@"):
+			s.loginAtHost(i)
+		case i-announced <= reach && !strings.HasPrefix(previous, "-") && looksChosen(arg):
+			s.value(Password, i, 0)
+		}
+		if announcesPassword(arg) {
+			announced = i
+		}
+	}
+}
+
+func (s *argScan) guessOption(i int, namesUser bool) {
+	name, _, attached := strings.Cut(s.args[i], "=")
+	at, from := i+1, 0 // where the value starts
+	switch {
+	case attached:
+		at, from = i, len(name)+1
+	case len(name) > 2 && isOneOf(name[1], "pPuU") && !isLower(name[2]):
+		name = name[:2]
+		at, from = i, len(name)
+	case !s.operand(at):
+		return
+	}
+	value := s.args[at][from:]
+	switch {
+	case isLoginOption(name) && strings.ContainsAny(value, ":%"):
+		password := strings.IndexAny(value, ":%") + 1
+		if looksChosen(value[password:]) {
+			s.value(Password, at, from+password)
+		}
+	case name == "-p", name == "-P", namesUser && slices.Contains([]string{"-w", "-W", "-a", "-s", "-x"}, name):
+		if looksChosen(value) {
+			s.value(Password, at, from)
+		}
+	}
+}
+
+func isLoginOption(name string) bool {
+	return isUserOption(name) || name == "-a" || name == "-A" ||
+		hasAnySuffix(name, "-user", "login", "auth", "account", "-basic", "-digest", "-ntlm", "-cred", "userpass", "userpwd")
+}
+
+// slashOption reads /password:value, as programs from Windows spell an option.
+func (s *argScan) slashOption(i int) {
+	name, _, found := strings.Cut(s.args[i][1:], ":")
+	if kind, _ := classify(name); found && kind == Password && consistsOf(name, inRun) {
+		s.named(name, i, len("/:")+len(name))
+	}
+}
+
+// loginAtHost reads user:password@host.
+func (s *argScan) loginAtHost(i int) {
+	arg := s.args[i]
+	login := arg[:strings.LastIndexByte(arg, '@')]
+	user, password, _ := strings.Cut(login, ":")
+	if consistsOf(user, alnumOr(`._-/\`)) && looksChosen(password) {
+		s.add(i, 0, Span{Start: len(user) + 1, End: len(login), Kind: Password})
+	}
+}
+
+// announcesPassword is true of a program or a verb such as login, vncpasswd or set-password.
+func announcesPassword(word string) bool {
+	isName := !strings.HasPrefix(word, "-") && consistsOf(word, alnumOr("_-:"))
+	return isName && (word == "login" || word == "signin" || hasAnySuffix(word, passwordEndings...))
+}
+
+// looksChosen is true of a word that meets the usual rules for a password: eight
+// characters, both cases and a digit. Paths, lists, addresses and settings are not.
+func looksChosen(word string) bool {
+	if len(word) < 8 || !consistsOf(word, alnumOr("!@#$%^&*_+-?~")) || isReference(word) {
+		return false
+	}
+	return strings.ContainsAny(word, "0123456789") && strings.ToLower(word) != word && strings.ToUpper(word) != word
+}
