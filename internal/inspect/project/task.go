@@ -13,9 +13,20 @@ type Task struct {
 
 // A Step is one script or recipe: the task's own, or one that runs with it.
 type Step struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
+	Name      string `json:"name"`
+	Text      string `json:"text"` // as its file has it
+	Syntax    Syntax `json:"syntax,omitzero"`
+	Arguments string `json:"arguments,omitzero"` // shell text that its caller adds to it
 }
+
+// A Syntax is the language of a step's text. The zero Syntax is the shell's.
+type Syntax string
+
+// The syntaxes.
+const (
+	Recipe         Syntax = "recipe"           // make's, with a shell for each line
+	OneShellRecipe Syntax = "one-shell-recipe" // make's, with one shell for all lines
+)
 
 // A Gap is a reason why a task's steps are not all that it runs. A newer client may name others.
 type Gap string
@@ -30,4 +41,6 @@ const (
 	Includes      Gap = "includes"      // other files can add to it or replace it
 	Calls         Gap = "calls"         // it calls tasks that are not shown
 	Changeable    Gap = "changeable"    // an earlier part of the command may change its file
+	Settings      Gap = "settings"      // a settings file, such as .npmrc, may change what runs
+	Evaluates     Gap = "evaluates"     // make runs other commands while it reads the file
 )

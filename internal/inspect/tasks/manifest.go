@@ -1,0 +1,126 @@
+package tasks
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"approvalbot/internal/inspect/project"
+)
+
+const byteOrderMark = "\ufeff"
+
+// A manifest is what a package.json says about scripts.
+type manifest struct {
+	Scripts        map[string]string `json:"-"`
+	PackageManager string            `json:"packageManager"`
+
+	Entries map[string]jsontext.Value `json:"scripts"` // those that are no string are no script
+}
+
+// parseManifest refuses repeated keys, since managers differ on which one counts.
+func parseManifest(content []byte) (manifest, error) {
+	parsed := manifest{Scripts: map[string]string{}}
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), &parsed); err != nil {
+		return manifest{}, err
+	}
+	for name, entry := range parsed.Entries {
+		var text string
+		if json.Unmarshal(entry, &text) == nil && text != "" {
+			parsed.Scripts[name] = text
+		}
+	}
+	return parsed, nil
+}
+
+// nearestManifest returns the folder and the content of the package.json that a manager would use, or else a gap.
+func (p Place) nearestManifest(asked request, directory string) (string, []byte, project.Gap) {
+	for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
+		content, err := p.Files.Read(path.Join(directory, "package.json"))
+		if err == nil {
+			return directory, content, ""
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			return "", nil, project.Unreadable
+		}
+		if asked.directory != "" {
+			break
+		}
+		// Some managers stop their search at these.
+		for _, marker := range []string{"node_modules", "package.yaml", "package.json5", "pnpm-workspace.yaml"} {
+			if !p.isAbsent(path.Join(directory, marker)) {
+				return "", nil, project.Undetermined
+			}
+		}
+	}
+	return "", nil, project.Undetermined
+}
+
+// settingsFiles returns the files of a project that a manager obeys.
+func settingsFiles(manager string) []string {
+	switch manager {
+	case "npm":
+		return []string{".npmrc"}
+	case "pnpm":
+		return []string{".npmrc", "pnpm-workspace.yaml"}
+	case "yarn":
+		return []string{".npmrc", ".yarnrc"}
+	}
+	return nil
+}
+
+// hasSettings reports whether a file between a directory and the root may choose another package, shell or set of scripts.
+func (p Place) hasSettings(manager, directory string) bool {
+	for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
+		for _, name := range settingsFiles(manager) {
+			content, err := p.Files.Read(path.Join(directory, name))
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			}
+			if err != nil || steersScripts(string(content)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func steersScripts(settings string) bool {
+	for line := range strings.Lines(strings.ToLower(strings.ReplaceAll(settings, "\r", "\n"))) {
+		line = strings.TrimLeft(line, " \t\"'"+byteOrderMark)
+		end := strings.IndexAny(line, " \t\"'=:[")
+		if end < 0 {
+			end = len(strings.TrimSpace(line))
+		}
+		key := line[:end]
+		isComputed := strings.ContainsAny(key, `$\{`)
+		isSteering := isOneOf(strings.ReplaceAll(key, "-", ""), "workspace workspaces filter recursive dir prefix userconfig globalconfig yarnpath nodeoptions ignorescripts enableprepostscripts")
+		if isComputed || isSteering || strings.HasSuffix(key, "shell") || strings.HasSuffix(key, "cwd") {
+			return true
+		}
+	}
+	return false
+}
+
+// runsHooks reports whether a manager runs pre and post scripts. Yarn dropped them in version 2, and pnpm lacks them in 7 and 8.
+func (p Place) runsHooks(manager, directory string, parsed manifest) bool {
+	switch manager {
+	case "pnpm":
+		return !strings.HasPrefix(parsed.PackageManager, "pnpm@7.") && !strings.HasPrefix(parsed.PackageManager, "pnpm@8.")
+	case "yarn":
+		if version, pinned := strings.CutPrefix(parsed.PackageManager, "yarn@"); pinned {
+			return strings.HasPrefix(version, "1.")
+		}
+		for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
+			if content, _ := p.Files.Read(path.Join(directory, ".yarnrc.yml")); bytes.Contains(content, []byte("yarnPath:")) {
+				return false
+			}
+		}
+	}
+	return true
+}
