@@ -7,11 +7,13 @@ func builtins() []Program {
 		{Names: []string{"printf"}, Traits: Prints | Formats | TakesText | SetsVariables | NeverStores},
 		{Names: []string{"read", "mapfile", "readarray"}, Traits: SetsVariables},
 		{Names: []string{"printenv", "set"}, Traits: PrintsVariables},
-		{Names: []string{"cd"}, Traits: TakesPaths},
-		{Names: []string{"source", "."}, Traits: TakesPaths, Runs: Source},
-		{Names: []string{"eval"}, Wraps: &Wrapper{Joins: true}},
+		{Names: []string{"cd", "pushd"}, Traits: TakesPaths | ChangesDir},
+		{Names: []string{"popd", "chdir", "enable", "shopt", "setopt"}, Traits: MayChangeDir},
+		{Names: []string{"trap", "alias"}, Traits: InShell},
+		{Names: []string{"source", "."}, Traits: TakesPaths | InShell | MayChangeDir, Runs: Source},
+		{Names: []string{"eval"}, Traits: InShell, Wraps: &Wrapper{Joins: true}},
 		{Names: []string{"exec"}, Options: valued("-a"), Wraps: &Wrapper{}},
-		{Names: []string{"builtin", "noglob"}, Wraps: &Wrapper{}},
-		{Names: []string{"command"}, Options: Options{"-v": Inert, "-V": Inert}, Wraps: &Wrapper{}},
+		{Names: []string{"builtin", "noglob"}, Traits: InShell, Wraps: &Wrapper{}},
+		{Names: []string{"command"}, Traits: InShell, Options: Options{"-v": Inert, "-V": Inert}, Wraps: &Wrapper{}},
 	}
 }

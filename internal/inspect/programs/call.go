@@ -1,6 +1,9 @@
 package programs
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Call is a command matched to its program's entry.
 type Call struct {
@@ -75,6 +78,36 @@ func (c *Call) Joined() bool {
 	}
 	last := c.Parts[len(c.Parts)-1]
 	return last.Role == Option && last.Kind.Is(Joins)
+}
+
+// StaysInShell reports whether the code that the call is given runs in the calling shell.
+func (c *Call) StaysInShell() bool {
+	return c.Has(InShell) && !strings.Contains(c.Args[0], "/")
+}
+
+// RunsElsewhere reports whether what the call starts runs on another machine, in a container or under another root.
+func (c *Call) RunsElsewhere() bool {
+	if c.HasOption(Leaves) {
+		return true
+	}
+	w := c.Wraps
+	return w != nil && (w.Elsewhere || w.Launches && !w.Local || c.Has(Dials))
+}
+
+// RunsInUnknownDir reports whether what the call starts may run in a directory that no Directory option names.
+func (c *Call) RunsInUnknownDir() bool {
+	if c.HasOption(Moves) {
+		return true
+	}
+	if c.Wraps == nil {
+		return false
+	}
+	return c.Wraps.Moves || slices.ContainsFunc(c.Parts, c.mayMove)
+}
+
+// mayMove is true of a launcher's options, which are not all listed, and of a long option that may be an abbreviation.
+func (c *Call) mayMove(part Part) bool {
+	return part.Role == Option && (c.Wraps.Launches || part.Kind == 0 && strings.HasPrefix(part.Text, "--"))
 }
 
 // Remove takes Args[start:end] and their parts out of the call.

@@ -14,7 +14,7 @@ func interpreters() []Program {
 	}
 	return []Program{
 		{Names: []string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "rbash"}, Options: shell, Runs: Shell},
-		{Names: []string{"su", "runuser"}, Options: shell, Runs: UserShell, Earns: Privileged},
+		{Names: []string{"su", "runuser"}, Options: Options{"-": Moves, "-l": Moves, "--login": Moves}.and(shell), Runs: UserShell, Earns: Privileged},
 		{Names: []string{"script", "sg"}, Options: shell, Runs: UserShell},
 		{
 			Names:   []string{"python", "pypy"},

@@ -7,7 +7,7 @@ import "maps"
 type Options map[string]Kind
 
 // A Kind is a set of facts about one option. It is zero for an unknown option.
-type Kind uint32
+type Kind uint64
 
 // What an option's value is, if it has one.
 const (
@@ -21,6 +21,7 @@ const (
 	Code                        // code to run
 	ScriptFile                  // a file of code to run
 	Module                      // the name of installed code to run
+	Directory                   // where the wrapped command runs
 
 	// Where the value stands, if not in the rest of the argument or else in the next one.
 	Glued    // only in the rest of the argument
@@ -35,6 +36,8 @@ const (
 	CodeFollows   // the next operand is code
 	CodeOnInput   // the code is on standard input, whatever the operands
 	SecretOnInput // a secret is on standard input
+	Moves         // the command runs in a directory of the program's choice
+	Leaves        // the command runs on another machine or under another root
 )
 
 // Secret is every kind of value that holds a credential.
@@ -43,7 +46,9 @@ const Secret = Password | Login | PassSource | Cookies
 // Is reports whether k holds any of other.
 func (k Kind) Is(other Kind) bool { return k&other != 0 }
 
-func (k Kind) takesValue() bool { return k.Is(Value | Secret | Setting | Code | ScriptFile | Module) }
+func (k Kind) takesValue() bool {
+	return k.Is(Value | Secret | Setting | Code | ScriptFile | Module | Directory)
+}
 
 // valued lists options that take a plain value.
 func valued(names ...string) Options {

@@ -28,7 +28,7 @@ type Verb = Program
 type Verbs []Verb
 
 // Traits is a set of plain facts about a program or a verb.
-type Traits uint32
+type Traits uint64
 
 // How a program is named, and how it reads its arguments.
 const (
@@ -62,6 +62,11 @@ const (
 	NeverStores // words such as "secret set" are only text to it
 	Client      // among another program's arguments, the options after its name are its own; implied by a password
 	InlineLogin // an operand may be user/password@host
+
+	// What it does to the shell that calls it.
+	InShell      // the code that it is given runs in that shell
+	ChangesDir   // its operand becomes the working directory
+	MayChangeDir // after it, the working directory cannot be told
 )
 
 // Runs says how a program is given code to run.
@@ -91,6 +96,12 @@ type Wrapper struct {
 	// programs have too many options to list, so "--" or a shell's name marks the start.
 	Launches   bool
 	OnlyMarked bool // without such a mark, there is no command
+
+	// Where the command runs. It is elsewhere, too, for a program that Dials, and for one
+	// that Launches unless it is Local.
+	Elsewhere bool // on another machine, in a container or under another root
+	Local     bool // it Launches on this machine
+	Moves     bool // in a directory of the program's choice
 }
 
 // A Place says which of the words after a program's name is a password.

@@ -4,15 +4,17 @@ package programs
 func wrappers() []Program {
 	return []Program{
 		{
-			Names: []string{"sudo", "doas", "pkexec", "run0"},
-			Options: valued("-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "-r", "-t", "--user", "--group", "--host", "--prompt", "--chdir", "--role", "--type").
-				and(Options{"-S": SecretOnInput, "--stdin": SecretOnInput}),
+			Names: []string{"sudo", "doas"},
+			Options: valued("-u", "-g", "-h", "-p", "-C", "-T", "-U", "-r", "-t", "--user", "--group", "--host", "--prompt", "--role", "--type").
+				and(Options{"-S": SecretOnInput, "--stdin": SecretOnInput}).
+				and(Options{"-D": Directory, "--chdir": Directory, "-i": Moves, "--login": Moves, "-R": Value | Leaves, "--chroot": Value | Leaves}),
 			Wraps: &Wrapper{StartsShell: true},
 			Earns: Privileged,
 		},
+		{Names: []string{"pkexec", "run0"}, Options: valued("-u", "-g", "-D", "--user", "--group", "--chdir"), Wraps: &Wrapper{StartsShell: true, Moves: true}, Earns: Privileged},
 		{
 			Names:   []string{"env"},
-			Options: valued("-u", "-C", "-P", "--unset", "--chdir").and(Options{"-S": Value | Joins, "--split-string": Value | Joins}),
+			Options: valued("-u", "-P", "--unset").and(Options{"-C": Directory, "--chdir": Directory, "-S": Value | Joins, "--split-string": Value | Joins}),
 			Wraps:   &Wrapper{},
 		},
 		{Names: []string{"nohup", "setsid", "busybox", "unbuffer", "fakeroot", "torsocks", "proxychains"}, Wraps: &Wrapper{}},
@@ -22,9 +24,9 @@ func wrappers() []Program {
 		{Names: []string{"timeout"}, Options: valued("-s", "-k", "--signal", "--kill-after"), Wraps: &Wrapper{Operands: 1}},
 		{Names: []string{"flock"}, Options: valued("-w", "-E", "--timeout").and(Options{"-c": Joins, "--command": Joins}), Wraps: &Wrapper{Operands: 1}},
 		{Names: []string{"taskset", "chrt"}, Wraps: &Wrapper{Operands: 1}},
-		{Names: []string{"chroot"}, Options: valued("--userspec", "--groups"), Wraps: &Wrapper{Operands: 1, StartsShell: true}, Earns: Privileged},
-		{Names: []string{"nsenter"}, Options: valued("-t", "-S", "-G", "--target"), Wraps: &Wrapper{StartsShell: true}, Earns: Privileged},
-		{Names: []string{"unshare"}, Options: valued("-S", "-G"), Wraps: &Wrapper{StartsShell: true}},
+		{Names: []string{"chroot"}, Options: valued("--userspec", "--groups"), Wraps: &Wrapper{Operands: 1, StartsShell: true, Elsewhere: true}, Earns: Privileged},
+		{Names: []string{"nsenter"}, Options: valued("-t", "-S", "-G", "--target"), Wraps: &Wrapper{StartsShell: true, Elsewhere: true}, Earns: Privileged},
+		{Names: []string{"unshare"}, Options: valued("-S", "-G").and(Options{"-w": Directory, "--wd": Directory, "-R": Value | Leaves, "--root": Value | Leaves}), Wraps: &Wrapper{StartsShell: true}},
 		{Names: []string{"sshpass"}, Options: valued("-f", "-d", "-P").and(Options{"-p": Password}), Wraps: &Wrapper{}},
 		{
 			Names: []string{"xargs"},
@@ -33,9 +35,10 @@ func wrappers() []Program {
 			Wraps: &Wrapper{AddsInput: true},
 		},
 		{Names: []string{"watch"}, Options: valued("-n", "--interval"), Wraps: &Wrapper{Joins: true}},
-		{Names: []string{"parallel"}, Options: valued("-j", "-n", "-N", "-S", "-I", "-P", "-a", "--jobs"), Wraps: &Wrapper{Joins: true, StartsShell: true}},
-		{Names: []string{"mise", "direnv", "nix", "doppler", "aws-vault", "dotenv"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarked()}},
-		{Names: []string{"pdm", "adb"}, Traits: VerbAnywhere, Verbs: Verbs{launchInEnvironment()}},
+		{Names: []string{"parallel"}, Options: valued("-j", "-n", "-N", "-I", "-P", "-a", "--jobs").and(Options{"-S": Value | Leaves}), Wraps: &Wrapper{Joins: true, StartsShell: true}},
+		{Names: []string{"mise", "direnv", "nix", "doppler", "aws-vault", "dotenv"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarkedLocally()}},
+		{Names: []string{"pdm"}, Traits: VerbAnywhere, Verbs: Verbs{launchInEnvironment()}},
+		{Names: []string{"adb"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"shell", "exec-out"}, Wraps: &Wrapper{Joins: true, StartsShell: true, Elsewhere: true}}}},
 	}
 }
 
@@ -44,7 +47,14 @@ func launchMarked() Verb {
 	return Verb{Names: []string{"exec", "run", "shell"}, Wraps: &Wrapper{Launches: true, OnlyMarked: true}}
 }
 
+// launchMarkedLocally is launchMarked for a command that stays on this machine.
+func launchMarkedLocally() Verb {
+	verb := launchMarked()
+	verb.Wraps.Local = true
+	return verb
+}
+
 // launchInEnvironment is the verb of a program whose first operand starts the command.
 func launchInEnvironment() Verb {
-	return Verb{Names: []string{"exec", "run", "shell"}, Options: valued("-n", "-p", "--with", "--python", "--name"), Wraps: &Wrapper{Launches: true}}
+	return Verb{Names: []string{"exec", "run", "shell"}, Options: valued("-n", "-p", "--with", "--python", "--name"), Wraps: &Wrapper{Launches: true, Local: true}}
 }

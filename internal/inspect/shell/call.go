@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
@@ -17,13 +18,21 @@ func (r *reader) call(args []Word, at setting) {
 	if len(args) == 0 {
 		return
 	}
-	c := &Command{Name: baseName(args[0].S), Args: args, Input: at.in, Output: r.node()}
+	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node()}
 	c.match()
 	r.Commands = append(r.Commands, c)
 	r.link(at.in, c.Output)
 	r.link(c.Output, at.out)
 
-	r.follow(c, at)
+	if c.Call.StaysInShell() {
+		r.follow(c, at)
+	} else {
+		r.subshell(func() {
+			r.startChild(c)
+			r.follow(c, at)
+		})
+	}
+	r.move(c)
 
 	r.feed(&c.Args[0], Evaluated)
 	if !c.Call.Has(programs.Fetches) {
@@ -95,10 +104,12 @@ func (r *reader) follow(c *Command, at setting) {
 func (r *reader) builtin(c *Command, at setting) {
 	switch {
 	case c.Name == "trap" && len(c.Args) > 2:
-		r.evaluate(c.cut(1, 2), at.streams)
+		r.postponed(func() { r.evaluate(c.cut(1, 2), at.streams) })
 	case c.Name == "alias":
 		for _, w := range c.cut(1, len(c.Args)) {
-			r.evaluate([]Word{w.from(strings.IndexByte(w.S, '=') + 1)}, streams{})
+			start := strings.IndexByte(w.S, '=') + 1
+			r.postponed(func() { r.evaluate([]Word{w.from(start)}, streams{}) })
+			r.redefine(strings.TrimSuffix(w.S[:start], "="))
 		}
 	case strings.IndexByte(c.Name, Hole) >= 0:
 		r.runEverything(c, at) // the program is unknown, and may be eval
@@ -116,6 +127,9 @@ func (r *reader) runEverything(c *Command, at setting) {
 func (r *reader) evaluate(words []Word, io streams) {
 	code := Word{Text: join(words)}
 	r.feed(&code, Evaluated)
+	if code.hasHole() || slices.ContainsFunc(words, func(w Word) bool { return w.Expands }) {
+		r.loseDir() // what fills it may be a cd
+	}
 	before := r.Segments
 	r.code(code.Text, io)
 	if r.Segments > before {

@@ -2,10 +2,11 @@ package shell
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"approvalbot/internal/inspect/programs"
 )
 
 // maxTree bounds the walk of long flat constructs, such as a sum or a run of
@@ -16,10 +17,14 @@ const maxTree = 1000
 type reader struct {
 	*Script
 	current
+	position
 	depth   int
 	budget  int // bytes left to parse, so that nesting cannot multiply the cost
 	tooDeep bool
 	lost    bool // a literal could not be traced to the source
+
+	anyMoved bool      // some shell in the script may change its directory
+	kept     []stretch // postponed code
 }
 
 // current is the code being walked.
@@ -46,6 +51,7 @@ func (r *reader) nested(walk func()) {
 func (r *reader) code(text Text, io streams) {
 	if r.budget < 0 {
 		r.Unparsed = append(r.Unparsed, text)
+		r.loseDir()
 		return
 	}
 	r.budget -= len(text.S)
@@ -53,6 +59,7 @@ func (r *reader) code(text Text, io streams) {
 	if err != nil {
 		r.tooDeep = r.tooDeep || errors.Is(err, ErrTooDeep)
 		r.Unparsed = append(r.Unparsed, text)
+		r.loseDir()
 		return
 	}
 	outer := r.current
@@ -99,36 +106,6 @@ func (r *reader) comment(c *syntax.Comment) {
 	r.Data = append(r.Data, Word{Text: r.literal(c.Hash, 1, c.Text)})
 }
 
-// statement walks a chain by its left spine, so that length costs no stack.
-func (r *reader) statement(s *syntax.Stmt, io streams) {
-	type link struct {
-		stmt *syntax.Stmt
-		io   streams
-	}
-	rest := make([]link, 0, 4) // most chains are this short, and then cost no allocation
-	for {
-		for i := range s.Comments {
-			r.comment(&s.Comments[i])
-		}
-		chain, ok := s.Cmd.(*syntax.BinaryCmd)
-		if !ok {
-			break
-		}
-		io, _ = r.redirects(s.Redirs, io)
-		right := io
-		if chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll {
-			io.out = r.node()
-			right.in = io.out
-		}
-		rest = append(rest, link{stmt: chain.Y, io: right})
-		s = chain.X
-	}
-	r.stage(s, io)
-	for _, l := range slices.Backward(rest) {
-		r.nested(func() { r.statement(l.stmt, l.io) })
-	}
-}
-
 func (r *reader) stage(s *syntax.Stmt, io streams) {
 	io, documents := r.redirects(s.Redirs, io)
 	switch cmd := s.Cmd.(type) {
@@ -151,13 +128,39 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 		r.Segments++
 		r.walk(cmd, io, Anything)
 	case *syntax.FuncDecl:
-		// A function's streams are those of its callers, which are not traced.
-		r.nested(func() { r.walk(cmd, streams{in: Anything, out: Anything}, Anything) })
+		r.nested(func() { r.function(cmd) })
 	default:
-		r.nested(func() { r.walk(cmd, io, Anything) })
+		r.nested(func() { r.compound(cmd, io) })
 	}
 	for _, document := range documents {
 		r.data(document, io.in)
+	}
+}
+
+func (r *reader) function(f *syntax.FuncDecl) {
+	// A function's streams are those of its callers, which are not traced.
+	r.postponed(func() { r.walk(f, streams{in: Anything, out: Anything}, Anything) })
+	if f.Name != nil {
+		r.redefine(f.Name.Value)
+	}
+}
+
+// redefine notes a function or an alias, which may take the place of a command that the directory depends on.
+func (r *reader) redefine(name string) {
+	if name == "exit" || programs.Lookup(name).Has(programs.ChangesDir) {
+		r.loseDir()
+	}
+}
+
+func (r *reader) compound(cmd syntax.Command, io streams) {
+	walk := func() { r.walk(cmd, io, Anything) }
+	switch cmd.(type) {
+	case *syntax.Block, *syntax.TimeClause:
+		walk()
+	case *syntax.Subshell, *syntax.CoprocClause:
+		r.subshell(walk)
+	default:
+		r.branches(walk)
 	}
 }
 
@@ -205,9 +208,15 @@ func (r *reader) assignWord(w Word) bool {
 func (r *reader) assign(name string, value Word) {
 	if holdsCode(name) {
 		segments := r.Segments
-		r.evaluate([]Word{value}, streams{})
+		r.subshell(func() {
+			r.dir = r.dir.lost() // the program that reads the variable decides
+			r.evaluate([]Word{value}, streams{})
+		})
 		r.Segments = segments
 		return
+	}
+	if name == "BASH_ENV" {
+		r.loseDir() // it names code that each new shell runs first
 	}
 	value.Expands = false
 	r.feed(&value, r.variable(name))
@@ -233,11 +242,11 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 		case syntax.RdrIn, syntax.DplIn:
 			target := r.word(rd.Word, outer, unquoted)
 			r.feed(&target, io.in)
-			r.Files = append(r.Files, File{Path: target})
+			r.Files = append(r.Files, File{Path: target, Dir: r.dir})
 		default:
 			target := r.word(rd.Word, streams{in: io.out, out: outer.out}, unquoted)
 			r.link(io.out, r.file(target.S))
-			r.Files = append(r.Files, File{Path: target, Written: true, From: io.out})
+			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Written: true, From: io.out})
 		}
 	}
 	return io, documents

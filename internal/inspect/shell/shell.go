@@ -84,6 +84,7 @@ func Read(text string) (*Script, error) {
 		return &Script{Unparsed: []Text{{S: text}}}, nil
 	}
 	r.linkFiles()
+	r.settlePostponed()
 	return r.Script, nil
 }
 

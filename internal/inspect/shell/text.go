@@ -1,6 +1,9 @@
 package shell
 
-import "iter"
+import (
+	"iter"
+	"strings"
+)
 
 // Hole stands in a Text for an expansion, whose value is not known until the
 // command runs. The byte cannot occur in UTF-8.
@@ -28,6 +31,7 @@ type Word struct {
 	Text
 	Into    Node // what receives it
 	Expands bool // it holds an unquoted glob or brace
+	Home    bool // it starts with a ~ that the shell replaces with the user's home
 }
 
 // A Fill describes one Hole.
@@ -44,6 +48,8 @@ func (t Text) origin(i int) origin {
 	return t.origins[i]
 }
 
+func (t Text) hasHole() bool { return strings.IndexByte(t.S, Hole) >= 0 }
+
 func (t Text) slice(start, end int) Text {
 	if t.origins == nil {
 		return Text{S: t.S[start:end], base: t.base + start}
@@ -54,6 +60,7 @@ func (t Text) slice(start, end int) Text {
 // from returns the rest of w from a byte on.
 func (w Word) from(start int) Word {
 	w.Text = w.slice(start, len(w.S))
+	w.Home = w.Home && start == 0
 	return w
 }
 

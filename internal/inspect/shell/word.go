@@ -40,12 +40,12 @@ func documentQuoting(delimiter *syntax.Word) quoting {
 
 // word removes the quotes from w and follows the code inside it.
 func (r *reader) word(w *syntax.Word, io streams, q quoting) Word {
-	var out Word
+	out := Word{Home: q == unquoted && startsAtHome(w)}
 	if len(w.Parts) == 1 {
 		switch part := w.Parts[0].(type) {
 		case *syntax.Lit:
 			if !strings.Contains(part.Value, `\`) {
-				return Word{Text: r.literal(part.ValuePos, 0, part.Value), Expands: q == unquoted && expands(part.Value)}
+				return Word{Text: r.literal(part.ValuePos, 0, part.Value), Expands: q == unquoted && expands(part.Value), Home: out.Home}
 			}
 		case *syntax.SglQuoted:
 			if !part.Dollar {
@@ -58,6 +58,14 @@ func (r *reader) word(w *syntax.Word, io streams, q quoting) Word {
 	out.Expands = r.parts(&b, w.Parts, io, q)
 	out.Text = b.text()
 	return out
+}
+
+func startsAtHome(w *syntax.Word) bool {
+	if len(w.Parts) == 0 {
+		return false
+	}
+	first, ok := w.Parts[0].(*syntax.Lit)
+	return ok && (strings.HasPrefix(first.Value, "~/") || first.Value == "~" && len(w.Parts) == 1)
 }
 
 // expands runs on every word, where a plain loop is several times quicker than strings.ContainsAny.
@@ -114,7 +122,12 @@ func (r *reader) expansion(part syntax.WordPart, io streams) Node {
 				return
 			}
 		}
-		r.walk(part, streams{in: io.in, out: value}, value)
+		walk := func() { r.walk(part, streams{in: io.in, out: value}, value) }
+		if inline, ok := part.(*syntax.CmdSubst); ok && (inline.TempFile || inline.ReplyVar) {
+			r.branches(walk) // ${ …; } runs in the shell itself
+			return
+		}
+		r.subshell(walk)
 	})
 	return value
 }

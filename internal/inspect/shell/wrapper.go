@@ -80,7 +80,12 @@ func (r *reader) actions(c *Command, at setting) {
 		if end < 0 {
 			end = len(args)
 		}
-		r.inner(args[:end:end], at)
+		r.subshell(func() {
+			if strings.HasSuffix(word.S, "dir") {
+				r.loseDir() // -execdir runs beside each file
+			}
+			r.inner(args[:end:end], at)
+		})
 		args = args[end:]
 	}
 	c.Args = own
