@@ -103,7 +103,7 @@ func (b *Broker) view(a *ask, c *card) view {
 	if a.hasTerminal() && !a.request.Headless {
 		first = append(first, useTerminal)
 	}
-	hasDiff := b.ShowDiffs && len(s.Changes) > 0
+	hasDiff := b.ShowDiffs && len(s.Changes) > 0 && !a.rendered.ShowsDiff()
 	if hasDiff && c.diff == unasked && !hidesCode {
 		second = append(second, showDiff)
 	}

@@ -35,7 +35,9 @@ type Card struct {
 	Code      string // 64 random bits that keep the text's hash from being guessed
 	Allowable bool   // once the whole view has been delivered
 
-	view string // the whole target, if Text holds only its start
+	view      string // the whole target and its tasks, if Text holds only their start
+	showsDiff bool
+	extras    hiding // what its diff and its reason hide
 }
 
 // Cut reports whether the card shows only the start of its target.
@@ -64,15 +66,15 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 			head.WriteString(part)
 		}
 	}
-	directory, restOfDirectory := split(escape(s.Directory, ""), maxDirectory)
-	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + place(h.Host, s.Directory.Raw))
-	if s.Hints != 0 {
-		line("Risk: ", strings.Join(s.Hints.Labels(), ", "))
+	directory, restOfDirectory := split(escape(directoryOf(s), ""), maxDirectory)
+	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + site(h.Host, s))
+	if hints := s.Hints &^ risk.MegaChain; hints != 0 {
+		line("Risk: ", strings.Join(hints.Labels(), ", "))
 	}
-	line("In ", endVisibly(directory), session(h.Session))
+	line("In ", endVisibly(directory), session(h.Session), subagent(s))
 	line("Until ", until(h.Until), " · request ", c.Code)
 
-	view := target(s.Target)
+	view := paragraphs(target(s.Target), strings.Join(behind(s.Behind), "\n\n"))
 	for _, note := range notes(s) {
 		line(note)
 	}
@@ -93,6 +95,8 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 		line(fmt.Sprintf("Cut: %d more characters are not shown · full view %s", utf8.RuneCountInString(rest), digest(view)))
 		c.view = view
 		view = shown + mark("cut")
+	} else {
+		view = c.withExtras(s, view, room)
 	}
 	c.Text = boxes(head.String(), view)
 	return c
@@ -142,7 +146,35 @@ func writeEntry(b *strings.Builder, e snapshot.Entry) {
 
 // name makes one short line of a name that came from outside.
 func name(raw string) string {
-	return endVisibly(shorten(escape(snapshot.Text{Raw: raw, Masks: mask.Path(raw).Spans}, ""), maxName))
+	return short(snapshot.Text{Raw: raw, Masks: mask.Path(raw).Spans})
+}
+
+func short(name snapshot.Text) string { return endVisibly(shorten(escape(name, ""), maxName)) }
+
+// site names the host, the project and its branch. Without a project, the directory stands for it.
+func site(host string, s snapshot.Snapshot) string {
+	words := place(host, s.Directory.Raw)
+	if s.Site.Project.Raw != "" {
+		words = name(host) + " · " + short(s.Site.Project)
+	}
+	if s.Site.Branch.Raw != "" {
+		words += " · " + short(s.Site.Branch)
+	}
+	return words
+}
+
+func directoryOf(s snapshot.Snapshot) snapshot.Text {
+	if s.Site.InHome.Raw != "" {
+		return s.Site.InHome
+	}
+	return s.Directory
+}
+
+func subagent(s snapshot.Snapshot) string {
+	if s.Site.Subagent.Raw == "" {
+		return ""
+	}
+	return " · subagent " + short(s.Site.Subagent)
 }
 
 func place(host, directory string) string {

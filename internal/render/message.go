@@ -52,7 +52,7 @@ func Summary(s snapshot.Snapshot, host string) Text {
 		e.Block = false
 		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
 	}
-	line := s.Provider.Title + " · " + place(host, s.Directory.Raw) + "\n" + shorten(strings.Join(parts, " · "), longest)
+	line := s.Provider.Title + " · " + site(host, s) + "\n" + shorten(strings.Join(parts, " · "), longest)
 	return Text{}.inert(strings.TrimSpace(line), true)
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/snapshot"
@@ -45,12 +46,17 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	}
 	add(snapshot.LeavesSandbox, "This leaves the sandbox.")
 	add(snapshot.MayLeaveSandbox, "This may leave the sandbox; "+s.Provider.Title+" does not say.")
-	add(snapshot.Subagent, "Asked by a subagent.")
+	if s.Site.Subagent.Raw == "" {
+		add(snapshot.Subagent, "Asked by a subagent.")
+	}
 	add(snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
 	add(snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
 	add(snapshot.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
 	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
 	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
+	if s.Hints.Has(risk.MegaChain) {
+		sentences = append(sentences, "A chain of "+snapshot.Count(s.Segments, "command")+".")
+	}
 	return sentences
 }
 
@@ -62,31 +68,34 @@ func (c Card) Redactions(s snapshot.Snapshot) []string {
 			labels = append(labels, label)
 		}
 	}
-	authorization, credential := maskedKinds(s)
-	add("authorization_redacted", authorization)
-	add("body_omitted", s.Notes.Has(snapshot.BodyOmitted))
-	add("controls_removed", s.Hints.Has(risk.HiddenCharacters))
-	add("credential_redacted", credential)
+	hidden := c.extras.with(s.Texts()...)
+	add("authorization_redacted", hidden.authorization)
+	add("body_omitted", s.Notes.Has(snapshot.BodyOmitted) || s.Notes.Has(snapshot.HasDiff) && !c.showsDiff)
+	add("controls_removed", s.Hints.Has(risk.HiddenCharacters) || hidden.characters)
+	add("credential_redacted", hidden.credential)
 	add("environment_redacted", s.Notes.Has(snapshot.EnvironmentOmitted))
 	add("sensitive_fields_omitted", s.Notes.Has(snapshot.HeadersOmitted))
 	add("truncated", c.Cut() || s.Dropped > 0)
 	return labels
 }
 
-// maskedKinds reports whether s hides an authorization, and whether it hides any other credential.
-func maskedKinds(s snapshot.Snapshot) (authorization, credential bool) {
-	credential = len(s.Directory.Masks) > 0
-	for _, e := range s.Target {
-		if len(e.Label.Masks) > 0 {
-			credential = true
-		}
-		for _, m := range e.Value.Masks {
+// hiding says what some texts mask or mark.
+type hiding struct {
+	authorization bool
+	credential    bool // of any other kind
+	characters    bool
+}
+
+func (h hiding) with(texts ...snapshot.Text) hiding {
+	for _, text := range texts {
+		h.characters = h.characters || glyph.AnyHidden(text.Raw)
+		for _, m := range text.Masks {
 			if m.Kind == secrets.Authorization {
-				authorization = true
+				h.authorization = true
 			} else {
-				credential = true
+				h.credential = true
 			}
 		}
 	}
-	return authorization, credential
+	return h
 }

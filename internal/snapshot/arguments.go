@@ -175,10 +175,11 @@ func namesPath(name string) bool {
 }
 
 func size(body string) string {
-	return count(len(body), "byte") + " in " + count(lines(body), "line")
+	return Count(len(body), "byte") + " in " + Count(lines(body), "line")
 }
 
-func count(n int, noun string) string {
+// Count writes a number with its noun, such as "2 lines".
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

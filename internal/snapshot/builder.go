@@ -24,58 +24,69 @@ type Builder struct {
 	show   Show
 	used   int // bytes of target
 	paths  int
+	parts  int // tasks, steps and scripts
 	depth  int
 	parent string   // the name of the object whose members are being added
 	hosts  []string // names that are not ASCII
+	reason string
 	err    error
 }
 
 // New starts the snapshot of a request made in directory.
 func New(provider Provider, tool Tool, directory string, scene Scene) *Builder {
 	b := &Builder{
-		s:     Snapshot{Provider: provider, Tool: tool},
+		s:     Snapshot{Provider: provider, Tool: tool, DiffFirst: scene.Show.DiffFirst},
 		place: risk.Place{Directory: directory, Context: scene.Context},
 		show:  scene.Show,
 	}
 	b.s.Directory = b.field(directory)
+	b.locate(directory)
 	return b
 }
 
 // Build returns the snapshot. It fails for a command that nests too deeply.
 func (b *Builder) Build() (Snapshot, error) {
-	target := b.s.Target
-	b.s.Target = nil // the hosts go first, with room of their own
-	b.used = 0
-	for _, host := range b.hosts {
-		if onlyMasked(target, host) {
+	ownHosts := len(b.hosts)
+	b.lookBehind()
+	texts := b.s.Texts()
+	b.s.Behind.Hosts = b.spellOut(b.hosts[ownHosts:], texts)
+	if ownHosts > 0 {
+		b.s.Target = append(b.spellOut(b.hosts[:ownHosts], texts), b.s.Target...)
+	}
+	b.s.Reason = b.maskedReason()
+	return b.s, b.err
+}
+
+// spellOut returns the ASCII forms of those hosts that the texts show. They have room of their own.
+func (b *Builder) spellOut(hosts []string, texts []Text) []Entry {
+	var spelt Builder
+	for _, host := range hosts {
+		if onlyMasked(texts, host) {
 			continue
 		}
 		ascii, err := idna.Lookup.ToASCII(host)
 		if err != nil {
 			ascii, _ = idna.Punycode.ToASCII(host) // an invalid name still shows what it is made of
 		}
-		b.add("Host in ASCII", ascii, false, mask.Path)
+		spelt.add("Host in ASCII", ascii, false, mask.Path)
 	}
-	if len(b.hosts) > 0 {
-		target = append(b.s.Target, target...)
-	}
-	b.s.Target = target
-	return b.s, b.err
+	b.Hint(spelt.s.Hints)
+	return spelt.s.Target
 }
 
 // onlyMasked reports whether what looked like a host is part of a credential,
 // which its ASCII form would give away.
-func onlyMasked(target []Entry, host string) (masked bool) {
-	for _, e := range target {
+func onlyMasked(texts []Text, host string) (masked bool) {
+	for _, text := range texts {
 		at := 0
-		for _, m := range e.Value.Masks {
-			if strings.Contains(e.Value.Raw[at:m.Start], host) {
+		for _, m := range text.Masks {
+			if strings.Contains(text.Raw[at:m.Start], host) {
 				return false
 			}
-			masked = masked || strings.Contains(e.Value.Raw[m.Start:m.End], host)
+			masked = masked || strings.Contains(text.Raw[m.Start:m.End], host)
 			at = m.End
 		}
-		if strings.Contains(e.Value.Raw[at:], host) {
+		if strings.Contains(text.Raw[at:], host) {
 			return false
 		}
 	}
@@ -110,18 +121,24 @@ func (b *Builder) Command(label, text string) {
 	hints, segments := risk.OfScript(script, b.place)
 	b.Hint(hints)
 	b.s.Segments += segments
-	if !isASCII(text) {
-		for _, c := range script.Commands {
-			for _, w := range c.Args[1:] {
-				host := withoutUser(w.S)
-				gitRemote := c.Call.Has(programs.NamesRemotes) && host != w.S
-				if c.Call.Has(programs.Dials) || gitRemote {
-					b.host(host)
-				}
+	b.dialledHosts(text, script)
+	b.add(label, text, true, func(text string) mask.Masks { return mask.Command(text, script) })
+}
+
+// dialledHosts remembers the hosts that a script names outside any URL.
+func (b *Builder) dialledHosts(text string, script *shell.Script) {
+	if isASCII(text) {
+		return
+	}
+	for _, c := range script.Commands {
+		for _, w := range c.Args[1:] {
+			host := withoutUser(w.S)
+			gitRemote := c.Call.Has(programs.NamesRemotes) && host != w.S
+			if c.Call.Has(programs.Dials) || gitRemote {
+				b.host(host)
 			}
 		}
 	}
-	b.add(label, text, true, func(text string) mask.Masks { return mask.Command(text, script) })
 }
 
 // Path adds a file that the request reads or writes.
@@ -173,16 +190,19 @@ func (b *Builder) add(label, text string, block bool, find func(string) mask.Mas
 // field bounds text that is not part of the target.
 func (b *Builder) field(text string) Text {
 	b.inspect(text)
-	room := len(text)
+	return b.bound(text, mask.Path(text), fieldRoom(text))
+}
+
+// fieldRoom returns the size in bytes of a text's first MaxField characters.
+func fieldRoom(text string) int {
 	characters := 0
 	for i := range text {
 		characters++
 		if characters > MaxField {
-			room = i
-			break
+			return i
 		}
 	}
-	return b.bound(text, mask.Path(text), room)
+	return len(text)
 }
 
 func (b *Builder) bound(text string, masks mask.Masks, room int) Text {

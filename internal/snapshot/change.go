@@ -21,6 +21,8 @@ const (
 	Update     Operation = "Update"
 	ReplaceAll Operation = "Update every match in"
 	Delete     Operation = "Delete"
+
+	run Operation = "Run" // a script, whose Hunks are its plain body
 )
 
 // A Change is one file's part of a request.
@@ -29,6 +31,8 @@ type Change struct {
 	Path      string
 	MoveTo    string
 	Hunks     string // lines that start with +, -, a blank or @@
+
+	masks []secrets.Span // in the body of a script
 }
 
 // Hunks returns the difference between two texts. Long ones are shown as one
@@ -84,15 +88,23 @@ func (b *Builder) Change(c Change) {
 			removed++
 		}
 	}
-	b.Note(BodyOmitted)
-	b.Line("", fmt.Sprintf("+%d -%d lines, %s of new text left out", added, removed, count(bytes, "byte")))
+	b.Note(HasDiff)
+	b.Line("", fmt.Sprintf("+%d -%d lines, %s of new text left out", added, removed, Count(bytes, "byte")))
 	b.s.Changes = append(b.s.Changes, c)
 }
 
 // Diff returns the masked unified diff of s, and how many bytes of it did not fit.
 func (s Snapshot) Diff() (diff Text, dropped int) {
 	var text strings.Builder
+	var spans []secrets.Span
+	oneLine := strings.NewReplacer("\n", `\n`)
 	for _, c := range s.Changes {
+		if c.Operation == run {
+			fmt.Fprintf(&text, "=== %s\n", oneLine.Replace(c.Path))
+			spans = append(spans, shifted(c.masks, text.Len())...)
+			text.WriteString(terminated(c.Hunks))
+			continue
+		}
 		from, to := c.Path, c.Path
 		switch {
 		case c.MoveTo != "":
@@ -102,14 +114,25 @@ func (s Snapshot) Diff() (diff Text, dropped int) {
 		case c.Operation == Delete:
 			to = "/dev/null"
 		}
-		oneLine := strings.NewReplacer("\n", `\n`)
 		fmt.Fprintf(&text, "--- %s\n+++ %s\n%s", oneLine.Replace(from), oneLine.Replace(to), terminated(c.Hunks))
 	}
 	raw := strings.TrimSuffix(text.String(), "\n")
+	for i := range spans {
+		spans[i].End = min(spans[i].End, len(raw))
+	}
 
 	var b Builder
-	diff = b.bound(raw, mask.Masks{Spans: secretsInDiff(raw)}, MaxTarget)
+	diff = b.bound(raw, mask.Masks{Spans: secrets.Merge(append(spans, secretsInDiff(raw)...))}, MaxTarget)
 	return diff, b.s.Dropped
+}
+
+func shifted(spans []secrets.Span, by int) (moved []secrets.Span) {
+	for _, s := range spans {
+		s.Start += by
+		s.End += by
+		moved = append(moved, s)
+	}
+	return moved
 }
 
 // secretsInDiff looks with the signs blanked, as the lines stand in their files.

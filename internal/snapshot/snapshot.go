@@ -75,6 +75,7 @@ const (
 	EnvironmentOmitted
 	HeadersOmitted
 	PreviewOmitted
+	HasDiff // it had Changes, whether or not they were kept
 )
 
 // Has reports whether n holds a note.
@@ -85,13 +86,17 @@ type Snapshot struct {
 	Provider  Provider
 	Tool      Tool
 	Directory Text
+	Site      Site
 	Target    []Entry
+	Behind    Behind
+	Reason    Text // the model's own, if the settings show it
 	Notes     Notes
 	Hints     risk.Hints
 	Segments  int
 	Dropped   int // bytes that did not fit the bounds
 
-	Changes   []Change // file bodies, which no card shows
+	Changes   []Change // file bodies, which only a diff shows
+	DiffFirst bool     // a diff that fits goes on the card
 	Questions []Choice
 }
 
@@ -113,6 +118,24 @@ type Entry struct {
 type Choice struct {
 	Options []Text
 	Several bool
+}
+
+// Texts returns all that a card must show of s, which excludes its diff and its reason.
+func (s Snapshot) Texts() []Text {
+	texts := []Text{s.Directory, s.Site.Project, s.Site.Branch, s.Site.Subagent}
+	for _, e := range s.Target {
+		texts = append(texts, e.Label, e.Value)
+	}
+	for _, task := range s.Behind.Tasks {
+		texts = append(texts, task.Name, task.File)
+		for _, step := range task.Steps {
+			texts = append(texts, step.Name, step.Text)
+		}
+	}
+	for _, script := range s.Behind.Scripts {
+		texts = append(texts, script.Name)
+	}
+	return texts
 }
 
 // Allowable reports whether s shows enough of its request to approve it.

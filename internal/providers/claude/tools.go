@@ -48,6 +48,7 @@ func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
 		b.Note(snapshot.LeavesSandbox)
 	}
 	b.Command("", command)
+	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }
 

@@ -79,7 +79,7 @@ func (p *Payload) Snapshot(tool snapshot.Tool) *snapshot.Builder {
 	b := snapshot.New(p.Source.Provider, tool, p.Directory, p.Scene)
 	b.Bound(p.Source.Session, p.Tool)
 	if p.Source.Agent != "" {
-		b.Note(snapshot.Subagent)
+		b.Subagent(p.Get("agent_type").Text())
 	}
 	return b
 }

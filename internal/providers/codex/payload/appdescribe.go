@@ -42,7 +42,11 @@ func (a appRequest) describe(scene snapshot.Scene) (b *snapshot.Builder, termina
 			b.Ask(q.text, q.options, false)
 		}
 	}
-	return b, false, err
+	if err != nil {
+		return nil, false, err
+	}
+	b.Reason(a.params.Get("reason").Text())
+	return b, false, nil
 }
 
 func describeCommand(directory string, params strictjson.Object, scene snapshot.Scene) (*snapshot.Builder, error) {

@@ -76,8 +76,11 @@ func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
 	// The model writes the description for other commands, so a network ask is no
 	// proof that the command stays in the sandbox.
 	b.Note(snapshot.MayLeaveSandbox)
-	if address, ok := strings.CutPrefix(p.Input.Get("description").Text(), "network-access "); ok {
+	description := p.Input.Get("description").Text()
+	if address, ok := strings.CutPrefix(description, "network-access "); ok {
 		b.Address("Network access to", address)
+	} else {
+		b.Reason(description)
 	}
 	b.Arguments(p.Input.Without("command", "description"))
 	b.Command("", command)
@@ -92,6 +95,7 @@ func describeApplyPatch(p *hookjson.Payload) (*snapshot.Builder, error) {
 	b := p.Snapshot(snapshot.Patch)
 	b.Arguments(p.Input.Without("command", "description"))
 	describePatch(b, patch)
+	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }
 

@@ -1,0 +1,52 @@
+package snapshot
+
+import (
+	"strings"
+
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/secrets"
+)
+
+// maxReason is how many bytes of a model's reason are kept. A card shows fewer.
+const maxReason = 2 << 10
+
+// Reason adds what the model says of its own request, if the settings ask for
+// it. It raises no hint and counts towards no bound.
+func (b *Builder) Reason(text string) {
+	if b.show.Reason {
+		b.reason = strings.TrimSpace(text)
+	}
+}
+
+// maskedReason also hides whatever is masked elsewhere on the card, since prose gives no sign of what a word is.
+func (b *Builder) maskedReason() Text {
+	if b.reason == "" {
+		return Text{}
+	}
+	spans := mask.Data("", b.reason).Spans
+	near := b.reason[:min(len(b.reason), 2*maxReason)]
+	repeated := map[string]secrets.Kind{}
+	for _, text := range b.s.Texts() {
+		for _, m := range text.Masks {
+			secret := text.Raw[m.Start:m.End]
+			if secret != "" && repeated[secret] == "" {
+				repeated[secret] = m.Kind
+				spans = append(spans, occurrences(near, secret, m.Kind)...)
+			}
+		}
+	}
+	var scratch Builder
+	return scratch.bound(b.reason, mask.Masks{Spans: secrets.Merge(spans)}, maxReason)
+}
+
+func occurrences(text, secret string, kind secrets.Kind) (spans []secrets.Span) {
+	at := 0
+	for {
+		i := strings.Index(text[at:], secret)
+		if i < 0 {
+			return spans
+		}
+		at += i + len(secret)
+		spans = append(spans, secrets.Span{Start: at - len(secret), End: at, Kind: kind})
+	}
+}
