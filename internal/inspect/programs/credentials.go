@@ -1,27 +1,97 @@
 package programs
 
-// credentials are the programs that make, check and store secrets.
+import "slices"
+
+// credentials are the programs that make, check, store or take secrets.
 func credentials() []Program {
-	lastInBatchMode := []Place{{Needs: "-*b*", Last: true}}
+	return slices.Concat(secretStores(), keyTools(), passwordTools(), lockedFileTools(),
+		directoryClients(), deviceClients(), linkClients(), messageClients(), securityScanners())
+}
+
+// passwordsAfter lists options that take a password.
+func passwordsAfter(names ...string) Options {
+	options := make(Options, len(names))
+	for _, name := range names {
+		options[name] = Password
+	}
+	return options
+}
+
+// keyTools manage keys, certificates and keystores.
+func keyTools() []Program {
 	return []Program{
-		{Names: []string{"vault", "bao"}, Traits: Stores, Passwords: []Place{{After: "login"}, {After: "unseal"}}},
-		{Names: []string{"pass", "gopass", "keyring", "secret-tool", "ansible-vault"}, Traits: Stores},
-		{Names: []string{"chamber"}, Traits: Stores | VerbAnywhere, Verbs: Verbs{{Names: []string{"write"}, StoredSecret: 3}}},
-		{Names: []string{"op"}, Traits: Stores | VerbAnywhere, Verbs: Verbs{launchMarked()}},
-		{Names: []string{"security"}, Options: Options{"-w": Password | Optional, "-p": Password | Optional, "-P": Password | Optional}},
-		{Names: []string{"ssh-keygen"}, Options: Options{"-N": Password, "-P": Password}},
+		{Names: []string{"ssh-keygen"}, Options: passwordsAfter("-N", "-P"), Rules: []Rule{{With: []string{"-R"}, Earns: Destructive}}},
 		{
 			Names:  []string{"openssl"},
 			Traits: WordOptions,
-			Options: Options{
-				"-k": Password, "-K": Password, "-hmac": Password,
-				"-pass": PassSource, "-passin": PassSource, "-passout": PassSource, "-password": PassSource,
-			},
+			Options: valued("-key", "-inkey", "-signkey", "-CAkey", "-keyout", "-newkey", "-peerkey").
+				and(passwordsAfter("-k", "-K", "-hmac", "-psk")).
+				and(Options{"-pass": PassSource, "-passin": PassSource, "-passout": PassSource, "-password": PassSource}),
 			Passwords: []Place{{Needs: "passwd", Last: true}},
 		},
+		{
+			Names:   []string{"keytool", "jarsigner"},
+			Traits:  WordOptions,
+			Options: passwordsAfter("-new").and(Options{"-storepasswd": Flag, "-keypasswd": Flag, "-importpass": Flag}),
+			Rules:   []Rule{{With: []string{"-delete"}, Earns: Destructive}},
+		},
+		{Names: []string{"apksigner"}, Options: Options{"--ks-pass": PassSource, "--key-pass": PassSource}},
+		{
+			Names:   []string{"gpg", "gpg2"},
+			Options: valued("--default-key", "--edit-key", "--sign-key").and(Options{"--passwd": Flag, "--change-passphrase": Flag}).and(keyNamingFlags()),
+			Rules: []Rule{
+				{With: []string{"--delete-*"}, Earns: Destructive},
+				{With: []string{"--send-key*"}, Earns: Publishes | Network},
+			},
+		},
+		{Names: []string{"pk12util"}, Options: passwordsAfter("-W", "-K")},
+		{Names: []string{"pkcs11-tool", "pkcs15-tool", "softhsm2-util"}, Options: passwordsAfter("-p", "--pin", "--so-pin", "--new-pin", "--puk")},
+		{Names: []string{"ykman", "yubico-piv-tool"}, Options: passwordsAfter("-P", "--pin", "--new-pin", "--puk", "--management-key")},
+		{Names: []string{"signtool"}, Passwords: []Place{{After: "/p"}}},
+		{Names: []string{"cryptsetup"}, Traits: ReadsSecret, Rules: []Rule{
+			{Words: []string{"luksFormat", "luksErase", "erase", "luksKillSlot", "luksRemoveKey", "reencrypt"}, Earns: Destructive},
+		}},
+		{Names: []string{"veracrypt", "truecrypt"}, Options: passwordsAfter("-p")},
+	}
+}
+
+// keyNamingFlags are gpg's commands whose operands name keys.
+func keyNamingFlags() Options {
+	return Options{
+		"--list-keys": Flag, "--list-secret-keys": Flag, "--export-secret-keys": Flag, "--export-secret-key": Flag,
+		"--delete-key": Flag, "--delete-keys": Flag, "--delete-secret-key": Flag, "--delete-secret-keys": Flag,
+		"--delete-secret-and-public-key": Flag, "--send-keys": Flag,
+	}
+}
+
+// passwordTools set, hash and check passwords.
+func passwordTools() []Program {
+	lastInBatchMode := []Place{{Needs: "-*b*", Last: true}}
+	return []Program{
 		{Names: []string{"htpasswd"}, Traits: ReadsSecret, Passwords: lastInBatchMode},
 		{Names: []string{"mosquitto_passwd"}, Passwords: lastInBatchMode},
 		{Names: []string{"wpa_passphrase", "mkpasswd", "oathtool"}, Passwords: []Place{{Last: true, OnlyAsCommand: true}}},
-		{Names: []string{"smbpasswd", "cryptsetup", "kinit"}, Traits: ReadsSecret},
+		{Names: []string{"smbpasswd"}, Traits: ReadsSecret, Options: passwordsAfter("-w")},
+		{Names: []string{"kinit", "vncpasswd", "cracklib-check", "pwscore", "argon2"}, Traits: ReadsSecret},
+		{Names: []string{"slappasswd"}, Options: passwordsAfter("-s")},
+		{Names: []string{"doveadm"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"pw"}, Options: passwordsAfter("-p")}}},
+	}
+}
+
+// lockedFileTools open and make documents and archives that have a password.
+func lockedFileTools() []Program {
+	return []Program{
+		{Names: []string{"qpdf"}, Passwords: []Place{{After: "--encrypt"}, {After: "--encrypt", Skip: 1}}},
+		{Names: []string{"pdftk"}, Passwords: []Place{{After: "input_pw"}, {After: "owner_pw"}, {After: "user_pw"}}},
+		{
+			Names: []string{
+				"pdftotext", "pdfinfo", "pdfimages", "pdftoppm", "pdftops", "pdftohtml", "pdftocairo", "pdffonts", "pdfdetach", "pdfcpu", "xpdf",
+			},
+			Traits:  WordOptions,
+			Options: passwordsAfter("-upw", "-opw"),
+		},
+		{Names: []string{"mutool", "mupdf", "unar", "lsar", "steghide", "msoffcrypto-tool"}, Options: passwordsAfter("-p")},
+		{Names: []string{"ccrypt", "ccencrypt", "ccdecrypt", "ccat"}, Options: passwordsAfter("-K", "--key", "-H", "--key2")},
+		{Names: []string{"mcrypt", "mdecrypt", "outguess"}, Options: passwordsAfter("-k", "--key")},
 	}
 }

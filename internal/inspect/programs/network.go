@@ -6,22 +6,65 @@ import (
 )
 
 // network are the programs that talk to other hosts.
-func network() []Program {
-	deletes := []Rule{{Words: []string{"DELETE", "-XDELETE"}, Earns: Destructive}}
+func network() []Program { return slices.Concat(webClients(), remoteShells(), networkProbes()) }
+
+func webClients() []Program {
+	deletes := Rule{If: sendsDelete, Earns: Destructive}
 	return []Program{
 		{
-			Names:  []string{"curl"},
+			Names:  []string{"curl", "curlie"},
 			Traits: Dials | Fetches | WritesOperands,
-			Options: valued("-X", "-H", "-o").and(Options{
-				"-u": Login, "--user": Login, "-U": Login, "--proxy-user": Login, "-E": Login, "--cert": Login,
-				"-b": Cookies, "--cookie": Cookies, "-d": Setting, "-F": Setting,
-			}),
+			Options: valued("-X", "--request", "-H", "--header", "-o", "--output", "-T", "--upload-file", "-A", "--user-agent").
+				and(valued("-w", "--write-out", "-m", "--max-time", "--connect-timeout", "--retry", "--key", "--cacert")).
+				and(Options{
+					"-u": Login, "--user": Login, "-U": Login, "--proxy-user": Login, "-E": Login, "--cert": Login, "--proxy-cert": Login,
+					"-b": Cookies, "--cookie": Cookies, "-d": Setting, "-F": Setting, "--form": Setting,
+				}),
 			Earns: Network,
-			Rules: deletes,
+			Rules: []Rule{
+				deletes,
+				{With: []string{"-T", "--upload-file"}, If: leavesMachine, Earns: Publishes},
+				{Words: []string{"@/*", "@.*", "@~*", "@*.*", "*=@*"}, If: leavesMachine, Earns: Publishes},
+			},
 		},
-		{Names: []string{"wget"}, Traits: Dials | Fetches | WritesOperands, Earns: Network, Rules: deletes},
-		{Names: []string{"http", "https", "xh"}, Traits: Dials | Fetches, Options: Options{"-a": Login, "--auth": Login}, Earns: Network, Rules: deletes},
-		{Names: []string{"fetch", "aria2c", "nc", "ncat", "netcat", "socat"}, Traits: Dials | Fetches, Earns: Network, Rules: deletes},
+		{
+			Names:   []string{"wget", "wget2"},
+			Traits:  Dials | Fetches | WritesOperands,
+			Options: valued("--method", "-P").and(Options{"--ask-password": Flag}),
+			Earns:   Network,
+			Rules:   []Rule{deletes, {With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: Publishes}},
+		},
+		{
+			Names:   []string{"http", "https", "xh", "xhs"},
+			Traits:  Dials | Fetches,
+			Options: Options{"-a": Login, "--auth": Login},
+			Earns:   Network,
+			Rules:   []Rule{deletes},
+		},
+		{Names: []string{"fetch", "aria2c", "axel", "nc", "ncat", "netcat", "socat", "websocat"}, Traits: Dials | Fetches, Earns: Network},
+		{Names: []string{"grpcurl"}, Traits: Dials | WordOptions, Earns: Network},
+		{Names: []string{"ab"}, Options: Options{"-A": Login, "-P": Login, "-C": Cookies}, Earns: Network},
+		{Names: []string{"hey", "oha", "hurl"}, Options: Options{"-a": Login, "-u": Login, "--user": Login}, Earns: Network},
+		{Names: []string{"lynx", "w3m"}, Traits: WordOptions, Options: Options{"-auth": Login, "-pauth": Login}, Earns: Network},
+		{
+			Names:   []string{"yt-dlp", "youtube-dl", "gallery-dl", "svtplay-dl", "instaloader"},
+			Options: passwordsAfter("-p", "-2", "--twofactor"),
+			Earns:   Network,
+		},
+		{Names: []string{"transmission-remote"}, Options: Options{"-n": Login, "--auth": Login}, Earns: Network},
+		{Names: []string{"transmission-daemon"}, Options: passwordsAfter("-v")},
+		{
+			Names:     []string{"ngrok"},
+			Options:   Options{"--basic-auth": Login, "--auth": Login, "-auth": Login},
+			Passwords: []Place{{After: "add-authtoken"}, {After: "authtoken"}, {After: "add-api-key"}},
+			Rules:     []Rule{{Words: []string{"http", "tcp", "tls", "start"}, Earns: Publishes | Network}},
+		},
+	}
+}
+
+func remoteShells() []Program {
+	uploads := Rule{If: copiesToRemote, Earns: Publishes}
+	return []Program{
 		{
 			Names:   []string{"ssh", "autossh"},
 			Traits:  Dials | Client,
@@ -29,29 +72,70 @@ func network() []Program {
 			Wraps:   &Wrapper{Operands: 1, Joins: true, StartsShell: true},
 			Earns:   Network,
 		},
-		{Names: []string{"scp", "sftp"}, Traits: Dials | Client, Earns: Network},
-		{Names: []string{"mosh", "ftp", "telnet", "ping", "dig", "nslookup", "host", "whois", "traceroute", "nmap", "rclone", "grpcurl"}, Traits: Dials, Earns: Network, Rules: deletes},
-		{Names: []string{"lftp"}, Traits: Dials, Options: Options{"-u": Login}, Separator: ",", Earns: Network},
 		{
-			Names:  []string{"rsync"},
-			Traits: Client,
+			Names:   []string{"scp", "sftp"},
+			Traits:  Dials | Client,
+			Options: valued("-c", "-F", "-i", "-J", "-l", "-o", "-P", "-S"),
+			Earns:   Network,
+			Rules:   []Rule{uploads},
+		},
+		{
+			Names:   []string{"rsync"},
+			Traits:  Client,
+			Options: valued("-e", "--rsh", "--exclude", "--include", "-f", "--filter", "--chown", "--chmod").and(Options{"-P": Flag, "-p": Flag}),
 			Rules: []Rule{
 				{If: namesRemotePath, Earns: Network},
-				{With: []string{"--del*", "--remove-source*"}, Earns: Destructive},
+				{If: copiesToRemote, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: Publishes},
+				{With: []string{"--del*", "--remove-source*"}, Without: []string{"-n", "--dry-run"}, Earns: Destructive},
 			},
 		},
-		{Names: []string{"plink", "pscp"}, Traits: WordOptions, Options: Options{"-pw": Password}},
-		{Names: []string{"smbclient", "rpcclient"}, Options: Options{"-U": Login, "--user": Login}, Separator: "%"},
-		{Names: []string{"ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd"}, Options: Options{"-w": Password}},
-		{Names: []string{"snmpwalk", "snmpget", "snmpset"}, Options: Options{"-c": Password, "-A": Password, "-X": Password}},
-		{Names: []string{"ab"}, Options: Options{"-A": Login, "-P": Login}},
-		{Names: []string{"ipmitool"}, Options: Options{"-P": Password}},
-		{Names: []string{"rdesktop"}, Options: Options{"-p": Password}},
-		{Names: []string{"xfreerdp", "wlfreerdp"}, Passwords: []Place{{Prefix: "/p:"}}},
-		{Names: []string{"ngrok"}, Passwords: []Place{{After: "add-authtoken"}}},
+		{Names: []string{"ssh-add"}, Rules: []Rule{{With: []string{"-d", "-D", "-e"}, Earns: Destructive}}},
+		{Names: []string{"ssh-copy-id"}, Traits: Dials, Earns: Network | Privileged},
+		{Names: []string{"mosh", "ftp", "tftp", "telnet", "ssh-keyscan"}, Traits: Dials, Earns: Network},
+		{Names: []string{"plink", "pscp", "psftp", "putty"}, Traits: WordOptions, Options: passwordsAfter("-pw"), Earns: Network},
+		{Names: []string{"lftp"}, Traits: Dials, Options: Options{"-u": Login, "--user": Login}, Separator: ",", Earns: Network},
+		{Names: []string{"ncftp", "ncftpget", "ncftpls"}, Options: passwordsAfter("-p", "-j"), Earns: Network},
+		{Names: []string{"ncftpput"}, Options: passwordsAfter("-p", "-j"), Earns: Network | Publishes},
 	}
 }
 
-func namesRemotePath(c *Call) bool {
-	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Role == Operand && strings.Contains(part.Text, ":") })
+func networkProbes() []Program {
+	return []Program{
+		{Names: []string{"ping", "ping6", "dig", "nslookup", "host", "whois", "traceroute", "tracepath", "mtr", "nmap"}, Traits: Dials, Earns: Network},
+		{Names: []string{"nsupdate"}, Options: passwordsAfter("-y"), Earns: Network},
+	}
+}
+
+// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value.
+func sendsDelete(c *Call) bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool { return strings.EqualFold(part.Text, "DELETE") })
+}
+
+// leavesMachine reports whether some operand may be a host other than this one.
+func leavesMachine(c *Call) bool {
+	loopback := []string{"localhost", "localhost:*", "localhost/*", "127.0.0.1", "127.0.0.1:*", "127.0.0.1/*", "[::1]*"}
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		address := strings.TrimPrefix(strings.TrimPrefix(part.Text, "http://"), "https://")
+		isFile := strings.HasPrefix(address, "@")
+		return part.Role == Operand && !isFile && (strings.Contains(address, "@") || !matchesAny(address, loopback))
+	})
+}
+
+func namesRemotePath(c *Call) bool { return slices.ContainsFunc(c.Parts, isRemoteOperand) }
+
+// copiesToRemote reports whether the last operand, which is the destination, is on another host.
+func copiesToRemote(c *Call) bool {
+	for i, part := range slices.Backward(c.Parts) {
+		if part.Role == Operand {
+			hasSource := slices.ContainsFunc(c.Parts[:i], func(p Part) bool { return p.Role == Operand })
+			return hasSource && isRemoteOperand(part)
+		}
+	}
+	return false
+}
+
+// isRemoteOperand is true of host:path. A slash before the colon makes it a local path.
+func isRemoteOperand(part Part) bool {
+	host, _, found := strings.Cut(part.Text, ":")
+	return part.Role == Operand && found && !strings.Contains(host, "/")
 }
