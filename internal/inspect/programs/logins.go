@@ -30,7 +30,7 @@ func directoryClients() []Program {
 
 // deviceClients log in to hardware and to remote desktops.
 func deviceClients() []Program {
-	snmp := passwordsAfter("-c", "-A", "-X")
+	snmp := passwordsAfter("-c", "-A", "-X").and(valued("-v", "-a", "-x", "-l", "-u", "-m", "-M", "-O", "-C", "-I", "-L"))
 	return []Program{
 		{
 			Names: []string{

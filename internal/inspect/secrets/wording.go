@@ -27,8 +27,10 @@ func isWording(text string, s Span) bool {
 		return false // a string, or a part of an address
 	case strings.HasSuffix(lead, "="):
 		return isIdentifier(value) && isOneOf(byteAt(text, s.End), ",)") // a call's named argument
+	case followsOption(lead):
+		return slices.Contains(smallWords, value)
 	}
-	saidOutright := strings.HasSuffix(lead, " is ") || followsOption(lead) && !slices.Contains(smallWords, value)
+	saidOutright := strings.HasSuffix(lead, " is ")
 	return !saidOutright && !endsLineAsPassword(text, s)
 }
 
