@@ -1,31 +1,124 @@
 package programs
 
-// files are the programs that work on files and on text.
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// files are the programs that list, move, pack and remove files.
 func files() []Program {
-	recursive := Rule{With: []string{"-R"}, Earns: Destructive}
+	recursive := Rule{With: []string{"-R", "--rec*"}, Earns: Destructive}
+	ofSystem := Rule{If: namesSystemFolder, Earns: Destructive}
+	ontoDisk := Rule{If: endsWithDisk, Earns: Destructive}
+	target := valued("-t", "--target-directory", "-S", "--suffix")
 	return []Program{
-		{Names: []string{"rm", "rmdir", "unlink", "shred", "truncate"}, Traits: TakesPaths, Earns: Destructive},
-		{Names: []string{"cp", "mv", "install", "tee"}, Traits: TakesPaths | WritesOperands},
-		{Names: []string{"ln", "ls", "tar"}, Traits: TakesPaths},
+		{
+			Names:  []string{"rm", "rmdir", "unlink", "shred", "truncate", "srm", "wipe", "rimraf", "trash", "trash-put", "trash-empty", "trash-rm"},
+			Traits: TakesPaths,
+			Rules:  []Rule{{If: doesMoreThanDescribeItself, Earns: Destructive}},
+		},
+		{
+			Names:   []string{"cp", "install"},
+			Traits:  TakesPaths | WritesOperands,
+			Options: target,
+			Rules:   []Rule{ontoDisk, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
+		},
+		{
+			Names:   []string{"mv"},
+			Traits:  TakesPaths | WritesOperands,
+			Options: target,
+			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}},
+		},
+		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{If: namesRawDisk, Earns: Destructive}}},
+		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands},
+		{Names: []string{"tar"}, Traits: TakesPaths, Rules: []Rule{{With: []string{"--remove-files", "--delete", "--recursive-unlink"}, Earns: Destructive}}},
 		{Names: []string{"touch", "mkdir"}, Traits: TakesPaths | NeverStores},
-		{Names: []string{"cat"}, Traits: TakesPaths | Relays},
+		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Traits: TakesPaths, Earns: Reads},
+		{Names: []string{"tree"}, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
+		{Names: []string{"test", "["}, Earns: Reads},
+		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Traits: TakesText},
 		{Names: []string{"dd"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, Earns: Destructive}}},
-		{Names: []string{"chmod"}, Traits: TakesPaths, Rules: []Rule{recursive, {Words: []string{"u+s*", "g+s*", "+s*", "475*", "275*"}, Earns: Privileged}}},
-		{Names: []string{"chown", "chgrp"}, Traits: TakesPaths, Rules: []Rule{recursive, {Words: []string{"root*"}, Earns: Privileged}}},
+		{
+			Names:  []string{"chmod"},
+			Traits: TakesPaths,
+			Rules:  []Rule{recursive, ofSystem, {If: setsIdentityBit, Earns: Privileged}},
+		},
+		{
+			Names:  []string{"chown", "chgrp"},
+			Traits: TakesPaths,
+			Rules:  []Rule{recursive, ofSystem, {Words: []string{"root", "root:*", "root.*", "0:*"}, Earns: Privileged}},
+		},
 		{
 			Names:   []string{"find"},
 			Traits:  TakesPaths | WordOptions,
 			Options: Options{"-exec": Action, "-execdir": Action, "-ok": Action, "-okdir": Action},
 			Runs:    Actions,
-			Rules:   []Rule{{Words: []string{"-delete"}, Earns: Destructive}},
+			Rules: []Rule{
+				{Words: []string{"-delete"}, Earns: Destructive},
+				{Without: []string{"-exec*", "-ok*", "-fprint*", "-fls"}, Earns: Reads},
+			},
 		},
 		{Names: []string{"7z", "7za", "7zz", "rar", "unrar"}, Options: Options{"-p": Password | Glued}},
 		{Names: []string{"zip", "unzip"}, Options: Options{"-P": Password}},
-		{Names: []string{"base64"}, Traits: Relays},
-		{Names: []string{"tr"}, Traits: TakesText | Relays},
-		{Names: []string{"cut", "expr"}, Traits: TakesText},
-		{Names: []string{"grep", "egrep", "rg"}, Traits: PatternFirst | NeverStores},
-		{Names: []string{"sed"}, Traits: PatternFirst, Options: Options{"-f": ScriptFile, "--file": ScriptFile}},
-		{Names: []string{"jq"}, Traits: PatternFirst, Options: Options{"-f": ScriptFile | Detached, "--from-file": ScriptFile}},
 	}
+}
+
+func doesMoreThanDescribeItself(c *Call) bool {
+	return len(c.Args) != 2 || c.Args[1] != "--help" && c.Args[1] != "--version"
+}
+
+// operandTexts returns the operands as typed.
+func (c *Call) operandTexts() []string {
+	var texts []string
+	for _, part := range c.Parts {
+		if part.Role == Operand {
+			texts = append(texts, part.Text)
+		}
+	}
+	return texts
+}
+
+// isRawDisk is true of a device that holds a file system, or the machine's memory.
+func isRawDisk(name string) bool {
+	device, ok := strings.CutPrefix(name, "/dev/")
+	return ok && matchesAny(device, []string{"sd*", "hd*", "vd*", "xvd*", "nvme*", "mmcblk*", "disk*", "rdisk*", "md*", "dm-*", "mapper/*", "loop*", "mem", "kmem"})
+}
+
+func namesRawDisk(c *Call) bool { return slices.ContainsFunc(c.Args[1:c.End], isRawDisk) }
+
+func endsWithDisk(c *Call) bool { return isRawDisk(c.Args[c.End-1]) }
+
+func endsWithDevice(c *Call) bool { return path.Dir(c.Args[c.End-1]) == "/dev" || endsWithDisk(c) }
+
+func copiesEmptiness(c *Call) bool { return !endsWithDevice(c) }
+
+// isSystemFolder is true of the root, a home, a folder that the system needs, and all that one of them holds.
+func isSystemFolder(name string) bool {
+	switch path.Clean(strings.TrimSuffix(name, "*")) {
+	case "/", "~", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/root", "/sbin", "/usr", "/usr/bin", "/usr/lib", "/var",
+		"/Applications", "/Library", "/System", "/Users":
+		return true
+	}
+	return false
+}
+
+func namesSystemFolder(c *Call) bool { return slices.ContainsFunc(c.operandTexts(), isSystemFolder) }
+
+func movesSystemFolder(c *Call) bool {
+	sources := c.operandTexts()
+	if len(sources) > 0 && !c.hasNamed([]string{"-t", "--target-directory"}) {
+		sources = sources[:len(sources)-1]
+	}
+	return slices.ContainsFunc(sources, isSystemFolder)
+}
+
+// setsIdentityBit is true of a mode that makes a program run as its owner or its group.
+func setsIdentityBit(c *Call) bool {
+	mode, _ := c.FirstOperand()
+	if strings.Trim(mode.Text, "01234567") == "" {
+		digits := strings.TrimLeft(mode.Text, "0")
+		return len(digits) == 4 && digits[0] >= '2'
+	}
+	return strings.Trim(mode.Text, "ugoa+-=,rwxXst") == "" && matchesAny(mode.Text, []string{"*+*s*", "*=*s*"})
 }

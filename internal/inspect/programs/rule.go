@@ -17,6 +17,9 @@ const (
 	Installs
 	Network
 
+	// Reads earns no hint. It says that the files which the command names stay as they are.
+	Reads
+
 	downloadsPackages = Installs | Network
 )
 
@@ -30,8 +33,14 @@ type Rule struct {
 	Earns   Effects
 }
 
-// Effects returns what the program, its verbs and their rules earn.
-func (c *Call) Effects() Effects {
+// Effects returns what earns a hint: by the table, or by the general rules where it is silent.
+func (c *Call) Effects() Effects { return c.listedEffects()&^Reads | c.guessedEffects() }
+
+// OnlyReads reports whether the call is known to leave the files that it names as they are.
+func (c *Call) OnlyReads() bool { return c.listedEffects() == Reads }
+
+// listedEffects returns what the program, its verbs and their rules earn.
+func (c *Call) listedEffects() Effects {
 	effects := c.Program.effects(c)
 	for _, verb := range c.Verbs {
 		effects |= verb.effects(c)

@@ -8,7 +8,7 @@ import (
 
 // table lists every entry. It is built on first use, so that a hook's start-up pays nothing for it.
 func table() []Program {
-	return slices.Concat(builtins(), cloud(), containers(), credentials(), databases(), files(), git(),
+	return slices.Concat(builtins(), cloud(), containers(), credentials(), databases(), files(), filters(), git(),
 		interpreters(), network(), packages(), system(), wrappers())
 }
 

@@ -1,6 +1,8 @@
 package risk
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
@@ -10,17 +12,17 @@ import (
 // OfScript judges every command in a script, and counts its segments. Code that
 // did not parse is skimmed, so that a syntax error hides no hint.
 func OfScript(s *shell.Script, place Place) (hints Hints, segments int) {
-	directory := place.Directory
+	l := newLocator(place)
 	hints = ofQueries(s) | ofDownloads(s)
 	for _, c := range s.Commands {
-		hints |= ofEffects(c.Call.Effects()) | ofArguments(&c.Call, directory)
+		hints |= l.ofCommand(c)
 	}
 	for _, f := range s.Files {
-		hints |= ofRedirect(f, directory)
+		hints |= l.ofRedirect(f)
 	}
 	segments = s.Segments
 	for _, text := range s.Unparsed {
-		skimmed, count := ofUnparsed(text.S, directory)
+		skimmed, count := l.ofUnparsed(text.S)
 		hints |= skimmed
 		segments += count
 	}
@@ -64,12 +66,12 @@ func ofDownloads(s *shell.Script) Hints {
 	return 0
 }
 
-func ofUnparsed(text, directory string) (hints Hints, segments int) {
+func (l *locator) ofUnparsed(text string) (hints Hints, segments int) {
 	hints = Unparsed
 	afterDownload := false
 	for call := range shell.Skim(text) {
 		segments++
-		hints |= ofEffects(call.Effects()) | ofArguments(call, directory)
+		hints |= l.ofCommand(&shell.Command{Call: *call})
 		mayBeShell := strings.HasSuffix(call.Args[0], "sh")
 		hints |= when(afterDownload && mayBeShell, RemoteCode)
 		if call.Wraps == nil {
@@ -98,43 +100,40 @@ func ofEffects(effects programs.Effects) Hints {
 		when(effects&programs.Network != 0, Network)
 }
 
-func ofRedirect(f shell.File, directory string) Hints {
-	target := f.Path.S
-	if strings.HasPrefix(target, "/dev/tcp/") || strings.HasPrefix(target, "/dev/udp/") {
-		return Network
+// ofCommand judges one command, apart from what it wraps.
+func (l *locator) ofCommand(c *shell.Command) Hints {
+	effects := c.Call.Effects()
+	if effects&programs.Network != 0 && staysOnLoopback(&c.Call) {
+		effects &^= programs.Network
 	}
-	device := strings.HasPrefix(target, "/dev/") && !harmlessDevice(target)
-	return OfPath(target, Place{Directory: directory}) | when(f.Written && device, Destructive)
-}
-
-// ofArguments judges each argument that may be a path.
-func ofArguments(call *programs.Call, directory string) Hints {
-	if call.Has(programs.TakesText) {
-		return 0
+	hints := ofEffects(effects) | ofForeign(c) | l.ofArguments(c)
+	if c.Dir.Path != "" {
+		hints |= l.judge(".", c.Dir, onlyRead)
 	}
-	var hints Hints
-	patternFollows := call.Has(programs.PatternFirst)
-	for _, arg := range call.Args[1:] {
-		named := strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "if=") || strings.HasPrefix(arg, "of=")
-		switch {
-		case named:
-			_, value, _ := strings.Cut(arg, "=")
-			hints |= ofArgument(value, directory)
-		case patternFollows:
-			patternFollows = false
-		default:
-			hints |= ofArgument(arg, directory)
-		}
+	if program := c.Call.Args[0]; strings.HasPrefix(program, "../") {
+		hints |= l.judge(program, c.Dir, onlyRead)
 	}
 	return hints
 }
 
-func ofArgument(arg, directory string) Hints {
-	switch {
-	case strings.Contains(arg, "://"), strings.Contains(arg, "\n"):
-		return 0
-	case strings.HasPrefix(arg, "\xff/"): // a variable, such as $HOME, leads the path
-		return when(Sensitive(arg), SensitivePath)
+func (l *locator) ofRedirect(f shell.File) Hints {
+	target := f.Path.S
+	if strings.HasPrefix(target, "/dev/tcp/") || strings.HasPrefix(target, "/dev/udp/") {
+		return when(!isLoopback(target[len("/dev/tcp/"):]), Network)
 	}
-	return OfPath(strings.TrimPrefix(arg, "@"), Place{Directory: directory})
+	if !f.Written {
+		return l.judge(target, f.Dir, onlyRead)
+	}
+	return l.judge(target, f.Dir, mayChange) | when(breaksWhenWritten(target), Destructive)
+}
+
+// breaksWhenWritten is true of devices, the kernel's triggers, the list of users and git's own records.
+func breaksWhenWritten(name string) bool {
+	name = path.Clean(name)
+	if strings.HasPrefix(name, "/dev/") {
+		return !harmlessDevice(name) && !strings.HasPrefix(name, "/dev/shm/")
+	}
+	return slices.Contains([]string{"/proc/sysrq-trigger", "/etc/passwd", "/etc/shadow", "/etc/sudoers", "/etc/fstab"}, name) ||
+		strings.HasPrefix(name, "/boot/") ||
+		containsAny("/"+name, "/.git/objects/", "/.git/refs/", "/.git/HEAD", "/.git/index", "/.git/packed-refs")
 }

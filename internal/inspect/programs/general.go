@@ -1,0 +1,130 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxVerbs is how many leading operands of an unknown program may be verbs, as in "tool db user delete".
+const maxVerbs = 3
+
+// guessedEffects judges a call that the table says nothing about, by the words that most tools share.
+func (c *Call) guessedEffects() Effects {
+	count := c.possibleVerbs()
+	if count == 0 {
+		return 0
+	}
+	effects := c.effectsOfVerbs(count)
+	if c.Program == &unknown && namesRawDisk(c) {
+		effects |= Destructive
+	}
+	if effects != 0 && c.onlyRehearses() {
+		return 0
+	}
+	return effects
+}
+
+// possibleVerbs says how many of the leading operands may be verbs that the table lacks.
+func (c *Call) possibleVerbs() int {
+	const operandsAreData = TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables
+	entry := c.Innermost()
+	switch {
+	case c.Wraps != nil, c.Has(operandsAreData), entry.Earns&Reads != 0:
+		return 0
+	case len(c.Verbs) > 0:
+		if slices.Contains(entry.Names, "run") {
+			return 1 // the name of a task
+		}
+		return 0
+	case entry.Verbs != nil:
+		return 1
+	case entry.Rules != nil, entry.Runs != Nothing:
+		return 0
+	}
+	return maxVerbs
+}
+
+// effectsOfVerbs returns the effects of the first operand that has any, among so many.
+func (c *Call) effectsOfVerbs(count int) Effects {
+	var effects Effects
+	for i, part := range c.Parts {
+		if part.Role != Operand {
+			continue
+		}
+		// A word after an unknown option may be its value.
+		mayBeValue := i > 0 && c.Parts[i-1].Role == Option && c.Parts[i-1].Kind == 0
+		if !isVerbLike(part.Text) {
+			if mayBeValue {
+				continue
+			}
+			break
+		}
+		earned, harmless := judgeVerb(part.Text)
+		switch {
+		case harmless:
+			return 0 // also after a word such as release, which was then a noun
+		case earned == Destructive && !mayBeValue:
+			return earned
+		case earned == Publishes && mayBeValue: // as in --profile release
+		case earned != 0:
+			effects = earned
+		}
+		if !mayBeValue && part.Text != "run" {
+			count--
+		}
+		if count == 0 {
+			break
+		}
+	}
+	return effects
+}
+
+// isVerbLike is false of paths, patterns and prose.
+func isVerbLike(word string) bool {
+	for i := range len(word) {
+		if !isAlphanumeric(word[i]) && !isVerbSeparator(rune(word[i])) {
+			return false
+		}
+	}
+	return word != ""
+}
+
+func isVerbSeparator(r rune) bool { return r == ':' || r == '-' || r == '_' }
+
+// judgeVerb reads a word such as destroy, db:reset or delete-user. It is harmless
+// if a piece says that it only looks or builds, as in test:delete or release-notes.
+func judgeVerb(word string) (effects Effects, harmless bool) {
+	for piece := range strings.FieldsFuncSeq(strings.ToLower(word), isVerbSeparator) {
+		switch piece {
+		case "delete", "del", "destroy", "purge", "drop", "dropdb", "wipe", "terminate", "erase", "remove", "rm", "prune", "truncate",
+			"reset", "nuke", "teardown", "undeploy", "unpublish", "revoke", "flush", "flushall", "flushdb", "rollback":
+			return Destructive, false
+		case "publish", "deploy", "redeploy", "release", "promote", "push", "upload":
+			effects = Publishes
+		case "help", "list", "ls", "get", "show", "view", "describe", "status", "info", "inspect", "log", "logs", "search", "find", "diff",
+			"plan", "check", "lint", "validate", "verify", "explain", "history", "notes", "dry", "download":
+			return 0, true
+		case "test", "build":
+			if effects == 0 { // "deploy:test" deploys, and "test:deploy" tests
+				return 0, true
+			}
+		}
+	}
+	return effects, false
+}
+
+// onlyRehearses is true if an option makes the call describe what it would do.
+func (c *Call) onlyRehearses() bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		if part.Role != Option {
+			return false
+		}
+		switch c.Args[part.Arg] {
+		case "--help", "-help", "--dry-run", "--dryrun", "-dry-run", "--dry-run=true", "--dry-run=client", "--dry-run=server", "--just-print":
+			return true
+		case "-h", "--version": // with a value, they name a host and a version
+			return part.Arg == c.End-1
+		}
+		return false
+	})
+}

@@ -1,0 +1,52 @@
+package risk
+
+import (
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/shell"
+)
+
+// ofForeign judges the code in another language that a command is given. That code is
+// not parsed, so only well-known calls and the commands that it quotes are found.
+func ofForeign(c *shell.Command) Hints {
+	var hints Hints
+	for _, code := range c.Foreign {
+		if c.Call.Program.Runs == programs.AnyArgument && !startsCommands(code.S) {
+			continue // an awk program that only filters is as plain as a grep
+		}
+		hints |= InlineCode | when(removesFiles(code.S), Destructive)
+		if startsCommands(code.S) {
+			hints |= ofQuotedCommands(code.S)
+		}
+	}
+	return hints
+}
+
+func containsAny(code string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(code, piece) })
+}
+
+func startsCommands(code string) bool {
+	return containsAny(code, "system(", "system ", "popen", "subprocess", "child_process", "exec(", "execSync(", "execute(", "shell script", "| getline")
+}
+
+func removesFiles(code string) bool {
+	return containsAny(code, "rmtree", "os.remove(", "unlink(", "rmdir(", "rmSync(", "unlinkSync(", "rmdirSync(", "fs.rm(",
+		"FileUtils.rm", "File.delete", "Deno.remove")
+}
+
+// ofQuotedCommands skims code as if each quotation were a command. A list such as ["rm", "a"] is one too.
+func ofQuotedCommands(code string) Hints {
+	joined := strings.NewReplacer(`", "`, " ", `','`, " ", `', '`, " ", `","`, " ").Replace(code)
+	var effects programs.Effects
+	for piece := range strings.FieldsFuncSeq(joined, func(r rune) bool { return r == '"' || r == '\'' }) {
+		for call := range shell.Skim(piece) {
+			if call.Program.Names != nil && len(call.Args) > 1 {
+				effects |= call.Effects()
+			}
+		}
+	}
+	return ofEffects(effects)
+}
