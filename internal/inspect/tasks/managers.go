@@ -10,7 +10,7 @@ import (
 
 // Options that do not change which script runs.
 const (
-	quietOptions   = "-s --silent -q --quiet --verbose --if-present --color --no-color --no-progress --foreground-scripts"
+	quietOptions   = "-s --silent -q --quiet --verbose --if-present --color --no-color --no-progress --foreground-scripts --bun"
 	installOptions = "--no-audit --no-fund --legacy-peer-deps --prefer-offline --offline --force --no-save --production --no-git-tag-version --provenance"
 	valuedOptions  = "--loglevel --reporter --omit --include --access --tag --otp --registry"
 )
@@ -109,7 +109,7 @@ func managerRequest(manager string, args []shell.Word) (request, bool) {
 	case !sawRun && manager == "pnpm":
 		args = withTestAlias(args)
 	}
-	asked.optional = !sawRun && !isOneOf(args[0].S, "test start")
+	asked.optional = !sawRun && !isOneOf(args[0].S, "test start") && !strings.Contains(name, ":")
 	asked.unsure = asked.unsure || asked.noHooks || maySelectPackages(args[1:])
 	if len(args) > 1 && args[1].S == "--" {
 		args = slices.Concat(args[:1], args[2:])

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"iter"
 	"path"
 	"strings"
 
@@ -19,6 +20,7 @@ const byteOrderMark = "\ufeff"
 type manifest struct {
 	Scripts        map[string]string `json:"-"`
 	PackageManager string            `json:"packageManager"`
+	Workspaces     jsontext.Value    `json:"workspaces"`
 
 	Entries map[string]jsontext.Value `json:"scripts"` // those that are no string are no script
 }
@@ -31,7 +33,7 @@ func parseManifest(content []byte) (manifest, error) {
 	}
 	for name, entry := range parsed.Entries {
 		var text string
-		if json.Unmarshal(entry, &text) == nil && text != "" {
+		if json.Unmarshal(entry, &text) == nil {
 			parsed.Scripts[name] = text
 		}
 	}
@@ -40,10 +42,10 @@ func parseManifest(content []byte) (manifest, error) {
 
 // nearestManifest returns the folder and the content of the package.json that a manager would use, or else a gap.
 func (p Place) nearestManifest(asked request, directory string) (string, []byte, project.Gap) {
-	for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
-		content, err := p.Files.Read(path.Join(directory, "package.json"))
+	for folder := range p.upFrom(directory) {
+		content, err := p.Files.Read(path.Join(folder, "package.json"))
 		if err == nil {
-			return directory, content, ""
+			return folder, content, ""
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			return "", nil, project.Unreadable
@@ -53,7 +55,7 @@ func (p Place) nearestManifest(asked request, directory string) (string, []byte,
 		}
 		// Some managers stop their search at these.
 		for _, marker := range []string{"node_modules", "package.yaml", "package.json5", "pnpm-workspace.yaml"} {
-			if !p.isAbsent(path.Join(directory, marker)) {
+			if !p.isAbsent(path.Join(folder, marker)) {
 				return "", nil, project.Undetermined
 			}
 		}
@@ -74,20 +76,40 @@ func settingsFiles(manager string) []string {
 	return nil
 }
 
-// hasSettings reports whether a file between a directory and the root may choose another package, shell or set of scripts.
-func (p Place) hasSettings(manager, directory string) bool {
-	for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
+// A steering says how far a project's settings files decide what a manager runs.
+type steering int
+
+const (
+	notSteered   steering = iota
+	maybeSteered          // a file was not read, as .npmrc never is, since it holds tokens
+	steered               // a file chooses another package, shell or set of scripts
+)
+
+// steeringOf looks at the settings files between a directory and the root.
+func (p Place) steeringOf(manager, directory string) steering {
+	found := notSteered
+	for folder := range p.upFrom(directory) {
 		for _, name := range settingsFiles(manager) {
-			content, err := p.Files.Read(path.Join(directory, name))
-			if errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			if err != nil || steersScripts(string(content)) {
-				return true
+			content, err := p.Files.Read(path.Join(folder, name))
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				found = maybeSteered
+			case steersScripts(string(content)):
+				return steered
 			}
 		}
 	}
-	return false
+	return found
+}
+
+// upFrom yields a directory of the project, and those above it as far as the root.
+func (p Place) upFrom(directory string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for project.Within(directory, p.Root) && directory != "/" && yield(directory) {
+			directory = path.Dir(directory)
+		}
+	}
 }
 
 func steersScripts(settings string) bool {
@@ -116,8 +138,9 @@ func (p Place) runsHooks(manager, directory string, parsed manifest) bool {
 		if version, pinned := strings.CutPrefix(parsed.PackageManager, "yarn@"); pinned {
 			return strings.HasPrefix(version, "1.")
 		}
-		for ; project.Within(directory, p.Root) && directory != "/"; directory = path.Dir(directory) {
-			if content, _ := p.Files.Read(path.Join(directory, ".yarnrc.yml")); bytes.Contains(content, []byte("yarnPath:")) {
+		for folder := range p.upFrom(directory) {
+			content, _ := p.Files.Read(path.Join(folder, ".yarnrc.yml"))
+			if bytes.Contains(content, []byte("yarnPath:")) {
 				return false
 			}
 		}

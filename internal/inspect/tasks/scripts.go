@@ -41,19 +41,42 @@ func (p Place) packageTasks(asked request, directory string) []project.Task {
 		c.addScript(asked, c.task.Name)
 	}
 	switch {
-	case len(c.task.Steps) == 0 && len(c.task.Gaps) > 0:
+	case len(c.task.Steps) > 0:
+	case len(c.task.Gaps) > 0:
 		c.task.Gaps = []project.Gap{project.Unreadable} // too long to show
-	case len(c.task.Steps) == 0 && (asked.optional || asked.lifecycle):
+	case asked.lifecycle:
 		return nil
-	case p.hasSettings(asked.runner, directory):
-		c.task.Steps = nil
-		c.task.Gaps = []project.Gap{project.Settings}
-	case len(c.task.Steps) == 0:
+	case parsed.hasFallback(c.task.Name):
+		addGap(&c.task, project.Undetermined)
+	case asked.optional:
+		return nil
+	default:
 		addGap(&c.task, project.Undefined)
-	case asked.lifecycle && !isOneOf(c.task.Name, "publish pack version"):
+	}
+	if asked.lifecycle && !isOneOf(c.task.Name, "publish pack version") {
 		addGap(&c.task, project.Calls) // the scripts of its dependencies
 	}
+	if !c.heedSettings(asked.runner, directory) {
+		c.task.Steps = nil
+		c.task.Gaps = []project.Gap{project.Settings}
+	}
 	return []project.Task{c.task}
+}
+
+// hasFallback reports whether a manager may run something for a script that is missing or empty.
+func (m manifest) hasFallback(name string) bool {
+	return isOneOf(name, "start restart") || m.Scripts["pre"+name] != "" || m.Scripts["post"+name] != ""
+}
+
+// heedSettings notes settings that were not read, and reports whether the manifest's scripts are still the ones that run.
+func (c *collector) heedSettings(manager, directory string) bool {
+	found := c.place.steeringOf(manager, directory)
+	if found != maybeSteered {
+		return found == notSteered
+	}
+	addGap(&c.task, project.Settings)
+	// At the root of a workspace, a setting can select any of its packages.
+	return c.manifest.Workspaces == nil && c.place.isAbsent(path.Join(c.task.Directory, "pnpm-workspace.yaml"))
 }
 
 // addScript adds a script between its hooks, and reports whether it is defined.
@@ -111,7 +134,7 @@ func (c *collector) follow(script *shell.Script, index int) bool {
 		return false
 	}
 	if mayChange(script, index, "package.json") {
-		addGap(&c.task, project.Changeable)
+		return false
 	}
 	if names, complete, ok := listedScripts(command, slices.Sorted(maps.Keys(c.manifest.Scripts))); ok {
 		for _, name := range names {
@@ -120,10 +143,10 @@ func (c *collector) follow(script *shell.Script, index int) bool {
 		return complete
 	}
 	isPlain := !asked.unsure && !asked.lifecycle && asked.directory == "" && isOneOf(asked.runner, "npm pnpm yarn bun")
-	if !isPlain || c.place.hasSettings(asked.runner, c.task.Directory) {
+	if !isPlain || !c.heedSettings(asked.runner, c.task.Directory) {
 		return false
 	}
-	return c.addScript(asked, asked.names[0]) || asked.optional
+	return c.addScript(asked, asked.names[0]) || asked.optional && !c.manifest.hasFallback(asked.names[0])
 }
 
 func startsRunner(word shell.Word) bool {

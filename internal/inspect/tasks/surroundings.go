@@ -39,11 +39,18 @@ func mayChange(script *shell.Script, index int, name string) bool {
 	}
 	named := func(word shell.Word) bool { return mayName(word, name) }
 	return slices.ContainsFunc(script.Commands[:index], func(earlier *shell.Command) bool {
-		if isOneOf(earlier.Name, "cat head tail grep rg jq ls wc stat file diff test [ echo printf cd") {
+		if onlyReads(earlier) {
 			return false
 		}
 		return replacesFiles(earlier) || slices.ContainsFunc(earlier.Args, named) || slices.ContainsFunc(earlier.Foreign, named)
 	})
+}
+
+func onlyReads(command *shell.Command) bool {
+	if command.Name == "git" && len(command.Args) > 1 {
+		return isOneOf(command.Args[1].S, "add status diff log show")
+	}
+	return isOneOf(command.Name, "cat head tail grep rg jq ls wc stat file diff test [ echo printf cd")
 }
 
 // mayName reports whether a word holds a file's name, or that of a file which a runner would prefer or obey.
@@ -66,8 +73,10 @@ func mayName(word shell.Word, name string) bool {
 func replacesFiles(command *shell.Command) bool {
 	var verbs string
 	switch command.Name {
-	case "patch", "tar", "unzip", "7z", "cpio", "rsync", "scp", "cp", "mv", "ln", "cmake", "configure":
+	case "patch", "tar", "unzip", "7z", "cpio", "rsync", "scp", "mv", "ln", "cmake", "configure":
 		return true
+	case "cp": // without options, it copies only the files that it names
+		return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return strings.HasPrefix(word.S, "-") || !isLiteral(word) })
 	case "git", "gh", "glab", "hg", "svn", "jj":
 		verbs = "checkout co switch pull merge rebase reset restore stash apply am cherry-pick revert clone update up bisect submodule worktree"
 	case "npm", "pnpm", "yarn", "bun":

@@ -73,7 +73,8 @@ func Find(script *shell.Script, place Place) []project.Task {
 		for _, task := range place.resolve(asked, command.Dir) {
 			task.Command = index
 			if task.File != "" && mayChange(script, index, path.Base(task.File)) {
-				addGap(&task, project.Changeable)
+				task.Steps = nil
+				task.Gaps = []project.Gap{project.Changeable}
 			}
 			found = append(found, task)
 		}
