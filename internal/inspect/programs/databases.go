@@ -5,50 +5,120 @@ import (
 	"strings"
 )
 
-// databases are the clients and tools of databases and queues.
+// databases are the clients and tools of databases.
 func databases() []Program {
-	queries := []Rule{
-		{If: erasesData, Earns: Destructive},
-		{Words: []string{"-h*", "--host*", "postgres*", "mongodb*", "redis://*"}, Earns: Network},
+	return slices.Concat(postgresTools(), mysqlTools(), otherSQLClients(), documentStores(), keyValueStores())
+}
+
+// queryRules are for a client whose arguments may hold statements.
+func queryRules(more ...Rule) []Rule {
+	return append(more,
+		Rule{If: erasesData, Earns: Destructive},
+		Rule{Words: []string{"-h*", "--host*", "postgres://*", "postgresql://*", "mongodb*://*", "redis*://*"}, Earns: Network},
+	)
+}
+
+func erasesData(c *Call) bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Role != Option && Erases(part.Text) })
+}
+
+func postgresTools() []Program {
+	// -W and --password only force a prompt.
+	connection := func() Options {
+		return valued("-d", "-h", "-p", "-U", "--dbname", "--host", "--port", "--username").
+			and(Options{"-W": Flag, "--password": Flag, "-w": Flag, "--no-password": Flag})
 	}
-	mysql := valued("-u", "-h", "-P", "-D", "-e").and(Options{"-p": Password | Glued})
-	password := Options{"-p": Password | Optional}
-	redisPasswords := []Place{{After: "auth"}, {Prefix: ">"}} // ACL SETUSER takes >password
+	common := connection()
 	return []Program{
 		{
-			Names:   []string{"psql"},
+			Names:   []string{"psql", "pgcli"},
 			Traits:  Queries | Client,
-			Options: valued("-c", "-d", "-h", "-p", "-U").and(Options{"-f": ScriptFile, "--file": ScriptFile}),
-			Rules:   queries,
+			Options: connection().and(Options{"-c": Value, "--command": Value, "-f": ScriptFile, "--file": ScriptFile}),
+			Rules:   queryRules(),
 		},
-		{Names: []string{"dropdb"}, Earns: Destructive},
-		{Names: []string{"mysql", "mariadb"}, Traits: Queries, Options: mysql, Rules: queries},
-		{Names: []string{"mysqladmin", "mariadb-admin"}, Options: Options{"-p": Password | Glued}, Passwords: []Place{{After: "password"}}},
-		{Names: []string{"mysqldump", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlpump", "mysqlsh", "mariadb-dump"}, Options: Options{"-p": Password | Glued}},
-		{Names: []string{"sqlite3", "clickhouse-client"}, Traits: Queries, Rules: queries},
-		{Names: []string{"sqlcmd"}, Traits: Queries, Options: Options{"-P": Password | Optional}, Rules: queries},
-		{Names: []string{"bcp", "isql", "tsql"}, Options: Options{"-P": Password | Optional}},
-		{Names: []string{"sqlplus"}, Traits: InlineLogin},
-		{Names: []string{"mongo", "mongosh"}, Traits: Queries, Options: password, Rules: queries},
-		{Names: []string{"mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell", "beeline", "rabbitmqadmin"}, Options: password},
-		{Names: []string{"redis-cli", "valkey-cli"}, Traits: Queries, Options: Options{"-a": Password}, Passwords: redisPasswords, Rules: queries},
-		{Names: []string{"redis-benchmark"}, Options: Options{"-a": Password}},
-		{Names: []string{"etcdctl"}, Options: Options{"--user": Login}},
-		{Names: []string{"rabbitmqctl"}, Passwords: []Place{{After: "add_user", Skip: 1}, {After: "change_password", Skip: 1}}},
-		{Names: []string{"mosquitto_pub", "mosquitto_sub"}, Options: Options{"-P": Password}},
+		{Names: []string{"dropdb", "dropuser", "pg_dropcluster"}, Options: common, Earns: Destructive},
+		{Names: []string{"pg_restore"}, Options: common, Rules: []Rule{erasesWith("-c", "--clean").barring("-l", "--list", "-f", "--file")}},
+		{Names: []string{"pg_dump", "pg_dumpall", "pg_basebackup", "pg_receivewal", "pg_recvlogical", "pg_amcheck", "createdb", "createuser", "vacuumdb", "reindexdb", "clusterdb"}, Options: common},
+		{Names: []string{"pg_resetwal", "pg_rewind", "pg_archivecleanup"}, Rules: []Rule{erasesWithout("-n", "--dry-run", "-V", "--version")}},
+		{Names: []string{"pg_ctl", "pg_ctlcluster"}, Rules: []Rule{erasesOnWord("stop", "kill")}},
+		{Names: []string{"pgbench"}, Rules: []Rule{erasesWith("-i", "--initialize")}},
 	}
 }
 
-func erasesData(c *Call) bool { return slices.ContainsFunc(c.Args[1:], Erases) }
-
-// Erases reports whether a database statement removes data.
-func Erases(statement string) bool {
-	keywords := []string{"DROP", "TRUNCATE", "DELETE", "FLUSHALL", "FLUSHDB"}
-	for part := range strings.SplitSeq(statement, ";") {
-		first, _, _ := strings.Cut(strings.TrimSpace(part), " ")
-		if slices.ContainsFunc(keywords, func(keyword string) bool { return strings.EqualFold(first, keyword) }) {
-			return true
-		}
+func mysqlTools() []Program {
+	// The password is never the next argument: without one attached, they prompt.
+	options := valued("-u", "-h", "-P", "-D", "-e", "--execute").and(Options{"-p": Password | Glued})
+	password := Options{"-p": Password | Glued}
+	return []Program{
+		{Names: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, Traits: Queries, Options: options, Rules: queryRules()},
+		{
+			Names:     []string{"mysqladmin", "mariadb-admin"},
+			Options:   password,
+			Passwords: []Place{{After: "password"}},
+			Rules:     []Rule{erasesOnWord("drop", "shutdown", "kill")},
+		},
+		{Names: []string{"mysqlimport", "mariadb-import"}, Options: options, Rules: []Rule{erasesWith("-d", "-D", "--delete", "-r", "--replace")}},
+		{Names: []string{"mysqldump", "mysqlcheck", "mysqlshow", "mysqlpump", "mariadb-dump", "mariadb-check", "mariadb-show"}, Options: password},
 	}
-	return false
+}
+
+func otherSQLClients() []Program {
+	queries := queryRules()
+	return []Program{
+		{
+			Names:  []string{"sqlite3", "sqlite", "litecli", "duckdb"},
+			Traits: Queries,
+			Rules:  []Rule{{If: erasesData, Without: []string{"-readonly", "--readonly"}, Earns: Destructive}, erasesOnWord(".restore *")},
+		},
+		{Names: []string{"clickhouse-client", "clickhouse", "cockroach", "usql", "snowsql", "trino", "presto", "spark-sql", "hive"}, Traits: Queries, Rules: queries},
+		{Names: []string{"sqlite-utils"}, Rules: []Rule{erasesOn("drop-*"), {If: erasesData, Earns: Destructive}}},
+		{Names: []string{"sqlcmd"}, Traits: Queries, Options: Options{"-P": Password | Optional, "-Q": Value, "-q": Value}, Rules: queries},
+		{Names: []string{"bcp", "isql", "tsql"}, Options: Options{"-P": Password | Optional}},
+		{Names: []string{"sqlplus"}, Traits: InlineLogin | Queries},
+		{Names: []string{"cqlsh", "cypher-shell", "beeline"}, Traits: Queries, Options: Options{"-p": Password | Optional}, Rules: queries},
+		{Names: []string{"nodetool"}, Rules: []Rule{erasesOn("decommission", "removenode", "assassinate", "clearsnapshot", "truncatehints", "drain", "stopdaemon")}},
+		{Names: []string{"influx"}, Traits: Queries, Rules: queryRules(erasesOn("delete", "* delete"), erasesOn("restore").given("--full"))},
+	}
+}
+
+func documentStores() []Program {
+	password := Options{"-p": Password | Optional}
+	return []Program{
+		{Names: []string{"mongo", "mongosh"}, Traits: Queries, Options: password, Rules: queryRules()},
+		{Names: []string{"mongorestore", "mongoimport"}, Options: password, Rules: []Rule{erasesWith("--drop").barring("--dryRun")}},
+		{Names: []string{"mongofiles"}, Options: password, Rules: []Rule{erasesOn("delete", "delete_id")}},
+		{Names: []string{"mongodump", "mongoexport", "mongostat", "mongotop"}, Options: password},
+		{Names: []string{"neo4j-admin"}, Rules: []Rule{erasesWith("--overwrite-destination", "--force")}},
+		{Names: []string{"solr"}, Rules: []Rule{erasesOn("delete", "stop", "zk rm")}},
+		{Names: []string{"elasticsearch-node", "opensearch-node"}, Rules: []Rule{erasesOn("repurpose", "unsafe-bootstrap", "detach-cluster", "remove-*")}},
+	}
+}
+
+func keyValueStores() []Program {
+	return []Program{
+		{
+			Names:     []string{"redis-cli", "valkey-cli", "keydb-cli"},
+			Traits:    Queries,
+			Options:   valued("-h", "-p", "-n", "-s", "-u", "-r", "-i", "--pattern").and(Options{"-a": Password}),
+			Passwords: []Place{{After: "auth"}, {Prefix: ">"}}, // ACL SETUSER takes >password
+			Rules:     queryRules(Rule{If: redisErases, Earns: Destructive}),
+		},
+		{Names: []string{"redis-benchmark"}, Options: Options{"-a": Password}},
+		{
+			Names:   []string{"etcdctl"},
+			Options: Options{"--user": Login},
+			Rules:   []Rule{erasesOn("del", "rm", "rmdir", "compact*", "member remove", "user delete", "role delete", "lease revoke", "snapshot restore", "auth disable")},
+		},
+	}
+}
+
+// redisErases reads Redis's commands, which have no letter case.
+func redisErases(c *Call) bool {
+	lower := Call{Parts: slices.Clone(c.Parts)}
+	for i := range lower.Parts {
+		lower.Parts[i].Text = strings.ToLower(lower.Parts[i].Text)
+	}
+	return lower.startsWith("del", "unlink", "getdel", "hdel", "xdel", "srem", "lrem", "zrem*", "ltrim", "xtrim", "swapdb", "shutdown",
+		"replicaof", "slaveof", "config set", "script flush", "function flush", "function delete", "cluster reset", "cluster forget",
+		"cluster flushslots", "acl deluser", "client kill", "xgroup destroy", "debug segfault", "json.del", "ft.dropindex")
 }

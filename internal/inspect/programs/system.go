@@ -1,20 +1,74 @@
 package programs
 
+import "slices"
+
 // system are the programs that manage a machine, its users and its processes.
 func system() []Program {
+	return slices.Concat(accounts(), processes(), services(), machineSettings(), firewalls())
+}
+
+func accounts() []Program {
 	return []Program{
-		{Names: []string{"mount", "umount", "setcap", "modprobe", "insmod", "iptables", "nft", "ufw", "visudo"}, Earns: Privileged},
+		{Names: []string{"visudo", "adduser", "groupadd", "groupmod", "gpasswd", "chsh"}, Earns: Privileged},
 		{Names: []string{"useradd", "usermod"}, Options: Options{"-p": Password}, Earns: Privileged},
 		{Names: []string{"passwd", "chpasswd"}, Traits: ReadsSecret, Earns: Privileged},
-		{Names: []string{"wipefs", "fdisk", "parted", "mkswap", "blkdiscard", "userdel"}, Earns: Destructive},
-		{Names: []string{"mkfs"}, Traits: Suffixed, Earns: Destructive},
-		{Names: []string{"kill", "killall", "pkill", "shutdown", "reboot", "poweroff", "halt"}, Earns: Destructive},
+		{Names: []string{"userdel", "deluser", "groupdel", "delgroup"}, Earns: Destructive},
+		{Names: []string{"dscl", "sysadminctl"}, Traits: WordOptions, Rules: []Rule{erasesOnWord("-delete*", "delete")}},
+	}
+}
+
+func processes() []Program {
+	return []Program{
 		{
-			Names:  []string{"systemctl", "launchctl", "service"},
-			Traits: VerbAnywhere,
-			Verbs:  Verbs{{Names: []string{"stop", "disable", "mask", "kill", "unload", "reboot", "poweroff"}, Earns: Destructive}},
+			Names:  []string{"kill", "killall", "pkill", "killall5"},
+			Traits: WordOptions,
+			Rules:  []Rule{erasesWithout("-0", "-l", "-L", "--list", "--table", "-V", "--version")},
 		},
-		{Names: []string{"at", "batch"}, Runs: Later},
-		{Names: []string{"crontab"}, Runs: Later, Rules: []Rule{{With: []string{"-r"}, Earns: Destructive}}},
+		{Names: []string{"fuser"}, Rules: []Rule{erasesWith("-k", "--kill")}},
+		{Names: []string{"shutdown"}, Rules: []Rule{erasesWithout("-c", "-k", "--show")}},
+		{Names: []string{"reboot", "poweroff", "halt", "kexec", "atrm"}, Earns: Destructive},
+		{Names: []string{"init", "telinit"}, Rules: []Rule{erasesOn("0", "1", "6", "s", "S")}},
+		{Names: []string{"at", "batch"}, Runs: Later, Rules: []Rule{erasesWith("-r", "-d")}},
+		{
+			Names:   []string{"crontab"},
+			Options: valued("-u"),
+			Runs:    Later,
+			Rules:   []Rule{erasesWith("-r"), erasesOn("*").barring("-l", "-T", "-n"), erasesOnWord("-")}, // a new table replaces the old
+		},
+	}
+}
+
+func services() []Program {
+	return []Program{
+		{
+			Names:  []string{"systemctl", "launchctl", "service", "rc-service", "supervisorctl", "loginctl"},
+			Traits: VerbAnywhere,
+			Verbs: Verbs{
+				{
+					Names: []string{"stop", "disable", "mask", "kill", "unload", "bootout", "remove", "clean", "isolate", "rescue", "emergency", "shutdown",
+						"reboot", "soft-reboot", "poweroff", "halt", "kexec", "suspend", "hibernate", "terminate-user", "terminate-session", "kill-user", "kill-session"},
+					Rules: []Rule{erasesWithout("--dry-run")},
+				},
+				{Names: []string{"status", "show", "cat", "list", "print", "help"}}, // what follows names a unit
+			},
+		},
+		{Names: []string{"pm2"}, Rules: []Rule{erasesOn("delete", "del", "kill", "stop", "flush")}},
+		{Names: []string{"journalctl"}, Rules: []Rule{erasesWith("--vacuum-*")}},
+		{Names: []string{"dmesg"}, Rules: []Rule{erasesWith("-c", "-C", "--clear", "--read-clear")}},
+		{Names: []string{"auditctl"}, Rules: []Rule{erasesWith("-D", "-d", "-e")}},
+		{Names: []string{"log"}, Rules: []Rule{erasesOn("erase")}},
+	}
+}
+
+func machineSettings() []Program {
+	return []Program{
+		{Names: []string{"umount", "setcap", "modprobe", "insmod", "rmmod", "setenforce", "grub-install"}, Earns: Privileged},
+		{Names: []string{"mount"}, Options: valued("-t"), Rules: []Rule{onPhrase(Privileged, "*"), {With: []string{"-a", "--all"}, Earns: Privileged}}},
+		{Names: []string{"sysctl"}, Rules: []Rule{onPhrase(Privileged, "*=*"), {With: []string{"-w", "-p", "--load", "--system"}, Earns: Privileged}}},
+		{Names: []string{"csrutil", "fdesetup"}, Rules: []Rule{onPhrase(Privileged, "disable", "clear", "remove")}},
+		{Names: []string{"spctl"}, Rules: []Rule{{With: []string{"--*disable"}, Earns: Privileged}}},
+		{Names: []string{"efibootmgr"}, Rules: []Rule{erasesWith("-B", "--delete-*")}},
+		{Names: []string{"nvram"}, Rules: []Rule{erasesWith("-c", "-d")}},
+		{Names: []string{"defaults"}, Rules: []Rule{erasesOn("delete")}},
 	}
 }

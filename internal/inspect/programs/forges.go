@@ -1,0 +1,91 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+)
+
+// forges are the clients of the sites that host repositories. Reading earns nothing.
+func forges() []Program {
+	api := Verb{
+		Names: []string{"api"},
+		Options: valued("-X", "--method", "-f", "--raw-field", "-F", "--field", "--input", "-H", "--header",
+			"-q", "--jq", "-t", "--template", "--hostname", "--cache", "-p", "--preview"),
+		Rules: []Rule{
+			{If: apiWrites, Earns: Network},
+			{If: apiDeletes, Earns: Destructive},
+			{If: apiPublishes, Earns: Publishes},
+		},
+	}
+	rules := []Rule{
+		{If: writesToForge, Earns: Network},
+		{If: deletesFromForge, Without: []string{"--dry-run"}, Earns: Destructive},
+		erasesOn("repo sync", "pr checkout").given("-f", "--force"),
+		erasesOn("pr close").given("-d", "--delete-branch"),
+		erasesOn("release upload").given("--clobber"),
+		erasesOn("repo archive", "repo transfer"),
+		onPhrase(Publishes, "pr merge", "mr merge", "mr accept", "pull* merge", "release* create", "release new", "release upload", "release edit",
+			"workflow run", "run rerun", "ci run", "ci run-trig", "ci retry", "ci trigger", "schedule run", "gist create", "gist new", "snippet create",
+			"repo rename").barring("--disable-auto"),
+		onPhrase(Publishes, "repo create", "repo edit").given("--public", "--push", "--visibility"),
+		onPhrase(Installs, "ext* install", "ext* upgrade"),
+	}
+	return []Program{{Names: []string{"gh", "glab", "tea"}, Options: valued("-R", "--repo"), Verbs: Verbs{api}, Rules: rules}}
+}
+
+// forgeAction returns what a command does to its subject: "view" for gh pr view.
+// It is empty if the command names no action.
+func forgeAction(c *Call) string {
+	if len(c.Verbs) > 0 || c.startsWith("search", "status", "help", "version", "completion", "browse", "whoami") {
+		return ""
+	}
+	position := 1
+	if c.startsWith("repo deploy-key", "repo autolink", "repo gitignore", "repo license", "codespace ports", "release* asset*") {
+		position = 2
+	}
+	operands := c.operandTexts()
+	if len(operands) <= position {
+		return ""
+	}
+	return operands[position]
+}
+
+func writesToForge(c *Call) bool {
+	reads := []string{"", "view", "list", "ls", "*-list", "status", "diff", "checks", "check", "watch", "get", "show", "trace", "logs", "search", "verify*", "lint"}
+	return !matchesAny(forgeAction(c), reads)
+}
+
+func deletesFromForge(c *Call) bool {
+	return matchesAny(forgeAction(c), []string{"delete*", "*-delete", "del", "remove", "rm", "revoke"})
+}
+
+// apiFields returns the name=value pairs that an API call sends.
+func apiFields(c *Call) []string { return c.valuesGiven("-f", "--raw-field", "-F", "--field") }
+
+// apiMethod is the method that is named, or else POST for a call that sends anything.
+func apiMethod(c *Call) string {
+	if methods := c.valuesGiven("-X", "--method"); len(methods) > 0 {
+		return strings.ToUpper(methods[len(methods)-1])
+	}
+	if len(apiFields(c)) > 0 || c.hasNamed([]string{"--input"}) {
+		return "POST"
+	}
+	return "GET"
+}
+
+func apiWrites(c *Call) bool {
+	if c.startsWith("graphql") {
+		isUnseen := c.hasNamed([]string{"--input"}) || AnyMatches(apiFields(c), "query=@*", "query=$*")
+		return isUnseen || AnyMatches(apiFields(c), "query=*mutation*")
+	}
+	return !slices.Contains([]string{"GET", "HEAD"}, apiMethod(c))
+}
+
+func apiDeletes(c *Call) bool {
+	return apiMethod(c) == "DELETE" || AnyMatches(apiFields(c), "query=*mutation*{*delete*(*")
+}
+
+func apiPublishes(c *Call) bool {
+	isRelease := c.startsWith("*/merge", "*/merges", "*/releases", "*/dispatches", "*/deployments")
+	return apiWrites(c) && (isRelease || AnyMatches(apiFields(c), "query=*mergePullRequest*"))
+}
