@@ -1,28 +1,67 @@
 package programs
 
-// containers are the programs that build, run and move containers.
+// containers are the programs that build, run and move containers and virtual machines.
 func containers() []Program {
 	return []Program{
+		docker(),
 		{
-			Names:  []string{"docker", "podman", "nerdctl", "docker-compose"},
-			Traits: VerbAnywhere,
-			Verbs: Verbs{
-				login(),
-				{
-					Names: []string{"exec", "run", "shell"},
-					Options: valued("-e", "-u", "-w", "-v", "-p", "-l", "-m", "-h", "--env", "--env-file", "--user", "--workdir", "--volume", "--publish").
-						and(valued("--name", "--network", "--mount", "--entrypoint", "--platform", "--label")),
-					Wraps: &Wrapper{Launches: true, Operands: 1},
-				},
-			},
+			Names:   []string{"buildah", "skopeo", "oras", "crane", "regctl"},
+			Traits:  VerbAnywhere,
+			Options: Options{"--creds": Login, "--src-creds": Login, "--dest-creds": Login},
+			Verbs:   Verbs{login()},
 			Rules: []Rule{
-				{Words: []string{"--privileged", "--pid=host", "--cap-add*", "/:/*", "/var/run/docker.sock*"}, Earns: Privileged},
-				{Words: []string{"pull", "push", "login"}, Earns: Network},
-				{Words: []string{"rm", "rmi", "prune", "kill"}, Earns: Destructive},
-				{Words: []string{"down"}, With: []string{"-v", "--volumes"}, Earns: Destructive},
+				destroysOn("rm|rmi|prune|delete", "manifest|blob|tag|image delete|rm"),
+				publishesOn("push|attach|sync", "manifest|blob push"),
+				publishesOn("copy|cp").butNot("copy docker://* dir:*|oci:*|*-archive:*|docker-daemon:*|containers-storage:*"),
+				connectsOn("pull|login|copy|delete"),
 			},
 		},
-		{Names: []string{"buildah", "skopeo", "oras", "crane"}, Traits: VerbAnywhere, Verbs: Verbs{login()}},
-		{Names: []string{"lxc", "incus"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarked()}},
+		{Names: []string{"crictl", "ctr"}, Rules: []Rule{destroysOn("rm|rmi|rmp|stop|stopp", "* rm|remove|delete|del|kill|prune"), publishesOn("i|image|images push")}},
+		{
+			Names:  []string{"lxc", "incus"},
+			Traits: VerbAnywhere,
+			Verbs:  Verbs{launchMarked()},
+			Rules:  []Rule{destroysOn("delete|rm|restore|rebuild|stop", "image|storage|network|profile|project|snapshot|file delete|rm|restore", "storage volume delete|rm")},
+		},
+		{
+			Names:   []string{"virsh"},
+			Options: valued("-c", "--connect"),
+			Rules:   []Rule{destroysOn("destroy|undefine|reset|shutdown|reboot|*-destroy|*-undefine|*-delete|vol-wipe|snapshot-revert|detach-*")},
+		},
+		{Names: []string{"vagrant"}, Rules: []Rule{destroysOn("destroy", "box remove|prune", "snapshot delete|restore|pop"), publishesOn("push", "cloud publish"), installsOn("plugin install", "box add")}},
+		{Names: []string{"VBoxManage", "vboxmanage"}, Rules: []Rule{destroysOn("unregistervm|closemedium").given("--delete*"), destroysOn("snapshot * delete|restore*", "controlvm * poweroff|reset")}},
+		{Names: []string{"multipass", "limactl", "colima", "orb", "orbctl", "tart", "docker-machine", "qm", "pct"}, Rules: []Rule{destroysOn("delete|destroy|rm|remove|purge|prune|reset|factory-reset|rollback")}},
+	}
+}
+
+func docker() Program {
+	return Program{
+		Names:  []string{"docker", "podman", "nerdctl", "finch", "docker-compose", "podman-compose"},
+		Traits: VerbAnywhere,
+		Options: valued("-H", "--host", "--context", "--config", "--log-level", "--file", "--project-name", "--project-directory", "--profile", "--env-file", "--filter", "--format", "--secret").
+			and(Options{"--creds": Login}),
+		Verbs: Verbs{
+			login(),
+			{
+				Names: []string{"exec", "run", "shell"},
+				Options: valued("-e", "-u", "-w", "-v", "-p", "-l", "-m", "-h", "--env", "--user", "--workdir", "--volume", "--publish").
+					and(valued("--name", "--network", "--mount", "--entrypoint", "--platform", "--label", "--hostname", "--memory", "--cpus", "--gpus", "--restart")).
+					and(valued("--cap-add", "--cap-drop", "--device", "--security-opt", "--pid", "--ipc", "--net", "--add-host", "--tmpfs", "--volumes-from", "--pull", "--shm-size", "--ulimit")),
+				Wraps: &Wrapper{Launches: true, Operands: 1},
+			},
+		},
+		Rules: []Rule{
+			{Words: []string{"--privileged", "--pid=host", "--cap-add*", "/:/*", "--volume=/:/*", "/var/run/docker.sock*"}, Earns: Privileged},
+			connectsOn("pull|login", "image|compose pull"),
+			destroysOn(
+				"rm|rmi|kill|stop",
+				"container|image|volume|network|system|builder|buildx|compose|pod|machine|manifest rm|remove|prune|kill|reset",
+				"service|stack|node|secret|config|plugin|context rm|remove|down",
+				"container stop", "swarm leave",
+			),
+			destroysOn("down", "compose down").given("-v", "--volumes", "--rmi"),
+			publishesOn("push", "image|compose|manifest|plugin push|publish", "stack deploy|up", "service create|update|scale|rollback"),
+			publishesOn("build", "buildx|compose|image build|bake").given("--push"),
+		},
 	}
 }

@@ -37,11 +37,11 @@ func postgresTools() []Program {
 			Rules:   queryRules(),
 		},
 		{Names: []string{"dropdb", "dropuser", "pg_dropcluster"}, Options: common, Earns: Destructive},
-		{Names: []string{"pg_restore"}, Options: common, Rules: []Rule{erasesWith("-c", "--clean").barring("-l", "--list", "-f", "--file")}},
+		{Names: []string{"pg_restore"}, Options: common, Rules: []Rule{destroysWith("-c", "--clean").lacking("-l", "--list", "-f", "--file")}},
 		{Names: []string{"pg_dump", "pg_dumpall", "pg_basebackup", "pg_receivewal", "pg_recvlogical", "pg_amcheck", "createdb", "createuser", "vacuumdb", "reindexdb", "clusterdb"}, Options: common},
-		{Names: []string{"pg_resetwal", "pg_rewind", "pg_archivecleanup"}, Rules: []Rule{erasesWithout("-n", "--dry-run", "-V", "--version")}},
-		{Names: []string{"pg_ctl", "pg_ctlcluster"}, Rules: []Rule{erasesOnWord("stop", "kill")}},
-		{Names: []string{"pgbench"}, Rules: []Rule{erasesWith("-i", "--initialize")}},
+		{Names: []string{"pg_resetwal", "pg_rewind", "pg_archivecleanup"}, Rules: []Rule{destroysWithout("-n", "--dry-run", "-V", "--version")}},
+		{Names: []string{"pg_ctl", "pg_ctlcluster"}, Rules: []Rule{destroysOnWord("stop", "kill")}},
+		{Names: []string{"pgbench"}, Rules: []Rule{destroysWith("-i", "--initialize")}},
 	}
 }
 
@@ -55,9 +55,9 @@ func mysqlTools() []Program {
 			Names:     []string{"mysqladmin", "mariadb-admin"},
 			Options:   password,
 			Passwords: []Place{{After: "password"}},
-			Rules:     []Rule{erasesOnWord("drop", "shutdown", "kill")},
+			Rules:     []Rule{destroysOnWord("drop", "shutdown", "kill")},
 		},
-		{Names: []string{"mysqlimport", "mariadb-import"}, Options: options, Rules: []Rule{erasesWith("-d", "-D", "--delete", "-r", "--replace")}},
+		{Names: []string{"mysqlimport", "mariadb-import"}, Options: options, Rules: []Rule{destroysWith("-d", "-D", "--delete", "-r", "--replace")}},
 		{Names: []string{"mysqldump", "mysqlcheck", "mysqlshow", "mysqlpump", "mariadb-dump", "mariadb-check", "mariadb-show"}, Options: password},
 	}
 }
@@ -68,16 +68,16 @@ func otherSQLClients() []Program {
 		{
 			Names:  []string{"sqlite3", "sqlite", "litecli", "duckdb"},
 			Traits: Queries,
-			Rules:  []Rule{{If: erasesData, Without: []string{"-readonly", "--readonly"}, Earns: Destructive}, erasesOnWord(".restore *")},
+			Rules:  []Rule{{If: erasesData, Without: []string{"-readonly", "--readonly"}, Earns: Destructive}, destroysOnWord(".restore *")},
 		},
 		{Names: []string{"clickhouse-client", "clickhouse", "cockroach", "usql", "snowsql", "trino", "presto", "spark-sql", "hive"}, Traits: Queries, Rules: queries},
-		{Names: []string{"sqlite-utils"}, Rules: []Rule{erasesOn("drop-*"), {If: erasesData, Earns: Destructive}}},
+		{Names: []string{"sqlite-utils"}, Rules: []Rule{destroysOn("drop-*"), {If: erasesData, Earns: Destructive}}},
 		{Names: []string{"sqlcmd"}, Traits: Queries, Options: Options{"-P": Password | Optional, "-Q": Value, "-q": Value}, Rules: queries},
 		{Names: []string{"bcp", "isql", "tsql"}, Options: Options{"-P": Password | Optional}},
 		{Names: []string{"sqlplus"}, Traits: InlineLogin | Queries},
 		{Names: []string{"cqlsh", "cypher-shell", "beeline"}, Traits: Queries, Options: Options{"-p": Password | Optional}, Rules: queries},
-		{Names: []string{"nodetool"}, Rules: []Rule{erasesOn("decommission", "removenode", "assassinate", "clearsnapshot", "truncatehints", "drain", "stopdaemon")}},
-		{Names: []string{"influx"}, Traits: Queries, Rules: queryRules(erasesOn("delete", "* delete"), erasesOn("restore").given("--full"))},
+		{Names: []string{"nodetool"}, Rules: []Rule{destroysOn("decommission", "removenode", "assassinate", "clearsnapshot", "truncatehints", "drain", "stopdaemon")}},
+		{Names: []string{"influx"}, Traits: Queries, Rules: queryRules(destroysOn("delete", "* delete"), destroysOn("restore").given("--full"))},
 	}
 }
 
@@ -85,12 +85,12 @@ func documentStores() []Program {
 	password := Options{"-p": Password | Optional}
 	return []Program{
 		{Names: []string{"mongo", "mongosh"}, Traits: Queries, Options: password, Rules: queryRules()},
-		{Names: []string{"mongorestore", "mongoimport"}, Options: password, Rules: []Rule{erasesWith("--drop").barring("--dryRun")}},
-		{Names: []string{"mongofiles"}, Options: password, Rules: []Rule{erasesOn("delete", "delete_id")}},
+		{Names: []string{"mongorestore", "mongoimport"}, Options: password, Rules: []Rule{destroysWith("--drop").lacking("--dryRun")}},
+		{Names: []string{"mongofiles"}, Options: password, Rules: []Rule{destroysOn("delete", "delete_id")}},
 		{Names: []string{"mongodump", "mongoexport", "mongostat", "mongotop"}, Options: password},
-		{Names: []string{"neo4j-admin"}, Rules: []Rule{erasesWith("--overwrite-destination", "--force")}},
-		{Names: []string{"solr"}, Rules: []Rule{erasesOn("delete", "stop", "zk rm")}},
-		{Names: []string{"elasticsearch-node", "opensearch-node"}, Rules: []Rule{erasesOn("repurpose", "unsafe-bootstrap", "detach-cluster", "remove-*")}},
+		{Names: []string{"neo4j-admin"}, Rules: []Rule{destroysWith("--overwrite-destination", "--force")}},
+		{Names: []string{"solr"}, Rules: []Rule{destroysOn("delete", "stop", "zk rm")}},
+		{Names: []string{"elasticsearch-node", "opensearch-node"}, Rules: []Rule{destroysOn("repurpose", "unsafe-bootstrap", "detach-cluster", "remove-*")}},
 	}
 }
 
@@ -107,7 +107,7 @@ func keyValueStores() []Program {
 		{
 			Names:   []string{"etcdctl"},
 			Options: Options{"--user": Login},
-			Rules:   []Rule{erasesOn("del", "rm", "rmdir", "compact*", "member remove", "user delete", "role delete", "lease revoke", "snapshot restore", "auth disable")},
+			Rules:   []Rule{destroysOn("del", "rm", "rmdir", "compact*", "member remove", "user delete", "role delete", "lease revoke", "snapshot restore", "auth disable")},
 		},
 	}
 }
@@ -118,7 +118,7 @@ func redisErases(c *Call) bool {
 	for i := range lower.Parts {
 		lower.Parts[i].Text = strings.ToLower(lower.Parts[i].Text)
 	}
-	return lower.startsWith("del", "unlink", "getdel", "hdel", "xdel", "srem", "lrem", "zrem*", "ltrim", "xtrim", "swapdb", "shutdown",
+	return lower.saysAny("del", "unlink", "getdel", "hdel", "xdel", "srem", "lrem", "zrem*", "ltrim", "xtrim", "swapdb", "shutdown",
 		"replicaof", "slaveof", "config set", "script flush", "function flush", "function delete", "cluster reset", "cluster forget",
 		"cluster flushslots", "acl deluser", "client kill", "xgroup destroy", "debug segfault", "json.del", "ft.dropindex")
 }

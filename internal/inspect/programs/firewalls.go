@@ -8,30 +8,30 @@ func firewalls() []Program {
 			Options: valued("-t", "-j"),
 			Rules: []Rule{
 				{Without: []string{"-L", "--list*", "-S", "-C", "--check", "-V", "--version"}, Earns: Privileged},
-				erasesWith("-F", "--flush", "-X", "--delete*", "-D", "-P", "--policy"),
+				destroysWith("-F", "--flush", "-X", "--delete*", "-D", "-P", "--policy"),
 			},
 		},
-		{Names: []string{"iptables-restore", "ip6tables-restore"}, Rules: []Rule{erasesWithout("-t", "--test", "-n", "--noflush")}},
+		{Names: []string{"iptables-restore", "ip6tables-restore"}, Rules: []Rule{destroysWithout("-t", "--test", "-n", "--noflush")}},
 		{
 			Names: []string{"nft", "ufw"},
 			Rules: []Rule{
 				{Without: []string{"-c", "--check", "--dry-run", "--version"}, If: changesFirewall, Earns: Privileged},
-				erasesOn("flush*", "delete*", "destroy*", "reset", "disable").barring("-c", "--check", "--dry-run"),
+				destroysOn("flush*", "delete*", "destroy*", "reset", "disable").lacking("-c", "--check", "--dry-run"),
 			},
 		},
 		{
 			Names: []string{"firewall-cmd"},
-			Rules: []Rule{{With: []string{"--add-*", "--set-*"}, Earns: Privileged}, erasesWith("--remove-*", "--delete-*", "--panic-on", "--reset-to-defaults")},
+			Rules: []Rule{{With: []string{"--add-*", "--set-*"}, Earns: Privileged}, destroysWith("--remove-*", "--delete-*", "--panic-on", "--reset-to-defaults")},
 		},
-		{Names: []string{"pfctl"}, Options: valued("-s", "-f", "-a", "-F"), Rules: []Rule{erasesWith("-d", "-F")}},
-		{Names: []string{"ipset", "route"}, Rules: []Rule{erasesOn("del", "delete", "flush", "destroy")}},
-		{Names: []string{"ip", "tc"}, Traits: WordOptions, Rules: []Rule{erasesOn("* del", "* delete", "* flush", "l* set down", "l* set * down", "l* set dev * down")}},
-		{Names: []string{"ifconfig"}, Rules: []Rule{erasesOn("* down", "* destroy", "* delete")}},
-		{Names: []string{"ifdown"}, Rules: []Rule{erasesWithout("-n", "--no-act")}},
-		{Names: []string{"nmcli"}, Rules: []Rule{erasesOn("n* off", "r* * off", "c* delete", "c* down", "d* delete", "d* disconnect", "d* down")}},
+		{Names: []string{"pfctl"}, Options: valued("-s", "-f", "-a", "-F"), Rules: []Rule{destroysWith("-d", "-F")}},
+		{Names: []string{"ipset", "route"}, Rules: []Rule{destroysOn("del", "delete", "flush", "destroy")}},
+		{Names: []string{"ip", "tc"}, Traits: WordOptions, Rules: []Rule{destroysOn("* del", "* delete", "* flush", "l* set down", "l* set * down", "l* set dev * down")}},
+		{Names: []string{"ifconfig"}, Rules: []Rule{destroysOn("* down", "* destroy", "* delete")}},
+		{Names: []string{"ifdown"}, Rules: []Rule{destroysWithout("-n", "--no-act")}},
+		{Names: []string{"nmcli"}, Passwords: []Place{{After: "password"}, {After: "wifi-sec.psk"}, {After: "802-1x.password"}}, Rules: []Rule{destroysOn("n* off", "r* * off", "c* delete", "c* down", "d* delete", "d* disconnect", "d* down")}},
 	}
 }
 
 func changesFirewall(c *Call) bool {
-	return !c.startsWith("list*", "status", "show", "version", "describe", "monitor", "app list", "app info")
+	return !c.saysAny("list*", "status", "show", "version", "describe", "monitor", "app list", "app info")
 }

@@ -20,13 +20,13 @@ func forges() []Program {
 	rules := []Rule{
 		{If: writesToForge, Earns: Network},
 		{If: deletesFromForge, Without: []string{"--dry-run"}, Earns: Destructive},
-		erasesOn("repo sync", "pr checkout").given("-f", "--force"),
-		erasesOn("pr close").given("-d", "--delete-branch"),
-		erasesOn("release upload").given("--clobber"),
-		erasesOn("repo archive", "repo transfer"),
+		destroysOn("repo sync", "pr checkout").given("-f", "--force"),
+		destroysOn("pr close").given("-d", "--delete-branch"),
+		destroysOn("release upload").given("--clobber"),
+		destroysOn("repo archive", "repo transfer"),
 		onPhrase(Publishes, "pr merge", "mr merge", "mr accept", "pull* merge", "release* create", "release new", "release upload", "release edit",
 			"workflow run", "run rerun", "ci run", "ci run-trig", "ci retry", "ci trigger", "schedule run", "gist create", "gist new", "snippet create",
-			"repo rename").barring("--disable-auto"),
+			"repo rename").lacking("--disable-auto"),
 		onPhrase(Publishes, "repo create", "repo edit").given("--public", "--push", "--visibility"),
 		onPhrase(Installs, "ext* install", "ext* upgrade"),
 	}
@@ -36,11 +36,11 @@ func forges() []Program {
 // forgeAction returns what a command does to its subject: "view" for gh pr view.
 // It is empty if the command names no action.
 func forgeAction(c *Call) string {
-	if len(c.Verbs) > 0 || c.startsWith("search", "status", "help", "version", "completion", "browse", "whoami") {
+	if len(c.Verbs) > 0 || c.saysAny("search", "status", "help", "version", "completion", "browse", "whoami") {
 		return ""
 	}
 	position := 1
-	if c.startsWith("repo deploy-key", "repo autolink", "repo gitignore", "repo license", "codespace ports", "release* asset*") {
+	if c.saysAny("repo deploy-key", "repo autolink", "repo gitignore", "repo license", "codespace ports", "release* asset*") {
 		position = 2
 	}
 	operands := c.operandTexts()
@@ -74,7 +74,7 @@ func apiMethod(c *Call) string {
 }
 
 func apiWrites(c *Call) bool {
-	if c.startsWith("graphql") {
+	if c.saysAny("api graphql") {
 		isUnseen := c.hasNamed([]string{"--input"}) || AnyMatches(apiFields(c), "query=@*", "query=$*")
 		return isUnseen || AnyMatches(apiFields(c), "query=*mutation*")
 	}
@@ -86,6 +86,6 @@ func apiDeletes(c *Call) bool {
 }
 
 func apiPublishes(c *Call) bool {
-	isRelease := c.startsWith("*/merge", "*/merges", "*/releases", "*/dispatches", "*/deployments")
+	isRelease := c.saysAny("api */merge|*/merges|*/releases|*/dispatches|*/deployments")
 	return apiWrites(c) && (isRelease || AnyMatches(apiFields(c), "query=*mergePullRequest*"))
 }

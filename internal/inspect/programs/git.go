@@ -15,8 +15,8 @@ func git() []Program {
 			Options: valued("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source", "--super-prefix"),
 			Verbs:   slices.Concat(gitRemoteVerbs(), gitWorkTreeVerbs(), gitHistoryVerbs(), gitStorageVerbs()),
 		},
-		{Names: []string{"git-lfs"}, Rules: gitLFSRules()},
-		{Names: []string{"git-filter-repo"}, Rules: []Rule{erasesWithout("--analyze", "--dry-run", "--version")}},
+		{Names: []string{"git-lfs"}, Rules: gitLFSRules("")},
+		{Names: []string{"git-filter-repo"}, Rules: []Rule{destroysWithout("--analyze", "--dry-run", "--version")}},
 		{Names: []string{"bfg"}, Earns: Destructive},
 	}
 }
@@ -35,7 +35,7 @@ func abbreviated(options ...string) []string {
 	return spellings
 }
 
-func gitErasesWith(options ...string) Rule { return erasesWith(abbreviated(options...)...) }
+func gitDestroysWith(options ...string) Rule { return destroysWith(abbreviated(options...)...) }
 
 func gitDryRun() []string { return abbreviated("-n", "--dry-run") }
 
@@ -49,18 +49,18 @@ func gitRemoteVerbs() Verbs {
 			Earns:   Network,
 			Rules: []Rule{
 				{Without: dryRun, Earns: Publishes},
-				gitErasesWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").barring(dryRun...),
-				erasesOnWord("+*", ":*").barring(dryRun...),
-				gitErasesWith("--no-dry-run"),
+				gitDestroysWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").lacking(dryRun...),
+				destroysOnWord("+*", ":*").lacking(dryRun...),
+				gitDestroysWith("--no-dry-run"),
 			},
 		},
 		{Names: []string{"clone", "pull", "ls-remote"}, Earns: Network},
-		{Names: []string{"fetch"}, Earns: Network, Rules: []Rule{forcedRefspec, erasesWith("-P", "--prune-tags").barring("--dry-run")}},
-		{Names: []string{"remote"}, Rules: []Rule{erasesOn("remove", "rm"), onPhrase(Network, "update", "prune")}},
+		{Names: []string{"fetch"}, Earns: Network, Rules: []Rule{forcedRefspec, destroysWith("-P", "--prune-tags").lacking("--dry-run")}},
+		{Names: []string{"remote"}, Rules: []Rule{destroysOn("remote remove|rm"), connectsOn("remote update|prune")}},
 		{Names: []string{"send-email"}, Rules: []Rule{{Without: []string{"--dry-run"}, Earns: Publishes | Network}}},
-		{Names: []string{"subtree"}, Options: valued("-P", "--prefix"), Rules: []Rule{onPhrase(Publishes|Network, "push"), onPhrase(Network, "pull")}},
-		{Names: []string{"svn", "p4"}, Rules: []Rule{onPhrase(Publishes|Network, "dcommit", "submit").barring(dryRun...)}},
-		{Names: []string{"lfs"}, Rules: gitLFSRules()},
+		{Names: []string{"subtree"}, Options: valued("-P", "--prefix"), Rules: []Rule{publishesOn("subtree push"), connectsOn("subtree pull")}},
+		{Names: []string{"svn", "p4"}, Rules: []Rule{publishesOn("svn|p4 dcommit|submit").lacking(dryRun...)}},
+		{Names: []string{"lfs"}, Rules: gitLFSRules("lfs ")},
 	}
 }
 
@@ -68,31 +68,31 @@ func gitWorkTreeVerbs() Verbs {
 	dryRun := gitDryRun()
 	force := abbreviated("-f", "--force")
 	return Verbs{
-		{Names: []string{"reset"}, Rules: []Rule{gitErasesWith("--hard", "--merge")}},
-		{Names: []string{"clean"}, Options: valued("-e", "--exclude"), Rules: []Rule{erasesWithout(dryRun...), gitErasesWith("--no-dry-run")}},
+		{Names: []string{"reset"}, Rules: []Rule{gitDestroysWith("--hard", "--merge")}},
+		{Names: []string{"clean"}, Options: valued("-e", "--exclude"), Rules: []Rule{destroysWithout(dryRun...), gitDestroysWith("--no-dry-run")}},
 		{
 			Names:   []string{"checkout"},
 			Options: valued("-b", "-B", "--orphan", "--conflict"),
 			Rules: []Rule{
-				gitErasesWith("-f", "-B", "-p", "--force", "--patch", "--theirs", "--pathspec-from-file"),
-				erasesWith("--ou", "--our", "--ours"),
+				gitDestroysWith("-f", "-B", "-p", "--force", "--patch", "--theirs", "--pathspec-from-file"),
+				destroysWith("--ou", "--our", "--ours"),
 				{Without: []string{"-b", "--orphan"}, If: checksOutPaths, Earns: Destructive},
 			},
 		},
-		{Names: []string{"switch"}, Options: valued("-c", "-C", "--create"), Rules: []Rule{gitErasesWith("-f", "-C", "--force-create", "--discard-changes")}},
+		{Names: []string{"switch"}, Options: valued("-c", "-C", "--create"), Rules: []Rule{gitDestroysWith("-f", "-C", "--force-create", "--discard-changes")}},
 		{
 			Names:   []string{"restore"},
 			Options: valued("-s", "--source"),
-			Rules:   []Rule{erasesWithout(abbreviated("-S", "--staged")...), gitErasesWith("-W", "--worktree")},
+			Rules:   []Rule{destroysWithout(abbreviated("-S", "--staged")...), gitDestroysWith("-W", "--worktree")},
 		},
-		{Names: []string{"rm"}, Rules: []Rule{erasesWithout(abbreviated("-n", "--dry-run", "--cached")...)}},
-		{Names: []string{"mv", "checkout-index"}, Rules: []Rule{erasesWith(force...).barring(dryRun...)}},
+		{Names: []string{"rm"}, Rules: []Rule{destroysWithout(abbreviated("-n", "--dry-run", "--cached")...)}},
+		{Names: []string{"mv", "checkout-index"}, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
 		{Names: []string{"read-tree"}, Rules: []Rule{{With: []string{"-u"}, Words: []string{"--res*"}, Without: dryRun, Earns: Destructive}}},
 		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Earns: Destructive}}},
-		{Names: []string{"worktree"}, Rules: []Rule{erasesOn("remove").given(force...), erasesOn("add").given("-B")}},
-		{Names: []string{"submodule"}, Rules: []Rule{erasesOn("deinit", "update").given(force...), onPhrase(Network, "add", "update")}},
-		{Names: []string{"sparse-checkout"}, Rules: []Rule{erasesOn("clean").barring(dryRun...)}},
-		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitErasesWith("--abort"), erasesWith("--skip")}},
+		{Names: []string{"worktree"}, Rules: []Rule{destroysOn("worktree remove").given(force...), destroysOn("worktree add").given("-B")}},
+		{Names: []string{"submodule"}, Rules: []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")}},
+		{Names: []string{"sparse-checkout"}, Rules: []Rule{destroysOn("sparse-checkout clean").lacking(dryRun...)}},
+		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort"), destroysWith("--skip")}},
 	}
 }
 
@@ -101,21 +101,21 @@ func gitHistoryVerbs() Verbs {
 		{
 			Names:   []string{"commit"},
 			Options: valued("-m", "--message", "-F", "--file", "-C", "-c", "--author", "--date"),
-			Rules:   []Rule{gitErasesWith("--amend").barring("--dry-run")},
+			Rules:   []Rule{gitDestroysWith("--amend").lacking("--dry-run")},
 		},
-		{Names: []string{"rebase"}, Rules: []Rule{erasesWithout(abbreviated("--continue", "--quit", "--edit-todo", "--show-current-patch")...)}},
+		{Names: []string{"rebase"}, Rules: []Rule{destroysWithout(abbreviated("--continue", "--quit", "--edit-todo", "--show-current-patch")...)}},
 		{
 			Names:   []string{"branch"},
 			Options: valued("-u", "--sort", "--format"),
-			Rules:   []Rule{gitErasesWith("-d", "-D", "-f", "-M", "-C", "--delete", "--force")},
+			Rules:   []Rule{gitDestroysWith("-d", "-D", "-f", "-M", "-C", "--delete", "--force")},
 		},
-		{Names: []string{"tag"}, Options: valued("-m", "-F", "-u", "--sort", "--format"), Rules: []Rule{gitErasesWith("-d", "-f", "--delete", "--force")}},
+		{Names: []string{"tag"}, Options: valued("-m", "-F", "-u", "--sort", "--format"), Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
 		{Names: []string{"update-ref"}, Options: valued("-m"), Earns: Destructive},
-		{Names: []string{"symbolic-ref", "replace"}, Rules: []Rule{gitErasesWith("-d", "-f", "--delete", "--force")}},
-		{Names: []string{"notes"}, Options: valued("-m", "--ref"), Rules: []Rule{erasesOn("remove", "prune").barring(gitDryRun()...), gitErasesWith("-f", "--force")}},
+		{Names: []string{"symbolic-ref", "replace"}, Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
+		{Names: []string{"notes"}, Options: valued("-m", "--ref"), Rules: []Rule{destroysOn("notes remove|prune").lacking(gitDryRun()...), gitDestroysWith("-f", "--force")}},
 		{Names: []string{"filter-branch"}, Earns: Destructive},
-		{Names: []string{"filter-repo"}, Rules: []Rule{erasesWithout("--analyze", "--dry-run", "--version")}},
-		{Names: []string{"fast-import"}, Rules: []Rule{erasesWith("--force")}},
+		{Names: []string{"filter-repo"}, Rules: []Rule{destroysWithout("--analyze", "--dry-run", "--version")}},
+		{Names: []string{"fast-import"}, Rules: []Rule{destroysWith("--force")}},
 	}
 }
 
@@ -123,20 +123,21 @@ func gitHistoryVerbs() Verbs {
 func gitStorageVerbs() Verbs {
 	dryRun := gitDryRun()
 	return Verbs{
-		{Names: []string{"reflog"}, Rules: []Rule{erasesOn("expire", "delete", "drop").barring(dryRun...)}},
+		{Names: []string{"reflog"}, Rules: []Rule{destroysOn("reflog expire|delete|drop").lacking(dryRun...)}},
 		{Names: []string{"gc"}, Rules: []Rule{{With: abbreviated("--prune"), If: mayPrune, Earns: Destructive}}},
-		{Names: []string{"prune"}, Rules: []Rule{erasesWithout(dryRun...)}},
+		{Names: []string{"prune"}, Rules: []Rule{destroysWithout(dryRun...)}},
 		{Names: []string{"repack"}, Rules: []Rule{{With: []string{"-a"}, If: dropsUnreachable, Earns: Destructive}}},
-		{Names: []string{"rerere"}, Rules: []Rule{erasesOn("clear", "forget")}},
-		{Names: []string{"annex"}, Rules: []Rule{erasesOn("drop", "dropunused", "dropkey", "forget", "uninit")}},
+		{Names: []string{"rerere"}, Rules: []Rule{destroysOn("rerere clear|forget")}},
+		{Names: []string{"annex"}, Rules: []Rule{destroysOn("annex drop|dropunused|dropkey|forget|uninit")}},
 	}
 }
 
-func gitLFSRules() []Rule {
+// gitLFSRules judge the command that follows prefix.
+func gitLFSRules(prefix string) []Rule {
 	return []Rule{
-		erasesOn("prune", "migrate import", "migrate export").barring("-d", "--dry-run", "--no-rewrite"),
-		onPhrase(Publishes|Network, "push").barring("-d", "--dry-run"),
-		onPhrase(Network, "fetch", "pull", "clone", "lock", "unlock"),
+		destroysOn(prefix+"prune", prefix+"migrate import|export").lacking("-d", "--dry-run", "--no-rewrite"),
+		publishesOn(prefix+"push").lacking("-d", "--dry-run"),
+		connectsOn(prefix + "fetch|pull|clone|lock|unlock"),
 	}
 }
 

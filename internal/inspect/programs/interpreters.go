@@ -21,7 +21,7 @@ func interpreters() []Program {
 			Traits:  Versioned,
 			Options: Options{"-c": Code, "-m": Module, "-W": Value, "-X": Value, "--version": Inert},
 			Runs:    Interpreter,
-			Rules:   []Rule{{With: []string{"-m"}, Words: []string{"install"}, If: namesPip, Earns: downloadsPackages}},
+			Rules:   append(managementScripts(), Rule{With: []string{"-m"}, Words: []string{"install"}, If: namesPip, Earns: downloadsPackages}),
 		},
 		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Traits: Versioned, Options: javaScript, Runs: Interpreter},
 		{
@@ -29,7 +29,7 @@ func interpreters() []Program {
 			Traits:  Versioned,
 			Options: valued("--cwd", "--filter").and(javaScript),
 			Runs:    Interpreter,
-			Verbs:   append(packageVerbs(), Verb{Names: []string{"run"}, Runs: Interpreter}),
+			Verbs:   append(bunVerbs(), Verb{Names: []string{"run"}, Runs: Interpreter}),
 		},
 		{
 			Names:   []string{"deno"},
@@ -54,7 +54,7 @@ func interpreters() []Program {
 			Options: Options{"-e": Code, "-E": Code, "--eval": Code, "-I": Value, "-r": Value, "--version": Inert},
 			Runs:    Interpreter,
 		},
-		{Names: []string{"php"}, Traits: Versioned, Options: Options{"-r": Code, "-m": Inert, "--version": Inert}, Runs: Interpreter},
+		{Names: []string{"php"}, Traits: Versioned, Options: Options{"-r": Code, "-m": Inert, "--version": Inert}, Runs: Interpreter, Rules: managementScripts()},
 		{Names: []string{"pwsh", "powershell"}, Traits: Versioned | WordOptions, Options: Options{"-c": Code, "--version": Inert}, Runs: Interpreter},
 		{Names: []string{"expect"}, Traits: Versioned, Options: Options{"-c": Code, "-f": ScriptFile, "--version": Inert}, Runs: Interpreter},
 		{

@@ -66,7 +66,6 @@ func deviceClients() []Program {
 // linkClients join wireless networks, VPNs and tunnels.
 func linkClients() []Program {
 	return []Program{
-		{Names: []string{"nmcli"}, Passwords: []Place{{After: "password"}, {After: "wifi-sec.psk"}, {After: "802-1x.password"}}},
 		{Names: []string{"iwctl"}, Options: passwordsAfter("-P", "-p")},
 		{Names: []string{"iwconfig"}, Passwords: []Place{{After: "key"}, {After: "enc"}}},
 		{Names: []string{"wpa_cli"}, Passwords: []Place{{After: "psk"}}},

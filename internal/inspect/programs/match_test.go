@@ -56,8 +56,8 @@ func TestEffects(t *testing.T) {
 		command string
 		want    Effects
 	}{
-		{"git push origin main", Network},
-		{"git push --force-with-lease", Network | Destructive},
+		{"git push origin main", Network | Publishes},
+		{"git push --force-with-lease", Network | Publishes | Destructive},
 		{"git checkout -tf main", Destructive},
 		{"git checkout -bfix", 0},
 		{"git -- reset --hard", Destructive},

@@ -1,72 +1,88 @@
 package programs
 
-import "strings"
+import "slices"
 
-// packages are the package managers.
+// packages are the package managers of languages. Those of Node and of systems have files of their own.
 func packages() []Program {
-	location := valued("--prefix", "--cwd", "--dir", "-C", "--filter", "--workspace")
-	// A verb after "help" is only its topic. A launch still counts, as "help" may be an unknown option's value.
-	help := Verb{Names: []string{"help"}, Verbs: Verbs{launchInEnvironment()}}
-	return []Program{
-		{
-			Names:   []string{"npm", "pnpm", "pip", "pipx", "mamba", "micromamba", "gem", "composer", "apt", "apt-get", "dnf", "yum", "zypper", "apk", "brew", "snap", "dotnet"},
-			Traits:  Versioned,
-			Options: location,
-			Verbs:   packageVerbs(),
-		},
-		{Names: []string{"yarn"}, Options: location, Verbs: packageVerbs(), Rules: []Rule{{If: hasNoArguments, Earns: downloadsPackages}}},
-		{
-			Names:   []string{"uv", "poetry", "pipenv", "conda", "bundle"},
-			Traits:  Versioned | VerbAnywhere,
-			Options: valued("--directory", "--project").and(location),
-			Verbs:   packageVerbs(launchInEnvironment(), help),
-		},
-		{Names: []string{"cargo"}, Options: location, Verbs: packageVerbs(), Passwords: []Place{{After: "login"}}},
-		{Names: []string{"twine"}, Options: Options{"-p": Password}, Verbs: packageVerbs()},
-		{
-			Names:   []string{"npx", "bunx", "pnpx"},
-			Traits:  WordOptions,
-			Options: location,
-			Earns:   Installs,
-			Rules: []Rule{
-				{With: []string{"-y", "--yes"}, Earns: RemoteCode | Network},
-				{If: namesPackageVersion, Earns: RemoteCode | Network},
-			},
-		},
-		{Names: []string{"uvx"}, Earns: RemoteCode | downloadsPackages},
+	return slices.Concat(nodePackages(), pythonPackages(), systemPackages(), []Program{
 		{
 			Names:   []string{"go"},
 			Traits:  Versioned | WordOptions,
-			Options: valued("-C"),
-			Verbs: Verbs{
-				{Names: []string{"get", "install"}, Earns: downloadsPackages},
-				{Names: []string{"mod"}, Verbs: Verbs{{Names: []string{"download"}, Earns: downloadsPackages}}},
-				{Names: []string{"run"}, Rules: []Rule{runsRemoteModule()}},
+			Options: valued("-C", "-tags", "-ldflags", "-gcflags", "-mod", "-modfile", "-exec"),
+			Rules:   []Rule{installsOn("get", "mod download", "install *@*"), onPhrase(RemoteCode|Network, "run *@*")},
+		},
+		{
+			Names:     []string{"cargo"},
+			Options:   valued("-C", "-Z", "--config", "--color"),
+			Passwords: []Place{{After: "login"}},
+			Rules: []Rule{
+				installsOn("install|binstall|add|update|fetch", "+* install|add|update"),
+				publishesOn("publish", "+* publish").lacking("-n"),
+				publishesOn("owner").given("-a", "--add", "-r", "--remove"),
+				publishesOn("release").given("-x", "--execute"),
+				destroysOn("yank|uninstall").lacking("--undo"),
 			},
 		},
-		{Names: []string{"pacman"}, Rules: []Rule{{With: []string{"-S"}, Earns: downloadsPackages}, {With: []string{"-R"}, Earns: Destructive}}},
-		{Names: []string{"dpkg", "rpm"}, Rules: []Rule{{With: []string{"-i", "-U"}, Earns: Installs}}},
+		{Names: []string{"rustup"}, Rules: []Rule{installsOn("install|update", "toolchain|component|target install|add"), destroysOn("uninstall", "self|toolchain uninstall|remove")}},
+		{Names: []string{"gem"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|update"), publishesOn("push"), publishesOn("owner").given("-a", "--add", "-r", "--remove"), destroysOn("yank|uninstall")}},
+		{
+			Names:  []string{"bundle"},
+			Traits: Versioned | VerbAnywhere,
+			Verbs:  environmentVerbs(),
+			Rules:  []Rule{installsOn("install|add|update")},
+		},
+		{Names: []string{"composer"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|require|update|upgrade|reinstall|create-project", "global install|require|update")}},
+		{
+			Names: []string{"dotnet"},
+			Verbs: Verbs{{Names: []string{"nuget"}, Options: passwordOptions("-k", "--api-key", "-p")}, {Names: []string{"publish"}}}, // publish only fills a folder
+			Rules: []Rule{
+				installsOn("restore", "add package", "add * package", "tool|workload install|update"),
+				publishesOn("nuget push"),
+				destroysOn("nuget delete", "ef database drop", "ef database update 0"),
+			},
+		},
+		{Names: []string{"nuget"}, Traits: WordOptions, Options: passwordOptions("-ApiKey", "-apikey"), Passwords: []Place{{After: "setapikey"}}, Rules: []Rule{installsOn("install|restore|update"), publishesOn("push"), destroysOn("delete")}},
+		{Names: []string{"dart", "flutter"}, Rules: []Rule{installsOn("pub get|add|upgrade", "pub global activate"), publishesOn("pub publish").lacking("-n")}},
+		{Names: []string{"pod"}, Rules: []Rule{installsOn("install|update"), publishesOn("trunk|repo push"), destroysOn("trunk delete|deprecate")}},
+		{Names: []string{"cabal", "stack", "opam", "luarocks", "conan", "vcpkg"}, Rules: []Rule{installsOn("install"), publishesOn("upload|publish")}},
+	})
+}
+
+func pythonPackages() []Program {
+	return []Program{
+		{Names: []string{"pip"}, Traits: Versioned, Rules: []Rule{installsOn("install|download"), destroysOn("uninstall")}},
+		{Names: []string{"pipx"}, Rules: []Rule{installsOn("install*|reinstall*|upgrade*|inject"), destroysOn("uninstall*"), fetchesToolOn("run")}},
+		{Names: []string{"uvx"}, Rules: []Rule{fetchesToolOn("*")}},
+		{
+			Names:   []string{"uv", "poetry", "pipenv", "hatch", "rye", "pixi"},
+			Traits:  Versioned | VerbAnywhere,
+			Options: valued("--directory", "--project", "-C"),
+			Verbs:   environmentVerbs(Verb{Names: []string{"publish"}, Options: passwordOptions("-p", "-t", "-a")}),
+			Rules: []Rule{
+				installsOn("install|add|update|upgrade|sync", "pip|tool|python|self|global install|sync|upgrade|add|update"),
+				fetchesToolOn("tool run"),
+				publishesOn("publish|upload"),
+				destroysOn("pip|tool|python uninstall"),
+			},
+		},
+		{
+			Names:  []string{"conda", "mamba", "micromamba"},
+			Traits: Versioned | VerbAnywhere,
+			Verbs:  environmentVerbs(),
+			Rules:  []Rule{installsOn("install|create|update|upgrade", "env create|update"), destroysOn("remove|uninstall", "env remove")},
+		},
+		{Names: []string{"twine"}, Options: passwordOptions("-p"), Rules: []Rule{publishesOn("upload")}},
 	}
 }
 
-// packageVerbs are the verbs that package managers share, and more.
-func packageVerbs(more ...Verb) Verbs {
-	verbs := append(Verbs{
-		{Names: []string{"install", "i", "ci", "add", "update", "upgrade", "sync", "require", "groupinstall", "reinstall"}, Earns: downloadsPackages},
-		{Names: []string{"dlx"}, Earns: RemoteCode | downloadsPackages},
-		{Names: []string{"publish", "upload", "push"}, Earns: Network},
-		{Names: []string{"purge", "autoremove", "unpublish"}, Earns: Destructive},
-	}, more...)
-	return append(verbs, Verb{Names: []string{"pip", "tool", "global"}, Verbs: verbs})
+// environmentVerbs are the verbs of a program that runs commands in its environment, and more.
+func environmentVerbs(more ...Verb) Verbs {
+	// A verb after "help" is only its topic. A launch still counts, as "help" may be an unknown option's value.
+	help := Verb{Names: []string{"help"}, Verbs: Verbs{launchInEnvironment()}}
+	return append(more, launchInEnvironment(), help)
 }
 
-func runsRemoteModule() Rule {
-	return Rule{Words: []string{"*@*", "*://*"}, Earns: RemoteCode | Network}
-}
-
-func hasNoArguments(c *Call) bool { return len(c.Args) == 1 }
-
-func namesPackageVersion(c *Call) bool {
-	operand, _ := c.FirstOperand()
-	return strings.Contains(operand.Text, "@")
+// fetchesToolOn holds where a phrase downloads a program and runs it.
+func fetchesToolOn(phrases ...string) Rule {
+	return Rule{Earns: RemoteCode | downloadsPackages, If: func(c *Call) bool { return c.saysAny(phrases...) }}
 }

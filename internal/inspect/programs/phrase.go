@@ -5,80 +5,125 @@ import (
 	"strings"
 )
 
-// onPhrase earns the effects when the operands start with one of the phrases, such as
-// "migrate reset". Each word of a phrase is a pattern.
+// A phrase names subcommands by their leading words, as a manual does. In "volume|image rm",
+// "|" parts the choices for one word, and each choice is a pattern.
+
+// destroysOn holds for the phrases, except in a rehearsal.
+func destroysOn(phrases ...string) Rule { return onPhrase(Destructive, phrases...) }
+
+// publishesOn holds for the phrases, except in a rehearsal.
+func publishesOn(phrases ...string) Rule { return onPhrase(Publishes|Network, phrases...) }
+
+// installsOn holds for the phrases, except in a rehearsal.
+func installsOn(phrases ...string) Rule { return onPhrase(downloadsPackages, phrases...) }
+
+// connectsOn holds for the phrases, except in a rehearsal.
+func connectsOn(phrases ...string) Rule { return onPhrase(Network, phrases...) }
+
+// onPhrase earns the effects for the phrases, except in a rehearsal.
 func onPhrase(effects Effects, phrases ...string) Rule {
-	return Rule{If: func(c *Call) bool { return c.startsWith(phrases...) }, Earns: effects}
+	return Rule{Earns: effects, If: func(c *Call) bool { return c.saysAny(phrases...) && !c.rehearses() }}
 }
 
-// erasesOn is a rule for subcommands that destroy something.
-func erasesOn(phrases ...string) Rule { return onPhrase(Destructive, phrases...) }
+// destroysWith holds for calls with one of the options.
+func destroysWith(options ...string) Rule { return destroys().given(options...) }
 
-// erasesWith is a rule for options that make a command destroy something.
-func erasesWith(options ...string) Rule { return Rule{With: options, Earns: Destructive} }
+// destroysWithout holds for calls with none of the options.
+func destroysWithout(options ...string) Rule { return destroys().lacking(options...) }
 
-// erasesWithout is a rule for a command that destroys something, unless given one of the options.
-func erasesWithout(options ...string) Rule { return Rule{Without: options, Earns: Destructive} }
+// destroysOnWord holds for arguments that match one of the patterns, wherever they stand.
+func destroysOnWord(patterns ...string) Rule { return destroys().saying(patterns...) }
 
-// erasesOnWord is a rule for arguments that destroy something, wherever they stand.
-func erasesOnWord(patterns ...string) Rule { return Rule{Words: patterns, Earns: Destructive} }
+// destroys holds for every call but one for help.
+func destroys() Rule {
+	return Rule{Earns: Destructive, If: func(c *Call) bool { return !c.asksForHelp() }}
+}
 
-// given narrows the rule to commands that have one of the options.
+// given narrows a rule to calls with one of the options.
 func (r Rule) given(options ...string) Rule {
 	r.With = options
 	return r
 }
 
-// barring narrows the rule to commands that have none of the options.
-func (r Rule) barring(options ...string) Rule {
+// lacking narrows a rule to calls with none of the options.
+func (r Rule) lacking(options ...string) Rule {
 	r.Without = options
 	return r
 }
 
-// startsWith reports whether one of the phrases follows the call's verbs. It looks past
-// an operand that follows an unknown option, since that may be the option's value.
-func (c *Call) startsWith(phrases ...string) bool {
+// saying narrows a rule to calls with an argument that matches one of the patterns.
+func (r Rule) saying(patterns ...string) Rule {
+	r.Words = patterns
+	return r
+}
+
+// butNot narrows a rule that has an If to calls that say none of the phrases.
+func (r Rule) butNot(phrases ...string) Rule {
+	holds := r.If
+	r.If = func(c *Call) bool { return holds(c) && !c.saysAny(phrases...) }
+	return r
+}
+
+func (c *Call) saysAny(phrases ...string) bool { return slices.ContainsFunc(phrases, c.saysPhrase) }
+
+// saysPhrase reports whether the verbs and operands start with the phrase.
+// It passes over a word that may be the value of an unknown option.
+func (c *Call) saysPhrase(phrase string) bool {
 	for i, part := range c.Parts {
-		if part.Role != Operand {
+		if part.Role != Operand && part.Role != VerbName {
 			continue
 		}
-		if slices.ContainsFunc(phrases, func(phrase string) bool { return spellPhrase(c.Parts[i:], phrase) }) {
-			return true
-		}
-		mayBeValue := i > 0 && c.Parts[i-1].Role == Option && c.Parts[i-1].Kind == 0
-		if !mayBeValue {
+		choices, rest, more := strings.Cut(phrase, " ")
+		switch {
+		case isChoice(part.Text, choices):
+			if !more {
+				return true
+			}
+			phrase = rest
+		case !c.mayBeOptionValue(i):
 			return false
 		}
 	}
 	return false
 }
 
-func spellPhrase(parts []Part, phrase string) bool {
-	for _, part := range parts {
-		if part.Role != Operand {
-			continue
-		}
-		pattern, rest, more := strings.Cut(phrase, " ")
-		if !matches(part.Text, pattern) {
-			return false
-		}
-		if !more {
+func isChoice(word, choices string) bool {
+	for pattern := range strings.SplitSeq(choices, "|") {
+		if matches(word, pattern) {
 			return true
 		}
-		phrase = rest
 	}
 	return false
 }
 
-// operandTexts returns the operands, in order.
-func (c *Call) operandTexts() []string {
-	var texts []string
+func (c *Call) mayBeOptionValue(part int) bool {
+	return part > 0 && c.Parts[part-1].Role == Option && c.Parts[part-1].Kind == 0
+}
+
+// rehearses reports whether the call only asks for help, or for a dry run.
+func (c *Call) rehearses() bool {
+	dry := false
 	for _, part := range c.Parts {
-		if part.Role == Operand {
-			texts = append(texts, part.Text)
+		if part.Role != Option {
+			continue
+		}
+		switch c.Args[part.Arg] {
+		case "--dry-run", "-dry-run", "--dryrun", "--dry-run=true", "--dry-run=client", "--dry-run=server", "--what-if":
+			dry = true
+		case "--no-dry-run", "--dry-run=false", "--dry-run=none":
+			dry = false
 		}
 	}
-	return texts
+	return dry || c.asksForHelp()
+}
+
+// asksForHelp takes -h for help only at the end, since elsewhere it often names a host.
+func (c *Call) asksForHelp() bool {
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		arg := c.Args[part.Arg]
+		isShortHelp := arg == "-h" && part.Kind == 0 && part.Arg == c.End-1
+		return part.Role == Option && (arg == "--help" || arg == "-help" || isShortHelp)
+	})
 }
 
 // valuesGiven returns the values of the named options, in order.

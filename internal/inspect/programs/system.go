@@ -13,7 +13,7 @@ func accounts() []Program {
 		{Names: []string{"useradd", "usermod"}, Options: Options{"-p": Password}, Earns: Privileged},
 		{Names: []string{"passwd", "chpasswd"}, Traits: ReadsSecret, Earns: Privileged},
 		{Names: []string{"userdel", "deluser", "groupdel", "delgroup"}, Earns: Destructive},
-		{Names: []string{"dscl", "sysadminctl"}, Traits: WordOptions, Rules: []Rule{erasesOnWord("-delete*", "delete")}},
+		{Names: []string{"dscl", "sysadminctl"}, Traits: WordOptions, Rules: []Rule{destroysOnWord("-delete*", "delete")}},
 	}
 }
 
@@ -22,18 +22,18 @@ func processes() []Program {
 		{
 			Names:  []string{"kill", "killall", "pkill", "killall5"},
 			Traits: WordOptions,
-			Rules:  []Rule{erasesWithout("-0", "-l", "-L", "--list", "--table", "-V", "--version")},
+			Rules:  []Rule{destroysWithout("-0", "-l", "-L", "--list", "--table", "-V", "--version")},
 		},
-		{Names: []string{"fuser"}, Rules: []Rule{erasesWith("-k", "--kill")}},
-		{Names: []string{"shutdown"}, Rules: []Rule{erasesWithout("-c", "-k", "--show")}},
+		{Names: []string{"fuser"}, Rules: []Rule{destroysWith("-k", "--kill")}},
+		{Names: []string{"shutdown"}, Options: Options{"-h": Flag}, Rules: []Rule{destroysWithout("-c", "-k", "--show")}},
 		{Names: []string{"reboot", "poweroff", "halt", "kexec", "atrm"}, Earns: Destructive},
-		{Names: []string{"init", "telinit"}, Rules: []Rule{erasesOn("0", "1", "6", "s", "S")}},
-		{Names: []string{"at", "batch"}, Runs: Later, Rules: []Rule{erasesWith("-r", "-d")}},
+		{Names: []string{"init", "telinit"}, Rules: []Rule{destroysOn("0", "1", "6", "s", "S")}},
+		{Names: []string{"at", "batch"}, Runs: Later, Rules: []Rule{destroysWith("-r", "-d")}},
 		{
 			Names:   []string{"crontab"},
 			Options: valued("-u"),
 			Runs:    Later,
-			Rules:   []Rule{erasesWith("-r"), erasesOn("*").barring("-l", "-T", "-n"), erasesOnWord("-")}, // a new table replaces the old
+			Rules:   []Rule{destroysWith("-r"), destroysOn("*").lacking("-l", "-T", "-n"), destroysOnWord("-")}, // a new table replaces the old
 		},
 	}
 }
@@ -47,16 +47,16 @@ func services() []Program {
 				{
 					Names: []string{"stop", "disable", "mask", "kill", "unload", "bootout", "remove", "clean", "isolate", "rescue", "emergency", "shutdown",
 						"reboot", "soft-reboot", "poweroff", "halt", "kexec", "suspend", "hibernate", "terminate-user", "terminate-session", "kill-user", "kill-session"},
-					Rules: []Rule{erasesWithout("--dry-run")},
+					Rules: []Rule{destroysWithout("--dry-run")},
 				},
 				{Names: []string{"status", "show", "cat", "list", "print", "help"}}, // what follows names a unit
 			},
 		},
-		{Names: []string{"pm2"}, Rules: []Rule{erasesOn("delete", "del", "kill", "stop", "flush")}},
-		{Names: []string{"journalctl"}, Rules: []Rule{erasesWith("--vacuum-*")}},
-		{Names: []string{"dmesg"}, Rules: []Rule{erasesWith("-c", "-C", "--clear", "--read-clear")}},
-		{Names: []string{"auditctl"}, Rules: []Rule{erasesWith("-D", "-d", "-e")}},
-		{Names: []string{"log"}, Rules: []Rule{erasesOn("erase")}},
+		{Names: []string{"pm2"}, Rules: []Rule{destroysOn("delete", "del", "kill", "stop", "flush")}},
+		{Names: []string{"journalctl"}, Rules: []Rule{destroysWith("--vacuum-*")}},
+		{Names: []string{"dmesg"}, Rules: []Rule{destroysWith("-c", "-C", "--clear", "--read-clear")}},
+		{Names: []string{"auditctl"}, Rules: []Rule{destroysWith("-D", "-d", "-e")}},
+		{Names: []string{"log"}, Rules: []Rule{destroysOn("erase")}},
 	}
 }
 
@@ -67,8 +67,8 @@ func machineSettings() []Program {
 		{Names: []string{"sysctl"}, Rules: []Rule{onPhrase(Privileged, "*=*"), {With: []string{"-w", "-p", "--load", "--system"}, Earns: Privileged}}},
 		{Names: []string{"csrutil", "fdesetup"}, Rules: []Rule{onPhrase(Privileged, "disable", "clear", "remove")}},
 		{Names: []string{"spctl"}, Rules: []Rule{{With: []string{"--*disable"}, Earns: Privileged}}},
-		{Names: []string{"efibootmgr"}, Rules: []Rule{erasesWith("-B", "--delete-*")}},
-		{Names: []string{"nvram"}, Rules: []Rule{erasesWith("-c", "-d")}},
-		{Names: []string{"defaults"}, Rules: []Rule{erasesOn("delete")}},
+		{Names: []string{"efibootmgr"}, Rules: []Rule{destroysWith("-B", "--delete-*")}},
+		{Names: []string{"nvram"}, Rules: []Rule{destroysWith("-c", "-d")}},
+		{Names: []string{"defaults"}, Rules: []Rule{destroysOn("delete")}},
 	}
 }

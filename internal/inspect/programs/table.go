@@ -8,7 +8,9 @@ import (
 
 // table lists every entry. It is built on first use, so that a hook's start-up pays nothing for it.
 func table() []Program {
-	return slices.Concat(builtins(), cloud(), containers(), credentials(), databases(), files(), filters(), git(),
+	return slices.Concat(backups(), clusters(), disks(), forges(), hosting(), infrastructure(),
+		migrations(), queues(), releases(), storage(), versionControl(),
+		builtins(), cloud(), containers(), credentials(), databases(), files(), filters(), git(),
 		interpreters(), network(), packages(), system(), wrappers())
 }
 

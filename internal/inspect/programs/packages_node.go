@@ -1,0 +1,92 @@
+package programs
+
+import "strings"
+
+// nodePackages are the package managers of Node, and their runners.
+func nodePackages() []Program {
+	runs := func(names ...string) Verb {
+		return Verb{Names: names, Options: runnerOptions(), Wraps: &Wrapper{}}
+	}
+	// npm's exec downloads what the project lacks, as npx does. That of pnpm and yarn never does.
+	exec := runs("exec", "x")
+	exec.Rules = runnerRules()
+	dlx := runs("dlx")
+	dlx.Earns = RemoteCode | downloadsPackages
+	return []Program{
+		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(valued("-w")), Verbs: Verbs{exec}, Rules: nodeRules()},
+		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Flag, "-r": Flag}), Verbs: Verbs{runs("exec"), dlx}, Rules: nodeRules()},
+		{
+			Names:   []string{"yarn"},
+			Options: nodeOptions(),
+			Verbs:   Verbs{runs("exec"), dlx},
+			Rules: append(nodeRules(),
+				Rule{If: hasNoArguments, Earns: downloadsPackages},
+				installsOn("global add|upgrade", "workspace * add|up|upgrade"),
+				publishesOn("npm publish", "workspace * publish", "workspace * npm publish", "tag add|remove", "npm tag add|remove")),
+		},
+		{Names: []string{"npx", "bunx"}, Traits: WordOptions, Options: runnerOptions().and(nodeOptions()), Wraps: &Wrapper{}, Rules: runnerRules()},
+		{Names: []string{"pnpx"}, Traits: WordOptions, Options: runnerOptions(), Wraps: &Wrapper{}, Earns: RemoteCode | downloadsPackages},
+		{Names: []string{"corepack"}, Rules: []Rule{installsOn("install|prepare|use|up")}},
+	}
+}
+
+// bunVerbs are the words after bun that name no script.
+func bunVerbs() Verbs {
+	return Verbs{
+		{Names: []string{"install", "i", "ci", "add", "update", "remove", "rm", "publish", "create", "init", "audit"}, Rules: nodeRules()},
+		{Names: []string{"x"}, Options: runnerOptions(), Wraps: &Wrapper{}, Rules: runnerRules()},
+	}
+}
+
+// runsRemoteModule holds where the script to run is a URL or a package.
+func runsRemoteModule() Rule { return onPhrase(RemoteCode|Network, "run *://*|npm:*|jsr:*") }
+
+func nodeOptions() Options {
+	return valued("--prefix", "--cwd", "--dir", "-C", "--filter", "-F", "--workspace", "--registry").and(passwordOptions("--otp"))
+}
+
+func runnerOptions() Options {
+	return valued("-p", "--package").and(Options{"-c": Joins, "--call": Joins, "--shell-mode": Joins})
+}
+
+func nodeRules() []Rule {
+	return []Rule{
+		installsOn("install|i|ci|add|update|up|upgrade|clean-install|install-test|it", "audit fix"),
+		fetchesToolOn("create *", "init *").butNot("init|create help").lacking("--scope", "--init-*"),
+		publishesOn("publish|deprecate", "dist-tag|owner add|rm|remove", "access set|grant|revoke|public|restricted"),
+		onPhrase(Destructive|Network, "unpublish", "token revoke", "org|team rm|destroy"),
+		destroysOn("uninstall|remove|rm|un").given("-g", "--global"),
+	}
+}
+
+func runnerRules() []Rule {
+	offline := []string{"--no", "--no-install", "--offline"}
+	runsSomething := func(c *Call) bool { return c.End < len(c.Args) }
+	return []Rule{
+		{Without: offline, If: runsSomething, Earns: Installs},
+		{With: []string{"-y", "--yes"}, Earns: RemoteCode | Network},
+		{Without: offline, If: namesPackageVersion, Earns: RemoteCode | Network},
+	}
+}
+
+// ProjectTool returns the tool that a runner such as npx takes from the project, if the project
+// has it. Then nothing is downloaded, and the runner's own effects do not apply.
+func (c *Call) ProjectTool() (name string, ok bool) {
+	program := c.Program.Names
+	isRunner := AnyMatches(program, "npx", "npm", "bun")
+	if !isRunner || c.End == len(c.Args) || c.Joined() || namesPackageVersion(c) || c.hasNamed([]string{"-p", "--package"}) {
+		return "", false
+	}
+	return c.Args[c.End], true
+}
+
+func hasNoArguments(c *Call) bool { return len(c.Args) == 1 }
+
+// namesPackageVersion is true of tool@2 and of a URL, but not of @scope/tool.
+func namesPackageVersion(c *Call) bool {
+	if c.End == len(c.Args) {
+		return false
+	}
+	name := strings.TrimPrefix(c.Args[c.End], "@")
+	return strings.ContainsAny(name, "@:")
+}
