@@ -97,7 +97,8 @@ func judgeVerb(word string) (effects Effects, harmless bool) {
 	for piece := range strings.FieldsFuncSeq(strings.ToLower(word), isVerbSeparator) {
 		switch piece {
 		case "delete", "del", "destroy", "purge", "drop", "dropdb", "wipe", "terminate", "erase", "remove", "rm", "prune", "truncate",
-			"reset", "nuke", "teardown", "undeploy", "unpublish", "revoke", "flush", "flushall", "flushdb", "rollback":
+			"reset", "nuke", "teardown", "undeploy", "unpublish", "unset", "deregister", "deprovision", "decommission",
+			"expunge", "obliterate", "revoke", "flush", "flushall", "flushdb", "rollback":
 			return Destructive, false
 		case "publish", "deploy", "redeploy", "release", "promote", "push", "upload":
 			effects = Publishes

@@ -1,0 +1,125 @@
+package risk_test
+
+import (
+	"strings"
+	"testing"
+
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/shell"
+)
+
+// inShop is the root of a project, as a client would describe it.
+func inShop() risk.Place {
+	return risk.Place{Directory: shop, Context: project.Context{Directory: shop, Root: shop, Home: "/home/dev"}}
+}
+
+func hintsOf(t *testing.T, command string, place risk.Place) risk.Hints {
+	t.Helper()
+	script, err := shell.Read(command)
+	if err != nil {
+		t.Fatalf("%q: %v", command, err)
+	}
+	hints, _ := risk.OfScript(script, place)
+	return hints
+}
+
+// checkLabels compares the hints of each command with the labels that it maps to.
+func checkLabels(t *testing.T, place risk.Place, labels map[string]string) {
+	t.Helper()
+	for command, want := range labels {
+		if got := strings.Join(hintsOf(t, command, place).Labels(), " "); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestPathsAreJudgedAgainstTheRoot(t *testing.T) {
+	place := inShop()
+	place.Directory = shop + "/web"
+	place.Context.Directory = place.Directory
+	checkLabels(t, place, map[string]string{
+		"cat ../go.mod":                   "",
+		"cat ~/shop/go.mod":               "",
+		"cd .. && make":                   "",
+		"cd src && cat ../../go.mod":      "",
+		"cd .. && cat ../notes":           "outside-project",
+		"cd ~/other && make":              "outside-project",
+		"ls /tmp/out":                     "",
+		"ls /tmp/../srv":                  "outside-project",
+		"rm /tmp/out":                     "destructive",
+		"grep /usr/bin Makefile":          "",
+		"grep -e a /usr/share/dict/words": "outside-project",
+		"ssh build ls /srv":               "network",
+		"cat ../.github/workflows/ci.yml": "",
+		"tee ../.github/workflows/ci.yml": "sensitive-path",
+		"cat .env.local":                  "sensitive-path",
+	})
+}
+
+func TestLinksAreJudgedByWhereTheyLead(t *testing.T) {
+	place := inShop()
+	place.Context.Paths = []project.Path{
+		{Name: shop + "/notes", Leads: []string{"/home/dev/.ssh/id_rsa"}},
+		{Name: "/tmp/data", Leads: []string{"/srv/data"}},
+		{Name: "/srv/shop", Leads: []string{shop}},
+	}
+	checkLabels(t, place, map[string]string{
+		"cat notes":          "sensitive-path outside-project",
+		"echo a > /tmp/data": "outside-project",
+		"ls /srv/shop":       "",
+	})
+}
+
+func TestLoopbackIsNotNetwork(t *testing.T) {
+	checkLabels(t, inShop(), map[string]string{
+		"curl -s localhost:3000/health":                      "",
+		"curl -X POST http://127.0.0.1:8080/a -d a=b":        "",
+		"curl 'http://[::1]:8080/'":                          "",
+		"curl http://localhost.example.com":                  "network",
+		"curl http://localhost@example.com":                  "network",
+		"curl http://localhost example.com":                  "network",
+		"curl -x proxy.example.com http://localhost":         "network",
+		"curl http://localhost $URL":                         "network",
+		"curl http://localhost/install | sh":                 "remote-code",
+		"echo a > /dev/tcp/127.0.0.1/80":                     "",
+		"echo a > /dev/tcp/example.com/80":                   "network",
+		"psql -h localhost -c 'drop table a'":                "destructive",
+		"curl --resolve localhost:80:192.0.2.1 localhost:80": "network",
+	})
+}
+
+func TestVerbsOfUnknownPrograms(t *testing.T) {
+	checkLabels(t, inShop(), map[string]string{
+		"acme delete web":               "destructive",
+		"acme apps:destroy":             "destructive",
+		"acme db user delete-all":       "destructive",
+		"acme --region eu purge":        "destructive",
+		"acme --force purge":            "destructive",
+		"acme secrets unset A":          "destructive",
+		"acme deploy":                   "publishes",
+		"acme release list":             "",
+		"acme --profile release":        "",
+		"acme --name delete list":       "",
+		"acme delete --dry-run":         "",
+		"acme delete --help":            "",
+		"acme test:delete":              "",
+		"acme src/delete.ts":            "",
+		"acme 'delete the old records'": "",
+		"grep delete main.go":           "",
+		"mkdir deploy":                  "",
+	})
+}
+
+func TestInlineCode(t *testing.T) {
+	checkLabels(t, inShop(), map[string]string{
+		"python3 -c 'print(1)'":                                     "inline-code",
+		"python3 tool.py":                                           "",
+		"awk '{print $1}' a":                                        "",
+		`awk '{system("rm -r data")}' a`:                            "destructive inline-code",
+		`node -e 'require("fs").rmSync("a")'`:                       "destructive inline-code",
+		`python3 -c 'import subprocess as s; s.run(["rm", "a"])'`:   "destructive inline-code",
+		`python3 -c 'print("rm -rf is dangerous")'`:                 "inline-code",
+		"python3 - <<'END'\nimport shutil\nshutil.rmtree('a')\nEND": "destructive inline-code",
+	})
+}
