@@ -41,7 +41,8 @@ type Script struct {
 	Name      string `json:"name"`      // from the root
 	Directory string `json:"directory"` // where it runs
 	Size      int64  `json:"size"`
-	Body      string `json:"body,omitzero"` // empty if it was not read
+	Body      string `json:"body,omitzero"`    // empty if it was not read
+	Version   string `json:"version,omitzero"` // changes when the file does, also if it was not read
 }
 
 // A File is one of a subject's files, as it stands before the request.

@@ -1,0 +1,145 @@
+package survey
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/inspect/project"
+)
+
+const (
+	wildcards = "*?["
+	maxListed = 8192 // names, for all the globs of one survey
+	maxLeads  = 64   // of one glob
+)
+
+// glob returns the real folder before a word's first wildcard, and then the matches that lie
+// elsewhere or are sensitive. Other matches may come and go without changing the context.
+func (s *surveyor) glob(word, directory string) ([]string, error) {
+	if strings.Contains(word, "**") { // its depth depends on the shell
+		return nil, errUnresolved
+	}
+	fixed, _ := path.Split(word[:strings.IndexAny(word, wildcards)])
+	if fixed == "" && strings.HasPrefix(word, "~") {
+		return nil, errUnresolved
+	}
+	base, err := s.resolve(project.Absolute(fixed, directory, s.home))
+	if err != nil {
+		return nil, err
+	}
+	var leads []string
+	matches := []string{base}
+	for pattern := range strings.SplitSeq(word[len(fixed):], "/") {
+		var next []string
+		for _, folder := range matches {
+			found, sensitiveLinks, err := s.match(folder, pattern)
+			if err != nil {
+				return nil, err
+			}
+			next = append(next, found...)
+			leads = append(leads, sensitiveLinks...)
+		}
+		matches = next
+	}
+	for _, match := range matches {
+		if !project.Within(match, base) || sensitive(match) {
+			leads = append(leads, match)
+		}
+	}
+	slices.Sort(leads)
+	leads = slices.Compact(leads)
+	if len(leads) > maxLeads {
+		return nil, errUnresolved
+	}
+	return append([]string{base}, leads...), nil
+}
+
+// match returns the real paths of what one part of a glob matches in a folder, and
+// the matching links that are sensitive by their own name.
+func (s *surveyor) match(folder, pattern string) (found, sensitiveLinks []string, err error) {
+	if !strings.ContainsAny(pattern, wildcards) {
+		resolved, e := s.locate(folder + "/" + pattern)
+		if e.isAbsent() {
+			return nil, nil, nil
+		}
+		return []string{resolved}, nil, e.err
+	}
+	listing, err := s.list(folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	pattern = widened(pattern)
+	if mayMatch(pattern, "..") { // as in dash, and bash before 5.2
+		found = append(found, path.Dir(folder))
+	}
+	for _, item := range listing {
+		if !mayMatch(pattern, item.Name()) {
+			continue
+		}
+		name := path.Join(folder, item.Name())
+		if item.Type() == fs.ModeSymlink {
+			if sensitive(name) {
+				sensitiveLinks = append(sensitiveLinks, name)
+			}
+			if name, err = s.resolve(name); err != nil {
+				return nil, nil, err
+			}
+		}
+		found = append(found, name)
+	}
+	return found, sensitiveLinks, nil
+}
+
+// widened returns a pattern for path.Match that matches all that a shell's would.
+// Brackets become a star, since they may have been quoted and shells read them differently.
+func widened(pattern string) string {
+	first := strings.IndexByte(pattern, '[')
+	if first >= 0 {
+		last := strings.LastIndexAny(pattern, "[]")
+		pattern = pattern[:first] + "*" + pattern[last+1:]
+	}
+	return strings.ReplaceAll(pattern, `\`, `\\`)
+}
+
+func mayMatch(pattern, name string) bool {
+	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
+		return false
+	}
+	matched, _ := path.Match(pattern, name) // a widened pattern is well formed
+	return matched
+}
+
+// list returns what a folder holds. What is no folder holds nothing.
+func (s *surveyor) list(folder string) (listing []fs.DirEntry, err error) {
+	s.listed++
+	if s.listed > maxListed {
+		return nil, errUnresolved
+	}
+	f, err := os.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	for s.listed <= maxListed {
+		more, err := f.ReadDir(256)
+		if errors.Is(err, io.EOF) {
+			return listing, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		listing = append(listing, more...)
+		s.listed += len(more)
+	}
+	return nil, errUnresolved
+}

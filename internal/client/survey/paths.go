@@ -1,0 +1,111 @@
+package survey
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/shell"
+)
+
+const maxPaths = 512
+
+func isLiteral(word string) bool { return strings.IndexByte(word, shell.Hole) < 0 }
+
+// workingDirectory returns where a command runs in a script that starts at start, or "" if that is not known.
+func (s *surveyor) workingDirectory(dir shell.Dir, start string) string {
+	if dir.Unknown || dir.Elsewhere {
+		return ""
+	}
+	name := project.Absolute(dir.Path, start, s.home)
+	if !strings.Contains(dir.Path, "..") {
+		return name
+	}
+	// After a link, cd takes .. by the text, and env -C by the disk.
+	byDisk, _ := s.resolve(name)
+	byText, _ := s.resolve(path.Clean(name))
+	if byDisk != byText {
+		return ""
+	}
+	return name
+}
+
+// A pathList collects the paths of one command line.
+type pathList struct {
+	*surveyor
+	names      []string // in the order of the text
+	leads      map[string][]string
+	unresolved map[string]bool // in at least one of its uses, since a name may be both quoted and a glob
+}
+
+// paths says where the words of a command line lead.
+func (s *surveyor) paths(script *shell.Script, start string) (paths []project.Path) {
+	list := pathList{surveyor: s, leads: map[string][]string{}, unresolved: map[string]bool{}}
+	for _, f := range script.Files {
+		if directory := s.workingDirectory(f.Dir, start); directory != "" {
+			list.add(f.Path.S, f.Path.Expands, directory)
+		}
+	}
+	for _, c := range script.Commands {
+		if directory := s.workingDirectory(c.Dir, start); directory != "" {
+			list.addCommand(c, directory)
+		}
+	}
+	for _, name := range list.names {
+		if !list.unresolved[name] {
+			paths = append(paths, project.Path{Name: name, Leads: list.leads[name]})
+		}
+	}
+	return paths
+}
+
+func (l *pathList) addCommand(c *shell.Command, directory string) {
+	for _, word := range c.Args {
+		l.add(word.S, word.Expands, directory)
+		if _, value, ok := strings.Cut(word.S, "="); ok {
+			l.add(value, word.Expands, directory)
+		}
+	}
+	for _, part := range c.Call.Parts {
+		if part.Role == programs.OptionValue && part.At > 0 { // as in -o../out
+			l.add(part.Text, c.Args[part.Arg].Expands, directory)
+		}
+	}
+}
+
+func (l *pathList) add(word string, expands bool, directory string) {
+	if word == "" || len(word) > maxPathLen || !isLiteral(word) {
+		return
+	}
+	name := project.Absolute(word, directory, l.home)
+	if _, listed := l.leads[name]; !listed {
+		if len(l.names) == maxPaths {
+			return
+		}
+		l.names = append(l.names, name)
+	}
+	leads, err := l.follow(word, expands, directory)
+	if err != nil {
+		l.unresolved[name] = true
+	}
+	all := l.leads[name]
+	for _, lead := range leads {
+		if !slices.Contains(all, lead) {
+			all = append(all, lead)
+		}
+	}
+	l.leads[name] = all
+}
+
+func (s *surveyor) follow(word string, expands bool, directory string) ([]string, error) {
+	switch {
+	case expands && strings.Contains(word, "{"):
+		return nil, errUnresolved
+	case expands && strings.ContainsAny(word, wildcards):
+		return s.glob(word, directory)
+	}
+	resolved, err := s.resolve(project.Absolute(word, directory, s.home))
+	return []string{resolved}, err
+}

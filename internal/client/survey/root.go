@@ -1,0 +1,69 @@
+package survey
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"approvalbot/internal/inspect/project"
+)
+
+const (
+	maxBranch = 255
+	shortID   = 7
+	// reftableBranch stands in HEAD where the true branch is kept in a binary table.
+	reftableBranch = ".invalid"
+)
+
+// findRoot returns the nearest folder with .git, or else the directory. It is never the home or /.
+func (s *surveyor) findRoot(directory string) string {
+	for folder := directory; folder != "/"; folder = path.Dir(folder) {
+		if folder != s.home && s.lookup(folder+"/.git").err == nil {
+			return folder
+		}
+	}
+	if directory == s.home || directory == "/" {
+		return ""
+	}
+	return directory
+}
+
+// branch returns the root's branch, or the short id of a detached commit.
+func (s *surveyor) branch() string {
+	head := strings.TrimSpace(string(s.head()))
+	if name, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
+		if name == reftableBranch || len(name) > maxBranch || strings.ContainsAny(name, " \t\r\n") {
+			return ""
+		}
+		return name
+	}
+	isID := (len(head) == 40 || len(head) == 64) && strings.Trim(head, "0123456789abcdef") == ""
+	if isID {
+		return head[:shortID]
+	}
+	return ""
+}
+
+// head returns the content of HEAD. In a worktree or a submodule, .git is a file that names its folder.
+func (s *surveyor) head() []byte {
+	if s.root == "" {
+		return nil
+	}
+	git := s.root + "/.git"
+	if !s.lookup(git).isFile() {
+		head, _ := s.read(git + "/HEAD")
+		return head
+	}
+	pointer, _ := s.read(git)
+	named, ok := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
+	if !ok {
+		return nil
+	}
+	folder, err := s.resolve(project.Absolute(named, s.root, ""))
+	if err != nil {
+		return nil
+	}
+	name := path.Join(folder, "HEAD")
+	head, _ := readEntry(os.OpenFile, name, s.lookup(name), maxPathLen)
+	return head
+}
