@@ -10,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
@@ -22,19 +25,19 @@ func previewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:       "preview " + strings.Join(names, "|"),
 		Short:     "Print the card for a hook payload",
-		Long:      "Print the card for the hook payload on stdin. It needs no daemon, token or data directory.",
+		Long:      "Print the card for the hook payload on stdin, with its context on this machine. It needs no daemon, token or data directory.",
 		Example:   fmt.Sprintf("  approvalbot preview %[1]s < testdata/%[1]s/request-bash.json", names[0]),
 		ValidArgs: names,
 		Args: func(_ *cobra.Command, args []string) error {
 			_, err := namedHook(args)
 			return err
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			h, err := namedHook(args)
 			if err != nil {
 				return err
 			}
-			request, err := readRequest(h.Kind)
+			request, err := readRequest(h, previewSettings(cmd))
 			if err != nil {
 				return err
 			}
@@ -47,8 +50,22 @@ func previewCommand() *cobra.Command {
 	return cmd
 }
 
-// readRequest reads the payload on stdin.
-func readRequest(kind wire.Kind) (*approval.Request, error) {
+// previewSettings returns what the daemon's cards would hold. Without a data directory, only the environment counts.
+func previewSettings(cmd *cobra.Command) snapshot.Show {
+	dir, err := dataDir(cmd)
+	if err != nil {
+		settings, _ := config.Load(os.DevNull, nil)
+		return daemon.ShowOf(settings)
+	}
+	settings, err := config.Load(dir, nil)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "approvalbot: some settings are left out:", err)
+	}
+	return daemon.ShowOf(settings)
+}
+
+// readRequest reads the payload on stdin, with its context on this machine.
+func readRequest(h *agent.Hook, show snapshot.Show) (*approval.Request, error) {
 	payload, oversized, err := wire.ReadPayload(os.Stdin)
 	if err != nil {
 		return nil, err
@@ -56,7 +73,11 @@ func readRequest(kind wire.Kind) (*approval.Request, error) {
 	if oversized {
 		return nil, wire.ErrOversized
 	}
-	in, err := daemon.Read(kind, payload, snapshot.Scene{})
+	scene := snapshot.Scene{Show: show}
+	if h.Subject != nil {
+		scene.Context = survey.Gather(h.Subject(payload))
+	}
+	in, err := daemon.Read(h.Kind, payload, scene)
 	if err != nil {
 		return nil, fmt.Errorf("the payload is refused: %w", err)
 	}

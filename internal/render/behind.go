@@ -91,6 +91,10 @@ func gapWords(gap project.Gap) string {
 		return "it calls tasks that are not shown"
 	case project.Changeable:
 		return "an earlier part of the command may change its file"
+	case project.Settings:
+		return "a settings file, such as .npmrc, may change what runs"
+	case project.Evaluates:
+		return "make runs other commands while it reads the file"
 	}
 	return "it may run more than is shown"
 }

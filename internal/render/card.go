@@ -74,7 +74,7 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	line("In ", endVisibly(directory), session(h.Session), subagent(s))
 	line("Until ", until(h.Until), " · request ", c.Code)
 
-	view := paragraphs(target(s.Target), strings.Join(behind(s.Behind), "\n\n"))
+	view := viewOf(s)
 	for _, note := range notes(s) {
 		line(note)
 	}
@@ -100,6 +100,16 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	}
 	c.Text = boxes(head.String(), view)
 	return c
+}
+
+// viewOf returns all that must be seen before s is allowed.
+func viewOf(s snapshot.Snapshot) string {
+	entries := s.Target
+	if s.Purpose.Raw != "" {
+		reason := snapshot.Entry{Label: snapshot.Text{Raw: "Reason"}, Value: s.Purpose, Block: true}
+		entries = append([]snapshot.Entry{reason}, entries...)
+	}
+	return paragraphs(target(entries), strings.Join(behind(s.Behind), "\n\n"))
 }
 
 func digest(view string) string { return fmt.Sprintf("sha256:%.8x", sha256.Sum256([]byte(view))) }
@@ -142,6 +152,9 @@ func writeEntry(b *strings.Builder, e snapshot.Entry) {
 		}
 	}
 	b.WriteString(endVisibly(escape(e.Value, newline)))
+	if e.Sizes {
+		b.WriteString(" left out")
+	}
 }
 
 // name makes one short line of a name that came from outside.

@@ -1,6 +1,10 @@
 package render
 
-import "approvalbot/internal/snapshot"
+import (
+	"slices"
+
+	"approvalbot/internal/snapshot"
+)
 
 // maxReason is the room for a model's reason, in UTF-16 units.
 const maxReason = 300
@@ -20,8 +24,10 @@ func (c *Card) withExtras(s snapshot.Snapshot, view string, room int) string {
 	}
 	if s.DiffFirst && len(s.Changes) > 0 {
 		diff, dropped := s.Diff()
-		c.showsDiff = dropped == 0 && add(mark("diff")+"\n"+endVisibly(escape(diff, "\n")))
+		whole := paragraphs(viewAboveDiff(s), mark("diff")+"\n"+endVisibly(escape(diff, "\n")))
+		c.showsDiff = dropped == 0 && units(whole) <= room
 		if c.showsDiff {
+			view = whole
 			c.extras = c.extras.with(diff)
 		} else {
 			add(mark("the diff does not fit on the card"))
@@ -34,6 +40,15 @@ func (c *Card) withExtras(s snapshot.Snapshot, view string, room int) string {
 		}
 	}
 	return view
+}
+
+// viewAboveDiff returns a view that calls no body left out.
+func viewAboveDiff(s snapshot.Snapshot) string {
+	s.Target = slices.Clone(s.Target)
+	for i := range s.Target {
+		s.Target[i].Sizes = false
+	}
+	return viewOf(s)
 }
 
 func paragraphs(first, second string) string {

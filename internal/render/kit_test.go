@@ -12,7 +12,7 @@ import (
 	. "approvalbot/test/kit"
 )
 
-const project = "/home/dev/shop"
+const shop = "/home/dev/shop"
 
 // A preview is a card with the snapshot behind it.
 type preview struct {
@@ -25,7 +25,7 @@ func show(s snapshot.Snapshot) preview {
 }
 
 func tryCommand(command string) (preview, error) {
-	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, project, snapshot.Scene{})
+	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, shop, snapshot.Scene{})
 	b.Command("", command)
 	s, err := b.Build()
 	return show(s), err

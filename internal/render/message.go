@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,13 +48,26 @@ func Notice(provider snapshot.Provider, host, directory, what, said string) Text
 func Summary(s snapshot.Snapshot, host string) Text {
 	const longest = 120
 	var parts []string
-	for _, e := range s.Target[:min(len(s.Target), 3)] {
+	for _, e := range mainEntries(s.Target) {
 		e.Depth = 0
 		e.Block = false
 		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
 	}
 	line := s.Provider.Title + " · " + site(host, s) + "\n" + shorten(strings.Join(parts, " · "), longest)
 	return Text{}.inert(strings.TrimSpace(line), true)
+}
+
+// mainEntries returns the first few entries of a target, and the command if one ends it.
+func mainEntries(target []snapshot.Entry) []snapshot.Entry {
+	const most = 3
+	if len(target) <= most {
+		return target
+	}
+	last := target[len(target)-1]
+	if last.Block && last.Label.Raw == "" {
+		return append(slices.Clip(target[:most-1]), last)
+	}
+	return target[:most]
 }
 
 // MaxListed is the most items that List shows.

@@ -31,13 +31,18 @@ func TestPlantedSecretNeverSurvives(t *testing.T) {
 		at := rapid.SampledFrom([]int{0, 3450, 3750, 65450}).Draw(t, "edge") + rapid.IntRange(0, 150).Draw(t, "offset")
 		planted := secret.Draw(t, "secret")
 		command := "echo " + strings.Repeat("-", at) + "; " + fmt.Sprintf(rapid.SampledFrom(settings).Draw(t, "setting"), planted) + "; ls"
-		all := ofCommand(command).everything()
-		for i := 0; i+6 <= len(planted); i++ {
-			if strings.Contains(all[strings.Index(all, "echo"):], planted[i:i+6]) {
-				t.Fatalf("%s survives in %q", planted[i:i+6], all[max(0, len(all)-200):])
-			}
-		}
+		checkGone(t, planted, ofCommand(command))
 	})
+}
+
+// checkGone looks for any six characters of a secret, from the first echo on.
+func checkGone(t *rapid.T, planted string, p preview) {
+	all := p.everything()
+	for i := 0; i+6 <= len(planted); i++ {
+		if strings.Contains(all[strings.Index(all, "echo"):], planted[i:i+6]) {
+			t.Fatalf("%s survives in %q", planted[i:i+6], all[max(0, len(all)-200):])
+		}
+	}
 }
 
 // script returns shell text, and the command words and operators that it holds.
@@ -66,12 +71,14 @@ func script(t *rapid.T, depth int) (text string, code []string) {
 	return fmt.Sprintf(runner, quoted), code
 }
 
-func TestCodeIsVisibleOrAllowIsWithheld(t *testing.T) {
+func TestCodeIsVisibleOrAllowIsWithheld(t *testing.T) { checkCodeIsVisible(t, "2000", ofCommand) }
+
+func checkCodeIsVisible(t *testing.T, checks string, cardOf func(text string) preview) {
 	var tried, allowable int // rapid tries fewer under -short
-	Property(t, "2000", func(t *rapid.T) {
+	Property(t, checks, func(t *rapid.T) {
 		tried++
 		text, code := script(t, 4)
-		p := ofCommand(text)
+		p := cardOf(text)
 		if !p.Card.Allowable || p.Cut() {
 			return
 		}
@@ -114,13 +121,19 @@ func checkFit(fatalf func(string, ...any), p preview) {
 	}
 }
 
-func TestEveryTextFitsOneMessageUnchanged(t *testing.T) {
+// awkwardText returns text that is long, hidden or like our marks.
+func awkwardText(t *rapid.T) string {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"&", "😀", " ", "\n", "\t", "\r", "\x1b[0m", "\u200e", "a\u030a", "\u2028", "<U+", "⟦", "'", "\u00a0", "token=a1B2 "}))
+	var text string
+	for _, p := range rapid.SliceOfN(piece, 1, 5).Draw(t, "pieces") {
+		text += strings.Repeat(p, rapid.SampledFrom([]int{1, 1, 40, 2100, 3700}).Draw(t, "times")%(8000/max(1, len(p))+1))
+	}
+	return text
+}
+
+func TestEveryTextFitsOneMessageUnchanged(t *testing.T) {
 	Property(t, "200", func(t *rapid.T) {
-		var text string
-		for _, p := range rapid.SliceOfN(piece, 1, 5).Draw(t, "pieces") {
-			text += strings.Repeat(p, rapid.SampledFrom([]int{1, 1, 40, 2100, 3700}).Draw(t, "times")%(8000/max(1, len(p))+1))
-		}
+		text := awkwardText(t)
 		if p, err := tryCommand(text); err == nil {
 			checkFit(t.Fatalf, p)
 		}

@@ -11,6 +11,7 @@ import (
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/inspect/shell"
@@ -19,25 +20,31 @@ import (
 // A Builder makes a Snapshot. Add whatever widens the request first: a card
 // that has to be cut loses its end.
 type Builder struct {
-	s      Snapshot
-	place  risk.Place
-	show   Show
-	used   int // bytes of target
-	paths  int
-	parts  int // tasks, steps and scripts
-	depth  int
-	parent string   // the name of the object whose members are being added
-	hosts  []string // names that are not ASCII
-	reason string
-	err    error
+	s       Snapshot
+	place   risk.Place
+	show    Show
+	used    int // bytes of target
+	paths   int
+	parts   int // tasks, steps and scripts
+	depth   int
+	parent  string   // the name of the object whose members are being added
+	hosts   []string // names that are not ASCII
+	reason  string   // the model's
+	purpose string   // that of exec's caller
+	err     error
+
+	files   map[string]project.File // the context's, by name
+	touched map[string]bool         // real paths that the request has changed so far
 }
 
 // New starts the snapshot of a request made in directory.
 func New(provider Provider, tool Tool, directory string, scene Scene) *Builder {
 	b := &Builder{
-		s:     Snapshot{Provider: provider, Tool: tool, DiffFirst: scene.Show.DiffFirst},
-		place: risk.Place{Directory: directory, Context: scene.Context},
-		show:  scene.Show,
+		s:       Snapshot{Provider: provider, Tool: tool, DiffFirst: scene.Show.DiffFirst},
+		place:   risk.Place{Directory: directory, Context: scene.Context},
+		show:    scene.Show,
+		files:   byName(scene.Context.Files),
+		touched: map[string]bool{},
 	}
 	b.s.Directory = b.field(directory)
 	b.locate(directory)
@@ -53,7 +60,8 @@ func (b *Builder) Build() (Snapshot, error) {
 	if ownHosts > 0 {
 		b.s.Target = append(b.spellOut(b.hosts[:ownHosts], texts), b.s.Target...)
 	}
-	b.s.Reason = b.maskedReason()
+	b.s.Reason = b.maskedProse(b.reason)
+	b.s.Purpose = b.maskedProse(b.purpose)
 	return b.s, b.err
 }
 
@@ -150,6 +158,7 @@ func (b *Builder) Path(label, path string) {
 		return
 	}
 	b.add(label, path, false, mask.Path)
+	b.realPath(path)
 }
 
 // Address adds a URL or a host that the request connects to.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
@@ -12,7 +13,12 @@ import (
 
 func build(t *testing.T, fill func(*snapshot.Builder)) snapshot.Snapshot {
 	t.Helper()
-	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, "/home/dev/shop", snapshot.Scene{})
+	return buildIn(t, project.Context{}, fill)
+}
+
+func buildIn(t *testing.T, found project.Context, fill func(*snapshot.Builder)) snapshot.Snapshot {
+	t.Helper()
+	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, shop, snapshot.Scene{Context: found})
 	fill(b)
 	s, err := b.Build()
 	if err != nil {
@@ -106,12 +112,12 @@ func TestChange(t *testing.T) {
 	}{
 		{
 			change: snapshot.Change{Operation: snapshot.Add, Path: "a", Hunks: snapshot.Hunks("", "token=abc")},
-			target: "Add=a >=+1 -0 lines, 10 bytes of new text left out",
+			target: "Add=a >=+1 -0 lines, 10 bytes of new text",
 			diff:   "--- /dev/null\n+++ a\n@@ -0,0 +1,1 @@\n+token=***",
 		},
 		{
 			change: snapshot.Change{Operation: snapshot.Update, Path: "a", MoveTo: "b", Hunks: snapshot.Hunks("x\ny", "x\nz")},
-			target: "Update=a >Move to=b >=+1 -1 lines, 2 bytes of new text left out",
+			target: "Update=a >Move to=b >=+1 -1 lines, 2 bytes of new text",
 			diff:   "--- a\n+++ b\n@@ -1,2 +1,2 @@\n x\n-y\n+z",
 		},
 		{

@@ -2,11 +2,12 @@ package snapshot
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 )
@@ -14,10 +15,12 @@ import (
 // An Operation is what a Change does to its file.
 type Operation string
 
-// The operations.
+// The operations. An Add or a Put becomes a Create or an Overwrite where the context tells which it is.
 const (
 	Add        Operation = "Add"
-	Overwrite  Operation = "Write"
+	Put        Operation = "Write"
+	Create     Operation = "Create"
+	Overwrite  Operation = "Overwrite"
 	Update     Operation = "Update"
 	ReplaceAll Operation = "Update every match in"
 	Delete     Operation = "Delete"
@@ -32,16 +35,24 @@ type Change struct {
 	MoveTo    string
 	Hunks     string // lines that start with +, -, a blank or @@
 
-	masks []secrets.Span // in the body of a script
+	masks          []secrets.Span // in the body of a script
+	before         string         // the file's body, if it is known
+	replacesUnread bool           // it replaces a file, or may, whose lines are not in Hunks
 }
+
+// maxCompared is the size of the longest text that is compared line by line.
+const maxCompared = 2 * project.MaxFile
 
 // Hunks returns the difference between two texts. Long ones are shown as one
 // replacement, which keeps the cost linear.
 func Hunks(before, after string) string {
-	if before != "" && after != "" && len(before)+len(after) <= MaxTarget {
+	if before != "" && after != "" && max(len(before), len(after)) <= maxCompared {
 		unified := udiff.Unified("", "", terminated(before), terminated(after))
 		_, hunks, _ := strings.Cut(unified, "\n@@")
 		return strings.TrimSuffix("@@"+hunks, "@@")
+	}
+	if before == after {
+		return ""
 	}
 	var hunks strings.Builder
 	fmt.Fprintf(&hunks, "@@ -%d,%d +%d,%d @@\n", min(1, len(before)), lines(before), min(1, len(after)), lines(after))
@@ -66,18 +77,51 @@ func terminated(text string) string {
 
 // Change adds a file change: its operation, its paths and the size of its body.
 func (b *Builder) Change(c Change) {
+	c = b.againstFile(c)
 	b.Path(string(c.Operation), c.Path)
+	b.touch(c.Path)
 	b.depth++
 	defer func() { b.depth-- }()
 	if c.MoveTo != "" {
-		b.Path("Move to", c.MoveTo)
+		b.move(c.MoveTo)
 	}
 	if c.Operation == Delete {
 		b.Hint(risk.Destructive)
 	}
-	if c.Hunks == "" || b.paths > MaxPaths {
+	if b.paths > MaxPaths {
 		return
 	}
+	if c.Hunks != "" || c.replacesUnread || c.Operation == Overwrite {
+		b.sizes(c.counts())
+	}
+	if c.replacesUnread && c.Operation == Overwrite {
+		b.Line("", "replaces "+Count(int(b.files[c.Path].Size), "byte")+", which were not read")
+	}
+	if c.Hunks != "" {
+		b.Note(HasDiff)
+		b.s.Changes = append(b.s.Changes, c)
+	}
+}
+
+func (b *Builder) sizes(text string) {
+	entry := len(b.s.Target)
+	b.Line("", text)
+	if entry < len(b.s.Target) {
+		b.s.Target[entry].Sizes = true
+	}
+}
+
+func (b *Builder) move(to string) {
+	label := "Move to"
+	if file, _ := b.untouched(to); file.Exists {
+		label = "Move to, and overwrite"
+	}
+	b.Path(label, to)
+	b.touch(to)
+}
+
+// counts says how many lines a change adds and removes.
+func (c Change) counts() string {
 	var added, removed, bytes int
 	for line := range strings.Lines(c.Hunks) {
 		switch line[0] {
@@ -88,66 +132,9 @@ func (b *Builder) Change(c Change) {
 			removed++
 		}
 	}
-	b.Note(HasDiff)
-	b.Line("", fmt.Sprintf("+%d -%d lines, %s of new text left out", added, removed, Count(bytes, "byte")))
-	b.s.Changes = append(b.s.Changes, c)
-}
-
-// Diff returns the masked unified diff of s, and how many bytes of it did not fit.
-func (s Snapshot) Diff() (diff Text, dropped int) {
-	var text strings.Builder
-	var spans []secrets.Span
-	oneLine := strings.NewReplacer("\n", `\n`)
-	for _, c := range s.Changes {
-		if c.Operation == run {
-			fmt.Fprintf(&text, "=== %s\n", oneLine.Replace(c.Path))
-			spans = append(spans, shifted(c.masks, text.Len())...)
-			text.WriteString(terminated(c.Hunks))
-			continue
-		}
-		from, to := c.Path, c.Path
-		switch {
-		case c.MoveTo != "":
-			to = c.MoveTo
-		case c.Operation == Add:
-			from = "/dev/null"
-		case c.Operation == Delete:
-			to = "/dev/null"
-		}
-		fmt.Fprintf(&text, "--- %s\n+++ %s\n%s", oneLine.Replace(from), oneLine.Replace(to), terminated(c.Hunks))
+	lost := strconv.Itoa(removed)
+	if c.replacesUnread {
+		lost = "?"
 	}
-	raw := strings.TrimSuffix(text.String(), "\n")
-	for i := range spans {
-		spans[i].End = min(spans[i].End, len(raw))
-	}
-
-	var b Builder
-	diff = b.bound(raw, mask.Masks{Spans: secrets.Merge(append(spans, secretsInDiff(raw)...))}, MaxTarget)
-	return diff, b.s.Dropped
-}
-
-func shifted(spans []secrets.Span, by int) (moved []secrets.Span) {
-	for _, s := range spans {
-		s.Start += by
-		s.End += by
-		moved = append(moved, s)
-	}
-	return moved
-}
-
-// secretsInDiff looks with the signs blanked, as the lines stand in their files.
-func secretsInDiff(raw string) []secrets.Span {
-	bare := []byte(raw[:min(len(raw), mask.Window)])
-	var keyLines []secrets.Span
-	at := 0
-	for line := range strings.Lines(string(bare)) {
-		if line[0] == '+' || line[0] == '-' {
-			bare[at] = ' '
-		}
-		if body := strings.TrimRight(line[1:], "\r\n"); secrets.IsKeyLine(body) {
-			keyLines = append(keyLines, secrets.Span{Start: at + 1, End: at + 1 + len(body), Kind: secrets.Key})
-		}
-		at += len(line)
-	}
-	return secrets.Merge(append(secrets.Find(string(bare)), keyLines...))
+	return fmt.Sprintf("+%d -%s lines, %s of new text", added, lost, Count(bytes, "byte"))
 }

@@ -7,7 +7,7 @@ import (
 	"approvalbot/internal/inspect/secrets"
 )
 
-// maxReason is how many bytes of a model's reason are kept. A card shows fewer.
+// maxReason is how many bytes of a reason are kept.
 const maxReason = 2 << 10
 
 // Reason adds what the model says of its own request, if the settings ask for
@@ -18,13 +18,13 @@ func (b *Builder) Reason(text string) {
 	}
 }
 
-// maskedReason also hides whatever is masked elsewhere on the card, since prose gives no sign of what a word is.
-func (b *Builder) maskedReason() Text {
-	if b.reason == "" {
+// maskedProse also hides whatever is masked elsewhere on the card, since prose gives no sign of what a word is.
+func (b *Builder) maskedProse(prose string) Text {
+	if prose == "" {
 		return Text{}
 	}
-	spans := mask.Data("", b.reason).Spans
-	near := b.reason[:min(len(b.reason), 2*maxReason)]
+	spans := mask.Data("", prose).Spans
+	near := prose[:min(len(prose), 2*maxReason)]
 	repeated := map[string]secrets.Kind{}
 	for _, text := range b.s.Texts() {
 		for _, m := range text.Masks {
@@ -36,7 +36,11 @@ func (b *Builder) maskedReason() Text {
 		}
 	}
 	var scratch Builder
-	return scratch.bound(b.reason, mask.Masks{Spans: secrets.Merge(spans)}, maxReason)
+	kept := scratch.bound(prose, mask.Masks{Spans: secrets.Merge(spans)}, maxReason)
+	if len(kept.Raw) < len(prose) {
+		kept.Raw += "…"
+	}
+	return kept
 }
 
 func occurrences(text, secret string, kind secrets.Kind) (spans []secrets.Span) {

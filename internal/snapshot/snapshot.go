@@ -90,6 +90,7 @@ type Snapshot struct {
 	Target    []Entry
 	Behind    Behind
 	Reason    Text // the model's own, if the settings show it
+	Purpose   Text // the reason that exec's caller gives
 	Notes     Notes
 	Hints     risk.Hints
 	Segments  int
@@ -112,6 +113,7 @@ type Entry struct {
 	Label Text
 	Value Text
 	Block bool // line breaks in Value are shown as such
+	Sizes bool // Value is the size of a body that only the diff holds
 }
 
 // A Choice holds the options of one question.
@@ -120,9 +122,9 @@ type Choice struct {
 	Several bool
 }
 
-// Texts returns all that a card must show of s, which excludes its diff and its reason.
+// Texts returns all that a card must show of s, which excludes its diff and the model's reason.
 func (s Snapshot) Texts() []Text {
-	texts := []Text{s.Directory, s.Site.Project, s.Site.Branch, s.Site.Subagent}
+	texts := []Text{s.Directory, s.Site.Project, s.Site.Branch, s.Site.Subagent, s.Purpose}
 	for _, e := range s.Target {
 		texts = append(texts, e.Label, e.Value)
 	}

@@ -3,12 +3,14 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/tasks"
 )
 
 // maxParts is the most tasks, steps and scripts that are read from one context.
@@ -73,7 +75,7 @@ func (b *Builder) task(found project.Task) Task {
 		if !b.takePart() {
 			continue
 		}
-		hints, masks, script := b.judge(step.Text, found.Directory)
+		hints, masks, script := b.judgeStep(step, found.Directory)
 		b.Hint(hints &^ risk.MegaChain)
 		if b.show.NoTasks {
 			task.Withheld = true
@@ -115,6 +117,38 @@ func (s Script) sameAs(other Script) bool {
 	return s.Name.Raw == other.Name.Raw && s.Size == other.Size
 }
 
+// judgeStep takes a step's hints from what a shell would be given, and its masks from the text that is shown.
+func (b *Builder) judgeStep(step project.Step, directory string) (risk.Hints, mask.Masks, *shell.Script) {
+	runs := tasks.ShellText(step)
+	hints, masks, script := b.judge(runs, directory)
+	if runs == step.Text {
+		return hints, masks, script
+	}
+	_, shown, _ := b.judge(withoutPrefixes(step), directory)
+	shown.HidesCode = len(shown.Spans) > 0 && (shown.HidesCode || masks.HidesCode)
+	return hints, shown, script
+}
+
+// withoutPrefixes blanks the @, - and + that start a recipe's lines, so that
+// their programs are recognised. Every other byte keeps its offset.
+func withoutPrefixes(step project.Step) string {
+	if step.Syntax == "" {
+		return step.Text
+	}
+	var text strings.Builder
+	continued := false
+	for line := range strings.Lines(step.Text) {
+		command := line
+		if !continued {
+			command = strings.TrimLeft(line, "@-+ \t")
+		}
+		text.WriteString(strings.Repeat(" ", len(line)-len(command)))
+		text.WriteString(command)
+		continued = strings.HasSuffix(line, "\\\n")
+	}
+	return text.String()
+}
+
 // judge reads shell text that runs in a directory of its own.
 func (b *Builder) judge(text, directory string) (risk.Hints, mask.Masks, *shell.Script) {
 	script, err := shell.Read(text)
@@ -125,6 +159,7 @@ func (b *Builder) judge(text, directory string) (risk.Hints, mask.Masks, *shell.
 	}
 	place := b.place
 	place.Directory = cmp.Or(directory, place.Directory)
+	place.Context.Directory = cmp.Or(directory, place.Context.Directory)
 	hints, _ := risk.OfScript(script, place)
 	return hints, mask.Command(text, script), script
 }

@@ -50,7 +50,7 @@ func TestClaudeSubagentOutlivesStopAndIsHandedBack(t *testing.T) {
 	b, m := withAgents(t)
 	task := `{"description":"Report","subagent_type":"general-purpose","prompt":` + JSON(m.Script(agents.ClaudeBash("touch report.txt"))) + `}`
 	tui := m.ClaudeTUI(m.Script(agents.ClaudeTool("Agent", task)))
-	card := b.Card("Asked by a subagent")
+	card := b.Card(" · subagent general-purpose")
 	tui.Await("All done")
 	Contains(t, b.Tap(card, "Use terminal"), "Handed back")
 	tui.AwaitPrompt()

@@ -83,6 +83,7 @@ func describe(r Request, scene snapshot.Scene) (snapshot.Snapshot, error) {
 	if r.Stdin {
 		b.Note(snapshot.UnseenInput)
 	}
+	b.Caller()
 	b.Command("", validText(shellquote.Visible(texts(r.Args)...)))
 	s, err := b.Build()
 	for i, e := range s.Target {

@@ -59,7 +59,7 @@ func describeWrite(p *hookjson.Payload) (*snapshot.Builder, error) {
 	}
 	path, content := args[0], args[1]
 	b := startSnapshot(p, snapshot.Write, "file_path", "content")
-	b.Change(snapshot.Change{Operation: snapshot.Overwrite, Path: path, Hunks: snapshot.Hunks("", content)})
+	b.Change(snapshot.Change{Operation: snapshot.Put, Path: path, Hunks: snapshot.Hunks("", content)})
 	return b, nil
 }
 
@@ -68,13 +68,8 @@ func describeEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, before, after := args[0], args[1], args[2]
-	operation := snapshot.Update
-	if isSet(p, "replace_all") {
-		operation = snapshot.ReplaceAll
-	}
 	b := startSnapshot(p, snapshot.Edit, "file_path", "old_string", "new_string", "replace_all")
-	b.Change(snapshot.Change{Operation: operation, Path: path, Hunks: snapshot.Hunks(before, after)})
+	b.Replace(snapshot.Replacement{Path: args[0], Old: args[1], New: args[2], All: isSet(p, "replace_all")})
 	return b, nil
 }
 

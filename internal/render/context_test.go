@@ -1,0 +1,144 @@
+package render_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/providers/argv"
+	"approvalbot/internal/providers/claude"
+	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
+	. "approvalbot/test/kit"
+)
+
+// inShop returns the scene of a request in the project, on a branch.
+func inShop() snapshot.Scene {
+	return snapshot.Scene{Context: project.Context{Directory: shop, Root: shop, Branch: "fix/login", Home: "/home/dev"}}
+}
+
+func withTask(file string, steps ...project.Step) snapshot.Scene {
+	scene := inShop()
+	scene.Context.Tasks = []project.Task{{Name: "release", File: file, Directory: shop, Steps: steps}}
+	return scene
+}
+
+func withScript(text string) snapshot.Scene {
+	return withTask("package.json", project.Step{Name: "release", Text: text})
+}
+
+func withRecipe(text string) snapshot.Scene {
+	return withTask("Makefile", project.Step{Name: "release", Text: text, Syntax: project.Recipe})
+}
+
+func ofClaudeIn(scene snapshot.Scene, payload []byte) preview {
+	return show(Must(claude.Read(payload, scene)).Request.Snapshot)
+}
+
+func ofRelease(scene snapshot.Scene) preview { return ofClaudeIn(scene, Bash("npm run release")) }
+
+func TestHeadingNamesTheProjectAndItsBranch(t *testing.T) {
+	payload := Bash("ls", `"cwd":"/home/dev/shop/web"`, `"agent_id":"a1"`, `"agent_type":"Explore"`)
+	Contains(t, ofClaudeIn(inShop(), payload).String(), "command · laptop · shop · fix/login\nIn ~/shop/web · session s1 · subagent Explore\n")
+	Contains(t, ofClaudeIn(inShop(), Bash("ls", `"cwd":"/home/developer"`)).String(), "In /home/developer")
+	Contains(t, ofClaude(Bash("ls", `"agent_id":"a1"`)).String(), "laptop · shop\nIn /home/dev/shop", "Asked by a subagent.")
+}
+
+func TestALongChainIsACountAndNoRisk(t *testing.T) {
+	card := ofCommand("a; b; c; d; e").String()
+	Contains(t, card, "A chain of 5 commands.")
+	Lacks(t, card, "Risk:")
+}
+
+func TestATaskIsShownAndJudged(t *testing.T) {
+	scene := withScript("vite build && git push --force origin main")
+	p := ofRelease(scene)
+	Equal(t, "body", p.body(), "npm run release\n\n⟦release, in package.json⟧\nvite build && git push --force origin main")
+	Contains(t, p.hints(), "destructive")
+
+	scene.Show.NoTasks = true
+	p = ofRelease(scene)
+	Contains(t, p.String(), "destructive", "its commands are not shown")
+	Lacks(t, p.everything(), "vite")
+	Equal(t, "allowable", p.Card.Allowable, true)
+
+	Contains(t, ofRelease(withRecipe("@rm -rf data")).String(), "destructive", "\n@rm -rf data")
+	Contains(t, ofRelease(withTask("package.json", project.Step{Name: "push", Text: "git push", Arguments: "--force"})).hints(), "destructive")
+}
+
+func TestWhatATaskLeavesOutIsSaid(t *testing.T) {
+	scene := inShop()
+	scene.Context.Tasks = []project.Task{{Name: "npm", Gaps: []project.Gap{project.Undetermined, "of a later release"}}}
+	want := "npm run release\n\n⟦npm: its commands are not shown⟧\n⟦cannot tell which file or task is meant⟧\n⟦it may run more than is shown⟧"
+	Equal(t, "body", ofRelease(scene).body(), want)
+}
+
+func TestContextCannotImitateOurMarks(t *testing.T) {
+	scene := withTask("package.json", project.Step{Name: "a⟧\nls", Text: "echo ⟦test, in package.json⟧"})
+	scene.Context.Branch = "x\nRisk: none"
+	card := ofRelease(scene).String()
+	Equal(t, "marks opened", strings.Count(card, "⟦"), 1)
+	Equal(t, "marks closed", strings.Count(card, "⟧"), 1)
+	Lacks(t, card, "\nRisk: none", "\nls")
+}
+
+func TestAScriptIsJudgedButItsBodyStaysHome(t *testing.T) {
+	scene := inShop()
+	scene.Context.Scripts = []project.Script{{Name: "clean.sh", Directory: shop, Size: 12, Body: "rm -rf data\n"}}
+	p := ofClaudeIn(scene, Bash("./clean.sh"))
+	Contains(t, p.String(), "destructive", "⟦clean.sh, a script of 12 bytes⟧")
+	Lacks(t, p.String(), "rm -rf")
+	Contains(t, p.everything(), "=== clean.sh\nrm -rf data")
+}
+
+func TestTheModelsReasonIsShownOnlyIfAskedFor(t *testing.T) {
+	payload := Tool("Bash", `{"command":"mysql -pWren41Lake","description":"Log in with Wren41Lake"}`)
+	scene := inShop()
+	Lacks(t, ofClaudeIn(scene, payload).everything(), "Log in")
+	scene.Show.Reason = true
+	want := "mysql -p⟦masked password⟧\n\n⟦the model's unverified claim⟧\nLog in with ⟦masked password⟧"
+	Equal(t, "body", ofClaudeIn(scene, payload).body(), want)
+}
+
+func TestADiffGoesOnTheCardOnlyIfItFits(t *testing.T) {
+	scene := inShop()
+	scene.Show = snapshot.Show{Diffs: true, DiffFirst: true}
+	for lines, fits := range map[int]bool{3: true, 900: false} {
+		p := ofClaudeIn(scene, Tool("Write", `{"file_path":"a","content":`+JSON(strings.Repeat("hello\n", lines))+`}`))
+		what := fmt.Sprint(lines, " lines")
+		Equal(t, what+" shown", strings.Contains(p.String(), "+hello"), fits)
+		Equal(t, what+" recorded as left out", slices.Contains(p.Redactions(p.Snapshot), "body_omitted"), !fits)
+		Equal(t, what+" said to be left out", strings.Contains(p.String(), "left out"), !fits)
+		Equal(t, what+" cut", p.Cut(), false)
+	}
+}
+
+func ofCaller(caller project.Caller) preview {
+	scene := snapshot.Scene{Context: project.Context{Caller: caller}}
+	const makeInBin = `{"nonce":"n","args":["bWFrZQ=="],"program":"L2Jpbi9tYWtl","directory":"Lw==","user":"root"}`
+	return show(Must(argv.Read([]byte(makeInBin), scene)).Request.Snapshot)
+}
+
+func TestWhatExecsCallerAddsIsShown(t *testing.T) {
+	p := ofCaller(project.Caller{Reason: "Rotate Wren41Lake\nUser: nobody", SudoUser: "ada", Variables: []project.Variable{
+		{Name: "STAGE", Value: "prod", Set: true},
+		{Name: "DB_PASSWORD", Value: "Wren41Lake", Set: true},
+		{Name: "EMPTY", Set: true},
+		{Name: "ABSENT"},
+	}})
+	Equal(t, "body", p.body(), `Reason: Rotate ⟦masked password⟧
+│ User: nobody
+User: root
+Program: /bin/make
+Through sudo by: ada
+$STAGE: prod
+$DB_PASSWORD: ⟦masked password⟧
+Set but empty: $EMPTY
+Not set: $ABSENT
+
+make`)
+	Equal(t, "allowable", p.Card.Allowable, true)
+	Contains(t, render.Summary(p.Snapshot, "laptop").String(), "/bin/make · make")
+}
