@@ -70,8 +70,11 @@ func (c *Call) FirstOperand() (Part, bool) {
 
 // Joined reports whether the wrapped command's words are joined and given to a shell.
 func (c *Call) Joined() bool {
-	if c.Wraps == nil {
+	if c.Wraps == nil || c.HasOption(Direct) {
 		return false
+	}
+	if c.Wraps.JoinsAlone {
+		return c.End == len(c.Args)-1
 	}
 	if c.Wraps.Joins || len(c.Parts) == 0 {
 		return c.Wraps.Joins

@@ -9,7 +9,7 @@ func interpreters() []Program {
 		"--command": Code, "--rcfile": ScriptFile, "--init-file": ScriptFile,
 	}
 	javaScript := Options{
-		"-e": Code | Detached, "-p": Code | Detached, "--eval": Code,
+		"-e": Code | Detached, "-p": Code | Detached, "--eval": Code, "--print": Code,
 		"-r": Value, "--require": Value, "--import": Value, "--version": Inert,
 	}
 	return []Program{
@@ -63,7 +63,6 @@ func interpreters() []Program {
 			Options: valued("-F", "-v").and(Options{"-f": ScriptFile, "--file": ScriptFile}),
 			Runs:    AnyArgument,
 		},
-		{Names: []string{"tmux", "screen"}, Traits: Spawns, Runs: AnyArgument},
 		{Names: []string{"java"}, Traits: WordOptions, Options: Options{"-jar": ScriptFile}},
 		{Names: []string{"make"}, Options: valued("-C").and(Options{"-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})},
 	}

@@ -71,7 +71,9 @@ func (m *matcher) isOption(arg string) bool {
 
 func (m *matcher) operand(i int) {
 	if m.counting && m.ownOperands == 0 {
-		m.End = i
+		if !m.verb(i) {
+			m.End = i
+		}
 		return
 	}
 	m.ownOperands--
@@ -149,8 +151,11 @@ func (m *matcher) option(i int) {
 	arg := m.Args[i]
 	name, _, attached := strings.Cut(arg, "=")
 	option := Part{Role: Option, Text: name, Arg: i, Kind: m.kind(name)}
+	if option.Kind == 0 && m.Has(WordOptions) {
+		option = m.withOneDash(option)
+	}
 	mayBeGroup := option.Kind == 0 && len(arg) > 1 && isAlphanumeric(arg[1])
-	if mayBeGroup && !m.Program.Has(WordOptions) {
+	if mayBeGroup && !m.Has(WordOptions) {
 		m.group(i)
 		return
 	}
@@ -160,6 +165,18 @@ func (m *matcher) option(i int) {
 	} else {
 		m.nextValue(option)
 	}
+}
+
+// withOneDash reads --name as -name, if the entry lists that.
+func (m *matcher) withOneDash(option Part) Part {
+	if !strings.HasPrefix(option.Text, "--") || len(option.Text) <= len("--x") {
+		return option
+	}
+	if kind := m.kind(option.Text[1:]); kind != 0 {
+		option.Text = option.Text[1:]
+		option.Kind = kind
+	}
+	return option
 }
 
 // group reads short options, up to the first whose value is the rest of the argument.

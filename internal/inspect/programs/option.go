@@ -19,6 +19,7 @@ const (
 	Cookies                     // name=value; name=value
 	Setting                     // NAME=value, where the value may hold blanks
 	Code                        // code to run
+	ShellText                   // a command line that the program hands to a shell
 	ScriptFile                  // a file of code to run
 	Module                      // the name of installed code to run
 	Directory                   // where the wrapped command runs
@@ -31,6 +32,7 @@ const (
 	// What an option does.
 	Inert         // the program runs nothing
 	Joins         // the wrapped command starts here, and is given to a shell
+	Direct        // the wrapped command is not given to a shell
 	Replaces      // the wrapper's input replaces a part of the command
 	Action        // a command follows
 	CodeFollows   // the next operand is code
@@ -47,7 +49,7 @@ const Secret = Password | Login | PassSource | Cookies
 func (k Kind) Is(other Kind) bool { return k&other != 0 }
 
 func (k Kind) takesValue() bool {
-	return k.Is(Value | Secret | Setting | Code | ScriptFile | Module | Directory)
+	return k.Is(Value | Secret | Setting | Code | ShellText | ScriptFile | Module | Directory)
 }
 
 // valued lists options that take a plain value.

@@ -34,9 +34,10 @@ type Traits uint64
 const (
 	Versioned         Traits = 1 << iota // a version may end its name, as in python3.12
 	Suffixed                             // a dot and a type may end its name, as in mkfs.ext4
-	WordOptions                          // -abc is one option, not three
+	WordOptions                          // -abc is one option, not three; --abc may stand for it
 	OptionsBeforeVerb                    // its own options end where the verb stands
 	VerbAnywhere                         // other operands may come before the verb
+	Sequences                            // an argument ";" starts another verb
 
 	// What its operands are.
 	TakesPaths     // all are files
@@ -74,21 +75,24 @@ type Runs uint8
 
 // The ways to be given code.
 const (
-	Nothing     Runs = iota
-	Shell            // shell text: after -c, in a script, or on its input
-	UserShell        // the same, but its operands name a user and not a script
-	Source           // shell text, in the file that its first argument names
-	Interpreter      // another language: in a Code option, in a script, or on its input
-	CodeOperand      // another language, in the first operand of this verb
-	AnyArgument      // another language, in any argument
-	Later            // its input and its arguments, at some later time
-	Actions          // a command after each Action option, up to ";" or "+"
+	Nothing       Runs = iota
+	Shell              // shell text: after -c, in a script, or on its input
+	UserShell          // the same, but its operands name a user and not a script
+	Source             // shell text, in the file that its first argument names
+	Interpreter        // another language: in a Code option, in a script, or on its input
+	CodeOperand        // another language, in the first operand of this verb
+	AnyArgument        // another language, in any argument
+	ShellOperands      // shell text, in each operand
+	Later              // its input and its arguments, at some later time
+	Actions            // a command after each Action option, up to ";" or "+"
 )
 
 // A Wrapper says where the command starts that a program runs, and how it is run.
 type Wrapper struct {
 	Operands    int  // its own operands, before the command
 	Joins       bool // the command's words are joined and given to a shell
+	JoinsAlone  bool // a command of one word is given to a shell
+	Types       bool // the words are keys, typed into a terminal
 	StartsShell bool // with no command, it starts a shell on its input
 	AddsInput   bool // words from its input are added to the command
 

@@ -18,6 +18,28 @@ func (r *reader) call(args []Word, at setting) {
 	if len(args) == 0 {
 		return
 	}
+	if programs.Lookup(args[0].S).Has(programs.Sequences) {
+		r.sequence(args, at)
+		return
+	}
+	r.command(args, at)
+}
+
+// sequence records each subcommand between ";" arguments as a command of its own.
+func (r *reader) sequence(args []Word, at setting) {
+	own := []Word{args[0]}
+	for _, w := range args[1:] {
+		if w.S != ";" {
+			own = append(own, w)
+			continue
+		}
+		r.command(own, at)
+		own = []Word{args[0]}
+	}
+	r.command(own, at)
+}
+
+func (r *reader) command(args []Word, at setting) {
 	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node()}
 	c.match()
 	r.Commands = append(r.Commands, c)
@@ -33,6 +55,7 @@ func (r *reader) call(args []Word, at setting) {
 		})
 	}
 	r.move(c)
+	r.print(c, at)
 
 	r.feed(&c.Args[0], Evaluated)
 	if !c.Call.Has(programs.Fetches) {
@@ -76,6 +99,7 @@ func (r *reader) argument(arg string, output Node) Node {
 
 // follow reads the code that c is given.
 func (r *reader) follow(c *Command, at setting) {
+	r.shellTexts(c, at)
 	if c.Call.Wraps != nil {
 		r.wrapped(c, at)
 		return
@@ -95,6 +119,10 @@ func (r *reader) follow(c *Command, at setting) {
 		r.actions(c, at)
 	case programs.Later:
 		r.runEverything(c, at)
+		if c.Name != "crontab" { // its input is a table
+			r.runInput(at)
+		}
+	case programs.ShellOperands: // read by shellTexts
 	case programs.Nothing:
 		r.builtin(c, at)
 	}

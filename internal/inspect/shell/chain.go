@@ -38,7 +38,9 @@ func (r *reader) chain(s *syntax.Stmt, io streams) {
 		right := io
 		if isPipe(chain.Op) {
 			io.out = r.node()
+			io.printed = &spool{}
 			right.in = io.out
+			right.piped = io.printed
 		}
 		rest = append(rest, link{op: chain.Op, stmt: chain.Y, io: right})
 		s = chain.X

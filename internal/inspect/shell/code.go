@@ -43,6 +43,9 @@ func (r *reader) runFile(c *Command, i int, at setting) {
 	default:
 		c.Script = &c.Args[i]
 		r.feed(c.Script, Evaluated)
+		if c.Call.Program.Runs != programs.Interpreter {
+			r.runSpool(r.spools[baseName(c.Script.S)], at)
+		}
 	}
 }
 
@@ -53,6 +56,27 @@ func (r *reader) runInput(at setting) {
 	for _, document := range documents {
 		r.evaluate([]Word{document}, streams{out: at.out})
 	}
+	r.runSpool(at.piped, at)
+}
+
+// shellTexts reads the arguments that a program hands to a shell of its own.
+func (r *reader) shellTexts(c *Command, at setting) {
+	operandsAreCode := c.Call.Innermost().Runs == programs.ShellOperands
+	for _, part := range c.Call.Parts {
+		isCodeValue := part.Role == programs.OptionValue && part.Kind.Is(programs.ShellText)
+		if isCodeValue || operandsAreCode && part.Role == programs.Operand {
+			r.feed(&c.Args[part.Arg], Evaluated)
+			r.evaluateApart(c.Args[part.Arg].from(part.At), at.streams)
+		}
+	}
+}
+
+// evaluateApart reads code that a program runs when and where it chooses.
+func (r *reader) evaluateApart(code Word, io streams) {
+	r.subshell(func() {
+		r.dir = r.dir.lost()
+		r.evaluate([]Word{code}, io)
+	})
 }
 
 // interpreter finds the code that is given in another language.
@@ -84,6 +108,9 @@ func (r *reader) interpreter(c *Command, at setting) {
 func (r *reader) foreignInput(c *Command, at setting) {
 	if len(*at.documents) == 0 {
 		r.link(at.in, Evaluated)
+		if code, ok := r.spooled(at.piped); ok {
+			r.addForeign(c, code, at)
+		}
 	}
 	for _, document := range *at.documents {
 		r.feed(&document, c.Output)

@@ -25,6 +25,8 @@ type reader struct {
 
 	anyMoved bool      // some shell in the script may change its directory
 	kept     []stretch // postponed code
+
+	spools map[string]*spool // of written files, by base name
 }
 
 // current is the code being walked.
@@ -34,7 +36,11 @@ type current struct {
 }
 
 // streams are the standard input and output of the code being walked.
-type streams struct{ in, out Node }
+type streams struct {
+	in, out Node
+	piped   *spool // the literal text on in
+	printed *spool // the literal text on out
+}
 
 func (r *reader) nested(walk func()) {
 	r.depth++
@@ -208,10 +214,7 @@ func (r *reader) assignWord(w Word) bool {
 func (r *reader) assign(name string, value Word) {
 	if holdsCode(name) {
 		segments := r.Segments
-		r.subshell(func() {
-			r.dir = r.dir.lost() // the program that reads the variable decides
-			r.evaluate([]Word{value}, streams{})
-		})
+		r.evaluateApart(value, streams{})
 		r.Segments = segments
 		return
 	}
@@ -228,7 +231,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 	if len(redirects) == 0 {
 		return outer, nil
 	}
-	io = streams{in: r.node(), out: r.node()}
+	io = streams{in: r.node(), out: r.node(), piped: outer.piped, printed: outer.printed}
 	r.link(outer.in, io.in)
 	r.link(io.out, outer.out)
 	for _, rd := range redirects {
@@ -246,6 +249,9 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 		default:
 			target := r.word(rd.Word, streams{in: io.out, out: outer.out}, unquoted)
 			r.link(io.out, r.file(target.S))
+			if rd.N == nil && rd.Op != syntax.DplOut {
+				io.printed = r.spoolOf(target.S)
+			}
 			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Written: true, From: io.out})
 		}
 	}

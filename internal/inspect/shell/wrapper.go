@@ -20,6 +20,10 @@ func (r *reader) wrapped(c *Command, at setting) {
 		r.inner(rest, at)
 		return
 	}
+	if wrapper.Types {
+		r.evaluate([]Word{typed(rest)}, streams{})
+		return
+	}
 	for !joined && len(rest) > 0 && r.assignWord(rest[0]) {
 		rest = rest[1:]
 	}
@@ -31,6 +35,10 @@ func (r *reader) wrapped(c *Command, at setting) {
 		r.runInput(at)
 	case len(rest) == 0:
 		r.link(Anything, c.Output) // env prints every variable
+	case joined && rest[0].S == ":::": // given no command, parallel runs each argument
+		for _, code := range rest[1:] {
+			r.evaluateApart(code, at.streams)
+		}
 	case !joined:
 		r.inner(rest, at)
 	case len(*at.documents) > 0 && readsInput(rest):
