@@ -55,7 +55,12 @@ func interpreters() []Program {
 			Runs:    Interpreter,
 		},
 		{Names: []string{"php"}, Traits: Versioned, Options: Options{"-r": Code, "-m": Inert, "--version": Inert}, Runs: Interpreter, Rules: managementScripts()},
-		{Names: []string{"pwsh", "powershell"}, Traits: Versioned | WordOptions, Options: Options{"-c": Code, "--version": Inert}, Runs: Interpreter},
+		{
+			Names:   []string{"pwsh", "powershell"},
+			Traits:  Versioned | WordOptions,
+			Options: Options{"-c": Code, "-Command": Code, "-command": Code, "-File": ScriptFile, "-ExecutionPolicy": Value, "--version": Inert},
+			Runs:    Interpreter,
+		},
 		{Names: []string{"expect"}, Traits: Versioned, Options: Options{"-c": Code, "-f": ScriptFile, "--version": Inert}, Runs: Interpreter},
 		{
 			Names:   []string{"awk", "gawk", "mawk"},

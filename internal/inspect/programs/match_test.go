@@ -40,6 +40,8 @@ func TestMatch(t *testing.T) {
 		{"bash -oc pipefail ls", "-o -c =pipefail [ls]"},
 		{"python3 app.py -c x", "[app.py] [-c] [x]"},
 		{"find . -delete", "[.] -delete"},
+		{"java --jar app.jar", "-jar =app.jar"},
+		{"screen -X stuff ls", "-X verb:stuff > ls"},
 		{"timeout -s KILL 5 make", "-s =KILL [5] > make"},
 		{"command -v rm", "-v [rm]"},
 		{"docker run -e A=1 alpine ls", "verb:run -e =A=1 [alpine] > ls"},

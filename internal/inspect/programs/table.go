@@ -11,7 +11,7 @@ func table() []Program {
 	return slices.Concat(backups(), clusters(), disks(), forges(), hosting(), infrastructure(),
 		migrations(), queues(), releases(), storage(), versionControl(),
 		builtins(), cloud(), containers(), credentials(), databases(), files(), filters(), git(),
-		interpreters(), network(), packages(), system(), terminals(), wrappers())
+		interpreters(), network(), packages(), system(), terminals(), commandRunners(), wrappers())
 }
 
 var index = sync.OnceValue(func() map[string]*Program {

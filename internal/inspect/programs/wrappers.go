@@ -21,7 +21,7 @@ func wrappers() []Program {
 		{Names: []string{"nice", "ionice", "caffeinate"}, Options: valued("-n", "-c", "-w", "--adjustment", "--class", "--classdata"), Wraps: &Wrapper{}},
 		{Names: []string{"time"}, Options: valued("-f", "-o", "--format", "--output"), Wraps: &Wrapper{}},
 		{Names: []string{"stdbuf", "strace", "ltrace"}, Options: valued("-i", "-o", "-e", "-p", "-s"), Wraps: &Wrapper{}},
-		{Names: []string{"timeout"}, Options: valued("-s", "-k", "--signal", "--kill-after"), Wraps: &Wrapper{Operands: 1}},
+		{Names: []string{"timeout", "gtimeout"}, Options: valued("-s", "-k", "--signal", "--kill-after"), Wraps: &Wrapper{Operands: 1}},
 		{Names: []string{"flock"}, Options: valued("-w", "-E", "--timeout").and(Options{"-c": Joins, "--command": Joins}), Wraps: &Wrapper{Operands: 1}},
 		{Names: []string{"taskset", "chrt"}, Wraps: &Wrapper{Operands: 1}},
 		{Names: []string{"chroot"}, Options: valued("--userspec", "--groups"), Wraps: &Wrapper{Operands: 1, StartsShell: true, Elsewhere: true}, Earns: Privileged},

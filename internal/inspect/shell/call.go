@@ -141,6 +141,8 @@ func (r *reader) builtin(c *Command, at setting) {
 		}
 	case strings.IndexByte(c.Name, Hole) >= 0:
 		r.runEverything(c, at) // the program is unknown, and may be eval
+	case strings.Contains(c.Args[0].S, "/") && r.spools[c.Name].mayBeShellScript():
+		r.runSpool(r.spools[c.Name], at)
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"approvalbot/internal/inspect/programs"
 )
 
+// maxShebang is as much of a #! line as Linux reads.
+const maxShebang = 256
+
 // A spool holds the literal text that is put into a pipe or a file, in case it is run later.
 // A nil spool keeps nothing.
 type spool struct{ pieces []printout }
@@ -41,6 +44,20 @@ func (s *spool) pour(other *spool) {
 		return
 	}
 	other.add(pieces...)
+}
+
+// mayBeShellScript is false of a file that holds no text, or whose #! line names no shell.
+func (s *spool) mayBeShellScript() bool {
+	if s == nil || len(s.pieces) == 0 {
+		return false
+	}
+	first := s.pieces[0].document.S
+	if c := s.pieces[0].command; c != nil {
+		first = c.Args[len(c.Args)-1].S
+	}
+	line, _, _ := strings.Cut(first[:min(len(first), maxShebang)], "\n")
+	line, _, _ = strings.Cut(line, `\n`)
+	return !strings.HasPrefix(line, "#!") || slices.ContainsFunc(strings.Fields(line), programs.IsShell)
 }
 
 // spoolOf returns the spool of a file that the script writes.

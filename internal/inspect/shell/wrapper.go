@@ -81,7 +81,7 @@ func (r *reader) actions(c *Command, at setting) {
 		word := args[0]
 		own = append(own, word)
 		args = args[1:]
-		if !c.Call.Program.Options[word.S].Is(programs.Action) {
+		if !startsAction(c.Call.Program, word.S) {
 			continue
 		}
 		end := slices.IndexFunc(args, func(w Word) bool { return w.S == ";" || w.S == "+" })
@@ -98,4 +98,16 @@ func (r *reader) actions(c *Command, at setting) {
 	}
 	c.Args = own
 	c.match() // one pass, where a cut for each action would be quadratic
+}
+
+// startsAction is true of an Action option, also at the end of a group such as fd's -Hx.
+func startsAction(program *programs.Program, arg string) bool {
+	if program.Options[arg].Is(programs.Action) {
+		return true
+	}
+	if program.Has(programs.WordOptions) || len(arg) < len("-Hx") || arg[0] != '-' {
+		return false
+	}
+	parts := programs.Match([]string{program.Names[0], arg}).Parts
+	return parts[len(parts)-1].Role == programs.Option && parts[len(parts)-1].Kind.Is(programs.Action)
 }
