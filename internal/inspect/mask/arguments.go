@@ -48,9 +48,11 @@ func (m *commandMasks) argumentSpans(c *shell.Command, i int, byPlace []secrets.
 	case i == 0, isPath, isScript, isForeign:
 		return nil
 	case isPrinted(&c.Call, i):
-		return append(byPlace, m.data(w)...)
+		return append(byPlace, m.printed(w)...)
 	case isMessage(c, i), searches(c):
 		return secrets.InWriting(w.S)
+	case c.Call.Has(programs.PatternFirst):
+		return append(byPlace, secrets.InWriting(w.S)...)
 	}
 	spans := append(byPlace, quotedSetting(w)...)
 	return append(spans, contextual(w.S)...)

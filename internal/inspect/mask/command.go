@@ -26,7 +26,8 @@ type commandMasks struct {
 	shared []bool         // the nodes that reach a command which may act on its input
 	values []hidden
 
-	writing []bool // the nodes that reach a message, a document or a source file
+	writing  []bool // the nodes that reach a message, a document or a source file
+	consumed []bool // the nodes that reach a file, a variable or a command; nil until it is needed
 
 	targets   []shell.Node // expansions that choose a file or a host
 	places    []shell.Node // what fills a secret's place in an argument, or a file named for one

@@ -4,6 +4,10 @@ import "testing"
 
 func TestOptionThatTakesNoSecretHidesNothing(t *testing.T) {
 	checkMasks(t, "",
+		"dropdb --password shop_prod",
+		"sudo -u postgres dropdb --password shop_prod",
+		"docker exec db dropdb --password shop_prod",
+		"echo 'run dropdb --password shop_prod'",
 		"openssl req -key server.key",
 		"openssl req -new -key Server2024Key -out a.csr",
 		"keytool -storepasswd -keystore app.jks",
@@ -31,6 +35,17 @@ func TestWritingIsShownAsWritten(t *testing.T) {
 		"cat > a.ts <<'EOF'\ninterface A { token: Token; password: Hashed }\nconst secret = await load();\nconst b = { apiKey: key, token: 'test-token', password: 'Password is required' };\nEOF",
 		"python3 - <<'EOF'\ntoken = reply\nconnect(password=given)\nEOF",
 		"tee a <<'EOF'\nconst token = reply;\nthis.apiKey = options.apiKey\nEOF",
+		`sed -i 's/token: string/token: Token/' a.ts`,
+		`sed 's/PASSWORD=.*/PASSWORD=***/' .env`,
+		`sed -E 's#://[^:]+:[^@]+@#://#' .env`,
+		`awk -F= '/TOKEN=/{print $1}' .env`,
+		`echo "Password: not set"; echo "PASS: all good"; echo "token: $(wc -c < t) bytes"`,
+		`[ -n "$API_KEY" ] && echo API_KEY=set || echo API_KEY=unset`,
+		`node -e "console.log('Token: ' + t, 'password:', p ? 'a' : 'b')"`,
+		"cat <<'EOF' | node\nconst o = { token: reply }\nconst key = crypto_1.createKey(a)\nEOF",
+		`npx vitest run -t "refreshes a token: stale"`,
+		`echo '{"jsonwebtoken":"^9.0.2","next-auth":"5.0.0-beta.25"}' > package.json`,
+		"cat > ci.yml <<'EOF'\npermissions:\n  id-token: write\nEOF",
 		"OPENAI_API_KEY=dummy AUTH_SECRET=test-secret npm test",
 	)
 }
@@ -46,6 +61,11 @@ func TestCredentialInWritingIsMasked(t *testing.T) {
 			"cat > a.ts <<'EOF'\nconst password = '•';\nEOF",
 			`python3 -c 'connect(password="•")'`,
 			"gh secret set DB --body •",
+			"echo 'password: •'",
+			"echo 'token: •' > app.yml",
+			"echo 'token: •' | tee app.yml",
+			"sed -i 's/^TOKEN=.*/TOKEN=•' .env",
+			"cat > Dockerfile <<'EOF'\nRUN echo 'root:•' | chpasswd\nEOF",
 		)
 	}
 	checkMasks(t, "Wren41Lake", `git commit -m "The password is • for now"`)
@@ -70,6 +90,7 @@ func TestClientsPasswordIsMasked(t *testing.T) {
 			"keytool -storepasswd -new • -storepass •",
 			"nxc smb files -u a -p •",
 			"bw unlock •",
+			"echo • | openssl passwd -6 -stdin",
 			"smbclient //files/share -W hydra -U a%•",
 		)
 	}
@@ -80,5 +101,6 @@ func TestUnknownProgramsPasswordIsMasked(t *testing.T) {
 		"frob --user alice:•", "frob -U alice%•", "frob --login=alice:•", "frob -a alice:•",
 		"frob -p •", "frob -p•", "frob -u alice -w •", "frob -pw •", "frob --adminpass •",
 		"frob corp/alice:•@files", "frob /password:•", "frob login alice •", "frob set-password alice •",
+		"frob auth login -t •", "frob set-token •", "frob encrypt -k • a.txt", "echo • | frob --stdin-password",
 	)
 }

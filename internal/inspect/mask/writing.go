@@ -50,6 +50,40 @@ func searches(c *shell.Command) bool {
 	return c.Call.Has(programs.PatternFirst) && c.Call.Has(programs.NeverStores)
 }
 
+// printed finds the credentials in an argument of echo. What reaches no file and no command is a remark to the reader.
+func (m *commandMasks) printed(w shell.Word) []secrets.Span {
+	spans := m.data(w)
+	if len(spans) == 0 || m.isConsumed(w) {
+		return spans
+	}
+	return secrets.InWriting(w.S)
+}
+
+// isConsumed reports whether a word reaches a file, a variable or a command.
+func (m *commandMasks) isConsumed(w shell.Word) bool {
+	if m.consumed == nil {
+		var ends []shell.Node
+		for _, c := range m.script.Commands {
+			if c.Input != 0 {
+				ends = append(ends, c.Input)
+			}
+			for _, arg := range c.Args {
+				for fill := range arg.Fills() {
+					ends = append(ends, fill.From)
+				}
+			}
+		}
+		for _, f := range m.script.Files {
+			ends = append(ends, f.From)
+		}
+		for _, a := range m.script.Assigns {
+			ends = append(ends, a.Value.Into)
+		}
+		m.consumed = m.script.Reaching(ends...)
+	}
+	return m.consumed[w.Into]
+}
+
 // readsMessage is true of commands such as git commit -F -.
 func readsMessage(c *shell.Command) bool {
 	return slices.Contains(authoringPrograms, c.Name) &&

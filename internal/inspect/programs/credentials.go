@@ -26,7 +26,8 @@ func keyTools() []Program {
 			Traits: WordOptions,
 			Options: valued("-key", "-inkey", "-signkey", "-CAkey", "-keyout", "-newkey", "-peerkey").
 				and(passwordsAfter("-k", "-K", "-hmac", "-psk")).
-				and(Options{"-pass": PassSource, "-passin": PassSource, "-passout": PassSource, "-password": PassSource}),
+				and(Options{"-pass": PassSource, "-passin": PassSource, "-passout": PassSource, "-password": PassSource}).
+				and(Options{"-stdin": Flag | SecretOnInput}),
 			Passwords: []Place{{Needs: "passwd", Last: true}},
 		},
 		{

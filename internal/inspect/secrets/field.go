@@ -29,6 +29,9 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 		}
 		start = skipType(text, start)
 	}
+	if a.endsLabel(start) {
+		return spans, sep
+	}
 	start, end, quoted := quotedValue(text, start)
 	if !quoted {
 		if a.startsCookies(start) {
@@ -36,7 +39,7 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 		}
 		start = a.skipScheme(start)
 		end = bareValue(text, start, a.placement(start))
-		if a.isProse(start, end) || a.isExpression(start, end) || a.isAddress(start, end) {
+		if a.isProse(start, end) || a.isRemark(start, end) || a.isExpression(start, end) || a.isAddress(start, end) {
 			return spans, sep
 		}
 	}

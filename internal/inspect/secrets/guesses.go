@@ -16,7 +16,7 @@ func (s *argScan) guesses() {
 		switch {
 		case i == 0, s.isExplained(i):
 		case strings.HasPrefix(arg, "-"):
-			s.guessOption(i, namesUser)
+			s.guessOption(i, namesUser || announced >= 0)
 		case strings.HasPrefix(arg, "/"):
 			s.slashOption(i)
 		case strings.Contains(arg, "@"):
@@ -30,7 +30,8 @@ func (s *argScan) guesses() {
 	}
 }
 
-func (s *argScan) guessOption(i int, namesUser bool) {
+// guessOption reads the option at args[i]. In a command that logs in, more options may take a password.
+func (s *argScan) guessOption(i int, logsIn bool) {
 	name, _, attached := strings.Cut(s.args[i], "=")
 	at, from := i+1, 0 // where the value starts
 	switch {
@@ -49,7 +50,7 @@ func (s *argScan) guessOption(i int, namesUser bool) {
 		if looksChosen(value[password:]) {
 			s.value(Password, at, from+password)
 		}
-	case name == "-p", name == "-P", namesUser && slices.Contains([]string{"-w", "-W", "-a", "-s", "-x"}, name):
+	case name == "-p", name == "-P", logsIn && slices.Contains([]string{"-w", "-W", "-a", "-s", "-x", "-k", "-t"}, name):
 		if looksChosen(value) {
 			s.value(Password, at, from)
 		}
@@ -79,10 +80,11 @@ func (s *argScan) loginAtHost(i int) {
 	}
 }
 
-// announcesPassword is true of a program or a verb such as login, vncpasswd or set-password.
+// announcesPassword is true of a program or a verb such as login, vncpasswd or set-token.
 func announcesPassword(word string) bool {
 	isName := !strings.HasPrefix(word, "-") && consistsOf(word, alnumOr("_-:"))
-	return isName && (word == "login" || word == "signin" || hasAnySuffix(word, passwordEndings...))
+	namesCredential := hasAnySuffix(word, passwordEndings...) || hasAnySuffix(word, keyEndings...) || hasAnySuffix(word, "token", "api-key")
+	return isName && (namesCredential || slices.Contains(credentialVerbs, word))
 }
 
 // looksChosen is true of a word that meets the usual rules for a password: eight

@@ -106,10 +106,19 @@ func Named(name, value string) (Span, bool) {
 		}
 	}
 	namesFile := kind != Password && slices.Contains(fileExtensions, path.Ext(value)) && !strings.ContainsAny(value, ":= ")
-	if namesFile || isPlaceholder(value, kind) {
+	namesRelease := kind != Password && isVersion(value)
+	if namesFile || namesRelease || isPlaceholder(value, kind) {
 		return Span{}, false
 	}
 	return Value(value, kind)
+}
+
+// isVersion is true of "^5.0.0-beta.25", as a manifest gives it for a package such as next-auth.
+func isVersion(value string) bool {
+	const longest = len("^10.10.10-canary.100")
+	release, _, _ := strings.Cut(strings.TrimLeft(value, "^~>=v"), "-")
+	isNumber := consistsOf(release, func(c byte) bool { return isDigit(c) || c == '.' })
+	return len(value) <= longest && isNumber && strings.Count(release, ".") == 2
 }
 
 // Holds reports whether a file's name says that all of it is a secret.

@@ -81,6 +81,11 @@ var phraseList = []phrase{
 		kind:    Password,
 		pattern: &lazyPattern{source: `(?:^|[\s=])[\w.-]+:([^\s:@/]+)@[\w.-]+:\d+\b`},
 	},
+	{ // a Dockerfile's echo user:… | chpasswd
+		keyword: "chpasswd",
+		kind:    Password,
+		pattern: &lazyPattern{source: `\becho +["']?[\w.-]+:([^\s"'|;&$]+)["']? *\| *(?:sudo +)?chpasswd`},
+	},
 	{ // PowerShell
 		keyword: "securestring",
 		kind:    Password,

@@ -97,5 +97,5 @@ func ReadsSecret(call *programs.Call) bool {
 		return true
 	}
 	return storeVerb(call) > 0 ||
-		programs.AnyMatches(call.Args, "login", "--*-stdin", "--passphrase-fd*", "--with-token", "--with-api-key")
+		programs.AnyMatches(call.Args, "login", "--*-stdin", "--stdin-pass*", "--passphrase-fd*", "--with-token", "--with-api-key")
 }

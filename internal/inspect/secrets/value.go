@@ -120,7 +120,8 @@ func calls(word, rest string) bool {
 		return false
 	}
 	if strings.ContainsAny(word, "0123456789") {
-		return strings.ToLower(word) == word && strings.ContainsAny(word, "._") // base64.b64decode
+		isMethod := isLower(word[0]) && strings.Contains(word, ".") && consistsOf(word, alnumOr("._")) // view.getUint8
+		return isMethod || strings.ToLower(word) == word && strings.ContainsAny(word, "._")
 	}
 	return !isDigit(byteAt(rest, 1)) || strings.ContainsAny(rest, ")]")
 }

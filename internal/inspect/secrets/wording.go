@@ -17,8 +17,10 @@ func isWording(text string, s Span) bool {
 	switch {
 	case s.Kind == PrivateKey:
 		return false
-	case isStandIn(value), isSentence(value):
+	case isStandIn(value), isSentence(value), isPrompt(value):
 		return true
+	case strings.Contains(value, "[^"), strings.HasPrefix(value, "/{"):
+		return true // a class of characters, or the end of awk's pattern
 	case slices.ContainsFunc(strings.Fields(value), mixesCharacters):
 		return false
 	case strings.ContainsAny(value, `\^`), hasAnySuffix(value, ".*", ".+"):
@@ -41,9 +43,9 @@ func followsOption(lead string) bool {
 	return len(word) > 1 && word[0] == '-' && !strings.HasSuffix(word, ":")
 }
 
-// endsLineAsPassword is true of "password: swordfish", with nothing after it.
+// endsLineAsPassword is true of "password: swordfish", with nothing after it but the end of sed's replacement.
 func endsLineAsPassword(text string, s Span) bool {
-	value := text[s.Start:s.End]
+	value := strings.TrimSuffix(strings.TrimSuffix(text[s.Start:s.End], "/g"), "/")
 	endsLine := s.End == len(text) || isOneOf(text[s.End], "\r\n")
 	return s.Kind == Password && endsLine && consistsOf(value, isAlnum) && !namesSecret(value)
 }
@@ -72,7 +74,7 @@ func isStandIn(value string) bool {
 // isPlaceholder is true of a value that says it is none, as "your-api-key" and "***" do.
 // People do choose "test" as a password, but nobody is issued such a token.
 func isPlaceholder(value string, kind Kind) bool {
-	if len(value) >= 3 && strings.Trim(value, "*.…") == "" {
+	if len(value) >= 3 && strings.Trim(strings.TrimSuffix(value, "/g"), "*.…/") == "" {
 		return true
 	}
 	if kind == Password || !isStandIn(value) {
@@ -101,6 +103,13 @@ func isSentence(value string) bool {
 	return slices.ContainsFunc(words, namesSecret)
 }
 
+// isPrompt is true of a label such as "Password: ".
+func isPrompt(value string) bool {
+	label, found := strings.CutSuffix(strings.TrimSpace(value), ":")
+	_, isPlain := plainWords(label)
+	return found && isPlain
+}
+
 func namesSecret(word string) bool {
 	kind, _ := classify(word)
 	return kind != ""
@@ -124,11 +133,34 @@ func (a *assignment) isExpression(start, end int) bool {
 	switch {
 	case hasAnySuffix(lead, "const ", "let ", "var ", "val ", "readonly ", "private "), hasAnyPrefix(a.name(), "this.", "self."):
 		return true
-	case hasAnyPrefix(a.text[a.sep:], ":=", "=>"), hasAnyPrefix(rest, " ||", " ??", " ? ", " as ", "<"):
+	case hasAnyPrefix(a.text[a.sep:], ":=", "=>"), hasAnyPrefix(rest, " ||", " ??", " ? ", " as ", " | null", " | undefined", "<"):
 		return true
 	}
 	endsTerm := hasAnyPrefix(rest, ",", ";", ")", " }", "}")
 	lastName := value[strings.LastIndexByte(value, '.')+1:]
 	isField := lastName != value && namesSecret(lastName)
 	return isField || endsTerm && namesSecret(value)
+}
+
+// isRemark is true of a short plain word after a name in mid-line, as in "a stale token: retry"
+// and "{ token: reply }". People choose such words as passwords, but no token looks so.
+func (a *assignment) isRemark(start, end int) bool {
+	const longestWord = 12
+	if !a.hasColon() || a.kind == Password || a.kind == Authorization || start == a.afterSep {
+		return false
+	}
+	lead := strings.TrimRight(a.text[max(0, a.nameStart-longestName):a.nameStart], " ")
+	last := byteAt(lead, len(lead)-1)
+	inMidLine := (isLetter(last) || isOneOf(last, "{,")) && !strings.HasSuffix(lead, `\n`)
+	return inMidLine && end-start <= longestWord && isIdentifier(a.text[start:end])
+}
+
+// endsLabel reports whether the quote at start closes a string, as in log('Token: ' + token).
+func (a *assignment) endsLabel(start int) bool {
+	if !isQuote(byteAt(a.text, start)) || !hasAnyPrefix(a.text[start+1:], ",", ")", "+", " +") {
+		return false
+	}
+	lead := a.text[max(0, a.nameStart-longestName):start]
+	line := lead[strings.LastIndexByte(lead, '\n')+1:]
+	return strings.Count(line, a.text[start:start+1])%2 == 1
 }

@@ -56,6 +56,8 @@ var plainValues = []string{
 	"null", "none", "nil", "undefined", "string", "str", "%s",
 	"boolean", "bool", "number", "int", "any", "unknown",
 	"include", "omit", "same-origin", "bearer", "basic",
+	"set", "unset", "missing", "present", "found", "empty", "ok", "enabled", "disabled", "required", "optional",
+	"read", "write", "inherit", "latest",
 }
 
 // authSchemes come before the credential in an Authorization header.
@@ -64,7 +66,7 @@ var authSchemes = []string{"bearer", "basic", "token", "digest", "apikey", "bot"
 // referencePrefixes start a value that a template or a program fills in.
 var referencePrefixes = []string{
 	"sha256:", "{{", "`", "os.", "process.", "self.", "this.", "config.",
-	"env.", "env:", "args.", "settings.", "var.", "secrets.", "req.", "import.meta.", "op://",
+	"env.", "env:", "args.", "settings.", "var.", "secrets.", "req.", "import.meta.", "exports.", "op://",
 }
 
 // placeholderWords say that a value is made up.
@@ -85,6 +87,11 @@ var smallWords = []string{
 	"flag", "flags", "option", "options", "argument", "parameter", "switch", "support", "handling",
 	"a", "an", "the", "and", "or", "but", "is", "was", "are", "to", "for", "in", "on", "of", "with", "from",
 	"as", "so", "if", "when", "that", "which", "now", "no", "not", "instead", "takes", "can", "will", "must",
+}
+
+// credentialVerbs are subcommands that are often given a credential.
+var credentialVerbs = []string{
+	"login", "signin", "signup", "register", "auth", "authorize", "authenticate", "unlock", "encrypt", "decrypt", "encryption",
 }
 
 // numberedWords hold a digit and are still words.
