@@ -16,6 +16,7 @@ type link struct {
 func isPipe(op syntax.BinCmdOperator) bool { return op == syntax.Pipe || op == syntax.PipeAll }
 
 func (r *reader) statement(s *syntax.Stmt, io streams) {
+	r.noteJob(s)
 	start := r.position
 	r.chain(s, io)
 	if s.Background || s.Coprocess {
@@ -34,7 +35,7 @@ func (r *reader) chain(s *syntax.Stmt, io streams) {
 		if !ok {
 			break
 		}
-		io, _ = r.redirects(s.Redirs, io)
+		io, _ = r.redirects(s, io)
 		right := io
 		if isPipe(chain.Op) {
 			io.out = r.node()
@@ -126,11 +127,16 @@ func (r *reader) fallback(way *route, next link) {
 
 // calls reports whether s is a plain call of a command, whose status is that of s.
 func calls(s *syntax.Stmt, name string) bool {
-	if s == nil || s.Negated || s.Background {
-		return false
-	}
+	return s != nil && !s.Negated && !s.Background && commandName(s) == name
+}
+
+// commandName is empty unless s is a simple command with a literal name.
+func commandName(s *syntax.Stmt) string {
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && call.Args[0].Lit() == name
+	if !ok || len(call.Args) == 0 {
+		return ""
+	}
+	return call.Args[0].Lit()
 }
 
 // exits is true of exit, and of a block that ends with it.

@@ -27,6 +27,7 @@ type reader struct {
 	kept     []stretch // postponed code
 
 	spools map[string]*spool // of written files, by base name
+	jobs   jobs
 }
 
 // current is the code being walked.
@@ -113,7 +114,7 @@ func (r *reader) comment(c *syntax.Comment) {
 }
 
 func (r *reader) stage(s *syntax.Stmt, io streams) {
-	io, documents := r.redirects(s.Redirs, io)
+	io, documents := r.redirects(s, io)
 	switch cmd := s.Cmd.(type) {
 	case nil:
 		r.Segments++
@@ -144,8 +145,13 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 }
 
 func (r *reader) function(f *syntax.FuncDecl) {
+	outer := r.jobs.enclosing
+	if f.Name != nil {
+		r.jobs.enclosing = f.Name.Value
+	}
 	// A function's streams are those of its callers, which are not traced.
 	r.postponed(func() { r.walk(f, streams{in: Anything, out: Anything}, Anything) })
+	r.jobs.enclosing = outer
 	if f.Name != nil {
 		r.redefine(f.Name.Value)
 	}
@@ -160,7 +166,9 @@ func (r *reader) redefine(name string) {
 
 func (r *reader) compound(cmd syntax.Command, io streams) {
 	walk := func() { r.walk(cmd, io, Anything) }
-	switch cmd.(type) {
+	switch clause := cmd.(type) {
+	case *syntax.WhileClause:
+		r.loop(clause, walk)
 	case *syntax.Block, *syntax.TimeClause:
 		walk()
 	case *syntax.Subshell, *syntax.CoprocClause:
@@ -227,14 +235,14 @@ func (r *reader) assign(name string, value Word) {
 }
 
 // redirects returns the streams of a statement, and its here-documents.
-func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io streams, documents []Word) {
-	if len(redirects) == 0 {
+func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents []Word) {
+	if len(s.Redirs) == 0 {
 		return outer, nil
 	}
 	io = streams{in: r.node(), out: r.node(), piped: outer.piped, printed: outer.printed}
 	r.link(outer.in, io.in)
 	r.link(io.out, outer.out)
-	for _, rd := range redirects {
+	for _, rd := range s.Redirs {
 		switch rd.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			if rd.Hdoc != nil {
@@ -252,7 +260,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, outer streams) (io stre
 			if rd.N == nil && rd.Op != syntax.DplOut {
 				io.printed = r.spoolOf(target.S)
 			}
-			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Written: true, From: io.out})
+			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Written: true, Emptied: empties(s, rd), From: io.out})
 		}
 	}
 	return io, documents

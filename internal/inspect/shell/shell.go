@@ -31,6 +31,8 @@ type Script struct {
 	Unparsed []Text // code that was not understood, and so adds to none of the above
 	Segments int    // commands in the chain; a wrapper and what it wraps count once
 
+	Multiplies bool // it starts processes without end, as a fork bomb does
+
 	flow
 }
 
@@ -58,6 +60,7 @@ type File struct {
 	Path    Word
 	Dir     Dir
 	Written bool
+	Emptied bool // truncated, with nothing written, as by ": > file"
 	From    Node // what is written
 }
 
