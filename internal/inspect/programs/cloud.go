@@ -40,7 +40,7 @@ func cloud() []Program {
 				destroysOn("rm|truncate"),
 				destroysOn("load|query").given("--replace").lacking("--dry_run"),
 				destroysOn("cp").given("-f", "--force"),
-				destroysOn("query").saying("DROP *", "drop *", "DELETE *", "delete *", "TRUNCATE *", "truncate *").lacking("--dry_run"),
+				{If: erasesData, Without: []string{"--dry_run"}, Earns: Destructive},
 				publishesOn("load|update|insert|*-iam-policy-binding|set-iam-policy"),
 			},
 		},

@@ -51,7 +51,7 @@ func docker() Program {
 			},
 		},
 		Rules: []Rule{
-			{Words: []string{"--privileged", "--pid=host", "--cap-add*", "/:/*", "--volume=/:/*", "/var/run/docker.sock*"}, Earns: Privileged},
+			{Words: []string{"--privileged", "--privileged=true", "--pid=host", "--cap-add*", "/:/*", "--volume=/:/*", "/var/run/docker.sock*"}, Earns: Privileged},
 			connectsOn("pull|login", "image|compose pull"),
 			destroysOn(
 				"rm|rmi|kill|stop",

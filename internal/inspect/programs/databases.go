@@ -7,7 +7,7 @@ import (
 
 // databases are the clients and tools of databases.
 func databases() []Program {
-	return slices.Concat(postgresTools(), mysqlTools(), otherSQLClients(), documentStores(), keyValueStores())
+	return slices.Concat(postgresTools(), mysqlTools(), otherSQLClients(), documentStores(), keyValueStores(), hostedDatabases())
 }
 
 // queryRules are for a client whose arguments may hold statements.
@@ -67,7 +67,7 @@ func otherSQLClients() []Program {
 	return []Program{
 		{
 			Names:  []string{"sqlite3", "sqlite", "litecli", "duckdb"},
-			Traits: Queries,
+			Traits: Queries | WordOptions,
 			Rules:  []Rule{{If: erasesData, Without: []string{"-readonly", "--readonly"}, Earns: Destructive}, destroysOnWord(".restore *")},
 		},
 		{Names: []string{"clickhouse-client", "clickhouse", "cockroach", "usql", "snowsql", "trino", "presto", "spark-sql", "hive"}, Traits: Queries, Rules: queries},

@@ -7,14 +7,15 @@ func disks() []Program {
 		{Names: []string{"mke2fs", "newfs", "newfs_apfs", "newfs_hfs", "newfs_msdos", "mkdosfs", "mkntfs", "mkswap", "blkdiscard", "cfdisk", "cgdisk", "nwipe", "scrub", "resize2fs"}, Earns: Destructive},
 		{Names: []string{"wipefs"}, Rules: []Rule{destroysWith("-a", "--all", "-o", "--offset").lacking("-n", "--no-act")}},
 		{
-			Names: []string{"fdisk", "gdisk", "sfdisk"},
+			Names: []string{"fdisk", "sfdisk"},
 			Rules: []Rule{destroysWithout("-l", "--list*", "-x", "-d", "--dump", "-J", "--json", "-s", "-F", "-n", "--no-act", "-v", "-V", "--verify", "--version")},
 		},
+		{Names: []string{"gdisk"}, Rules: []Rule{destroysWithout("-l")}},
 		{Names: []string{"sgdisk"}, Rules: []Rule{destroysWith("-z", "-Z", "--zap*", "-o", "--clear", "-d", "--delete", "-n", "--new", "-l", "--load-backup", "-R", "--replicate", "-g").lacking("-P", "--pretend")}},
 		{
 			Names: []string{"parted"},
 			Rules: []Rule{
-				destroysOnWord("mklabel*", "mktable*", "mkpart*", "rm", "rm *", "resize*"),
+				destroysOnWord("mklabel*", "mktable*", "mkpart*", "rm", "rm *", "resize*", "move", "move *", "name", "name *", "set", "set *", "toggle*", "disk_*", "type", "rescue*"),
 				{Without: []string{"-l", "--list", "-v", "--version"}, If: func(c *Call) bool { return len(c.operandTexts()) <= 1 }, Earns: Destructive},
 			},
 		},

@@ -17,31 +17,32 @@ func forges() []Program {
 			{If: apiPublishes, Earns: Publishes},
 		},
 	}
+	release := Verb{Names: []string{"release"}} // a noun here, which the general rules would take for a verb
 	rules := []Rule{
 		{If: writesToForge, Earns: Network},
-		{If: deletesFromForge, Without: []string{"--dry-run"}, Earns: Destructive},
+		{If: deletesFromForge, Earns: Destructive},
 		destroysOn("repo sync", "pr checkout").given("-f", "--force"),
 		destroysOn("pr close").given("-d", "--delete-branch"),
 		destroysOn("release upload").given("--clobber"),
 		destroysOn("repo archive", "repo transfer"),
 		onPhrase(Publishes, "pr merge", "mr merge", "mr accept", "pull* merge", "release* create", "release new", "release upload", "release edit",
 			"workflow run", "run rerun", "ci run", "ci run-trig", "ci retry", "ci trigger", "schedule run", "gist create", "gist new", "snippet create",
-			"repo rename").lacking("--disable-auto"),
+			"repo rename", "secret|variable set|update", "workflow disable|enable", "repo deploy-key add").lacking("--disable-auto"),
 		onPhrase(Publishes, "repo create", "repo edit").given("--public", "--push", "--visibility"),
 		onPhrase(Installs, "ext* install", "ext* upgrade"),
 	}
-	return []Program{{Names: []string{"gh", "glab", "tea"}, Options: valued("-R", "--repo"), Verbs: Verbs{api}, Rules: rules}}
+	return []Program{{Names: []string{"gh", "glab", "tea"}, Options: valued("-R", "--repo"), Verbs: Verbs{api, release}, Rules: rules}}
 }
 
 // forgeAction returns what a command does to its subject: "view" for gh pr view.
 // It is empty if the command names no action.
 func forgeAction(c *Call) string {
-	if len(c.Verbs) > 0 || c.saysAny("search", "status", "help", "version", "completion", "browse", "whoami") {
+	if c.saysAny("api|search|status|help|version|completion|browse|whoami") {
 		return ""
 	}
-	position := 1
+	position := 1 - len(c.Verbs)
 	if c.saysAny("repo deploy-key", "repo autolink", "repo gitignore", "repo license", "codespace ports", "release* asset*") {
-		position = 2
+		position++
 	}
 	operands := c.operandTexts()
 	if len(operands) <= position {
@@ -56,7 +57,7 @@ func writesToForge(c *Call) bool {
 }
 
 func deletesFromForge(c *Call) bool {
-	return matchesAny(forgeAction(c), []string{"delete*", "*-delete", "del", "remove", "rm", "revoke"})
+	return matchesAny(forgeAction(c), []string{"delete*", "*-delete", "del", "remove", "rm", "revoke"}) && !c.rehearses()
 }
 
 // apiFields returns the name=value pairs that an API call sends.

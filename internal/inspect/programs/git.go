@@ -13,7 +13,7 @@ func git() []Program {
 			Names:   []string{"git"},
 			Traits:  OptionsBeforeVerb | NamesRemotes | NeverStores,
 			Options: valued("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source", "--super-prefix"),
-			Verbs:   slices.Concat(gitRemoteVerbs(), gitWorkTreeVerbs(), gitHistoryVerbs(), gitStorageVerbs()),
+			Verbs:   slices.Concat(gitRemoteVerbs(), gitWorkTreeVerbs(), gitHistoryVerbs(), gitStorageVerbs(), gitReadingVerbs()),
 		},
 		{Names: []string{"git-lfs"}, Rules: gitLFSRules("")},
 		{Names: []string{"git-filter-repo"}, Rules: []Rule{destroysWithout("--analyze", "--dry-run", "--version")}},
@@ -124,12 +124,22 @@ func gitStorageVerbs() Verbs {
 	dryRun := gitDryRun()
 	return Verbs{
 		{Names: []string{"reflog"}, Rules: []Rule{destroysOn("reflog expire|delete|drop").lacking(dryRun...)}},
-		{Names: []string{"gc"}, Rules: []Rule{{With: abbreviated("--prune"), If: mayPrune, Earns: Destructive}}},
+		{Names: []string{"gc"}, Rules: []Rule{{With: abbreviated("--prune"), If: mayPrune, Earns: Destructive}, {If: setsExpiry, Earns: Destructive}}},
 		{Names: []string{"prune"}, Rules: []Rule{destroysWithout(dryRun...)}},
 		{Names: []string{"repack"}, Rules: []Rule{{With: []string{"-a"}, If: dropsUnreachable, Earns: Destructive}}},
 		{Names: []string{"rerere"}, Rules: []Rule{destroysOn("rerere clear|forget")}},
 		{Names: []string{"annex"}, Rules: []Rule{destroysOn("annex drop|dropunused|dropkey|forget|uninit")}},
 	}
+}
+
+// gitReadingVerbs change no file that they name, unless told to write one or to start a program.
+func gitReadingVerbs() Verbs {
+	writes := append(abbreviated("--output", "--open-files-in-pager"), "-O")
+	return Verbs{{
+		Names: []string{"status", "log", "show", "diff", "blame", "grep", "shortlog", "describe", "rev-parse", "rev-list", "merge-base",
+			"ls-files", "ls-tree", "cat-file", "diff-tree", "show-ref", "for-each-ref", "check-ignore", "range-diff"},
+		Rules: []Rule{{Without: writes, Earns: Reads}},
+	}}
 }
 
 // gitLFSRules judge the command that follows prefix.
@@ -142,6 +152,14 @@ func gitLFSRules(prefix string) []Rule {
 }
 
 func mayPrune(c *Call) bool { return !AnyMatches(c.Args, "--no-prune", "--p*=never") }
+
+// setsExpiry is true where -c changes how long unreachable work is kept.
+func setsExpiry(c *Call) bool {
+	return slices.ContainsFunc(c.valuesGiven("-c"), func(setting string) bool {
+		name, age, _ := strings.Cut(strings.ToLower(setting), "=")
+		return matches(name, "gc.*expire*") && age != "never"
+	})
+}
 
 func dropsUnreachable(c *Call) bool {
 	return c.hasNamed([]string{"-d"}) && !c.hasNamed([]string{"-k", "--keep-unreachable"})

@@ -42,7 +42,7 @@ func hosting() []Program {
 			Earns:   Network,
 			Rules: []Rule{
 				{Without: []string{"--local"}, If: func(c *Call) bool { return c.actsBy("delete|remove|purge|restore|terminate") }, Earns: Destructive},
-				destroysOn("d1 execute").saying("*DROP *", "*drop *", "*DELETE FROM*", "*delete from*"),
+				{If: erasesData, Earns: Destructive},
 				publishesOn("deploy|publish|rollback", "pages|versions|triggers deploy|publish", "secret put|bulk", "kv|r2|pages * put", "kv:* put").lacking("--local"),
 				publishesOn("d1 migrations apply").given("--remote"),
 				publishesOn("d1 execute").given("--remote").saying("--file*", "*UPDATE *", "*INSERT *", "*ALTER *"),
@@ -57,6 +57,7 @@ func hosting() []Program {
 			},
 		},
 		{Names: []string{"railway"}, Earns: Network, Rules: []Rule{destroysOn("down|delete", "environment|volume|service|project|variable delete|remove|rm"), publishesOn("up|deploy|redeploy|scale")}},
+		{Names: []string{"stripe", "twilio", "auth0", "sentry-cli"}, Options: passwordOptions("--api-key", "--auth-token"), Earns: Network, Rules: resourceRules()},
 		{Names: []string{"render"}, Rules: []Rule{destroysOn("services|postgres delete"), publishesOn("restart", "deploys create")}},
 		{Names: []string{"koyeb", "dokku", "scalingo", "clever", "upsun", "copilot", "amplify", "azd", "convox"}, Rules: []Rule{
 			destroysOn("delete|destroy|down|remove|*:destroy|*:delete", "app|apps|service|services|svc|env|job|database delete|remove"),

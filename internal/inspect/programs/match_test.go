@@ -31,7 +31,7 @@ func TestMatch(t *testing.T) {
 	for _, test := range []struct{ command, want string }{
 		{"unlisted -ab --size=3 file", "-a -b --size =3 [file]"},
 		{"rm -- -f", "-- [-f]"},
-		{"git -C push status", "-C =push [status]"},
+		{"git -C push status", "-C =push verb:status"},
 		{"git stash drop", "verb:stash verb:drop"},
 		{"ssh -vp22 host ls -l", "-v -p =22 [host] > ls -l"},
 		{"ssh -p", "-p"},

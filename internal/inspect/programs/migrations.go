@@ -36,6 +36,16 @@ func migrations() []Program {
 		},
 		{Names: []string{"manage.py", "django-admin"}, Rules: []Rule{djangoRule("")}},
 		{Names: []string{"artisan"}, Rules: []Rule{artisanRule()}},
+		{
+			Names: []string{"mix"},
+			Rules: []Rule{
+				destroysOnWord("ecto.drop", "ecto.reset", "ecto.rollback", "ash.reset", "hex.retire"),
+				publishesOn("hex.publish"),
+				installsOn("deps.get|deps.update|archive.install|escript.install"),
+			},
+		},
+		{Names: []string{"hasura"}, Rules: []Rule{destroysOn("migrate delete", "metadata clear"), destroysOn("migrate apply").given("--down"), publishesOn("deploy", "metadata|migrate apply")}},
+		{Names: []string{"kysely", "graphile-migrate", "payload"}, Rules: []Rule{destroysOn("reset", "migrate down|rollback", "migrate:down|migrate:rollback|migrate:reset|migrate:refresh|migrate:fresh")}},
 		{Names: []string{"alembic"}, Rules: []Rule{destroysOn("downgrade").lacking("--sql")}},
 		{Names: []string{"flask"}, Rules: []Rule{destroysOn("db downgrade").lacking("--sql")}},
 		{Names: []string{"flyway"}, Traits: WordOptions, Rules: []Rule{destroysOnWord("clean", "undo")}},

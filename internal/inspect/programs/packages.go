@@ -79,8 +79,11 @@ func pythonPackages() []Program {
 func environmentVerbs(more ...Verb) Verbs {
 	// A verb after "help" is only its topic. A launch still counts, as "help" may be an unknown option's value.
 	help := Verb{Names: []string{"help"}, Verbs: Verbs{launchInEnvironment()}}
-	return append(more, launchInEnvironment(), help)
+	return append(more, launchInEnvironment(), help, tidiesProject())
 }
+
+// tidiesProject takes dependencies out of a project. An install brings them back, so it earns nothing.
+func tidiesProject() Verb { return Verb{Names: []string{"remove", "rm", "prune"}} }
 
 // fetchesToolOn holds where a phrase downloads a program and runs it.
 func fetchesToolOn(phrases ...string) Rule {

@@ -13,12 +13,12 @@ func nodePackages() []Program {
 	dlx := runs("dlx")
 	dlx.Earns = RemoteCode | downloadsPackages
 	return []Program{
-		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(valued("-w")), Verbs: Verbs{exec}, Rules: nodeRules()},
-		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Flag, "-r": Flag}), Verbs: Verbs{runs("exec"), dlx}, Rules: nodeRules()},
+		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(valued("-w")), Verbs: Verbs{exec, tidiesProject()}, Rules: nodeRules()},
+		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Flag, "-r": Flag}), Verbs: Verbs{runs("exec"), dlx, tidiesProject()}, Rules: nodeRules()},
 		{
 			Names:   []string{"yarn"},
 			Options: nodeOptions(),
-			Verbs:   Verbs{runs("exec"), dlx},
+			Verbs:   Verbs{runs("exec"), dlx, tidiesProject()},
 			Rules: append(nodeRules(),
 				Rule{If: hasNoArguments, Earns: downloadsPackages},
 				installsOn("global add|upgrade", "workspace * add|up|upgrade"),
