@@ -12,6 +12,7 @@ import (
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/tasks"
 )
 
 const (
@@ -36,15 +37,15 @@ type scriptRun struct {
 }
 
 // programs returns the scripts and the tools that a command line, its tasks and those scripts run.
-func (s *surveyor) programs(script *shell.Script, start string, tasks []project.Task) (scripts []project.Script, tools []string) {
+func (s *surveyor) programs(script *shell.Script, start string, found []project.Task) (scripts []project.Script, tools []string) {
 	if s.root == "" {
 		return nil, nil
 	}
 	list := programList{surveyor: s, missing: map[string]bool{}, tried: map[scriptRun]bool{}}
 	list.addCommands(script, start)
-	for _, task := range tasks {
+	for _, task := range found {
 		for _, step := range task.Steps {
-			list.addText(step.Text, task.Directory)
+			list.addText(tasks.ShellText(step), task.Directory)
 		}
 	}
 	for i := 0; i < len(list.scripts); i++ { // the list grows, nearest scripts first

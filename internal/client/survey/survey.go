@@ -64,6 +64,7 @@ func gather(subject project.Subject) project.Context {
 		return found
 	}
 	found.Paths = s.paths(script, subject.Directory)
+	found.Tasks = s.tasks(script, subject.Directory)
 	found.Scripts, found.Tools = s.programs(script, subject.Directory, found.Tasks)
 	return found
 }

@@ -26,7 +26,7 @@ const (
 // that a file is surely absent, and any other that this cannot be told.
 type Files interface {
 	Read(path string) ([]byte, error)
-	Real(path string) (string, error) // where an existing path leads
+	Folder(path string) (string, error) // where the path of an existing folder leads
 }
 
 // A Place is where a command line starts.
@@ -129,21 +129,27 @@ func (p Place) directoryOf(asked request, dir shell.Dir) (string, bool) {
 	return directory, ok && project.Within(directory, p.Root)
 }
 
-// realDirectory resolves a path, unless it matters whether ".." is taken before or after links. Programs differ on that.
+// realDirectory resolves a folder that a cd would surely enter. It refuses a path for
+// which it matters whether ".." is taken before or after links, since programs differ on that.
 func (p Place) realDirectory(name string) (string, bool) {
-	if name == "" {
+	resolved, err := p.Files.Folder(name)
+	if err != nil {
 		return "", false
 	}
-	resolved, err := p.Files.Real(name)
-	if err != nil || !strings.Contains(name, "..") {
-		return resolved, err == nil
+	for end := range len(name) {
+		if !strings.HasPrefix(name[end:], "/..") {
+			continue
+		}
+		if _, err := p.Files.Folder(name[:end+1]); err != nil {
+			return "", false
+		}
 	}
-	cleaned, err := p.Files.Real(path.Clean(name))
+	cleaned, err := p.Files.Folder(path.Clean(name))
 	return resolved, err == nil && cleaned == resolved
 }
 
 func (p Place) isAbsent(name string) bool {
-	_, err := p.Files.Real(name)
+	_, err := p.Files.Folder(name)
 	return errors.Is(err, fs.ErrNotExist)
 }
 

@@ -33,8 +33,11 @@ func (t tree) Read(name string) ([]byte, error) {
 	return []byte(content), nil
 }
 
-func (t tree) Real(name string) (string, error) {
+func (t tree) Folder(name string) (string, error) {
 	name = path.Clean(name)
+	if _, isFile := t[strings.TrimPrefix(name, root+"/")]; isFile {
+		return "", fs.ErrInvalid
+	}
 	for file := range t {
 		if name == "/" || project.Within(root+"/"+file, name) {
 			return name, nil
