@@ -127,12 +127,3 @@ func (c *Call) readsLater() bool {
 func login() Verb {
 	return Verb{Names: []string{"login"}, Options: Options{"-p": Password | Optional}}
 }
-
-// passwordOptions lists options that take a password.
-func passwordOptions(names ...string) Options {
-	options := make(Options, len(names))
-	for _, name := range names {
-		options[name] = Password
-	}
-	return options
-}

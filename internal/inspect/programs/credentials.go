@@ -8,8 +8,8 @@ func credentials() []Program {
 		directoryClients(), deviceClients(), linkClients(), messageClients(), securityScanners())
 }
 
-// passwordsAfter lists options that take a password.
-func passwordsAfter(names ...string) Options {
+// passwordOptions lists options that take a password.
+func passwordOptions(names ...string) Options {
 	options := make(Options, len(names))
 	for _, name := range names {
 		options[name] = Password
@@ -20,12 +20,12 @@ func passwordsAfter(names ...string) Options {
 // keyTools manage keys, certificates and keystores.
 func keyTools() []Program {
 	return []Program{
-		{Names: []string{"ssh-keygen"}, Options: passwordsAfter("-N", "-P"), Rules: []Rule{{With: []string{"-R"}, Earns: Destructive}}},
+		{Names: []string{"ssh-keygen"}, Options: passwordOptions("-N", "-P"), Rules: []Rule{{With: []string{"-R"}, Earns: Destructive}}},
 		{
 			Names:  []string{"openssl"},
 			Traits: WordOptions,
 			Options: valued("-key", "-inkey", "-signkey", "-CAkey", "-keyout", "-newkey", "-peerkey").
-				and(passwordsAfter("-k", "-K", "-hmac", "-psk")).
+				and(passwordOptions("-k", "-K", "-hmac", "-psk")).
 				and(Options{"-pass": PassSource, "-passin": PassSource, "-passout": PassSource, "-password": PassSource}).
 				and(Options{"-stdin": Flag | SecretOnInput}),
 			Passwords: []Place{{Needs: "passwd", Last: true}},
@@ -33,7 +33,7 @@ func keyTools() []Program {
 		{
 			Names:   []string{"keytool", "jarsigner"},
 			Traits:  WordOptions,
-			Options: passwordsAfter("-new").and(Options{"-storepasswd": Flag, "-keypasswd": Flag, "-importpass": Flag}),
+			Options: passwordOptions("-new").and(Options{"-storepasswd": Flag, "-keypasswd": Flag, "-importpass": Flag}),
 			Rules:   []Rule{{With: []string{"-delete"}, Earns: Destructive}},
 		},
 		{Names: []string{"apksigner"}, Options: Options{"--ks-pass": PassSource, "--key-pass": PassSource}},
@@ -45,14 +45,14 @@ func keyTools() []Program {
 				{With: []string{"--send-key*"}, Earns: Publishes | Network},
 			},
 		},
-		{Names: []string{"pk12util"}, Options: passwordsAfter("-W", "-K")},
-		{Names: []string{"pkcs11-tool", "pkcs15-tool", "softhsm2-util"}, Options: passwordsAfter("-p", "--pin", "--so-pin", "--new-pin", "--puk")},
-		{Names: []string{"ykman", "yubico-piv-tool"}, Options: passwordsAfter("-P", "--pin", "--new-pin", "--puk", "--management-key")},
+		{Names: []string{"pk12util"}, Options: passwordOptions("-W", "-K")},
+		{Names: []string{"pkcs11-tool", "pkcs15-tool", "softhsm2-util"}, Options: passwordOptions("-p", "--pin", "--so-pin", "--new-pin", "--puk")},
+		{Names: []string{"ykman", "yubico-piv-tool"}, Options: passwordOptions("-P", "--pin", "--new-pin", "--puk", "--management-key")},
 		{Names: []string{"signtool"}, Passwords: []Place{{After: "/p"}}},
 		{Names: []string{"cryptsetup"}, Traits: ReadsSecret, Rules: []Rule{
 			{Words: []string{"luksFormat", "luksErase", "erase", "luksKillSlot", "luksRemoveKey", "reencrypt"}, Earns: Destructive},
 		}},
-		{Names: []string{"veracrypt", "truecrypt"}, Options: passwordsAfter("-p")},
+		{Names: []string{"veracrypt", "truecrypt"}, Options: passwordOptions("-p")},
 	}
 }
 
@@ -72,10 +72,10 @@ func passwordTools() []Program {
 		{Names: []string{"htpasswd"}, Traits: ReadsSecret, Passwords: lastInBatchMode},
 		{Names: []string{"mosquitto_passwd"}, Passwords: lastInBatchMode},
 		{Names: []string{"wpa_passphrase", "mkpasswd", "oathtool"}, Passwords: []Place{{Last: true, OnlyAsCommand: true}}},
-		{Names: []string{"smbpasswd"}, Traits: ReadsSecret, Options: passwordsAfter("-w")},
+		{Names: []string{"smbpasswd"}, Traits: ReadsSecret, Options: passwordOptions("-w")},
 		{Names: []string{"kinit", "vncpasswd", "cracklib-check", "pwscore", "argon2"}, Traits: ReadsSecret},
-		{Names: []string{"slappasswd"}, Options: passwordsAfter("-s")},
-		{Names: []string{"doveadm"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"pw"}, Options: passwordsAfter("-p")}}},
+		{Names: []string{"slappasswd"}, Options: passwordOptions("-s")},
+		{Names: []string{"doveadm"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"pw"}, Options: passwordOptions("-p")}}},
 	}
 }
 
@@ -89,10 +89,10 @@ func lockedFileTools() []Program {
 				"pdftotext", "pdfinfo", "pdfimages", "pdftoppm", "pdftops", "pdftohtml", "pdftocairo", "pdffonts", "pdfdetach", "pdfcpu", "xpdf",
 			},
 			Traits:  WordOptions,
-			Options: passwordsAfter("-upw", "-opw"),
+			Options: passwordOptions("-upw", "-opw"),
 		},
-		{Names: []string{"mutool", "mupdf", "unar", "lsar", "steghide", "msoffcrypto-tool"}, Options: passwordsAfter("-p")},
-		{Names: []string{"ccrypt", "ccencrypt", "ccdecrypt", "ccat"}, Options: passwordsAfter("-K", "--key", "-H", "--key2")},
-		{Names: []string{"mcrypt", "mdecrypt", "outguess"}, Options: passwordsAfter("-k", "--key")},
+		{Names: []string{"mutool", "mupdf", "unar", "lsar", "steghide", "msoffcrypto-tool"}, Options: passwordOptions("-p")},
+		{Names: []string{"ccrypt", "ccencrypt", "ccdecrypt", "ccat"}, Options: passwordOptions("-K", "--key", "-H", "--key2")},
+		{Names: []string{"mcrypt", "mdecrypt", "outguess"}, Options: passwordOptions("-k", "--key")},
 	}
 }

@@ -48,11 +48,11 @@ func webClients() []Program {
 		{Names: []string{"lynx", "w3m"}, Traits: WordOptions, Options: Options{"-auth": Login, "-pauth": Login}, Earns: Network},
 		{
 			Names:   []string{"yt-dlp", "youtube-dl", "gallery-dl", "svtplay-dl", "instaloader"},
-			Options: passwordsAfter("-p", "-2", "--twofactor"),
+			Options: passwordOptions("-p", "-2", "--twofactor"),
 			Earns:   Network,
 		},
 		{Names: []string{"transmission-remote"}, Options: Options{"-n": Login, "--auth": Login}, Earns: Network},
-		{Names: []string{"transmission-daemon"}, Options: passwordsAfter("-v")},
+		{Names: []string{"transmission-daemon"}, Options: passwordOptions("-v")},
 		{
 			Names:     []string{"ngrok"},
 			Options:   Options{"--basic-auth": Login, "--auth": Login, "-auth": Login},
@@ -92,17 +92,17 @@ func remoteShells() []Program {
 		{Names: []string{"ssh-add"}, Rules: []Rule{{With: []string{"-d", "-D", "-e"}, Earns: Destructive}}},
 		{Names: []string{"ssh-copy-id"}, Traits: Dials, Earns: Network | Privileged},
 		{Names: []string{"mosh", "ftp", "tftp", "telnet", "ssh-keyscan"}, Traits: Dials, Earns: Network},
-		{Names: []string{"plink", "pscp", "psftp", "putty"}, Traits: WordOptions, Options: passwordsAfter("-pw"), Earns: Network},
+		{Names: []string{"plink", "pscp", "psftp", "putty"}, Traits: WordOptions, Options: passwordOptions("-pw"), Earns: Network},
 		{Names: []string{"lftp"}, Traits: Dials, Options: Options{"-u": Login, "--user": Login}, Separator: ",", Earns: Network},
-		{Names: []string{"ncftp", "ncftpget", "ncftpls"}, Options: passwordsAfter("-p", "-j"), Earns: Network},
-		{Names: []string{"ncftpput"}, Options: passwordsAfter("-p", "-j"), Earns: Network | Publishes},
+		{Names: []string{"ncftp", "ncftpget", "ncftpls"}, Options: passwordOptions("-p", "-j"), Earns: Network},
+		{Names: []string{"ncftpput"}, Options: passwordOptions("-p", "-j"), Earns: Network | Publishes},
 	}
 }
 
 func networkProbes() []Program {
 	return []Program{
 		{Names: []string{"ping", "ping6", "dig", "nslookup", "host", "whois", "traceroute", "tracepath", "mtr", "nmap"}, Traits: Dials, Earns: Network},
-		{Names: []string{"nsupdate"}, Options: passwordsAfter("-y"), Earns: Network},
+		{Names: []string{"nsupdate"}, Options: passwordOptions("-y"), Earns: Network},
 	}
 }
 

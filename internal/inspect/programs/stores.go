@@ -29,11 +29,11 @@ func secretStores() []Program {
 			Traits: Stores | VerbAnywhere,
 			Verbs:  Verbs{{Names: []string{"write"}, StoredSecret: 3}, removes},
 		},
-		{Names: []string{"op"}, Traits: Stores | VerbAnywhere, Options: passwordsAfter("--session"), Verbs: Verbs{launchMarked(), removes}},
+		{Names: []string{"op"}, Traits: Stores | VerbAnywhere, Options: passwordOptions("--session"), Verbs: Verbs{launchMarked(), removes}},
 		{
 			Names:   []string{"bw", "bws", "rbw", "lpass", "keepassxc-cli"},
 			Traits:  VerbAnywhere,
-			Options: passwordsAfter("--session"),
+			Options: passwordOptions("--session"),
 			Verbs:   Verbs{removes},
 			Passwords: []Place{
 				{After: "unlock", OnlyAsCommand: true},
@@ -43,7 +43,7 @@ func secretStores() []Program {
 		{
 			Names:   []string{"security"},
 			Options: Options{"-w": Password | Optional, "-p": Password | Optional, "-P": Password | Optional},
-			Verbs:   Verbs{{Names: []string{"set-key-partition-list"}, Options: passwordsAfter("-k")}},
+			Verbs:   Verbs{{Names: []string{"set-key-partition-list"}, Options: passwordOptions("-k")}},
 			Rules:   []Rule{{Words: []string{"delete-*"}, Earns: Destructive}},
 		},
 		{Names: []string{"cmdkey"}, Passwords: []Place{{Prefix: "/pass:"}}},
