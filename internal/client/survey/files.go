@@ -27,7 +27,7 @@ func (s *surveyor) files(subject project.Subject) (files []project.File) {
 			continue
 		}
 		file := project.File{Name: name, Real: resolved, Exists: !e.isAbsent()}
-		if e.isFile() {
+		if e.isFile() && !subject.ReadOnly {
 			file.Size = e.stat.Size
 			file.Body, file.Read = s.text(absolute)
 		}

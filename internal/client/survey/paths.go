@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
@@ -14,12 +16,23 @@ const maxPaths = 512
 
 func isLiteral(word string) bool { return strings.IndexByte(word, shell.Hole) < 0 }
 
+// hasLooseTilde is true of a leading ~ that the shell leaves alone. Some programs take it for the home, and others do not.
+func hasLooseTilde(word shell.Word) bool { return strings.HasPrefix(word.S, "~") && !word.Home }
+
+// partOf returns a piece from inside a word, as a word of its own.
+func partOf(word shell.Word, text string) shell.Word {
+	return shell.Word{Text: shell.Text{S: text}, Expands: word.Expands}
+}
+
 // workingDirectory returns where a command runs in a script that starts at start, or "" if that is not known.
 func (s *surveyor) workingDirectory(dir shell.Dir, start string) string {
 	if dir.Unknown || dir.Elsewhere {
 		return ""
 	}
 	name := project.Absolute(dir.Path, start, s.home)
+	if dir.Assumed && unix.Access(name+"/.", unix.X_OK) != nil { // a cd on the way would fail
+		return ""
+	}
 	if !strings.Contains(dir.Path, "..") {
 		return name
 	}
@@ -45,7 +58,7 @@ func (s *surveyor) paths(script *shell.Script, start string) (paths []project.Pa
 	list := pathList{surveyor: s, leads: map[string][]string{}, unresolved: map[string]bool{}}
 	for _, f := range script.Files {
 		if directory := s.workingDirectory(f.Dir, start); directory != "" {
-			list.add(f.Path.S, f.Path.Expands, directory)
+			list.add(f.Path, directory)
 		}
 	}
 	for _, c := range script.Commands {
@@ -63,30 +76,30 @@ func (s *surveyor) paths(script *shell.Script, start string) (paths []project.Pa
 
 func (l *pathList) addCommand(c *shell.Command, directory string) {
 	for _, word := range c.Args {
-		l.add(word.S, word.Expands, directory)
+		l.add(word, directory)
 		if _, value, ok := strings.Cut(word.S, "="); ok {
-			l.add(value, word.Expands, directory)
+			l.add(partOf(word, value), directory)
 		}
 	}
 	for _, part := range c.Call.Parts {
 		if part.Role == programs.OptionValue && part.At > 0 { // as in -o../out
-			l.add(part.Text, c.Args[part.Arg].Expands, directory)
+			l.add(partOf(c.Args[part.Arg], part.Text), directory)
 		}
 	}
 }
 
-func (l *pathList) add(word string, expands bool, directory string) {
-	if word == "" || len(word) > maxPathLen || !isLiteral(word) {
+func (l *pathList) add(word shell.Word, directory string) {
+	if word.S == "" || len(word.S) > maxPathLen || !isLiteral(word.S) {
 		return
 	}
-	name := project.Absolute(word, directory, l.home)
+	name := project.Absolute(word.S, directory, l.home)
 	if _, listed := l.leads[name]; !listed {
 		if len(l.names) == maxPaths {
 			return
 		}
 		l.names = append(l.names, name)
 	}
-	leads, err := l.follow(word, expands, directory)
+	leads, err := l.follow(word, directory)
 	if err != nil {
 		l.unresolved[name] = true
 	}
@@ -99,13 +112,13 @@ func (l *pathList) add(word string, expands bool, directory string) {
 	l.leads[name] = all
 }
 
-func (s *surveyor) follow(word string, expands bool, directory string) ([]string, error) {
+func (s *surveyor) follow(word shell.Word, directory string) ([]string, error) {
 	switch {
-	case expands && strings.Contains(word, "{"):
+	case hasLooseTilde(word), word.Expands && strings.Contains(word.S, "{"):
 		return nil, errUnresolved
-	case expands && strings.ContainsAny(word, wildcards):
-		return s.glob(word, directory)
+	case word.Expands && strings.ContainsAny(word.S, wildcards):
+		return s.glob(word.S, directory)
 	}
-	resolved, err := s.resolve(project.Absolute(word, directory, s.home))
+	resolved, err := s.resolve(project.Absolute(word.S, directory, s.home))
 	return []string{resolved}, err
 }

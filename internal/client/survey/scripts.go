@@ -101,7 +101,7 @@ func (s *surveyor) hasTool(name, directory string) bool {
 
 func (l *programList) addScript(word shell.Word, directory string, byShell bool) {
 	run := scriptRun{name: project.Absolute(word.S, directory, l.home), directory: directory, byShell: byShell}
-	if word.Expands || !isLiteral(word.S) || l.tried[run] || len(l.scripts) == maxScripts {
+	if word.Expands || hasLooseTilde(word) || !isLiteral(word.S) || l.tried[run] || len(l.scripts) == maxScripts {
 		return
 	}
 	l.tried[run] = true

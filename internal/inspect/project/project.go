@@ -16,6 +16,7 @@ type Subject struct {
 	Directory string
 	Command   string   // shell text that would run here, if any
 	Files     []string // that would be read or changed, as the request names them
+	ReadOnly  bool     // the files would only be read, so their content is no context and may change
 }
 
 // A Context is what a client found. Whatever it could not read is left out, and

@@ -17,6 +17,7 @@ func subject(data []byte) project.Subject {
 		s.Command = p.Input.Get("command").Text()
 	case "Write", "Edit", "Read":
 		s.Files = []string{p.Input.Get("file_path").Text()}
+		s.ReadOnly = p.Tool == "Read"
 	case "NotebookEdit":
 		s.Files = []string{p.Input.Get("notebook_path").Text()}
 	}
