@@ -142,3 +142,9 @@ make`)
 	Equal(t, "allowable", p.Card.Allowable, true)
 	Contains(t, render.Summary(p.Snapshot, "laptop").String(), "/bin/make · make")
 }
+
+func TestAWorkflowIsSensitiveToWriteButNotToRead(t *testing.T) {
+	const path = `"file_path":"/home/dev/shop/.github/workflows/test.yml"`
+	Equal(t, "read", ofClaudeIn(inShop(), Tool("Read", `{`+path+`}`)).hints(), "")
+	Equal(t, "write", ofClaudeIn(inShop(), Tool("Write", `{`+path+`,"content":"x"}`)).hints(), "sensitive-path")
+}

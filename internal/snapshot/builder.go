@@ -151,7 +151,7 @@ func (b *Builder) dialledHosts(text string, script *shell.Script) {
 
 // Path adds a file that the request reads or writes.
 func (b *Builder) Path(label, path string) {
-	b.Hint(risk.OfPath(path, b.place))
+	b.judgePath(path)
 	b.paths++
 	if b.paths > MaxPaths {
 		b.s.Dropped += len(label) + len(path)
@@ -159,6 +159,14 @@ func (b *Builder) Path(label, path string) {
 	}
 	b.add(label, path, false, mask.Path)
 	b.realPath(path)
+}
+
+func (b *Builder) judgePath(path string) {
+	if b.s.Tool == Read {
+		b.Hint(risk.OfRead(path, b.place))
+	} else {
+		b.Hint(risk.OfPath(path, b.place))
+	}
 }
 
 // Address adds a URL or a host that the request connects to.

@@ -6,7 +6,6 @@ import (
 
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/inspect/risk"
 )
 
 // A Replacement is an edit that names the text which it replaces.
@@ -121,7 +120,7 @@ func (b *Builder) realPath(name string) {
 	if project.Within(written, directory) && file.Real == path.Join(found.Directory, written[len(directory):]) {
 		return
 	}
-	b.Hint(risk.OfPath(file.Real, b.place))
+	b.judgePath(file.Real)
 	b.depth++
 	b.add("Real path", file.Real, false, mask.Path)
 	b.depth--

@@ -106,7 +106,7 @@ func TestCodexAsksOfEveryKind(t *testing.T) {
 	b.Stop(syscall.SIGTERM)
 	b.Closed(stale)
 	b.Serve()
-	b.Tap(b.Card("Add: "+filepath.Join(m.Project, "notes.txt")), "Allow once")
+	b.Tap(b.Card("Create: "+filepath.Join(m.Project, "notes.txt")), "Allow once")
 	appears(t, m, "notes.txt")
 
 	b.Tap(b.Card("Tool: mcp__shop__deploy\nenv: staging"), "Allow once")
