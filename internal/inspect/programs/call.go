@@ -108,9 +108,13 @@ func (c *Call) RunsInUnknownDir() bool {
 	return c.Wraps.Moves || slices.ContainsFunc(c.Parts, c.mayMove)
 }
 
-// mayMove is true of a launcher's options, which are not all listed, and of a long option that may be an abbreviation.
+// mayMove is true of a long option that may be an abbreviation. Launchers and package managers have
+// too many ways to pick a directory to list, so for them it is true of every option and operand.
 func (c *Call) mayMove(part Part) bool {
-	return part.Role == Option && (c.Wraps.Launches || part.Kind == 0 && strings.HasPrefix(part.Text, "--"))
+	if c.Wraps.Launches || len(c.Verbs) > 0 || c.Has(WordOptions) {
+		return part.Role == Option || part.Role == Operand
+	}
+	return part.Role == Option && part.Kind == 0 && strings.HasPrefix(part.Text, "--")
 }
 
 // Remove takes Args[start:end] and their parts out of the call.

@@ -38,7 +38,7 @@ func TestDirOfCommand(t *testing.T) {
 		"a": {
 			"cd a && x", "pushd a >/dev/null && x", "b && cd a && c | x", "cd a || exit 1; x", "cd -- 'a' && (x)", "env -C a x",
 			"cd a && sh -c x", "cd a && echo $(x)", "sudo --chdir=a x", "cd a || { echo no; exit 1; }; x", "cd a && uv run x",
-			`cd a && find . -exec x {} \;`, "cd a && if b; then x; fi", "env -C b -C a x",
+			`cd a && find . -exec x {} \;`, "cd a && if b; then x; fi", "env -C b -C a x", "cd a && npx x", "cd a && pnpm exec x",
 		},
 		"a/../b":    {"cd a && cd ../b && x"},
 		"/srv/a":    {"cd b && cd /srv/ && env -C a x"},
@@ -53,6 +53,7 @@ func TestDirOfCommand(t *testing.T) {
 			"cd '~'; x", `cd \~/a; x`, "cd ~bob; x", "HOME=/a; cd; x", "sudo sh -c 'cd; x'", "CDPATH=/b cd a; x", "export CDPATH=/b; cd a; x",
 			". ./env; x", `eval "$a"; x`, "eval 'if'; x", "$a b; x", `sh -c "$a; x"`, `find . -execdir x {} \;`, "sudo -i x",
 			"su - bob -c x", "env --ch=a x", "env -C ../a x", "PAGER=x git log", "uv run --directory=a x",
+			"pnpm -C a exec x", "pnpm -r exec x", "npx --workspace a x", "tmux new x", "echo x | sh", "concurrently x",
 			strings.Repeat("cd a; ", 2000) + "x",
 		},
 		"elsewhere": {"ssh h x", "ssh h 'cd /a && x'", "docker exec c x", "kubectl exec p -- x", "chroot /a x", "ssh h <<E\nx\nE"},
