@@ -12,8 +12,11 @@ import (
 )
 
 // makeSwitches are make's options that take no value and do not change which recipe runs.
-const makeSwitches = `-s -k -i -B -w -r -R -S -rR --silent --quiet --keep-going --ignore-errors --always-make --trace
-	--print-directory --no-print-directory --no-builtin-rules --no-builtin-variables --warn-undefined-variables --output-sync -O`
+var makeSwitches = []string{
+	"-s", "-k", "-i", "-B", "-w", "-r", "-R", "-S", "-rR", "--silent", "--quiet", "--keep-going", "--ignore-errors",
+	"--always-make", "--trace", "--print-directory", "--no-print-directory", "--no-builtin-rules", "--no-builtin-variables",
+	"--warn-undefined-variables", "--output-sync", "-O",
+}
 
 func makeRequest(args []shell.Word) (request, bool) {
 	var asked request
@@ -22,10 +25,10 @@ func makeRequest(args []shell.Word) (request, bool) {
 		args = args[1:]
 		variable, value, assigns := strings.Cut(word.S, "=")
 		switch {
-		case isOneOf(word.S, "-v --version -h --help"):
+		case isOneOf(word.S, "-v", "--version", "-h", "--help"):
 			return asked, false
 		case isJobCount(word):
-			if isOneOf(word.S, "-j --jobs") && len(args) > 0 && isNumber(args[0].S) {
+			if isOneOf(word.S, "-j", "--jobs") && len(args) > 0 && isNumber(args[0].S) {
 				args = args[1:]
 			}
 		case !isLiteral(word):
@@ -63,7 +66,7 @@ func isName(text string) bool {
 
 // takeMakeOption reads one option, and returns the arguments that follow it and its value.
 func (r *request) takeMakeOption(option string, args []shell.Word) []shell.Word {
-	if isOneOf(option, makeSwitches) {
+	if slices.Contains(makeSwitches, option) {
 		return args
 	}
 	name, value, _ := strings.Cut(option, "=")
@@ -77,9 +80,9 @@ func (r *request) takeMakeOption(option string, args []shell.Word) []shell.Word 
 	switch {
 	case value == "" || value == "-" || value[0] == '~':
 		r.unsure = true
-	case isOneOf(name, "-C --directory") && r.directory == "":
+	case isOneOf(name, "-C", "--directory") && r.directory == "":
 		r.directory = value
-	case isOneOf(name, "-f --file --makefile") && r.file == "":
+	case isOneOf(name, "-f", "--file", "--makefile") && r.file == "":
 		r.file = value
 	default:
 		r.unsure = true

@@ -86,7 +86,7 @@ func (m *makefile) readLine(line string) bool {
 	isAssignment := strings.HasPrefix(strings.TrimLeft(rest, ":+?!"), "=")
 	switch {
 	case isAssignment:
-	case isOneOf(word, "ifeq ifneq ifdef ifndef"):
+	case isOneOf(word, "ifeq", "ifneq", "ifdef", "ifndef"):
 		m.noteFunctions(rest)
 		m.conditionals++
 		return true
@@ -121,7 +121,7 @@ func (m *makefile) readDefined(line string, isIndented bool) {
 func (m *makefile) readStatement(code, line string) bool {
 	word, rest := firstWord(code)
 	isExported := false
-	for isOneOf(word, "export unexport override private") && !strings.HasPrefix(rest, ":") {
+	for isOneOf(word, "export", "unexport", "override", "private") && !strings.HasPrefix(rest, ":") {
 		isExported = true
 		code = rest
 		word, rest = firstWord(code)
@@ -130,7 +130,7 @@ func (m *makefile) readStatement(code, line string) bool {
 	isAssignment := strings.HasPrefix(strings.TrimLeft(code[at:], ":"), "=")
 	isDirective := !strings.HasPrefix(strings.TrimLeft(rest, ":+?!"), "=")
 	switch {
-	case isDirective && isOneOf(word, "define undefine"):
+	case isDirective && isOneOf(word, "define", "undefine"):
 		name, _ := firstWord(rest)
 		m.assign(strings.TrimRight(name, ":+?!="), unknown)
 		m.evaluates = m.evaluates || strings.Contains(rest, "!=")
@@ -139,10 +139,10 @@ func (m *makefile) readStatement(code, line string) bool {
 		}
 	case isAssignment:
 		m.readAssignment(code)
-	case isOneOf(word, "include -include sinclude"):
+	case isOneOf(word, "include", "-include", "sinclude"):
 		m.includes = true
 		m.includeFirst = m.includeFirst || m.firstGoal == ""
-	case isOneOf(word, "load -load"):
+	case isOneOf(word, "load", "-load"):
 		m.opaque = true
 	case isExported, word == "vpath":
 	case at < len(code):
@@ -151,7 +151,7 @@ func (m *makefile) readStatement(code, line string) bool {
 	case !strings.Contains(code, "$"):
 		return false
 	default: // what it expands to is read as a makefile
-		m.opaque = m.opaque || !isOneOf(word, "$(info $(warning $(error") || closing(code, 1) != len(code)-1
+		m.opaque = m.opaque || !isOneOf(word, "$(info", "$(warning", "$(error") || closing(code, 1) != len(code)-1
 	}
 	m.noteFunctions(code)
 	return true
@@ -164,7 +164,7 @@ func (m *makefile) readAssignment(code string) {
 	name = strings.TrimSpace(name)
 	value = strings.TrimSpace(value)
 	m.evaluates = m.evaluates || operator == "!"
-	isPlain := strings.Trim(operator, ":") == "" || isOneOf(name, "MAKEFLAGS .SHELLFLAGS")
+	isPlain := strings.Trim(operator, ":") == "" || isOneOf(name, "MAKEFLAGS", ".SHELLFLAGS")
 	switch {
 	case !isPlain:
 		value = unknown
@@ -186,18 +186,21 @@ func (m *makefile) assign(name, value string) {
 
 // steersMake reports whether an assignment changes how recipes are found or run.
 func steersMake(name, value string) bool {
-	var harmless string
+	var harmless []string
 	switch name {
 	case ".RECIPEPREFIX", ".EXTRA_PREREQS":
 		return true
 	case "SHELL", ".SHELLFLAGS":
-		harmless = "sh bash zsh /bin/sh /bin/bash /bin/zsh /usr/bin/bash /usr/bin/env -c -e -u -o -x -ec -eu -eo -euo -euc pipefail errexit nounset"
+		harmless = []string{
+			"sh", "bash", "zsh", "/bin/sh", "/bin/bash", "/bin/zsh", "/usr/bin/bash", "/usr/bin/env", "-c", "-e", "-u", "-o", "-x",
+			"-ec", "-eu", "-eo", "-euo", "-euc", "pipefail", "errexit", "nounset",
+		}
 	case "MAKEFLAGS", "GNUMAKEFLAGS":
 		harmless = makeSwitches
 	default:
 		return false
 	}
-	return slices.ContainsFunc(strings.Fields(value), func(word string) bool { return !isOneOf(word, harmless) })
+	return slices.ContainsFunc(strings.Fields(value), func(word string) bool { return !slices.Contains(harmless, word) })
 }
 
 func (m *makefile) readRule(code string, colon int, line string) {

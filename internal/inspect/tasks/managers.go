@@ -9,24 +9,42 @@ import (
 )
 
 // Options that do not change which script runs.
-const (
-	quietOptions   = "-s --silent -q --quiet --verbose --if-present --color --no-color --no-progress --foreground-scripts --bun"
-	installOptions = "--no-audit --no-fund --legacy-peer-deps --prefer-offline --offline --force --no-save --production --no-git-tag-version --provenance"
-	valuedOptions  = "--loglevel --reporter --omit --include --access --tag --otp --registry"
+var (
+	quietOptions = []string{
+		"-s", "--silent", "-q", "--quiet", "--verbose", "--if-present", "--color", "--no-color", "--no-progress",
+		"--foreground-scripts", "--bun",
+	}
+	installOptions = []string{
+		"--no-audit", "--no-fund", "--legacy-peer-deps", "--prefer-offline", "--offline", "--force", "--no-save", "--production",
+		"--no-git-tag-version", "--provenance",
+	}
+	valuedOptions = []string{"--loglevel", "--reporter", "--omit", "--include", "--access", "--tag", "--otp", "--registry"}
 )
 
 // A manager's own verbs win over scripts of the same name.
-const (
-	pnpmVerbs = `access add adduser approve-builds audit bin bugs c cache cat-file cat-index ci completion config create dedupe
-		deploy deprecate dist-tag dlx docs doctor edit env exec fetch find find-hash get help home i ignored-builds import info init
-		install install-test it la licenses link list ll ln login logout ls outdated owner pack patch patch-commit patch-remove ping
-		pkg prefix profile prune publish rb rebuild remove repo rm root s se search self-update server set set-script setup show star
-		stars store team token un uni uninstall unlink unpublish unstar up update upgrade v version view whoami why xmas`
-	yarnVerbs = `access add audit autoclean bin cache check config constraints create dedupe dlx exec explain generate-lock-entry
-		global help import info init install licenses link list login logout node npm outdated owner pack patch patch-commit
-		plugin policies publish rebuild remove search set stage tag team unlink unplug up upgrade upgrade-interactive version versions why`
-	bunVerbs = `a add audit build c ci completions create discord exec help i info init install link outdated patch pm publish
-		r remove repl rm test uninstall unlink update upgrade why x`
+var (
+	pnpmVerbs = []string{
+		"access", "add", "adduser", "approve-builds", "audit", "bin", "bugs", "c", "cache", "cat-file", "cat-index", "ci",
+		"completion", "config", "create", "dedupe", "deploy", "deprecate", "dist-tag", "dlx", "docs", "doctor", "edit", "env",
+		"exec", "fetch", "find", "find-hash", "get", "help", "home", "i", "ignored-builds", "import", "info", "init", "install",
+		"install-test", "it", "la", "licenses", "link", "list", "ll", "ln", "login", "logout", "ls", "outdated", "owner", "pack",
+		"patch", "patch-commit", "patch-remove", "ping", "pkg", "prefix", "profile", "prune", "publish", "rb", "rebuild", "remove",
+		"repo", "rm", "root", "s", "se", "search", "self-update", "server", "set", "set-script", "setup", "show", "star", "stars",
+		"store", "team", "token", "un", "uni", "uninstall", "unlink", "unpublish", "unstar", "up", "update", "upgrade", "v",
+		"version", "view", "whoami", "why", "xmas",
+	}
+	yarnVerbs = []string{
+		"access", "add", "audit", "autoclean", "bin", "cache", "check", "config", "constraints", "create", "dedupe", "dlx", "exec",
+		"explain", "generate-lock-entry", "global", "help", "import", "info", "init", "install", "licenses", "link", "list", "login",
+		"logout", "node", "npm", "outdated", "owner", "pack", "patch", "patch-commit", "plugin", "policies", "publish", "rebuild",
+		"remove", "search", "set", "stage", "tag", "team", "unlink", "unplug", "up", "upgrade", "upgrade-interactive", "version",
+		"versions", "why",
+	}
+	bunVerbs = []string{
+		"a", "add", "audit", "build", "c", "ci", "completions", "create", "discord", "exec", "help", "i", "info", "init", "install",
+		"link", "outdated", "patch", "pm", "publish", "r", "remove", "repl", "rm", "test", "uninstall", "unlink", "update",
+		"upgrade", "why", "x",
+	}
 )
 
 // npmRequest reads npm's arguments. Its options may stand anywhere before "--".
@@ -38,10 +56,10 @@ func npmRequest(args []shell.Word) (request, bool) {
 		case word.S == "--":
 			operands = append(operands, args[1:]...)
 			args = nil
-		case isOneOf(word.S, "-h --help -v --version"):
+		case isOneOf(word.S, "-h", "--help", "-v", "--version"):
 			return asked, false
 		case strings.HasPrefix(word.S, "-"):
-			args = asked.takeOption(args, "--prefix -C")
+			args = asked.takeOption(args, []string{"--prefix", "-C"})
 		default:
 			asked.unsure = asked.unsure || mayBeOption(word)
 			operands = append(operands, word)
@@ -55,7 +73,7 @@ func npmRequest(args []shell.Word) (request, bool) {
 	switch {
 	case isRunVerb(verb):
 		return asked.withScript(rest)
-	case isOneOf(verb, "test t tst start stop restart"):
+	case isOneOf(verb, "test", "t", "tst", "start", "stop", "restart"):
 		return asked.withScript(withTestAlias(operands))
 	case lifecycleScripts(verb) != nil:
 		asked.names = []string{verb}
@@ -64,16 +82,16 @@ func npmRequest(args []shell.Word) (request, bool) {
 		return asked, !asked.noHooks && (len(rest) > 0) == (verb == "version")
 	}
 	// The verb may be an expansion, or stand behind the value of an unknown option.
-	hidden := asked.unsure && slices.ContainsFunc(rest, func(word shell.Word) bool { return isRunVerb(word.S) || isOneOf(word.S, "test t start") })
-	return request{unsure: true}, hidden || !isLiteral(operands[0]) || isOneOf(verb, "it cit install-test install-ci-test tes run-s")
+	hidden := asked.unsure && slices.ContainsFunc(rest, func(word shell.Word) bool { return isRunVerb(word.S) || isOneOf(word.S, "test", "t", "start") })
+	return request{unsure: true}, hidden || !isLiteral(operands[0]) || isOneOf(verb, "it", "cit", "install-test", "install-ci-test", "tes", "run-s")
 }
 
 // managerRequest reads the arguments of pnpm, yarn or bun. Their options end at the script's name.
 func managerRequest(manager string, args []shell.Word) (request, bool) {
-	directoryOptions, verbs := "--cwd", yarnVerbs
+	directoryOptions, verbs := []string{"--cwd"}, yarnVerbs
 	switch manager {
 	case "pnpm":
-		directoryOptions, verbs = "--dir -C", pnpmVerbs
+		directoryOptions, verbs = []string{"--dir", "-C"}, pnpmVerbs
 	case "bun":
 		verbs = bunVerbs
 	}
@@ -81,7 +99,7 @@ func managerRequest(manager string, args []shell.Word) (request, bool) {
 	sawRun := false
 	for len(args) > 0 {
 		word := args[0].S
-		if isOneOf(word, "-h --help -v --version") || manager == "bun" && isOneOf(word, "-e --eval -p --print") {
+		if isOneOf(word, "-h", "--help", "-v", "--version") || manager == "bun" && isOneOf(word, "-e", "--eval", "-p", "--print") {
 			return asked, false
 		}
 		if strings.HasPrefix(word, "-") {
@@ -101,15 +119,15 @@ func managerRequest(manager string, args []shell.Word) (request, bool) {
 	switch {
 	case manager == "bun" && strings.ContainsAny(name, "./"):
 		return asked, false // a file
-	case !sawRun && isOneOf(name, verbs):
+	case !sawRun && slices.Contains(verbs, name):
 		// It may be the value of an unknown option, as in --filter docs run build.
-		return request{unsure: true}, asked.unsure && slices.ContainsFunc(args, func(word shell.Word) bool { return isOneOf(word.S, "run test start") })
-	case !sawRun && isOneOf(name, "workspace workspaces recursive multi m"), manager == "pnpm" && (name == "restart" || strings.HasPrefix(name, "/")):
+		return request{unsure: true}, asked.unsure && slices.ContainsFunc(args, func(word shell.Word) bool { return isOneOf(word.S, "run", "test", "start") })
+	case !sawRun && isOneOf(name, "workspace", "workspaces", "recursive", "multi", "m"), manager == "pnpm" && (name == "restart" || strings.HasPrefix(name, "/")):
 		return request{unsure: true}, true
 	case !sawRun && manager == "pnpm":
 		args = withTestAlias(args)
 	}
-	asked.optional = !sawRun && !isOneOf(args[0].S, "test start") && !strings.Contains(name, ":")
+	asked.optional = !sawRun && !isOneOf(args[0].S, "test", "start") && !strings.Contains(name, ":")
 	asked.unsure = asked.unsure || asked.noHooks || maySelectPackages(args[1:])
 	if len(args) > 1 && args[1].S == "--" {
 		args = slices.Concat(args[:1], args[2:])
@@ -117,7 +135,7 @@ func managerRequest(manager string, args []shell.Word) (request, bool) {
 	return asked.withScript(args)
 }
 
-func isRunVerb(verb string) bool { return isOneOf(verb, "run run-script rum urn") }
+func isRunVerb(verb string) bool { return isOneOf(verb, "run", "run-script", "rum", "urn") }
 
 // mayBeOption reports whether an expansion may turn a word into an option.
 func mayBeOption(word shell.Word) bool {
@@ -131,7 +149,10 @@ func maySelectPackages(args []shell.Word) bool {
 		if name == "--" {
 			break
 		}
-		if isOneOf(name, "--filter --filter-prod -F -r --recursive -C --dir --cwd --prefix -w --workspace-root --workspaces") || mayBeOption(word) {
+		if isOneOf(name,
+			"--filter", "--filter-prod", "-F", "-r", "--recursive", "-C", "--dir", "--cwd", "--prefix", "-w", "--workspace-root",
+			"--workspaces",
+		) || mayBeOption(word) {
 			return true
 		}
 	}
@@ -139,19 +160,19 @@ func maySelectPackages(args []shell.Word) bool {
 }
 
 func withTestAlias(words []shell.Word) []shell.Word {
-	if !isOneOf(words[0].S, "t tst") {
+	if !isOneOf(words[0].S, "t", "tst") {
 		return words
 	}
 	return append([]shell.Word{{Text: shell.Text{S: "test"}}}, words[1:]...)
 }
 
 // takeOption reads the option that starts args, and returns what follows it.
-func (r *request) takeOption(args []shell.Word, directoryOptions string) []shell.Word {
+func (r *request) takeOption(args []shell.Word, directoryOptions []string) []shell.Word {
 	name, value, hasValue := strings.Cut(args[0].S, "=")
 	literal := isLiteral(args[0])
 	args = args[1:]
-	isDirectory := isOneOf(name, directoryOptions)
-	takesValue := isDirectory || isOneOf(name, valuedOptions)
+	isDirectory := slices.Contains(directoryOptions, name)
+	takesValue := isDirectory || slices.Contains(valuedOptions, name)
 	if takesValue && !hasValue && len(args) > 0 {
 		value = args[0].S
 		literal = isLiteral(args[0])
@@ -164,11 +185,11 @@ func (r *request) takeOption(args []shell.Word, directoryOptions string) []shell
 		r.unsure = r.unsure || r.directory != "" || value[0] == '~'
 		r.directory = value
 	case takesValue:
-	case hasValue, len(args) > 0 && isOneOf(args[0].S, "true false null always"): // a switch may take these as its value
+	case hasValue, len(args) > 0 && isOneOf(args[0].S, "true", "false", "null", "always"): // a switch may take these as its value
 		r.unsure = true
 	case name == "--ignore-scripts":
 		r.noHooks = true
-	case !isOneOf(name, quietOptions) && !isOneOf(name, installOptions):
+	case !slices.Contains(quietOptions, name) && !slices.Contains(installOptions, name):
 		r.unsure = true
 	}
 	return args

@@ -121,7 +121,10 @@ func steersScripts(settings string) bool {
 		}
 		key := line[:end]
 		isComputed := strings.ContainsAny(key, `$\{`)
-		isSteering := isOneOf(strings.ReplaceAll(key, "-", ""), "workspace workspaces filter recursive dir prefix userconfig globalconfig yarnpath nodeoptions ignorescripts enableprepostscripts")
+		isSteering := isOneOf(strings.ReplaceAll(key, "-", ""),
+			"workspace", "workspaces", "filter", "recursive", "dir", "prefix", "userconfig", "globalconfig", "yarnpath", "nodeoptions",
+			"ignorescripts", "enableprepostscripts",
+		)
 		if isComputed || isSteering || strings.HasSuffix(key, "shell") || strings.HasSuffix(key, "cwd") {
 			return true
 		}

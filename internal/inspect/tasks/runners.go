@@ -9,13 +9,13 @@ import (
 
 // otherRequest knows the runners whose files are not read, so that a card can say so.
 func otherRequest(command *shell.Command) (request, bool) {
-	has := func(words string) bool {
-		return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return isOneOf(word.S, words) })
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return slices.Contains(words, word.S) })
 	}
 	runs := false
 	switch command.Name {
 	case "just", "task", "turbo", "nx", "rake", "npm-run-all", "run-s", "run-p":
-		runs = !has("--help -h --version --list --list-all --tasks")
+		runs = !has("--help", "-h", "--version", "--list", "--list-all", "--tasks")
 	case "mise", "lerna":
 		runs = has("run")
 	case "deno":
@@ -29,14 +29,17 @@ func otherRequest(command *shell.Command) (request, bool) {
 // listedScripts returns the scripts that a helper such as npm-run-all runs,
 // and whether the command runs none but those. It returns false for any other program.
 func listedScripts(command *shell.Command, defined []string) (names []string, complete, ok bool) {
-	if !isOneOf(command.Name, "npm-run-all run-s run-p concurrently") {
+	if !isOneOf(command.Name, "npm-run-all", "run-s", "run-p", "concurrently") {
 		return nil, false, false
 	}
 	complete = true
 	for _, word := range command.Args[1:] {
 		pattern := word.S
 		if strings.HasPrefix(pattern, "-") {
-			if !isOneOf(pattern, "-s -p -l -c -k -r --serial --sequential --parallel --silent --print-label --continue-on-error --race --kill-others --kill-others-on-fail") {
+			if !isOneOf(pattern,
+				"-s", "-p", "-l", "-c", "-k", "-r", "--serial", "--sequential", "--parallel", "--silent", "--print-label",
+				"--continue-on-error", "--race", "--kill-others", "--kill-others-on-fail",
+			) {
 				return names, false, true
 			}
 			continue

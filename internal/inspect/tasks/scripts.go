@@ -53,7 +53,7 @@ func (p Place) packageTasks(asked request, directory string) []project.Task {
 	default:
 		addGap(&c.task, project.Undefined)
 	}
-	if asked.lifecycle && !isOneOf(c.task.Name, "publish pack version") {
+	if asked.lifecycle && !isOneOf(c.task.Name, "publish", "pack", "version") {
 		addGap(&c.task, project.Calls) // the scripts of its dependencies
 	}
 	if !c.heedSettings(asked.runner, directory) {
@@ -65,7 +65,7 @@ func (p Place) packageTasks(asked request, directory string) []project.Task {
 
 // hasFallback reports whether a manager may run something for a script that is missing or empty.
 func (m manifest) hasFallback(name string) bool {
-	return isOneOf(name, "start restart") || m.Scripts["pre"+name] != "" || m.Scripts["post"+name] != ""
+	return isOneOf(name, "start", "restart") || m.Scripts["pre"+name] != "" || m.Scripts["post"+name] != ""
 }
 
 // heedSettings notes settings that were not read, and reports whether the manifest's scripts are still the ones that run.
@@ -127,7 +127,7 @@ func (c *collector) follow(script *shell.Script, index int) bool {
 	asked, isRequest := requestOf(command)
 	if !isRequest && command.Name != "concurrently" {
 		// A launcher, such as cross-env or npx, may hold a runner among its arguments.
-		return isOneOf(command.Name, "echo printf") || !slices.ContainsFunc(command.Args[1:], startsRunner)
+		return isOneOf(command.Name, "echo", "printf") || !slices.ContainsFunc(command.Args[1:], startsRunner)
 	}
 	c.calls++
 	if c.calls > maxCalls || command.Dir != (shell.Dir{}) || isRedirected(script, index) {
@@ -142,7 +142,7 @@ func (c *collector) follow(script *shell.Script, index int) bool {
 		}
 		return complete
 	}
-	isPlain := !asked.unsure && !asked.lifecycle && asked.directory == "" && isOneOf(asked.runner, "npm pnpm yarn bun")
+	isPlain := !asked.unsure && !asked.lifecycle && asked.directory == "" && isOneOf(asked.runner, "npm", "pnpm", "yarn", "bun")
 	if !isPlain || !c.heedSettings(asked.runner, c.task.Directory) {
 		return false
 	}
@@ -151,5 +151,7 @@ func (c *collector) follow(script *shell.Script, index int) bool {
 
 func startsRunner(word shell.Word) bool {
 	program, _, _ := strings.Cut(word.S, " ")
-	return isOneOf(program, "npm pnpm yarn bun make npm-run-all run-s run-p concurrently turbo nx lerna")
+	return isOneOf(program,
+		"npm", "pnpm", "yarn", "bun", "make", "npm-run-all", "run-s", "run-p", "concurrently", "turbo", "nx", "lerna",
+	)
 }

@@ -22,11 +22,11 @@ func isRedirected(script *shell.Script, index int) bool {
 }
 
 func steersRunners(variable string) bool {
-	if isOneOf(variable, "PATH HOME XDG_CONFIG_HOME BASH_ENV MAKEFLAGS GNUMAKEFLAGS MAKEFILES") {
+	if isOneOf(variable, "PATH", "HOME", "XDG_CONFIG_HOME", "BASH_ENV", "MAKEFLAGS", "GNUMAKEFLAGS", "MAKEFILES") {
 		return true
 	}
 	prefix, _, _ := strings.Cut(strings.ToLower(variable), "_")
-	return isOneOf(prefix, "npm pnpm yarn bun") && !strings.EqualFold(variable, "npm_token")
+	return isOneOf(prefix, "npm", "pnpm", "yarn", "bun") && !strings.EqualFold(variable, "npm_token")
 }
 
 // mayChange reports whether a redirect, or a command before the given one, may
@@ -48,9 +48,11 @@ func mayChange(script *shell.Script, index int, name string) bool {
 
 func onlyReads(command *shell.Command) bool {
 	if command.Name == "git" && len(command.Args) > 1 {
-		return isOneOf(command.Args[1].S, "add status diff log show")
+		return isOneOf(command.Args[1].S, "add", "status", "diff", "log", "show")
 	}
-	return isOneOf(command.Name, "cat head tail grep rg jq ls wc stat file diff test [ echo printf cd")
+	return isOneOf(command.Name,
+		"cat", "head", "tail", "grep", "rg", "jq", "ls", "wc", "stat", "file", "diff", "test", "[", "echo", "printf", "cd",
+	)
 }
 
 // mayName reports whether a word holds a file's name, or that of a file which a runner would prefer or obey.
@@ -71,16 +73,19 @@ func mayName(word shell.Word, name string) bool {
 
 // replacesFiles reports whether a command may write files that it does not name.
 func replacesFiles(command *shell.Command) bool {
-	var verbs string
+	var verbs []string
 	switch command.Name {
 	case "patch", "tar", "unzip", "7z", "cpio", "rsync", "scp", "mv", "ln", "cmake", "configure":
 		return true
 	case "cp": // without options, it copies only the files that it names
 		return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return strings.HasPrefix(word.S, "-") || !isLiteral(word) })
 	case "git", "gh", "glab", "hg", "svn", "jj":
-		verbs = "checkout co switch pull merge rebase reset restore stash apply am cherry-pick revert clone update up bisect submodule worktree"
+		verbs = []string{
+			"checkout", "co", "switch", "pull", "merge", "rebase", "reset", "restore", "stash", "apply", "am", "cherry-pick", "revert",
+			"clone", "update", "up", "bisect", "submodule", "worktree",
+		}
 	case "npm", "pnpm", "yarn", "bun":
-		verbs = "pkg set-script init create config set"
+		verbs = []string{"pkg", "set-script", "init", "create", "config", "set"}
 	}
-	return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return isOneOf(word.S, verbs) })
+	return slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return slices.Contains(verbs, word.S) })
 }

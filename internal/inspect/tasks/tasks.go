@@ -182,12 +182,4 @@ func isLiteral(word shell.Word) bool {
 	return !word.Expands && strings.IndexByte(word.S, shell.Hole) < 0
 }
 
-// isOneOf reports whether a word is in a blank-separated list.
-func isOneOf(word, list string) bool {
-	for entry := range strings.FieldsSeq(list) {
-		if entry == word {
-			return true
-		}
-	}
-	return false
-}
+func isOneOf(word string, list ...string) bool { return slices.Contains(list, word) }
