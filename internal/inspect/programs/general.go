@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -15,12 +16,28 @@ func (c *Call) guessedEffects() Effects {
 		return 0
 	}
 	effects := c.effectsOfVerbs(count)
-	if c.Program == &unknown && namesRawDisk(c) {
-		effects |= Destructive
+	if c.Program == &unknown {
+		effects |= c.effectsOfUnknown()
 	}
-	if effects != 0 && c.onlyRehearses() {
+	if effects != 0 && c.rehearses() {
 		return 0
 	}
+	return effects
+}
+
+// effectsOfUnknown judges a program that the table lacks by its options, its devices and its name, as in drop-db.sh.
+func (c *Call) effectsOfUnknown() Effects {
+	erasing := []string{"--delete", "--delete-all", "--destroy", "--drop", "--erase", "--purge", "--wipe"}
+	if c.hasNamed(erasing) || namesRawDisk(c) {
+		return Destructive
+	}
+	if verb, ok := c.FirstOperand(); ok {
+		if _, harmless := judgeVerb(verb.Text); harmless {
+			return 0
+		}
+	}
+	name, _, _ := strings.Cut(path.Base(c.Args[0]), ".")
+	effects, _ := judgeVerb(name)
 	return effects
 }
 
@@ -112,20 +129,4 @@ func judgeVerb(word string) (effects Effects, harmless bool) {
 		}
 	}
 	return effects, false
-}
-
-// onlyRehearses is true if an option makes the call describe what it would do.
-func (c *Call) onlyRehearses() bool {
-	return slices.ContainsFunc(c.Parts, func(part Part) bool {
-		if part.Role != Option {
-			return false
-		}
-		switch c.Args[part.Arg] {
-		case "--help", "-help", "--dry-run", "--dryrun", "-dry-run", "--dry-run=true", "--dry-run=client", "--dry-run=server", "--just-print":
-			return true
-		case "-h", "--version": // with a value, they name a host and a version
-			return part.Arg == c.End-1
-		}
-		return false
-	})
 }

@@ -97,6 +97,11 @@ func TestVerbsOfUnknownPrograms(t *testing.T) {
 		"acme --region eu purge":        "destructive",
 		"acme --force purge":            "destructive",
 		"acme secrets unset A":          "destructive",
+		"acme sync --purge":             "destructive",
+		"scripts/drop-db.sh":            "destructive",
+		"./deploy.sh staging":           "publishes",
+		"./deploy.sh status":            "",
+		"./release-notes.sh":            "",
 		"acme deploy":                   "publishes",
 		"acme release list":             "",
 		"acme --profile release":        "",
@@ -121,5 +126,19 @@ func TestInlineCode(t *testing.T) {
 		`python3 -c 'import subprocess as s; s.run(["rm", "a"])'`:   "destructive inline-code",
 		`python3 -c 'print("rm -rf is dangerous")'`:                 "inline-code",
 		"python3 - <<'END'\nimport shutil\nshutil.rmtree('a')\nEND": "destructive inline-code",
+	})
+}
+
+func TestToolsOfTheProjectAreNotDownloaded(t *testing.T) {
+	place := inShop()
+	place.Context.Tools = []string{"tsc", "prisma"}
+	checkLabels(t, place, map[string]string{
+		"npx tsc --noEmit":         "",
+		"bunx tsc":                 "",
+		"npx prisma migrate reset": "destructive",
+		"npx cowsay":               "dependency-install",
+		"npx -p other tsc":         "dependency-install",
+		"npx tsc@2":                "remote-code dependency-install network",
+		"ssh build npx tsc":        "dependency-install network",
 	})
 }

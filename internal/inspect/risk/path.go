@@ -32,12 +32,13 @@ type locator struct {
 	real  string // where that leads
 	root  string // what lies under it is inside the project
 	home  string
+	tools []string            // the programs that the project has installed
 	leads map[string][]string // the real paths that the client found, by absolute name
 }
 
 func newLocator(place Place) *locator {
 	context := &place.Context
-	l := &locator{named: place.Directory, real: place.Directory, root: context.Root, home: context.Home}
+	l := &locator{named: place.Directory, real: place.Directory, root: context.Root, home: context.Home, tools: context.Tools}
 	if context.Directory != "" && !project.Within(path.Clean(l.named), l.root) {
 		l.real = context.Directory
 	}

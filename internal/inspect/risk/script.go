@@ -103,6 +103,9 @@ func ofEffects(effects programs.Effects) Hints {
 // ofCommand judges one command, apart from what it wraps.
 func (l *locator) ofCommand(c *shell.Command) Hints {
 	effects := c.Call.Effects()
+	if tool, ok := c.Call.ProjectTool(); ok && !c.Dir.Unknown && slices.Contains(l.tools, tool) {
+		effects = 0 // the runner downloads nothing, and the tool is judged as a command of its own
+	}
 	if effects&programs.Network != 0 && staysOnLoopback(&c.Call) {
 		effects &^= programs.Network
 	}
