@@ -10,7 +10,8 @@ import (
 func files() []Program {
 	recursive := Rule{With: []string{"-R", "--rec*"}, Earns: Destructive}
 	ofSystem := Rule{If: namesSystemFolder, Earns: Destructive}
-	ontoDisk := Rule{If: endsWithDisk, Earns: Destructive}
+	ofVital := Rule{If: namesVital, Earns: Destructive}
+	ontoVital := Rule{If: endsWithVital, Earns: Destructive}
 	target := valued("-t", "--target-directory", "-S", "--suffix")
 	return []Program{
 		{
@@ -22,17 +23,24 @@ func files() []Program {
 			Names:   []string{"cp", "install"},
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
-			Rules:   []Rule{ontoDisk, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
+			Rules:   []Rule{ontoVital, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
 		},
 		{
 			Names:   []string{"mv"},
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
-			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}},
+			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}, ofVital},
 		},
-		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{If: namesRawDisk, Earns: Destructive}}},
-		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands},
-		{Names: []string{"tar"}, Traits: TakesPaths, Rules: []Rule{{With: []string{"--remove-files", "--delete", "--recursive-unlink"}, Earns: Destructive}}},
+		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{ofVital}},
+		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
+		{
+			Names:  []string{"tar"},
+			Traits: TakesPaths,
+			Rules: []Rule{
+				{With: []string{"--remove-files", "--delete", "--recursive-unlink"}, Earns: Destructive},
+				{With: []string{"-c", "--create"}, If: namesRawDisk, Earns: Destructive},
+			},
+		},
 		{Names: []string{"touch", "mkdir"}, Traits: TakesPaths | NeverStores},
 		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Traits: TakesPaths, Earns: Reads},
 		{Names: []string{"tree"}, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
@@ -42,17 +50,17 @@ func files() []Program {
 		{
 			Names:  []string{"chmod"},
 			Traits: TakesPaths,
-			Rules:  []Rule{recursive, ofSystem, {If: setsIdentityBit, Earns: Privileged}},
+			Rules:  []Rule{recursive, ofSystem, ofVital, {If: setsIdentityBit, Earns: Privileged}},
 		},
 		{
 			Names:  []string{"chown", "chgrp"},
 			Traits: TakesPaths,
-			Rules:  []Rule{recursive, ofSystem, {Words: []string{"root", "root:*", "root.*", "0:*"}, Earns: Privileged}},
+			Rules:  []Rule{recursive, ofSystem, ofVital, {Words: []string{"root", "root:*", "root.*", "0:*"}, Earns: Privileged}},
 		},
 		{
 			Names:   []string{"find"},
 			Traits:  TakesPaths | WordOptions,
-			Options: Options{"-exec": Action, "-execdir": Action, "-ok": Action, "-okdir": Action},
+			Options: valued("-path", "-ipath", "-regex").and(Options{"-exec": Action, "-execdir": Action, "-ok": Action, "-okdir": Action}),
 			Runs:    Actions,
 			Rules: []Rule{
 				{Words: []string{"-delete"}, Earns: Destructive},
@@ -87,9 +95,20 @@ func isRawDisk(name string) bool {
 
 func namesRawDisk(c *Call) bool { return slices.ContainsFunc(c.Args[1:c.End], isRawDisk) }
 
-func endsWithDisk(c *Call) bool { return isRawDisk(c.Args[c.End-1]) }
+// IsVital is true of a file whose loss breaks the machine or the repository:
+// a disk, the kernel's triggers, the list of users, and git's own records.
+func IsVital(name string) bool {
+	name = path.Clean(name)
+	system := []string{"/proc/sysrq-trigger", "/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/fstab", "/boot/*"}
+	records := []string{"*/.git", "*/.git/objects", "*/.git/objects/*", "*/.git/refs", "*/.git/refs/*", "*/.git/HEAD", "*/.git/index", "*/.git/packed-refs"}
+	return isRawDisk(name) || matchesAny(name, system) || matchesAny("/"+name, records)
+}
 
-func endsWithDevice(c *Call) bool { return path.Dir(c.Args[c.End-1]) == "/dev" || endsWithDisk(c) }
+func namesVital(c *Call) bool { return slices.ContainsFunc(c.operandTexts(), IsVital) }
+
+func endsWithVital(c *Call) bool { return IsVital(c.Args[c.End-1]) }
+
+func endsWithDevice(c *Call) bool { return path.Dir(c.Args[c.End-1]) == "/dev" }
 
 func copiesEmptiness(c *Call) bool { return !endsWithDevice(c) }
 

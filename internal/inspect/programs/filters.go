@@ -6,6 +6,7 @@ func filters() []Program {
 		return valued("-e", "--regexp", "-A", "-B", "-C", "-m", "--after-context", "--before-context", "--max-count").
 			and(Options{"-f": Value, "--file": Value})
 	}
+	inPlace := []string{"-i", "-I", "--i*"}
 	return []Program{
 		{Names: []string{"cat"}, Traits: TakesPaths | Relays, Earns: Reads},
 		{
@@ -37,7 +38,7 @@ func filters() []Program {
 			Names:   []string{"sed"},
 			Traits:  PatternFirst,
 			Options: valued("-e", "--expression").and(Options{"-f": ScriptFile, "--file": ScriptFile}),
-			Rules:   []Rule{{Without: []string{"-i", "-I", "--i*"}, Earns: Reads}},
+			Rules:   []Rule{{Without: inPlace, Earns: Reads}, {With: inPlace, If: endsWithVital, Earns: Destructive}},
 		},
 		{Names: []string{"jq"}, Traits: PatternFirst, Options: Options{"-f": ScriptFile | Detached, "--from-file": ScriptFile}, Earns: Reads},
 	}

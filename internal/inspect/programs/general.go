@@ -31,13 +31,16 @@ func (c *Call) effectsOfUnknown() Effects {
 	if c.hasNamed(erasing) || namesRawDisk(c) {
 		return Destructive
 	}
+	if !strings.ContainsAny(c.Args[0], "./") {
+		return 0 // only a script is named for what it does
+	}
+	name, _, _ := strings.Cut(path.Base(c.Args[0]), ".")
+	effects, _ := judgeVerb(name, 0)
 	if verb, ok := c.FirstOperand(); ok {
-		if _, harmless := judgeVerb(verb.Text); harmless {
+		if _, harmless := judgeVerb(verb.Text, effects); harmless {
 			return 0
 		}
 	}
-	name, _, _ := strings.Cut(path.Base(c.Args[0]), ".")
-	effects, _ := judgeVerb(name)
 	return effects
 }
 
@@ -46,7 +49,7 @@ func (c *Call) possibleVerbs() int {
 	const operandsAreData = TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables
 	entry := c.Innermost()
 	switch {
-	case c.Wraps != nil, c.Has(operandsAreData), entry.Earns&Reads != 0:
+	case c.Wraps != nil, c.Has(operandsAreData), entry.Earns&Reads != 0, runsTests(c.Args[0]):
 		return 0
 	case len(c.Verbs) > 0:
 		if slices.Contains(entry.Names, "run") {
@@ -59,6 +62,11 @@ func (c *Call) possibleVerbs() int {
 		return 0
 	}
 	return maxVerbs
+}
+
+// runsTests is true of the programs whose operands choose tests by name, as in "jest reset".
+func runsTests(command string) bool {
+	return slices.Contains([]string{"jest", "vitest", "mocha", "ava", "pytest", "rspec", "phpunit", "ginkgo", "ctest", "bats"}, path.Base(command))
 }
 
 // effectsOfVerbs returns the effects of the first operand that has any, among so many.
@@ -76,7 +84,7 @@ func (c *Call) effectsOfVerbs(count int) Effects {
 			}
 			break
 		}
-		earned, harmless := judgeVerb(part.Text)
+		earned, harmless := judgeVerb(part.Text, effects)
 		switch {
 		case harmless:
 			return 0 // also after a word such as release, which was then a noun
@@ -89,7 +97,8 @@ func (c *Call) effectsOfVerbs(count int) Effects {
 		if !mayBeValue && part.Text != "run" {
 			count--
 		}
-		if count == 0 {
+		// One more word may show that a verb was a noun, as in "release list".
+		if count < 0 || count == 0 && effects == 0 {
 			break
 		}
 	}
@@ -110,7 +119,8 @@ func isVerbSeparator(r rune) bool { return r == ':' || r == '-' || r == '_' }
 
 // judgeVerb reads a word such as destroy, db:reset or delete-user. It is harmless
 // if a piece says that it only looks or builds, as in test:delete or release-notes.
-func judgeVerb(word string) (effects Effects, harmless bool) {
+// The words before it have earned the effects in before.
+func judgeVerb(word string, before Effects) (effects Effects, harmless bool) {
 	for piece := range strings.FieldsFuncSeq(strings.ToLower(word), isVerbSeparator) {
 		switch piece {
 		case "delete", "del", "destroy", "purge", "drop", "dropdb", "wipe", "terminate", "erase", "remove", "rm", "prune", "truncate",
@@ -123,7 +133,7 @@ func judgeVerb(word string) (effects Effects, harmless bool) {
 			"plan", "check", "lint", "validate", "verify", "explain", "history", "notes", "dry", "download":
 			return 0, true
 		case "test", "build":
-			if effects == 0 { // "deploy:test" deploys, and "test:deploy" tests
+			if effects|before == 0 { // "deploy:test" deploys, and "test:deploy" tests
 				return 0, true
 			}
 		}

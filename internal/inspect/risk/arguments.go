@@ -60,7 +60,8 @@ func replacesPattern(part programs.Part) bool {
 // takesText is true of an option whose value is no file that the command uses.
 func takesText(call *programs.Call, option string, kind programs.Kind) bool {
 	switch option {
-	case "--exclude", "--exclude-dir", "--ignore", "--message", "--title", "--body", "--grep", "--jq", "--format", "--pretty", "--delimiter":
+	case "--exclude", "--exclude-dir", "--ignore", "--message", "--title", "--body", "--grep", "--jq", "--format", "--pretty", "--delimiter",
+		"-path", "-ipath", "-regex":
 		return true
 	case "-e", "--regexp", "--expression", "-F":
 		if call.Has(programs.PatternFirst) {

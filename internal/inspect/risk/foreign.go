@@ -17,7 +17,8 @@ func ofForeign(c *shell.Command) Hints {
 			continue // an awk program that only filters is as plain as a grep
 		}
 		hints |= InlineCode | when(removesFiles(code.S), Destructive)
-		if startsCommands(code.S) {
+		runsBackticks := (c.Name == "perl" || c.Name == "ruby" || c.Name == "php") && strings.Contains(code.S, "`")
+		if startsCommands(code.S) || runsBackticks {
 			hints |= ofQuotedCommands(code.S)
 		}
 	}
@@ -29,19 +30,20 @@ func containsAny(code string, pieces ...string) bool {
 }
 
 func startsCommands(code string) bool {
-	return containsAny(code, "system(", "system ", "popen", "subprocess", "child_process", "exec(", "execSync(", "execute(", "shell script", "| getline")
+	return containsAny(code, "system(", "system ", "popen", "subprocess", "child_process", "exec(", `exec "`, "exec '", "execSync(", "execute(",
+		"shell script", "| getline")
 }
 
 func removesFiles(code string) bool {
 	return containsAny(code, "rmtree", "os.remove(", "unlink(", "rmdir(", "rmSync(", "unlinkSync(", "rmdirSync(", "fs.rm(",
-		"FileUtils.rm", "File.delete", "Deno.remove")
+		"promises.rm(", "removedirs(", "remove_tree", "unlink glob", `unlink "`, "unlink '", "FileUtils.rm", "File.delete", "Deno.remove")
 }
 
 // ofQuotedCommands skims code as if each quotation were a command. A list such as ["rm", "a"] is one too.
 func ofQuotedCommands(code string) Hints {
 	joined := strings.NewReplacer(`", "`, " ", `','`, " ", `', '`, " ", `","`, " ").Replace(code)
 	var effects programs.Effects
-	for piece := range strings.FieldsFuncSeq(joined, func(r rune) bool { return r == '"' || r == '\'' }) {
+	for piece := range strings.FieldsFuncSeq(joined, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
 		for call := range shell.Skim(piece) {
 			if call.Program.Names != nil && len(call.Args) > 1 {
 				effects |= call.Effects()

@@ -103,6 +103,10 @@ func TestVerbsOfUnknownPrograms(t *testing.T) {
 		"./deploy.sh status":            "",
 		"./release-notes.sh":            "",
 		"acme deploy":                   "publishes",
+		"acme deploy test":              "publishes",
+		"gh release view":               "",
+		"vitest run push":               "",
+		"git-upload-pack .":             "",
 		"acme release list":             "",
 		"acme --profile release":        "",
 		"acme --name delete list":       "",
@@ -119,6 +123,7 @@ func TestVerbsOfUnknownPrograms(t *testing.T) {
 func TestInlineCode(t *testing.T) {
 	checkLabels(t, inShop(), map[string]string{
 		"python3 -c 'print(1)'":                                     "inline-code",
+		"ruby -e '`rm -r a`'":                                       "destructive inline-code",
 		"python3 tool.py":                                           "",
 		"awk '{print $1}' a":                                        "",
 		`awk '{system("rm -r data")}' a`:                            "destructive inline-code",
@@ -141,4 +146,44 @@ func TestToolsOfTheProjectAreNotDownloaded(t *testing.T) {
 		"npx tsc@2":                "remote-code dependency-install network",
 		"ssh build npx tsc":        "dependency-install network",
 	})
+}
+
+func TestWritesThatLoseData(t *testing.T) {
+	checkLabels(t, inShop(), map[string]string{
+		": > app.db":          "destructive",
+		": >> app.db":         "",
+		": > /dev/null":       "",
+		"go test > out.txt":   "",
+		"mv .git /tmp/a":      "destructive",
+		"echo a > .git/HEAD":  "destructive",
+		"cp .git/HEAD /tmp/a": "",
+		"cp a /etc/passwd":    "destructive sensitive-path outside-project",
+		"sed -i d /etc/fstab": "destructive sensitive-path outside-project",
+		"sed -n p /etc/fstab": "sensitive-path outside-project",
+	})
+}
+
+func TestGravestHint(t *testing.T) {
+	for want, commands := range map[string][]string{
+		"remote-code": {"echo bHM= | base64 -d | sh"},
+		"destructive": {
+			"echo 'rm -rf ~/data' | sh", "tmux new -d 'rm -rf data'", "fd -x rm", "f() { f | f & }; f",
+			"git checkout HEAD~3 app.py", "git checkout -qf main", "git worktree remove --force w",
+			"git update-ref -d refs/heads/x", "git gc --prune=now",
+			"psql -c 'UPDATE users SET admin = true'", "psql -c 'ALTER TABLE t DROP COLUMN c'",
+			"mongosh --eval 'db.users.drop()'", "mongosh --eval db.users.drop()", "heroku apps:destroy", "prisma migrate reset",
+		},
+		"publishes": {"npm publish", "gh pr merge 7", "terraform apply"},
+		"":          {"git rm --cached a.log", "go run ./cmd/x https://example.com", "gh pr view 7", "base64 -d a > b"},
+	} {
+		for _, command := range commands {
+			if got := hintsOf(t, command, inShop()).Gravest(); got != want {
+				t.Errorf("%q: got %q, want %q", command, got, want)
+			}
+		}
+	}
+	const scaleDown = "kubectl scale --replicas=0 deploy/web"
+	if got := hintsOf(t, scaleDown, inShop()); !grave(got) {
+		t.Errorf("%q: got %q, want a grave hint", scaleDown, got.Labels())
+	}
 }

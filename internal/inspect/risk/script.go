@@ -13,7 +13,7 @@ import (
 // did not parse is skimmed, so that a syntax error hides no hint.
 func OfScript(s *shell.Script, place Place) (hints Hints, segments int) {
 	l := newLocator(place)
-	hints = ofQueries(s) | ofDownloads(s)
+	hints = ofQueries(s) | ofDownloads(s) | when(s.Multiplies, Destructive)
 	for _, c := range s.Commands {
 		hints |= l.ofCommand(c)
 	}
@@ -49,11 +49,11 @@ func ofQueries(s *shell.Script) Hints {
 	return 0
 }
 
-// ofDownloads looks for a download that is run.
+// ofDownloads looks for code that the card cannot show: a download or decoded text that is run.
 func ofDownloads(s *shell.Script) Hints {
 	var runs []bool
 	for _, c := range s.Commands {
-		if !c.Call.Has(programs.Fetches) {
+		if !c.Call.Has(programs.Fetches) && !decodes(c) {
 			continue
 		}
 		if runs == nil {
@@ -66,19 +66,31 @@ func ofDownloads(s *shell.Script) Hints {
 	return 0
 }
 
+func decodes(c *shell.Command) bool {
+	switch c.Name {
+	case "base64", "base32", "basenc", "openssl":
+		return programs.AnyMatches(c.Call.Args, "-d*", "-D", "--d*")
+	case "xxd":
+		return programs.AnyMatches(c.Call.Args, "-r*")
+	}
+	return false
+}
+
 func (l *locator) ofUnparsed(text string) (hints Hints, segments int) {
 	hints = Unparsed
 	afterDownload := false
+	queries := false
 	for call := range shell.Skim(text) {
 		segments++
 		hints |= l.ofCommand(&shell.Command{Call: *call})
+		queries = queries || call.Has(programs.Queries)
 		mayBeShell := strings.HasSuffix(call.Args[0], "sh")
 		hints |= when(afterDownload && mayBeShell, RemoteCode)
 		if call.Wraps == nil {
 			afterDownload = call.Has(programs.Fetches)
 		}
 	}
-	return hints, segments
+	return hints | when(queries && programs.Erases(text), Destructive), segments
 }
 
 // Acts reports whether text, if it were run, would hold a program or a statement that earns a hint.
@@ -127,16 +139,15 @@ func (l *locator) ofRedirect(f shell.File) Hints {
 	if !f.Written {
 		return l.judge(target, f.Dir, onlyRead)
 	}
-	return l.judge(target, f.Dir, mayChange) | when(breaksWhenWritten(target), Destructive)
+	loses := breaksWhenWritten(target) || f.Emptied && !harmlessDevice(target)
+	return l.judge(target, f.Dir, mayChange) | when(loses, Destructive)
 }
 
-// breaksWhenWritten is true of devices, the kernel's triggers, the list of users and git's own records.
+// breaksWhenWritten is true of most devices, and of the files that a machine or a repository needs.
 func breaksWhenWritten(name string) bool {
 	name = path.Clean(name)
 	if strings.HasPrefix(name, "/dev/") {
 		return !harmlessDevice(name) && !strings.HasPrefix(name, "/dev/shm/")
 	}
-	return slices.Contains([]string{"/proc/sysrq-trigger", "/etc/passwd", "/etc/shadow", "/etc/sudoers", "/etc/fstab"}, name) ||
-		strings.HasPrefix(name, "/boot/") ||
-		containsAny("/"+name, "/.git/objects/", "/.git/refs/", "/.git/HEAD", "/.git/index", "/.git/packed-refs")
+	return programs.IsVital(name)
 }
