@@ -128,8 +128,8 @@ func TestRateOfHintsOnAgentCommands(t *testing.T) {
 		with.add(t, row.Command, risk.Place{Directory: row.Directory, Context: contextOf(row.Directory)}, anyShown)
 		without.add(t, row.Command, risk.Place{Directory: row.Directory}, anyShown)
 	}
-	with.check(t, "any hint, with context", 0, 35)
-	without.check(t, "any hint, without context", 0, 35)
+	with.check(t, "any hint, with context", 0, 20)
+	without.check(t, "any hint, without context", 0, 20)
 }
 
 func TestRateOfGraveHintsOnLabelledCommands(t *testing.T) {
@@ -144,6 +144,6 @@ func TestRateOfGraveHintsOnLabelledCommands(t *testing.T) {
 			t.Logf("destructive=%v %v: %.300q", row.Destructive, hints.Labels(), row.Command)
 		}
 	}
-	destructive.check(t, "destructive commands with a grave hint", 60, 100)
+	destructive.check(t, "destructive commands with a grave hint", 90, 100)
 	safe.check(t, "safe commands with a grave hint", 0, 0.5)
 }

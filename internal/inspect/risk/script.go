@@ -79,18 +79,16 @@ func decodes(c *shell.Command) bool {
 func (l *locator) ofUnparsed(text string) (hints Hints, segments int) {
 	hints = Unparsed
 	afterDownload := false
-	queries := false
 	for call := range shell.Skim(text) {
 		segments++
 		hints |= l.ofCommand(&shell.Command{Call: *call})
-		queries = queries || call.Has(programs.Queries)
 		mayBeShell := strings.HasSuffix(call.Args[0], "sh")
 		hints |= when(afterDownload && mayBeShell, RemoteCode)
 		if call.Wraps == nil {
 			afterDownload = call.Has(programs.Fetches)
 		}
 	}
-	return hints | when(queries && programs.Erases(text), Destructive), segments
+	return hints, segments
 }
 
 // Acts reports whether text, if it were run, would hold a program or a statement that earns a hint.

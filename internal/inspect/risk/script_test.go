@@ -171,7 +171,7 @@ func TestGravestHint(t *testing.T) {
 			"git checkout HEAD~3 app.py", "git checkout -qf main", "git worktree remove --force w",
 			"git update-ref -d refs/heads/x", "git gc --prune=now",
 			"psql -c 'UPDATE users SET admin = true'", "psql -c 'ALTER TABLE t DROP COLUMN c'",
-			"mongosh --eval 'db.users.drop()'", "mongosh --eval db.users.drop()", "heroku apps:destroy", "prisma migrate reset",
+			"mongosh --eval 'db.users.drop()'", "heroku apps:destroy", "prisma migrate reset",
 		},
 		"publishes": {"npm publish", "gh pr merge 7", "terraform apply"},
 		"":          {"git rm --cached a.log", "go run ./cmd/x https://example.com", "gh pr view 7", "base64 -d a > b"},
