@@ -13,6 +13,7 @@ type Call struct {
 	Parts   []Part   // in order; each of Args[1:End] has at least one
 	End     int      // where the wrapped command starts, or else len(Args)
 	Wraps   *Wrapper // the program's or a verb's, if either runs a command
+	Wrapped string   // the first word of that command, kept even after Remove takes it out
 }
 
 // A Role is what a part of a command is to its program.

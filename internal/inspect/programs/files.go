@@ -34,8 +34,9 @@ func files() []Program {
 		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{ofVital}},
 		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
 		{
-			Names:  []string{"tar"},
-			Traits: TakesPaths,
+			Names:   []string{"tar"},
+			Options: Options{"--to-command": ShellText},
+			Traits:  TakesPaths,
 			Rules: []Rule{
 				{With: []string{"--remove-files", "--delete", "--recursive-unlink"}, Earns: Destructive},
 				{With: []string{"-c", "--create"}, If: namesRawDisk, Earns: Destructive},

@@ -90,7 +90,11 @@ func gitWorkTreeVerbs() Verbs {
 		{Names: []string{"read-tree"}, Rules: []Rule{{With: []string{"-u"}, Words: []string{"--res*"}, Without: dryRun, Earns: Destructive}}},
 		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Earns: Destructive}}},
 		{Names: []string{"worktree"}, Rules: []Rule{destroysOn("worktree remove").given(force...), destroysOn("worktree add").given("-B")}},
-		{Names: []string{"submodule"}, Rules: []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")}},
+		{
+			Names: []string{"submodule"},
+			Verbs: Verbs{{Names: []string{"foreach"}, Wraps: &Wrapper{Joins: true, Moves: true}}},
+			Rules: []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")},
+		},
 		{Names: []string{"sparse-checkout"}, Rules: []Rule{destroysOn("sparse-checkout clean").lacking(dryRun...)}},
 		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort"), destroysWith("--skip")}},
 	}
@@ -103,7 +107,13 @@ func gitHistoryVerbs() Verbs {
 			Options: valued("-m", "--message", "-F", "--file", "-C", "-c", "--author", "--date"),
 			Rules:   []Rule{gitDestroysWith("--amend").lacking("--dry-run")},
 		},
-		{Names: []string{"rebase"}, Rules: []Rule{destroysWithout(abbreviated("--continue", "--quit", "--edit-todo", "--show-current-patch")...)}},
+		{
+			Names:   []string{"rebase"},
+			Options: Options{"-x": ShellText, "--exec": ShellText},
+			Rules:   []Rule{destroysWithout(abbreviated("--continue", "--quit", "--edit-todo", "--show-current-patch")...)},
+		},
+		{Names: []string{"difftool"}, Options: Options{"-x": ShellText, "--extcmd": ShellText}},
+		{Names: []string{"bisect"}, Verbs: Verbs{{Names: []string{"run"}, Wraps: &Wrapper{Moves: true}}}},
 		{
 			Names:   []string{"branch"},
 			Options: valued("-u", "--sort", "--format"),
@@ -135,11 +145,15 @@ func gitStorageVerbs() Verbs {
 // gitReadingVerbs change no file that they name, unless told to write one or to start a program.
 func gitReadingVerbs() Verbs {
 	writes := append(abbreviated("--output", "--open-files-in-pager"), "-O")
-	return Verbs{{
-		Names: []string{"status", "log", "show", "diff", "blame", "grep", "shortlog", "describe", "rev-parse", "rev-list", "merge-base",
-			"ls-files", "ls-tree", "cat-file", "diff-tree", "show-ref", "for-each-ref", "check-ignore", "range-diff"},
-		Rules: []Rule{{Without: writes, Earns: Reads}},
-	}}
+	reads := []Rule{{Without: writes, Earns: Reads}}
+	return Verbs{
+		{
+			Names: []string{"status", "log", "show", "diff", "blame", "shortlog", "describe", "rev-parse", "rev-list", "merge-base",
+				"ls-files", "ls-tree", "cat-file", "diff-tree", "show-ref", "for-each-ref", "check-ignore", "range-diff"},
+			Rules: reads,
+		},
+		{Names: []string{"grep"}, Traits: PatternFirst, Options: valued("-e", "-f", "-A", "-B", "-C", "-m"), Rules: reads},
+	}
 }
 
 // gitLFSRules judge the command that follows prefix.

@@ -24,6 +24,9 @@ func (c *Call) Match(args []string) {
 	for m.next < m.End {
 		m.argument()
 	}
+	if m.End < len(args) {
+		m.Wrapped = args[m.End]
+	}
 	*c = m.Call
 }
 

@@ -61,7 +61,7 @@ func nodeRules() []Rule {
 
 func runnerRules() []Rule {
 	offline := []string{"--no", "--no-install", "--offline"}
-	runsSomething := func(c *Call) bool { return c.End < len(c.Args) }
+	runsSomething := func(c *Call) bool { return c.Wrapped != "" }
 	return []Rule{
 		{Without: offline, If: runsSomething, Earns: Installs},
 		{With: []string{"-y", "--yes"}, Earns: RemoteCode | Network},
@@ -74,19 +74,16 @@ func runnerRules() []Rule {
 func (c *Call) ProjectTool() (name string, ok bool) {
 	program := c.Program.Names
 	isRunner := AnyMatches(program, "npx", "npm", "bun")
-	if !isRunner || c.End == len(c.Args) || c.Joined() || namesPackageVersion(c) || c.hasNamed([]string{"-p", "--package"}) {
+	if !isRunner || c.Wrapped == "" || c.Joined() || namesPackageVersion(c) || c.hasNamed([]string{"-p", "--package"}) {
 		return "", false
 	}
-	return c.Args[c.End], true
+	return c.Wrapped, true
 }
 
 func hasNoArguments(c *Call) bool { return len(c.Args) == 1 }
 
 // namesPackageVersion is true of tool@2 and of a URL, but not of @scope/tool.
 func namesPackageVersion(c *Call) bool {
-	if c.End == len(c.Args) {
-		return false
-	}
-	name := strings.TrimPrefix(c.Args[c.End], "@")
+	name := strings.TrimPrefix(c.Wrapped, "@")
 	return strings.ContainsAny(name, "@:")
 }

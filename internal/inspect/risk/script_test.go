@@ -48,6 +48,7 @@ func TestPathsAreJudgedAgainstTheRoot(t *testing.T) {
 		"ls /tmp/out":                     "",
 		"ls /tmp/../srv":                  "outside-project",
 		"rm /tmp/out":                     "destructive",
+		"git grep /settings":              "",
 		"grep /usr/bin Makefile":          "",
 		"grep -e a /usr/share/dict/words": "outside-project",
 		"ssh build ls /srv":               "network",
@@ -169,11 +170,12 @@ func TestGravestHint(t *testing.T) {
 		"destructive": {
 			"echo 'rm -rf ~/data' | sh", "tmux new -d 'rm -rf data'", "fd -x rm", "f() { f | f & }; f",
 			"git checkout HEAD~3 app.py", "git checkout -qf main", "git worktree remove --force w",
+			"git submodule foreach --recursive git clean -fd", "git bisect run rm a", "tar -xf a --to-command 'rm b'",
 			"git update-ref -d refs/heads/x", "git gc --prune=now",
 			"psql -c 'UPDATE users SET admin = true'", "psql -c 'ALTER TABLE t DROP COLUMN c'",
 			"mongosh --eval 'db.users.drop()'", "heroku apps:destroy", "prisma migrate reset",
 		},
-		"publishes": {"npm publish", "gh pr merge 7", "terraform apply"},
+		"publishes": {"git difftool -x 'npm publish'", "npm publish", "gh pr merge 7", "terraform apply"},
 		"":          {"git rm --cached a.log", "go run ./cmd/x https://example.com", "gh pr view 7", "base64 -d a > b"},
 	} {
 		for _, command := range commands {
