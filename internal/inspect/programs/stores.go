@@ -29,7 +29,7 @@ func secretStores() []Program {
 			Traits: Stores | VerbAnywhere,
 			Verbs:  Verbs{{Names: []string{"write"}, StoredSecret: 3}, removes},
 		},
-		{Names: []string{"op"}, Traits: Stores | VerbAnywhere, Options: passwordOptions("--session"), Verbs: Verbs{launchMarked(), removes}},
+		{Names: []string{"op"}, Traits: Stores | VerbAnywhere, Options: passwordOptions("--session"), Verbs: Verbs{launchMarkedLocally(), removes}},
 		{
 			Names:   []string{"bw", "bws", "rbw", "lpass", "keepassxc-cli"},
 			Traits:  VerbAnywhere,
