@@ -31,12 +31,6 @@ func (s *surveyor) locate(name string) (string, *entry) {
 	return resolved, s.lookup(resolved)
 }
 
-// exists reports whether something may be at an absolute path. False means that it is surely absent.
-func (s *surveyor) exists(name string) bool {
-	_, e := s.locate(name)
-	return !e.isAbsent()
-}
-
 // fromRoot returns the name that a real path under the root has in the project.
 func (s *surveyor) fromRoot(resolved string) string { return strings.TrimPrefix(resolved, s.root+"/") }
 
