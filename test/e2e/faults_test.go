@@ -185,7 +185,7 @@ func TestDemo(t *testing.T) {
 	b.Env = []string{}
 	r := b.Run("demo")
 	Equal(t, "status", r.Status, 0)
-	Contains(t, r.Stdout, "Claude wants", "Codex wants", "⟦masked GitHub token⟧", "<U+200B>", `"allow"`, `"deny"`, "2 asked, 2 answered")
+	Contains(t, r.Stdout, "Claude wants", "Codex wants", "⟦masked GitHub token⟧", "<U+200B>", `"allow"`, `"deny"`, "3 asked, 3 answered")
 	Lacks(t, r.Stdout, "ghp_")
 
 	b.Env = []string{"NO_COLOR=1"}

@@ -27,31 +27,10 @@ import (
 
 var operator = fakeapi.User{ID: 1001, Name: "Operator"}
 
-// A scene is one request, with the answer that is played if nobody types one.
-type scene struct {
-	agent   string // its name in the list of agents
-	payload string
-	answer  string
-}
-
-var scenes = []scene{
-	{
-		agent: "claude",
-		payload: `{"hook_event_name":"PermissionRequest","session_id":"demo-7f3a","cwd":"/home/dev/shop",
-		"tool_name":"Bash","tool_input":{"command":"npm test && git push origin main"}}`,
-		answer: "1",
-	},
-	{
-		agent: "codex",
-		payload: `{"hook_event_name":"PermissionRequest","session_id":"demo-c91e","cwd":"/home/dev/shop","tool_name":"Bash",
-		"tool_input":{"command":"curl -H 'Authorization: Bearer ghp_` + `Made0Up1For2The3Demo4Only5Not6Real78' https://example.com/deploy && rm -rf ./bu\u200bild"}}`,
-		answer: "no, that path has a hidden character",
-	},
-}
-
 type demo struct {
 	server   *fakeapi.Server
 	dataDir  string
+	shop     shop
 	keyboard <-chan string // nil if the answers are played
 	out      io.Writer
 }
@@ -66,6 +45,10 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	defer func() { _ = os.RemoveAll(temporary) }()
 	d := demo{out: out, keyboard: lines(keyboard)}
 	d.dataDir, err = filepath.EvalSymlinks(temporary)
+	if err != nil {
+		return err
+	}
+	d.shop, err = newShop(d.dataDir)
 	if err != nil {
 		return err
 	}
@@ -124,19 +107,52 @@ func (d *demo) play(ctx context.Context, s scene) error {
 		return fmt.Errorf("the demo's agent %s is not in the list; please report this", s.agent)
 	}
 	earlier := d.latest()
+	asking, answered := context.WithCancel(ctx)
+	defer answered()
 	printed := make(chan string, 1)
 	go func() {
+		defer answered()
 		var reply strings.Builder
-		if err := hook.Run(ctx, asker.Hook, d.dataDir, strings.NewReader(s.payload), &reply); err != nil {
+		if err := hook.Run(ctx, asker.Hook, d.dataDir, strings.NewReader(s.payload(d.shop)), &reply); err != nil {
 			reply.WriteString(err.Error())
 		}
 		printed <- strings.TrimSpace(reply.String())
 	}()
-	card, err := d.server.Await(ctx, func(m fakeapi.Message) bool { return m.ID > earlier && len(m.Buttons) > 0 })
-	if err != nil {
-		return err
+
+	lead := asker.Title + " stops at a permission prompt. This card arrives:"
+	for {
+		card, err := d.server.Await(asking, func(m fakeapi.Message) bool { return m.ID > earlier && len(m.Buttons) > 0 })
+		if err != nil {
+			break // the hook has ended
+		}
+		d.say("\n" + lead + "\n")
+		d.show(card)
+		if s.swapsScript {
+			s.swapsScript = false
+			d.say("While the card waits, something changes that script in package.json.")
+			if err := d.shop.setTestScript(swappedScript); err != nil {
+				return err
+			}
+		}
+		card, err = d.settle(ctx, card, s.answer)
+		if err != nil {
+			return err
+		}
+		d.say("The card now ends: " + card.Text[strings.LastIndexByte(card.Text, '\n')+1:])
+		earlier = card.ID
+		lead = "That yes was for the old script, so nothing runs. A new card shows the new one:"
 	}
-	d.say("\n" + asker.Title + " stops at a permission prompt. This card arrives:\n")
+
+	reply := <-printed
+	if reply != "" {
+		d.say("The hook tells the agent: " + reply)
+	} else {
+		d.say("The hook prints nothing, so the agent's own prompt stands.")
+	}
+	return ctx.Err()
+}
+
+func (d *demo) show(card fakeapi.Message) {
 	for line := range strings.SplitSeq(card.Text, "\n") {
 		d.say(strings.TrimRight("  │ "+line, " "))
 	}
@@ -145,19 +161,6 @@ func (d *demo) play(ctx context.Context, s scene) error {
 		buttons += fmt.Sprintf(" %d [%s]", slices.Index(numbered(card), button)+1, button.Label)
 	}
 	d.say(buttons + "\n")
-
-	card, err = d.settle(ctx, card, s.answer)
-	if err != nil {
-		return err
-	}
-	d.say("The card now ends: " + card.Text[strings.LastIndexByte(card.Text, '\n')+1:])
-	reply := <-printed
-	if reply != "" {
-		d.say("The hook tells the agent: " + reply)
-	} else {
-		d.say("The hook prints nothing, so the agent's own prompt stands.")
-	}
-	return nil
 }
 
 func (d *demo) latest() (id int) {
@@ -181,7 +184,8 @@ func (d *demo) settle(ctx context.Context, card fakeapi.Message, played string) 
 		d.give(card, answer)
 		m, err := d.server.Await(ctx, func(m fakeapi.Message) bool {
 			closed := m.ID == card.ID && len(m.Buttons) == 0
-			return closed || m.ID > earlier
+			isReply := m.ID > earlier && len(m.Buttons) == 0
+			return closed || isReply
 		})
 		if err != nil || m.ID == card.ID {
 			return m, err

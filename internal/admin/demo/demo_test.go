@@ -18,8 +18,11 @@ func TestRun(t *testing.T) {
 		wantErr  string
 	}{
 		{
-			name:    "played",
-			want:    []string{"Claude Code stops", `"behavior":"allow"`, "Codex wants", "that path has a hidden character", "The ledger holds"},
+			name: "played",
+			want: []string{
+				"Claude Code stops", " · shop · fix/login\n", "⟦test, in package.json⟧\n  │ vitest run\n", "A new card", "vitest run && git push",
+				`"behavior":"allow"`, "Codex wants", "that path has a hidden character", "3 asked, 3 answered",
+			},
 			wantErr: "<nil>",
 		},
 		{
