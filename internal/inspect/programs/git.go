@@ -48,7 +48,7 @@ func gitRemoteVerbs() Verbs {
 			Options: valued("-o", "--push-option", "--repo", "--receive-pack", "--exec"),
 			Earns:   Network,
 			Rules: []Rule{
-				{Without: dryRun, Earns: Publishes},
+				{Without: dryRun, If: isNoRehearsal, Earns: Publishes},
 				gitDestroysWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").lacking(dryRun...),
 				destroysOnWord("+*", ":*").lacking(dryRun...),
 				gitDestroysWith("--no-dry-run"),

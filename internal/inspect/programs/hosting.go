@@ -39,8 +39,8 @@ func hosting() []Program {
 		{
 			Names:   []string{"wrangler"},
 			Options: valued("-c", "--config", "-e", "--env", "--name", "--command"),
-			Earns:   Network,
 			Rules: []Rule{
+				connectsOn("*").butNot("dev|types|check", "pages dev").lacking("--local"),
 				{Without: []string{"--local"}, If: func(c *Call) bool { return c.actsBy("delete|remove|purge|restore|terminate") }, Earns: Destructive},
 				{If: erasesData, Earns: Destructive},
 				publishesOn("deploy|publish|rollback", "pages|versions|triggers deploy|publish", "secret put|bulk", "kv|r2|pages * put", "kv:* put").lacking("--local"),

@@ -56,7 +56,7 @@ func pythonPackages() []Program {
 		{
 			Names:   []string{"uv", "poetry", "pipenv", "hatch", "rye", "pixi"},
 			Traits:  Versioned | VerbAnywhere,
-			Options: valued("--directory", "--project", "-C"),
+			Options: placeOptions("--directory", "-C").and(valued("--project")),
 			Verbs:   environmentVerbs(Verb{Names: []string{"publish"}, Options: passwordOptions("-p", "-t", "-a")}),
 			Rules: []Rule{
 				installsOn("install|add|update|upgrade|sync", "pip|tool|python|self|global install|sync|upgrade|add|update"),
@@ -66,10 +66,11 @@ func pythonPackages() []Program {
 			},
 		},
 		{
-			Names:  []string{"conda", "mamba", "micromamba"},
-			Traits: Versioned | VerbAnywhere,
-			Verbs:  environmentVerbs(),
-			Rules:  []Rule{installsOn("install|create|update|upgrade", "env create|update"), destroysOn("remove|uninstall", "env remove")},
+			Names:   []string{"conda", "mamba", "micromamba"},
+			Options: placeOptions("--cwd"),
+			Traits:  Versioned | VerbAnywhere,
+			Verbs:   environmentVerbs(),
+			Rules:   []Rule{installsOn("install|create|update|upgrade", "env create|update"), destroysOn("remove|uninstall", "env remove")},
 		},
 		{Names: []string{"twine"}, Options: passwordOptions("-p"), Rules: []Rule{publishesOn("upload")}},
 	}
@@ -84,6 +85,15 @@ func environmentVerbs(more ...Verb) Verbs {
 
 // tidiesProject takes dependencies out of a project. An install brings them back, so it earns nothing.
 func tidiesProject() Verb { return Verb{Names: []string{"remove", "rm", "prune"}} }
+
+// placeOptions lists options whose value decides where a wrapped command runs.
+func placeOptions(names ...string) Options {
+	options := make(Options, len(names))
+	for _, name := range names {
+		options[name] = Value | Moves
+	}
+	return options
+}
 
 // fetchesToolOn holds where a phrase downloads a program and runs it.
 func fetchesToolOn(phrases ...string) Rule {

@@ -13,8 +13,8 @@ func nodePackages() []Program {
 	dlx := runs("dlx")
 	dlx.Earns = RemoteCode | downloadsPackages
 	return []Program{
-		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(valued("-w")), Verbs: Verbs{exec, tidiesProject()}, Rules: nodeRules()},
-		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Flag, "-r": Flag}), Verbs: Verbs{runs("exec"), dlx, tidiesProject()}, Rules: nodeRules()},
+		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Verbs: Verbs{exec, tidiesProject()}, Rules: nodeRules()},
+		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Moves, "--workspace-root": Moves, "-r": Moves, "--recursive": Moves}), Verbs: Verbs{runs("exec"), dlx, tidiesProject()}, Rules: nodeRules()},
 		{
 			Names:   []string{"yarn"},
 			Options: nodeOptions(),
@@ -24,7 +24,7 @@ func nodePackages() []Program {
 				installsOn("global add|upgrade", "workspace * add|up|upgrade"),
 				publishesOn("npm publish", "workspace * publish", "workspace * npm publish", "tag add|remove", "npm tag add|remove")),
 		},
-		{Names: []string{"npx", "bunx"}, Traits: WordOptions, Options: runnerOptions().and(nodeOptions()), Wraps: &Wrapper{}, Rules: runnerRules()},
+		{Names: []string{"npx", "bunx"}, Traits: WordOptions, Options: runnerOptions().and(nodeOptions()).and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Wraps: &Wrapper{}, Rules: runnerRules()},
 		{Names: []string{"pnpx"}, Traits: WordOptions, Options: runnerOptions(), Wraps: &Wrapper{}, Earns: RemoteCode | downloadsPackages},
 		{Names: []string{"corepack"}, Rules: []Rule{installsOn("install|prepare|use|up")}},
 	}
@@ -42,7 +42,7 @@ func bunVerbs() Verbs {
 func runsRemoteModule() Rule { return onPhrase(RemoteCode|Network, "run *://*|npm:*|jsr:*") }
 
 func nodeOptions() Options {
-	return valued("--prefix", "--cwd", "--dir", "-C", "--filter", "-F", "--workspace", "--registry").and(passwordOptions("--otp"))
+	return placeOptions("--prefix", "--cwd", "--dir", "-C", "--filter", "-F", "--workspace").and(Options{"--registry": Value, "--otp": Password})
 }
 
 func runnerOptions() Options {
@@ -79,6 +79,31 @@ func (c *Call) ProjectTool() (name string, ok bool) {
 	}
 	return c.Wrapped, true
 }
+
+// effectsOfNamedTool judges "pnpm prisma migrate reset". These managers take a word that is
+// neither their verb nor a script for a tool of the project.
+func (c *Call) effectsOfNamedTool() Effects {
+	if !runsToolsByName(c.Program) || c.Wraps != nil {
+		return 0
+	}
+	name, ok := c.FirstOperand()
+	if !ok || len(c.Verbs) > 0 && !c.saysPhrase("run") {
+		return 0
+	}
+	if name.Text == "run" {
+		name.Arg++
+	}
+	if name.Arg+1 >= len(c.Args) {
+		return 0
+	}
+	tool := Match(c.Args[name.Arg:])
+	if tool.Has(TakesPaths) { // "pnpm unlink" is not the system's unlink
+		return 0
+	}
+	return tool.listedEffects() & (Destructive | Publishes)
+}
+
+func runsToolsByName(program *Program) bool { return AnyMatches(program.Names, "pnpm", "yarn", "bun") }
 
 func hasNoArguments(c *Call) bool { return len(c.Args) == 1 }
 

@@ -55,9 +55,9 @@ func TestInfrastructure(t *testing.T) {
 }
 
 func TestPackagesAndReleases(t *testing.T) {
-	checkGravest(t, Destructive, "npm unpublish p", "cargo yank p", "gem yank p", "apt-get -y purge p", "brew uninstall p", "pacman -Rns p", "rpm -e p", "conda env remove -n e")
+	checkGravest(t, Destructive, "pnpm prisma migrate reset", "yarn run knex migrate:rollback", "bun run prisma migrate reset", "pnpm -F api supabase db reset", "npm unpublish p", "cargo yank p", "gem yank p", "apt-get -y purge p", "brew uninstall p", "pacman -Rns p", "rpm -e p", "conda env remove -n e")
 	checkGravest(t, Publishes,
-		"npm publish", "pnpm -r publish", "yarn npm publish", "cargo +nightly publish", "uv publish", "twine upload a", "dotnet nuget push a", "mvn clean deploy",
+		"pnpm wrangler deploy", "npm publish", "pnpm -r publish", "yarn npm publish", "cargo +nightly publish", "uv publish", "twine upload a", "dotnet nuget push a", "mvn clean deploy",
 		"./gradlew :lib:publish", "goreleaser release", "changeset publish")
 	checkGravest(t, 0, "npm publish --dry-run", "npm uninstall p", "npm view publish", "dotnet publish", "apt-get -s remove p", "gradle publishToMavenLocal", "goreleaser release --snapshot")
 }
@@ -65,7 +65,7 @@ func TestPackagesAndReleases(t *testing.T) {
 func TestEverydayCommandsEarnNothing(t *testing.T) {
 	for _, command := range []string{
 		"go run ./cmd/x https://example.com", "go run . a@b", "go test ./...", "go install ./cmd/x", "npm test", "npm run build", "npm init -y", "pnpm exec tsc",
-		"pnpm --filter web lint", "npx --no-install tsc", "cargo clippy", "uv run pytest", "terraform fmt", "helm lint", "docker ps", "rpm -qi p", "pacman -Ss p",
+		"pnpm --filter web lint", "pnpm unlink a", "pnpm remove a", "pnpm prisma generate", "yarn run", "wrangler types", "npx --no-install tsc", "cargo clippy", "uv run pytest", "terraform fmt", "helm lint", "docker ps", "rpm -qi p", "pacman -Ss p",
 	} {
 		call := Match(strings.Fields(command))
 		if got := call.Effects(); got != 0 {

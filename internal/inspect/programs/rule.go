@@ -34,7 +34,9 @@ type Rule struct {
 }
 
 // Effects returns what earns a hint: by the table, or by the general rules where it is silent.
-func (c *Call) Effects() Effects { return c.listedEffects()&^Reads | c.guessedEffects() }
+func (c *Call) Effects() Effects {
+	return c.listedEffects()&^Reads | c.guessedEffects() | c.effectsOfNamedTool()
+}
 
 // OnlyReads reports whether the call is known to leave the files that it names as they are.
 func (c *Call) OnlyReads() bool { return c.listedEffects() == Reads }

@@ -56,3 +56,11 @@ func TestLookup(t *testing.T) {
 		}
 	}
 }
+
+// A hook that reads a command builds the table once, so this is a part of its start-up.
+func BenchmarkTable(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		table()
+	}
+}
