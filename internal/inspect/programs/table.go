@@ -6,16 +6,24 @@ import (
 	"sync"
 )
 
-// table lists every entry. It is built on first use, so that a hook's start-up pays nothing for it.
-func table() []Program {
-	return slices.Concat(backups(), clusters(), disks(), forges(), hosting(), infrastructure(),
-		migrations(), queues(), releases(), storage(), versionControl(),
-		builtins(), cloud(), containers(), credentials(), databases(), files(), filters(), git(),
-		interpreters(), network(), packages(), system(), terminals(), commandRunners(), wrappers())
+// The table has two halves, each built on first use. Most commands name only everyday
+// programs, so a hook's start-up seldom pays for the larger half.
+var (
+	everydayIndex   = sync.OnceValue(func() map[string]*Program { return indexByName(everyday()) })
+	occasionalIndex = sync.OnceValue(func() map[string]*Program { return indexByName(occasional()) })
+)
+
+func everyday() []Program {
+	return slices.Concat(builtins(), files(), filters(), git(), interpreters(), packages(), wrappers())
 }
 
-var index = sync.OnceValue(func() map[string]*Program {
-	entries := table()
+func occasional() []Program {
+	return slices.Concat(backups(), cloud(), clusters(), commandRunners(), containers(), credentials(), databases(),
+		disks(), forges(), hosting(), infrastructure(), migrations(), network(), queues(),
+		releases(), storage(), system(), terminals(), versionControl())
+}
+
+func indexByName(entries []Program) map[string]*Program {
 	byName := make(map[string]*Program, 2*len(entries))
 	for i := range entries {
 		entry := &entries[i]
@@ -27,7 +35,15 @@ var index = sync.OnceValue(func() map[string]*Program {
 		}
 	}
 	return byName
-})
+}
+
+func entryNamed(name string) (*Program, bool) {
+	if entry, ok := everydayIndex()[name]; ok {
+		return entry, true
+	}
+	entry, ok := occasionalIndex()[name]
+	return entry, ok
+}
 
 // unknown is the entry of every program that the table lacks.
 var unknown Program
@@ -36,17 +52,16 @@ var unknown Program
 // unknown program the entry is empty, never nil. Callers must not change it.
 func Lookup(command string) *Program {
 	name := command[strings.LastIndexByte(command, '/')+1:]
-	byName := index()
-	if entry, ok := byName[name]; ok {
+	if entry, ok := entryNamed(name); ok {
 		return entry
 	}
 	if stem := trimVersion(name); stem != name {
-		if entry, ok := byName[stem]; ok && entry.Has(Versioned) {
+		if entry, ok := entryNamed(stem); ok && entry.Has(Versioned) {
 			return entry
 		}
 	}
 	if stem, _, dotted := strings.Cut(name, "."); dotted {
-		if entry, ok := byName[stem]; ok && entry.Has(Suffixed) {
+		if entry, ok := entryNamed(stem); ok && entry.Has(Suffixed) {
 			return entry
 		}
 	}

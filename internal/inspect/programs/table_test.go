@@ -5,7 +5,9 @@ import (
 	"testing"
 )
 
-func TestTableIsSound(t *testing.T) { checkEntries(t, "the table", table()) }
+func TestTableIsSound(t *testing.T) {
+	checkEntries(t, "the table", append(everyday(), occasional()...))
+}
 
 // checkEntries looks for slips that would silently disable a part of an entry.
 func checkEntries(t *testing.T, owner string, entries []Program) {
@@ -59,8 +61,12 @@ func TestLookup(t *testing.T) {
 
 // A hook that reads a command builds the table once, so this is a part of its start-up.
 func BenchmarkTable(b *testing.B) {
-	b.ReportAllocs()
-	for b.Loop() {
-		table()
+	for name, half := range map[string]func() []Program{"everyday": everyday, "occasional": occasional} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				indexByName(half())
+			}
+		})
 	}
 }

@@ -54,6 +54,7 @@ func TestDirOfCommand(t *testing.T) {
 			". ./env; x", `eval "$a"; x`, "eval 'if'; x", "$a b; x", `sh -c "$a; x"`, `find . -execdir x {} \;`, "sudo -i x",
 			"su - bob -c x", "env --ch=a x", "env -C ../a x", "PAGER=x git log", "uv run --directory=a x",
 			"pnpm -C a exec x", "pnpm -r exec x", "npx --workspace a x", "tmux new x", "echo x | sh", "concurrently x",
+			"pnpm -F a exec x", "npm exec -w a x", "git submodule foreach x",
 			strings.Repeat("cd a; ", 2000) + "x",
 		},
 		"elsewhere": {"ssh h x", "ssh h 'cd /a && x'", "docker exec c x", "kubectl exec p -- x", "chroot /a x", "ssh h <<E\nx\nE"},
