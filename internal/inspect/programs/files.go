@@ -44,6 +44,7 @@ func files() []Program {
 		},
 		{Names: []string{"touch", "mkdir"}, Traits: TakesPaths | NeverStores},
 		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Traits: TakesPaths, Earns: Reads},
+		{Names: []string{"lsblk", "blkid", "findmnt", "mountpoint", "iostat", "smartctl", "dumpe2fs", "lsof"}, Earns: Reads},
 		{Names: []string{"tree"}, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
 		{Names: []string{"test", "["}, Earns: Reads},
 		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Traits: TakesText},

@@ -46,10 +46,10 @@ func (c *Call) effectsOfUnknown() Effects {
 
 // possibleVerbs says how many of the leading operands may be verbs that the table lacks.
 func (c *Call) possibleVerbs() int {
-	const operandsAreData = TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables
+	const operandsAreData = TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables | PrintsVariables
 	entry := c.Innermost()
 	switch {
-	case c.Wraps != nil, c.Has(operandsAreData), entry.Earns&Reads != 0, runsTests(c.Args[0]):
+	case c.Wraps != nil, c.HasOption(Inert), c.Has(operandsAreData), entry.Earns&Reads != 0, searchesByName(c.Args[0]):
 		return 0
 	case len(c.Verbs) > 0:
 		if slices.Contains(entry.Names, "run") {
@@ -64,9 +64,15 @@ func (c *Call) possibleVerbs() int {
 	return maxVerbs
 }
 
-// runsTests is true of the programs whose operands choose tests by name, as in "jest reset".
-func runsTests(command string) bool {
-	return slices.Contains([]string{"jest", "vitest", "mocha", "ava", "pytest", "rspec", "phpunit", "ginkgo", "ctest", "bats"}, path.Base(command))
+// searchesByName is true of programs whose operands name the tests, pages, users or processes to find, as in "jest reset".
+func searchesByName(command string) bool {
+	switch path.Base(command) {
+	case "jest", "vitest", "mocha", "ava", "pytest", "rspec", "phpunit", "ginkgo", "ctest", "bats",
+		"help", "info", "tldr", "whatis", "hash", "locate", "plocate", "mdfind",
+		"id", "groups", "getent", "finger", "last", "ps", "pgrep", "pidof":
+		return true
+	}
+	return false
 }
 
 // effectsOfVerbs returns the effects of the first operand that has any, among so many.

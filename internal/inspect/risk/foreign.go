@@ -36,12 +36,13 @@ func startsCommands(code string) bool {
 
 func removesFiles(code string) bool {
 	return containsAny(code, "rmtree", "os.remove(", "unlink(", "rmdir(", "rmSync(", "unlinkSync(", "rmdirSync(", "fs.rm(",
-		"promises.rm(", "removedirs(", "remove_tree", "unlink glob", `unlink "`, "unlink '", "FileUtils.rm", "File.delete", "Deno.remove")
+		"promises.rm(", "removedirs(", "remove_tree", "unlink glob", `unlink "`, "unlink '", "FileUtils.rm", "File.delete", "Deno.remove", "Remove-Item")
 }
 
 // ofQuotedCommands skims code as if each quotation were a command. A list such as ["rm", "a"] is one too.
 func ofQuotedCommands(code string) Hints {
-	joined := strings.NewReplacer(`", "`, " ", `','`, " ", `', '`, " ", `","`, " ").Replace(code)
+	joined := strings.NewReplacer(`", "`, " ", `','`, " ", `', '`, " ", `","`, " ",
+		`", ["`, " ", `',['`, " ", `', ['`, " ", `",["`, " ").Replace(code)
 	var effects programs.Effects
 	for piece := range strings.FieldsFuncSeq(joined, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
 		for call := range shell.Skim(piece) {
