@@ -53,6 +53,10 @@ func BenchmarkHook(b *testing.B) {
 		// The card is closed after the hook has exited, which must not slow the baseline.
 		Compare(b, func() { time.Sleep(5 * time.Millisecond) }, empty, hookProcess(b, bot, Testdata("claude/request-bash.json"), Allowed))
 	})
+	b.Run("allow with a task", func(b *testing.B) {
+		payload := bashIn(nodeProject(b, "vitest run && eslint ."), "npm test")
+		Compare(b, func() { time.Sleep(5 * time.Millisecond) }, empty, hookProcess(b, bot, payload, Allowed))
+	})
 }
 
 // memoryMiB returns a figure of a process, such as VmRSS, or VmHWM for its peak.

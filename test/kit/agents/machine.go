@@ -70,6 +70,11 @@ func New(t testing.TB) *Machine {
 	}
 	m.must(os.Symlink(installed.claude, filepath.Join(m.bin(), "claude")))
 	m.must(os.Symlink(installed.codex, filepath.Join(m.bin(), "codex")))
+	for _, tool := range []string{"node", "npm"} { // for the projects' tasks
+		path, err := exec.LookPath(tool)
+		m.must(err)
+		m.must(os.Symlink(path, filepath.Join(m.bin(), tool)))
+	}
 
 	server := httptest.NewServer(m.model.handler())
 	t.Cleanup(server.Close)
