@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -55,7 +56,8 @@ func TestExecRunsNothingWithoutAYes(t *testing.T) {
 	Equal(t, "no daemon", b.Run(touch...).Status, 69)
 	b.Serve()
 	for args, want := range map[string]int{"": 2, "--ssh=-oProxyCommand=id ls": 2, "--ssh a@-b ls": 2, "--ssh a;b ls": 2, "--ssh= ls": 2, "--ssh a -- -a": 2,
-		"no-such-program": 127, "sh /dev/zero": 77, "--data-dir data ls": 69} {
+		"no-such-program": 127, "sh /dev/zero": 77, "--data-dir data ls": 69, "--timeout 0 ls": 2, "--timeout=-5s ls": 2, "--timeout soon ls": 2,
+		"--env A=b ls": 2, "--env $A ls": 2, "--env 1A ls": 2, "--env= ls": 2, "--env A --ssh db1 ls": 2, "--reason " + strings.Repeat("x", 501) + " ls": 2} {
 		Equal(t, args, b.Run(strings.Fields("exec "+args)...).Status, want)
 	}
 	Equal(t, "messages", b.Transcript(), "")
@@ -115,6 +117,8 @@ func TestExecRefusesWhatChangedMeanwhile(t *testing.T) {
 		r := run.Wait()
 		Equal(t, c.args, fmt.Sprint(r.Status, r.Stdout), "77")
 		Contains(t, r.Stderr, "the "+c.what+" changed")
+		Contains(t, b.Closed(card).Text, "Void")
+		b.Endings("fingerprint_mismatch")
 	}
 }
 
@@ -148,4 +152,55 @@ func TestExecOverSSH(t *testing.T) {
 	Contains(t, card, "Over SSH to: hub", "cannot be pinned")
 	r, _ = approved(b, "unseen", "--ssh", openssh.Host, "--", "sh", "-c", "cat; echo $HOME; exit 7")
 	Equal(t, "result", r, Result{Status: 7, Stdout: server.Home + "\n"})
+}
+
+func TestExecShowsItsCallersReasonVariablesAndUser(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	cmd := b.Command("exec", "--reason", "nightly <b>release</b>", "--env", "STAGE", "--env", "DB_PASSWORD", "--env", "ABSENT", "--", "sh", "-c", `echo "$STAGE"`)
+	cmd.Env = append(cmd.Env, "STAGE=production", "DB_PASSWORD=Wren41Lake77", "SUDO_USER=deployer", "OTHER=unnamed")
+	run := Spawn(t, cmd)
+	card := b.Card("nightly <b>release</b>")
+	Contains(t, card.Text, "STAGE", "production", "DB_PASSWORD", "ABSENT", "deployer")
+	Lacks(t, card.Text, "Wren41Lake77", "unnamed")
+	b.Tap(card, "Allow once")
+	Equal(t, "result", run.Wait(), Result{Stdout: "production\n"})
+}
+
+func TestExecTimeoutOnlyShortensTheWait(t *testing.T) {
+	t.Parallel()
+	for daemons, own := range map[string]string{"1h": "1s", "1s": "1h"} {
+		b := Start(t, "APPROVAL_TIMEOUT="+daemons)
+		r := b.Run("exec", "--timeout", own, "--", "touch", "ran")
+		Equal(t, "status", r.Status, 77)
+		Equal(t, "ran", Exists(b.Home, "ran"), false)
+		b.Endings("timeout")
+	}
+}
+
+func TestExecOnATerminalNamesItsRequest(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	run := SpawnOnTerminal(t, b.Command("exec", "--", "true"))
+	card := b.Card("true")
+	code := regexp.MustCompile(`request (\w+)`).FindStringSubmatch(card.Text)[1]
+	run.Await("waiting for an answer in Telegram to request " + code)
+	b.Tap(card, "Allow once")
+	Equal(t, "status", run.Wait().Status, 0)
+}
+
+func TestExecAsksAgainWhenATaskHasChanged(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	b.Program("npm", "echo started")
+	manifest := Write(filepath.Join(b.Home, "shop", "package.json"), `{"scripts": {"release": "echo one"}}`)
+	cmd := b.Command("exec", "--", "npm", "run", "release")
+	cmd.Dir = filepath.Dir(manifest)
+	run := Spawn(t, cmd)
+	first := b.Card("echo one")
+	Write(manifest, `{"scripts": {"release": "echo two"}}`)
+	b.Tap(first, "Allow once")
+	b.Tap(b.Card("echo two"), "Allow once")
+	Equal(t, "result", run.Wait(), Result{Stdout: "started\n"})
+	b.Endings("fingerprint_mismatch", "owner_allow")
 }

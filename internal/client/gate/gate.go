@@ -15,12 +15,15 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
@@ -34,6 +37,14 @@ type Command struct {
 	Args  []string
 	SSH   string // the host to run it on, if not this one
 	Stdin bool   // pass stdin on, in place of /dev/null
+
+	Reason    string        // the caller's own words for the card
+	Variables []string      // the names of those that the card shows
+	Timeout   time.Duration // if not zero, it shortens the daemon's
+
+	// OnWaiting, if set, is called when the request opens. An older daemon gives
+	// no code, and shows neither the reason nor the variables.
+	OnWaiting func(code string)
 }
 
 // An ApprovedCommand can be run once. Its zero value and its copies run nothing.
@@ -50,11 +61,11 @@ func (c Command) Validate() error {
 	case len(c.Args) == 0 || c.Args[0] == "":
 		return errors.New("name the command to run after --")
 	case c.SSH == "":
-		return nil
+		return c.validateCaller()
 	case c.Args[0][0] == '-':
 		return errors.New("the remote program looks like an option; give its path")
 	}
-	return sshname.Check(c.SSH)
+	return cmp.Or(sshname.Check(c.SSH), c.validateCaller())
 }
 
 // Ask shows c to the operators, through the daemon of dataDir, and waits for their answer.
@@ -76,11 +87,22 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	if c.SSH == "" {
 		request.Program = []byte(pinned.program.real)
 	}
-	if err := roundTrip(ctx, dataDir, request); err != nil {
+	caller := c.caller()
+	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(caller.Variables)) }
+	call := wire.Call{
+		DataDir:   dataDir,
+		OnWaiting: c.OnWaiting,
+		Survey:    c.surveyIn(pinned.directory.real, caller),
+		Check:     checkPins,
+	}
+	if c.Timeout > 0 {
+		call.Deadline = time.Now().Add(c.Timeout)
+	}
+	if err := roundTrip(ctx, call, request); err != nil {
 		return nil, err
 	}
 	approved := &ApprovedCommand{used: new(atomic.Bool), prepare: func() (string, []string, error) {
-		err := pinned.check()
+		err := checkPins() // an older daemon has not asked for it
 		if err == nil && !c.Stdin {
 			err = closeInput()
 		}
@@ -107,19 +129,29 @@ func Run(c *ApprovedCommand) error {
 	return fmt.Errorf("the program could not be started: %w", err)
 }
 
-func roundTrip(ctx context.Context, dataDir string, request argv.Request) error {
+// surveyIn returns what gathers the command's context. Files here say nothing about a command that runs elsewhere.
+func (c Command) surveyIn(directory string, caller project.Caller) func() []byte {
+	subject := project.Subject{Directory: directory}
+	if c.SSH == "" {
+		subject.Command = argv.Text(c.Args)
+	}
+	return func() []byte {
+		found := survey.Gather(subject)
+		found.Caller = caller
+		return survey.Encode(found)
+	}
+}
+
+func roundTrip(ctx context.Context, call wire.Call, request argv.Request) error {
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return err
 	}
-	call := wire.Call{
-		DataDir:    dataDir,
-		Hello:      wire.Hello{Kind: wire.Exec},
-		Payload:    payload,
-		AtDeadline: func() []byte { return argv.Answer(&approval.Request{}, approval.Verdict{Ending: approval.TimedOut}) },
-	}
+	call.Hello = wire.Hello{Kind: wire.Exec}
+	call.Payload = payload
+	call.AtDeadline = func() []byte { return argv.Answer(&approval.Request{}, approval.Verdict{Ending: approval.TimedOut}) }
 	answer, err := call.Do(ctx)
-	if errors.Is(err, wire.ErrNoDaemon) {
+	if errors.Is(err, wire.ErrNoDaemon) || errors.Is(err, ErrNotApproved) {
 		return err
 	}
 	if err != nil {

@@ -71,6 +71,9 @@ func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
 
 func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
 
+// Text returns an argument vector as the shell text that a card shows.
+func Text(args []string) string { return validText(shellquote.Visible(args...)) }
+
 func describe(r Request, scene snapshot.Scene) (snapshot.Snapshot, error) {
 	b := snapshot.New(snapshot.Exec, snapshot.Argv, validText(string(r.Directory)), scene)
 	b.Line("User", r.User)
@@ -84,7 +87,7 @@ func describe(r Request, scene snapshot.Scene) (snapshot.Snapshot, error) {
 		b.Note(snapshot.UnseenInput)
 	}
 	b.Caller()
-	b.Command("", validText(shellquote.Visible(texts(r.Args)...)))
+	b.Command("", Text(texts(r.Args)))
 	s, err := b.Build()
 	for i, e := range s.Target {
 		if e.Label.Raw == hostLabel || e.Label.Raw == programLabel { // a name such as token=x must not hide what follows it
