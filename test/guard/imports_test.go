@@ -101,7 +101,8 @@ func TestSomeImportsAreConfined(t *testing.T) {
 	for _, c := range confined {
 		var users []string
 		for _, e := range all {
-			if e.path == "net/url" || !within(e.path, c.prefix) {
+			onlyParses := e.path == "net/url" || e.path == "net/netip"
+			if onlyParses || !within(e.path, c.prefix) {
 				continue
 			}
 			users = append(users, e.from)
