@@ -115,13 +115,17 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 	}
 	defer func() { _ = conn.Close() }()
 
+	found := make(chan []byte, 1)
+	go func() { found <- c.survey() }() // while the daemon reads the hello
+
 	_ = conn.SetDeadline(time.Now().Add(helloTime + time.Duration(len(c.Payload))*timePerByte))
 	c.send(conn)
 	in := bufio.NewReader(conn)
 	answer, err = nextAnswer(ctx, conn, in)
 	var sent []byte
 	if answer.WantsContext {
-		sent = c.sendContext(conn)
+		sent = <-found
+		sendContext(conn, sent)
 		answer, err = nextAnswer(ctx, conn, in)
 	}
 	if err != nil || !answer.Waiting {

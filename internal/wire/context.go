@@ -17,14 +17,12 @@ const changedReason = "fingerprint_mismatch"
 // errContextChanged means that a request must be asked anew.
 var errContextChanged = errors.New("the request's context has changed")
 
-// sendContext gives a daemon the context that it asked for, and returns what was sent.
-func (c Call) sendContext(conn net.Conn) []byte {
-	sent := c.survey()
+// sendContext gives a daemon the context that it asked for.
+func sendContext(conn net.Conn, found []byte) {
 	out := bufio.NewWriter(conn)
-	_ = Write(out, Update{ContextSize: len(sent)}) // the answer decides
-	_, _ = out.Write(sent)
+	_ = Write(out, Update{ContextSize: len(found)}) // the answer decides
+	_, _ = out.Write(found)
 	_ = out.Flush()
-	return sent
 }
 
 func (c Call) survey() []byte {
