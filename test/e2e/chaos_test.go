@@ -39,7 +39,7 @@ func TestSeededFaultRun(t *testing.T) {
 	})
 
 	var hooks []*Process
-	command := func(i int) string { return fmt.Sprintf("make job%02d", i) }
+	command := func(i int) string { return fmt.Sprintf("touch job%02d", i) }
 	tapped := map[string]bool{}
 	answer := func(card fakeapi.Message, label string) {
 		job := card.Text[strings.LastIndexByte(card.Text, '\n')+1:]

@@ -28,7 +28,7 @@ func TestExecRunsTheExactVector(t *testing.T) {
 	b := Start(t)
 	r, card := approved(b, "", append([]string{"--", "printf", "[%s]"}, awkward...)...)
 	Equal(t, "result", r, Result{Stdout: "[" + strings.Join(awkward, "][") + "]"})
-	Contains(t, card, "In "+b.Home, "User: ", "Program: /", `printf '[%s]' '' 'two  words' ' ' 'it'\''s' '"$HOME"'`, `$'line \nbreak' 'tab⇥' -n`, `$'\xff\xfe'`)
+	Contains(t, card, "In ~ · ", "User: ", "Program: /", `printf '[%s]' '' 'two  words' ' ' 'it'\''s' '"$HOME"'`, `$'line \nbreak' 'tab⇥' -n`, `$'\xff\xfe'`)
 
 	const script = "cat; echo oops >&2; exit 7"
 	r, card = approved(b, "unseen", "sh", "-c", script)
@@ -111,7 +111,7 @@ func TestExecRefusesWhatChangedMeanwhile(t *testing.T) {
 		cmd.Env = append(cmd.Env, "PWD="+cmd.Dir, "PATH="+b.Home+"/bin:/usr/bin:/bin:tools")
 		Check(os.Symlink("bin", cmd.Dir))
 		run := Spawn(t, cmd)
-		card := b.Card("In " + b.Home + "/bin")
+		card := b.Card("In ~/bin")
 		c.change(b)
 		b.Tap(card, "Allow once")
 		r := run.Wait()

@@ -19,6 +19,16 @@ func readmeBlocks(language string) (blocks []string) {
 	return blocks
 }
 
+// readmeCardInItsProject previews the README's payload on a machine that has the project.
+func readmeCardInItsProject(b *Bot) string {
+	root := filepath.Join(b.Home, "shop")
+	setBranch(root, "fix/login")
+	Write(filepath.Join(root, "package.json"), `{"scripts": {"release": "vite build && git push --force origin main"}}`)
+	payload := strings.ReplaceAll(string(Testdata("readme.json")), "/home/dev/shop", root)
+	b.Env = append(b.Env, "TZ=UTC")
+	return b.Spawn([]byte(payload), "preview", "claude").Wait().Stdout
+}
+
 // The last of the README's commands is the one that runs this test.
 func TestReadmeCommandsAndCard(t *testing.T) {
 	t.Parallel()
@@ -31,10 +41,11 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 		return cmd
 	}
 	Binary() // fills the build cache
-	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "2 asked, 2 answered")
+	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "3 asked, 3 answered")
 
 	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}`)
-	Equal(t, "card", varying.ReplaceAllString(Spawn(t, run(commands[1])).Wait().Stdout, "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
+	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
+	Equal(t, "card", varying.ReplaceAllString(readmeCardInItsProject(b), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
 
 	p := SpawnOnTerminal(t, run(commands[2]))
 	p.Answer("Paste the token", b.Telegram.Token())
