@@ -51,7 +51,7 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	case !a.fitsPhone():
 		b.settle(a, HandedBack, Actor{})
 		b.announceTerminalOnly(a)
-	case a.grantable() && b.grants.Covers(a.session.ref, a.repeat, route.DecidesAlone):
+	case b.useGrants(a, route):
 		b.settle(a, Repeated, Actor{})
 	default:
 		b.enter(a, route)

@@ -67,7 +67,12 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		respond(b.lateTap(id, t.On))
 		return
 	}
-	b.consider(a, answer{actor: t.Actor, operators: operators, place: t.On, seen: t.Text, token: t.Token, respond: respond})
+	ans := answer{actor: t.Actor, operators: operators, place: t.On, seen: t.Text, token: t.Token, respond: respond}
+	if reason, offered := a.reasonOf(t.Token); offered {
+		respond(b.denyWithReason(a, reason, ans))
+		return
+	}
+	b.consider(a, ans)
 }
 
 // lateTap answers a tap whose request is not open.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
 )
@@ -55,7 +56,7 @@ func (b *Broker) applyReply(a *ask, c *card, ans answer) Feedback {
 		return b.perform(a, c, action{verb: deny}, ans.actor)
 	}
 	if !readsAsAllow(text) {
-		return declined("Nothing was decided. Reply with just yes to allow, or with no and a reason to deny.")
+		return b.offerReason(a, ans.reply, text)
 	}
 	for _, act := range []action{{verb: allowOnce}, {verb: allowTurn}} {
 		if c.shown.offers(act) && due.offers(act) {
@@ -83,7 +84,11 @@ func (b *Broker) perform(a *ask, c *card, act action, by Actor) Feedback {
 	case allowTurn:
 		b.allow(a, allowance{ending: AllowedForTurn, by: by})
 	case allowSession:
-		b.allow(a, allowance{ending: AllowedForSession, by: by})
+		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Exact, by: by})
+	case allowSimilar:
+		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Similar, by: by})
+	case allowEdits:
+		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Edits, by: by})
 	case deny:
 		b.settle(a, Denied, by)
 	case useTerminal:

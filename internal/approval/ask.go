@@ -5,9 +5,9 @@ import (
 	"context"
 	"time"
 
+	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 )
@@ -37,6 +37,9 @@ type ask struct {
 	held          []answer // they wait for a send or an edit to return
 	confirming    *allowance
 	allowVoided   bool // its pins had changed when an allow came
+	reasons       []offeredReason
+	scope         grants.Scope // of the grant that it gave or used
+	grantedUntil  time.Time
 	questionnaire *questions.Questionnaire
 	advancedBy    int64 // who answered the last question
 	displayedAt   time.Time
@@ -101,19 +104,6 @@ func (a *ask) fitsPhone() bool {
 	return a.questionnaire == nil || a.rendered.Allowable && questions.Fit(a.request.Snapshot.Questions)
 }
 
-// grantable reports whether repeats of a may be allowed unseen.
-func (a *ask) grantable() bool {
-	r := a.request
-	switch r.Snapshot.Tool {
-	case snapshot.TerminalInput, snapshot.Permissions, snapshot.Plan, snapshot.Question, snapshot.Argv:
-		return false
-	}
-	repeatable := r.Repeat != nil && r.Session != ""
-	shownWhole := a.rendered.Allowable && !a.rendered.Cut()
-	risky := r.Snapshot.Hints.Has(risk.MegaChain) || r.Snapshot.Hints.AtLeast(risk.Destructive)
-	return repeatable && shownWhole && !risky
-}
-
 // outcome says what happened. A deny can lose a race with the terminal, so then
 // the card claims only that it was sent.
 func (a *ask) outcome() string {
@@ -123,6 +113,8 @@ func (a *ask) outcome() string {
 		return "Denied from here: deny sent"
 	case a.allowVoided:
 		return ending.Error() + ". Something that it had pinned is different, so the allow was not used"
+	case ending == AllowedForSession:
+		return ending.Error() + ": " + reachOf(a.scope, a.request.Snapshot.Reach, a.grantedUntil)
 	case ending == Answered:
 		return ending.Error() + " with " + a.questionnaire.Summary()
 	}

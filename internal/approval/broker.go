@@ -1,6 +1,6 @@
 // Package approval holds the open requests and settles each exactly once. It is
 // the only maker of a Grant, and makes one only for an operator's answer to the
-// exact request, or for an exact repeat that an operator allowed for the session.
+// exact request, or for a request that an operator's session grant covers.
 package approval
 
 import (

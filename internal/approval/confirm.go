@@ -18,6 +18,7 @@ const (
 // An allowance is an operator's yes. Where the request has pins, it waits until the client has confirmed them.
 type allowance struct {
 	ending Ending
+	scope  grants.Scope // of the grant that comes with it, if one does
 	by     Actor
 }
 
@@ -31,8 +32,8 @@ func (b *Broker) allow(a *ask, yes allowance) {
 }
 
 func (b *Broker) honour(a *ask, yes allowance) {
-	if yes.ending == AllowedForSession {
-		b.grants.Give(grants.Grant{Session: a.session.ref, Repeat: a.repeat, Giver: yes.by.ID, Summary: a.summary()})
+	if yes.scope != "" {
+		b.give(a, yes)
 	}
 	b.settle(a, yes.ending, yes.by)
 }

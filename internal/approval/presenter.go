@@ -83,4 +83,16 @@ type Feedback struct {
 	Text   render.Text
 	Taken  bool // the answer counted
 	Orphan bool // the message has buttons that nothing else will remove
+
+	Buttons []Button // go under the response to a reply
+	Redraw  *Message // takes the place of the message that was tapped
+}
+
+// Message returns the response to a reply.
+func (f Feedback) Message() Message {
+	m := Message{Text: f.Text}
+	if len(f.Buttons) > 0 {
+		m.Buttons = [][]Button{f.Buttons}
+	}
+	return m
 }

@@ -35,6 +35,7 @@ func (b *Broker) askedRow(a *ask) ledger.Row {
 
 func (b *Broker) answeredRow(a *ask, asked ledger.Row) ledger.Row {
 	row := asked.Answer(a.verdict.Ending.labels(), a.settledAt, a.displayedAt)
+	row.Scope = string(a.scope)
 	if a.settledBy.ID != 0 {
 		row.ActorRef = b.StoredKey.Ref("actor", strconv.FormatInt(a.settledBy.ID, 10)).String()
 	}

@@ -20,6 +20,7 @@ type session struct {
 	lastSeen time.Time
 	open     []*ask
 	calls    []*call
+	grants   tally
 
 	currentTurn, previousTurn turn
 }

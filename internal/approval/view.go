@@ -15,6 +15,8 @@ type verb int
 const (
 	allowOnce verb = iota + 1
 	allowSession
+	allowSimilar
+	allowEdits
 	allowTurn
 	deny
 	useTerminal
@@ -26,6 +28,8 @@ const (
 var verbLabels = []string{
 	allowOnce:    "Allow once",
 	allowSession: "Allow for session",
+	allowSimilar: "Allow similar",
+	allowEdits:   "Allow project edits",
 	allowTurn:    "Allow for this turn",
 	deny:         "Deny",
 	useTerminal:  "Use terminal",
@@ -79,7 +83,7 @@ func (b *Broker) view(a *ask, c *card) view {
 	hidesCode := s.Hints.Has(risk.MaskedCode)
 	shownWhole := !a.rendered.Cut() || c.rest == delivered
 
-	var first, second []verb
+	var first, second, wider []verb
 	switch {
 	case hidesCode:
 	case !shownWhole && c.rest == unasked:
@@ -91,7 +95,8 @@ func (b *Broker) view(a *ask, c *card) view {
 		first = append(first, allowTurn)
 	default:
 		first = append(first, allowOnce)
-		if a.grantable() {
+		wider = a.widerVerbs()
+		if a.repeatable() {
 			second = append(second, allowSession)
 		}
 	}
@@ -109,6 +114,7 @@ func (b *Broker) view(a *ask, c *card) view {
 	}
 	v.addRow(first)
 	v.addRow(second)
+	v.addRow(wider)
 	return v
 }
 
@@ -125,8 +131,11 @@ func (b *Broker) token(a *ask, act action) string {
 }
 
 func (a *ask) label(act action) render.Text {
-	if act.verb == choose {
+	switch act.verb {
+	case choose:
 		return a.questionnaire.Label(act.choice, verbLabels)
+	case allowSimilar:
+		return render.Label(similarLabel(a.request.Snapshot.Reach), snapshot.Text{})
 	}
 	return render.Label(verbLabels[act.verb], snapshot.Text{})
 }

@@ -57,6 +57,7 @@ type Row struct {
 	RequestRef         string   `json:"request_ref"`
 	Rule               string   `json:"rule,omitzero"` // if the request had a risk hint
 	SchemaVersion      int      `json:"schema_version"`
+	Scope              string   `json:"scope,omitzero"` // on an answered row that gave a grant or used one
 	Segments           int      `json:"segments"`
 	SessionRef         string   `json:"session_ref"`
 	TargetShape        string   `json:"target_shape"`

@@ -207,11 +207,12 @@ func session(id string) string {
 	return " · session " + name(string(tail[max(0, len(tail)-shown):]))
 }
 
-func clock(t time.Time) string { return t.Local().Format("15:04 MST") }
+// Clock tells a time of day as cards do.
+func Clock(t time.Time) string { return t.Local().Format("15:04 MST") }
 
 func until(t time.Time) string {
 	if time.Until(t) > 12*time.Hour {
-		return clock(t) + t.Local().Format(", Jan 2")
+		return Clock(t) + t.Local().Format(", Jan 2")
 	}
-	return clock(t)
+	return Clock(t)
 }

@@ -57,6 +57,16 @@ func Summary(s snapshot.Snapshot, host string) Text {
 	return Text{}.inert(strings.TrimSpace(line), true)
 }
 
+// Whereabouts names the agent, the place and the session of a request.
+func Whereabouts(s snapshot.Snapshot, host, sessionID string) Text {
+	return Text{}.inert(s.Provider.Title+" · "+site(host, s)+session(sessionID), true)
+}
+
+// Line returns an item of a list with one more line.
+func (t Text) Line(words string) Text {
+	return Text{}.inert(t.text+"\n"+prose(words, "", maxStatus), true)
+}
+
 // mainEntries returns the first few entries of a target, and the command if one ends it.
 func mainEntries(target []snapshot.Entry) []snapshot.Entry {
 	const most = 3
@@ -96,6 +106,9 @@ func Label(words string, option snapshot.Text) Text {
 	return Text{text: shorten(label, maxLabel)}
 }
 
+// FitsLabel reports whether Label would keep words whole.
+func FitsLabel(words string) bool { return Label(words, snapshot.Text{}).text == words }
+
 // Status returns the card's text with a line that says how it stands.
 func (c Card) Status(words string) Text {
 	return c.Text.plain(statusLead + prose(words, "", maxStatus))
@@ -108,7 +121,7 @@ func (c Card) Settled(what, who string, when time.Time) Text {
 	if who != "" {
 		t = t.plain(" · ").inert(name(who), false)
 	}
-	return t.plain(" · " + clock(when))
+	return t.plain(" · " + Clock(when))
 }
 
 // Originals returns what a copied card may have read when it was sent: the text

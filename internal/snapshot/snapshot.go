@@ -4,6 +4,7 @@
 package snapshot
 
 import (
+	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 )
@@ -93,6 +94,7 @@ type Snapshot struct {
 	Purpose   Text // the reason that exec's caller gives
 	Notes     Notes
 	Hints     risk.Hints
+	Reach     reach.Reach
 	Segments  int
 	Dropped   int // bytes that did not fit the bounds
 

@@ -86,7 +86,11 @@ func (c *Client) tapped(q *models.CallbackQuery) {
 				_, err := c.api.AnswerCallbackQuery(ctx, &bot.AnswerCallbackQueryParams{CallbackQueryID: q.ID, Text: f.Text.String(), ShowAlert: !f.Taken})
 				return err
 			})
-			if f.Orphan && tap.On.Message != 0 {
+			switch {
+			case tap.On.Message == 0:
+			case f.Redraw != nil:
+				_ = c.Edit(c.life, tap.On, *f.Redraw)
+			case f.Orphan:
 				_ = c.Disarm(c.life, tap.On)
 			}
 		})
@@ -153,7 +157,7 @@ func (c *Client) typed(m *models.Message) {
 	case isReply:
 		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it
-				respond(f.Text)
+				c.respond(placeOf(m), f.Message())
 			}
 		})
 	default:

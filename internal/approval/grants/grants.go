@@ -4,87 +4,94 @@ package grants
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/render"
 )
 
 // Life is the longest that a grant lasts.
 const Life = 8 * time.Hour
 
-// A Grant allows exact repeats of one request.
-type Grant struct {
-	Session fingerprint.Keyed
-	Repeat  fingerprint.Keyed
-	Giver   int64
-	Summary render.Text
+// A Scope is a kind of grant, as the ledger names it.
+type Scope string
 
-	ID    string // Give sets these two
+// The scopes.
+const (
+	Exact   Scope = "exact"   // the same request again
+	Similar Scope = "similar" // commands made only of its families
+	Edits   Scope = "edits"   // changes to the project's ordinary files
+)
+
+// A Need is what grants must hold to cover one request.
+type Need struct {
+	Session fingerprint.Keyed // of one host
+	Repeat  fingerprint.Keyed // zero if the request may not be repeated unseen
+	Reach   reach.Reach
+}
+
+// A Grant allows later requests like the one that it was given for.
+type Grant struct {
+	Scope Scope
+	For   Need
+	Giver int64
+	Where render.Text // its agent, host and project; for an exact grant, its request too
+
+	ID    string // the Book sets these three
 	Until time.Time
+	Uses  int
 }
 
 // expired reads the wall clock too, because the monotonic one stands still while a laptop sleeps.
-func (g Grant) expired() bool {
+func (g *Grant) expired() bool {
 	now := time.Now()
 	return !now.Before(g.Until) || !now.Round(0).Before(g.Until.Round(0))
 }
 
-// A Book holds grants. The zero Book is empty and ready.
-type Book struct {
-	mu     sync.Mutex
-	grants []Grant // oldest first
+func (g *Grant) repeats(need Need) bool {
+	return g.Scope == Exact && need.Repeat != fingerprint.Keyed{} && g.For.Repeat.Equal(need.Repeat)
 }
 
-// Give adds a grant, in place of any for the same request.
-func (b *Book) Give(g Grant) {
-	g.ID = fingerprint.NewID().String()
-	g.Until = time.Now().Add(Life)
-
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.drop(func(old Grant) bool { return old.Session == g.Session && old.Repeat == g.Repeat })
-	b.drop(Grant.expired)
-	b.grants = append(b.grants, g)
+func (g *Grant) allowsEdits(need Need) bool {
+	return g.Scope == Edits && need.Reach.Edits && g.sharesProject(need)
 }
 
-// Covers reports whether a live grant allows a request. A grant counts only
-// while its giver could decide that request.
-func (b *Book) Covers(session, repeat fingerprint.Keyed, decides func(person int64) bool) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.ContainsFunc(b.grants, func(g Grant) bool {
-		return g.Session == session && g.Repeat.Equal(repeat) && !g.expired() && decides(g.Giver)
-	})
+func (g *Grant) hasFamily(need Need, family reach.Family) bool {
+	return g.Scope == Similar && slices.Contains(g.For.Reach.Families, family) && g.sharesProject(need)
 }
 
-// List returns the live grants, newest first.
-func (b *Book) List() []Grant {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.drop(Grant.expired)
-	list := slices.Clone(b.grants)
-	slices.Reverse(list)
-	return list
+func (g *Grant) sharesProject(need Need) bool {
+	return need.Reach.Root != "" && g.For.Reach.Root == need.Reach.Root
 }
 
-// Revoke ends a grant, and reports whether there was one.
-func (b *Book) Revoke(id string) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.drop(func(g Grant) bool { return g.ID == id }) > 0
+// covering returns those of a session's grants that cover a request together, or none.
+func covering(held []*Grant, need Need) []*Grant {
+	for _, g := range held {
+		if g.repeats(need) || g.allowsEdits(need) {
+			return []*Grant{g}
+		}
+	}
+	var used []*Grant
+	for _, family := range need.Reach.Families {
+		i := slices.IndexFunc(held, func(g *Grant) bool { return g.hasFamily(need, family) })
+		if i < 0 {
+			return nil
+		}
+		if !slices.Contains(used, held[i]) {
+			used = append(used, held[i])
+		}
+	}
+	return used
 }
 
-// EndSession ends every grant of a session.
-func (b *Book) EndSession(session fingerprint.Keyed) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.drop(func(g Grant) bool { return g.Session == session })
-}
-
-func (b *Book) drop(match func(Grant) bool) (dropped int) {
-	before := len(b.grants)
-	b.grants = slices.DeleteFunc(b.grants, match)
-	return before - len(b.grants)
+// sameAs reports whether two grants reach equally far.
+func (g *Grant) sameAs(other *Grant) bool {
+	if g.Scope != other.Scope || g.For.Session != other.For.Session {
+		return false
+	}
+	if g.Scope == Exact {
+		return g.repeats(other.For)
+	}
+	return g.sharesProject(other.For) && slices.Equal(g.For.Reach.Families, other.For.Reach.Families)
 }

@@ -1,12 +1,14 @@
 package grants_test
 
 import (
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/reach"
 	. "approvalbot/test/kit"
 )
 
@@ -17,20 +19,23 @@ var (
 
 const giver = 7
 
-func only(person int64) func(int64) bool { return func(id int64) bool { return id == person } }
+func covers(book *grants.Book, need grants.Need, decider int64) bool {
+	_, covered := book.Use(need, func(id int64) bool { return id == decider })
+	return covered
+}
 
 func granted() *grants.Book {
 	var book grants.Book
-	book.Give(grants.Grant{Session: session, Repeat: request, Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver})
 	return &book
 }
 
 func TestGrantCoversOneRequestOfOneSession(t *testing.T) {
 	book := granted()
-	Equal(t, "the same", book.Covers(session, request, only(giver)), true)
-	Equal(t, "another request", book.Covers(session, otherRequest, only(giver)), false)
-	Equal(t, "another session", book.Covers(otherSession, request, only(giver)), false)
-	Equal(t, "its giver has gone", book.Covers(session, request, only(giver+1)), false)
+	Equal(t, "the same", covers(book, grants.Need{Session: session, Repeat: request}, giver), true)
+	Equal(t, "another request", covers(book, grants.Need{Session: session, Repeat: otherRequest}, giver), false)
+	Equal(t, "another session", covers(book, grants.Need{Session: otherSession, Repeat: request}, giver), false)
+	Equal(t, "its giver has gone", covers(book, grants.Need{Session: session, Repeat: request}, giver+1), false)
 }
 
 func TestEveryWayThatAGrantEnds(t *testing.T) {
@@ -42,7 +47,7 @@ func TestEveryWayThatAGrantEnds(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			book := granted()
 			end(book)
-			Equal(t, name+": covers", book.Covers(session, request, only(giver)), false)
+			Equal(t, name+": covers", covers(book, grants.Need{Session: session, Repeat: request}, giver), false)
 			Equal(t, name+": listed", len(book.List()), 0)
 		})
 	}
@@ -51,7 +56,48 @@ func TestEveryWayThatAGrantEnds(t *testing.T) {
 func TestGivingAgainReplacesTheGrant(t *testing.T) {
 	book := granted()
 	old := book.List()[0].ID
-	book.Give(grants.Grant{Session: session, Repeat: request, Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver})
 	Equal(t, "listed", len(book.List()), 1)
 	Equal(t, "the old one can be revoked", book.Revoke(old), false)
+}
+
+func commandIn(root string, families ...reach.Family) grants.Need {
+	return grants.Need{Session: session, Reach: reach.Reach{Root: root, Families: families}}
+}
+
+func editIn(root string) grants.Need {
+	return grants.Need{Session: session, Reach: reach.Reach{Root: root, Edits: true}}
+}
+
+func TestWiderGrantsKeepToTheirReach(t *testing.T) {
+	reads, test := reach.Family{Name: "reads"}, reach.Family{Name: "npm test", Pin: "one"}
+	var book grants.Book
+	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", reads), Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", test), Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Edits, For: editIn("/blog"), Giver: giver})
+	exact := commandIn("/wiki", reads)
+	exact.Repeat = request
+	book.Give(grants.Grant{Scope: grants.Exact, For: exact, Giver: giver})
+	for name, c := range map[string]struct {
+		need grants.Need
+		want bool
+	}{
+		"one family":                  {commandIn("/shop", reads), true},
+		"families of two grants":      {commandIn("/shop", test, reads), true},
+		"one more family":             {commandIn("/shop", reads, reach.Family{Name: "go test"}), false},
+		"a task that has changed":     {commandIn("/shop", reach.Family{Name: "npm test", Pin: "two"}), false},
+		"no family":                   {commandIn("/shop"), false},
+		"another project":             {commandIn("/blog", reads), false},
+		"the family of an exact one":  {commandIn("/wiki", reads), false},
+		"an edit":                     {editIn("/blog"), true},
+		"an edit in another project":  {editIn("/shop"), false},
+		"nothing that can be granted": {grants.Need{Session: session}, false},
+	} {
+		Equal(t, name, covers(&book, c.need, giver), c.want)
+	}
+	var uses []int
+	for _, g := range book.List() {
+		uses = append(uses, g.Uses)
+	}
+	Equal(t, "uses, newest first", fmt.Sprint(uses), "[0 1 1 2]")
 }

@@ -1,0 +1,63 @@
+package approval
+
+import (
+	"fmt"
+	"slices"
+
+	"approvalbot/internal/approval/grants"
+	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
+)
+
+const (
+	// revokePrefix starts the token of a button that revokes a grant.
+	revokePrefix = "revoke:"
+	everyGrant   = "all"
+)
+
+// Grants lists the session grants, each with a button that revokes it.
+func (b *Broker) Grants() Message {
+	const buttonsInARow = 3
+	live := b.grants.List()
+	if len(live) == 0 {
+		return Message{Text: render.Say("There are no session grants.")}
+	}
+	items := make([]render.Text, len(live))
+	for i, g := range live {
+		items[i] = g.Where.Line(describeGrant(g))
+	}
+	list, shown := render.List("Allowed for their session, newest first:", items)
+	var buttons []Button
+	for i, g := range live[:shown] {
+		buttons = append(buttons, revokeButton(fmt.Sprintf("Revoke %d", i+1), g.ID))
+	}
+	rows := slices.Collect(slices.Chunk(buttons, buttonsInARow))
+	return Message{Text: list, Buttons: append(rows, []Button{revokeButton("Revoke all", everyGrant)})}
+}
+
+func revokeButton(label, id string) Button {
+	return Button{Label: render.Label(label, snapshot.Text{}), Token: revokePrefix + id}
+}
+
+func describeGrant(g grants.Grant) string {
+	used := fmt.Sprintf("used %d times", g.Uses)
+	switch g.Uses {
+	case 0:
+		used = "not used yet"
+	case 1:
+		used = "used 1 time"
+	}
+	return "Covers " + reachOf(g.Scope, g.For.Reach, g.Until) + " · " + used
+}
+
+// revoke ends one grant or all, and has the list that was tapped show what is left.
+func (b *Broker) revoke(id string) Feedback {
+	feedback := declined("That grant has already ended.")
+	for _, g := range b.grants.List() {
+		if (id == g.ID || id == everyGrant) && b.grants.Revoke(g.ID) {
+			feedback = taken("Revoked. Such requests will ask again.")
+		}
+	}
+	feedback.Redraw = new(b.Grants())
+	return feedback
+}
