@@ -5,16 +5,16 @@ import (
 	"approvalbot/internal/render"
 )
 
-// notice returns a notice about a session. It has no text if notices are off, or if what is empty.
+// notice returns a notice about a session. It says nothing if notices are off, or if what is empty.
 func (b *Broker) notice(from Source, directory, what, lastMessage string) notices.Notice {
 	n := notices.Notice{Session: from.ref(b.key), Subject: from.subject(directory)}
-	if !b.Notices || what == "" {
+	if !b.Notices {
 		return n
 	}
-	if !b.QuoteLast {
-		lastMessage = ""
+	n.News = render.News{Provider: from.Provider, Host: from.Origin.Host, Directory: directory, Session: from.Session, What: what}
+	if b.QuoteLast {
+		n.News.Said = lastMessage
 	}
-	n.Text = render.Notice(from.Provider, from.Origin.Host, directory, what, lastMessage)
 	return n
 }
 
@@ -29,8 +29,18 @@ func (e *Event) news() string {
 		return "has finished"
 	case e.Kind == TurnFailed:
 		return "stopped on an error"
+	case e.Kind == SessionEnded:
+		return "has ended its session"
 	}
 	return ""
+}
+
+// closing completes the notice of a turn's or a session's end. Only an error calls for action.
+func (s *session) closing(n notices.Notice, how EventKind) notices.Notice {
+	n.News.Grants = s.grants.given
+	n.News.GrantUses = s.grants.uses
+	n.Silent = how != TurnFailed
+	return n
 }
 
 func (b *Broker) announceTerminalOnly(a *ask) {
@@ -40,7 +50,8 @@ func (b *Broker) announceTerminalOnly(a *ask) {
 
 func (b *Broker) sendNotice(n notices.Notice) {
 	defer b.survive()
+	m := Message{Text: n.News.Text(), Silent: n.Silent, Session: n.Session}
 	for _, chat := range b.router.Route(n.Subject, b.Operators()).Chats {
-		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, Message{Text: n.Text, Session: n.Session}) // the presenter logs its failures
+		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
 	}
 }

@@ -82,7 +82,11 @@ func (b *Broker) notify(s *session, e *Event, notice notices.Notice) {
 	case TurnEnded, TurnFailed, Interrupted, Declined:
 		stillAsking := slices.ContainsFunc(s.open, func(a *ask) bool { return a.request.Agent == "" })
 		if e.Agent == "" && !e.Busy && !stillAsking {
-			b.notifier.Ended(notice)
+			b.notifier.Ended(s.closing(notice, e.Kind))
+		}
+	case SessionEnded:
+		if s.grants.given > 0 {
+			b.notifier.Announce(s.closing(notice, e.Kind))
 		}
 	case Waiting:
 		if len(s.open) == 0 {

@@ -40,14 +40,7 @@ func revokeButton(label, id string) Button {
 }
 
 func describeGrant(g grants.Grant) string {
-	used := fmt.Sprintf("used %d times", g.Uses)
-	switch g.Uses {
-	case 0:
-		used = "not used yet"
-	case 1:
-		used = "used 1 time"
-	}
-	return "Covers " + reachOf(g.Scope, g.For.Reach, g.Until) + " · " + used
+	return "Covers " + reachOf(g.Scope, g.For.Reach, g.Until) + " · used " + snapshot.Count(g.Uses, "time")
 }
 
 // revoke ends one grant or all, and has the list that was tapped show what is left.

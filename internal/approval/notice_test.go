@@ -45,7 +45,8 @@ func TestNoticeAtTheEndOfATurn(t *testing.T) {
 					return
 				}
 				Equal(t, "messages", len(r.find("")), 1)
-				Contains(t, r.card("").text(), c.want, "shop")
+				Contains(t, r.card("").text(), c.want, "shop · session ", "The turn took 1 min 0 s.")
+				Equal(t, "silent", r.card("").Silent, c.event == "Stop")
 				Equal(t, "last message shown", strings.Contains(r.card("").text(), "All green."), c.quote)
 			})
 		})
@@ -72,6 +73,7 @@ func TestNoticeOfWaitingAtTheTerminal(t *testing.T) {
 		Equal(t, "under a minute", notices(r), 0)
 		pass(time.Nanosecond)
 		Equal(t, "at a minute", notices(r), 1)
+		Equal(t, "silent", r.card("waiting at the terminal").Silent, false)
 		r.event("Notification", prompt)
 		Equal(t, "for the same prompt again", notices(r), 1)
 	})
@@ -87,5 +89,23 @@ func TestNoticeOfWaitingAtTheTerminal(t *testing.T) {
 		r.tap(r.card("make"), "Use terminal")
 		r.event("Notification", prompt)
 		Equal(t, "for a prompt that was handed back", notices(r), 0)
+	})
+}
+
+func TestClosingNoticesCountGrants(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		r.event("SessionEnd", "")
+		Equal(t, "messages for a session with no grant", len(r.find("")), 0)
+
+		r.bash("date")
+		r.tap(r.card("date"), "Allow for session")
+		r.bash("date")
+		r.bash("date")
+		pass(90 * time.Minute)
+		r.event("Stop", "")
+		Contains(t, r.card("has finished").text(), "The turn took 1 h 30 min.", "1 grant allowed 2 requests.")
+		r.event("SessionEnd", "")
+		Contains(t, r.card("has ended its session").text(), "1 grant allowed 2 requests.")
+		Equal(t, "silent", r.card("has ended its session").Silent, true)
 	})
 }

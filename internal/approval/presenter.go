@@ -31,6 +31,7 @@ type Message struct {
 	Urgent  bool // an open request waits on it
 	Closing bool // it takes the buttons off a settled card
 	Awaited bool // an operator has just acted, and is looking for it
+	Silent  bool // it arrives without a sound
 	Patient bool // keep trying for as long as the context lasts
 	Origin  Origin
 	Session fingerprint.Keyed // hosts and sessions take turns

@@ -148,3 +148,8 @@ func TestAWorkflowIsSensitiveToWriteButNotToRead(t *testing.T) {
 	Equal(t, "read", ofClaudeIn(inShop(), Tool("Read", `{`+path+`}`)).hints(), "")
 	Equal(t, "write", ofClaudeIn(inShop(), Tool("Write", `{`+path+`,"content":"x"}`)).hints(), "sensitive-path")
 }
+
+func TestASummaryKeepsACommandToOneReadableLine(t *testing.T) {
+	p := ofClaudeIn(inShop(), Bash("cd web\nls\n"))
+	Equal(t, "summary", strings.Split(render.Summary(p.Snapshot, "laptop").String(), "\n")[1], "cd web ↵ ls")
+}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acarl005/stripansi"
-
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/snapshot"
 )
@@ -37,24 +35,26 @@ func Quote(words, text string) Text {
 	return t
 }
 
-// Notice tells of something that needs no answer. said is the agent's last message, if any.
-func Notice(provider snapshot.Provider, host, directory, what, said string) Text {
-	const longest = 1500
-	said = stripansi.Strip(said[:min(len(said), mask.Window)])
-	return boxes(provider.Title+" "+prose(what, "", maxStatus)+" · "+place(host, directory), prose(said, "\n", longest))
-}
-
 // Summary names a request in one line of a list.
 func Summary(s snapshot.Snapshot, host string) Text {
 	const longest = 120
 	var parts []string
 	for _, e := range mainEntries(s.Target) {
-		e.Depth = 0
-		e.Block = false
-		parts = append(parts, shorten(target([]snapshot.Entry{e}), longest))
+		parts = append(parts, shorten(inOneLine(e), longest))
 	}
 	line := s.Provider.Title + " · " + site(host, s) + "\n" + shorten(strings.Join(parts, " · "), longest)
 	return Text{}.inert(strings.TrimSpace(line), true)
+}
+
+// inOneLine writes an entry for a list, where a sign stands for each line break.
+func inOneLine(e snapshot.Entry) string {
+	const lineBreak = " ↵ "
+	value := strings.TrimSuffix(escape(e.Value, lineBreak), lineBreak)
+	label := escape(e.Label, lineBreak)
+	if label == "" || value == "" {
+		return label + value
+	}
+	return label + ": " + value
 }
 
 // Whereabouts names the agent, the place and the session of a request.
@@ -111,7 +111,7 @@ func FitsLabel(words string) bool { return Label(words, snapshot.Text{}).text ==
 
 // Status returns the card's text with a line that says how it stands.
 func (c Card) Status(words string) Text {
-	return c.Text.plain(statusLead + prose(words, "", maxStatus))
+	return c.Text.plain(statusLead + prose(words, " ", maxStatus))
 }
 
 // Settled returns the card's text with a line that says what happened, who did it and when.

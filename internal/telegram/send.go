@@ -61,11 +61,12 @@ func (c *Client) withdrawIfDelivered(done <-chan sendResult) {
 
 func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
 	params := &bot.SendMessageParams{
-		ChatID:             to.Chat,
-		Text:               m.Text.String(),
-		Entities:           entities(m.Text),
-		LinkPreviewOptions: noPreview(),
-		ReplyMarkup:        keyboard(m),
+		ChatID:              to.Chat,
+		Text:                m.Text.String(),
+		Entities:            entities(m.Text),
+		LinkPreviewOptions:  noPreview(),
+		ReplyMarkup:         keyboard(m),
+		DisableNotification: m.Silent,
 	}
 	if to.Message != 0 {
 		params.ReplyParameters = &models.ReplyParameters{MessageID: to.Message, AllowSendingWithoutReply: true}

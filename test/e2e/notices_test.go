@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -24,7 +25,8 @@ func TestRealAgentsSayHowALongTurnEnded(t *testing.T) {
 		b.Tap(card, "Allow once")
 	}
 	for _, notice := range []string{"Codex has finished", "Codex stopped on an error", "Claude has finished", "Claude stopped on an error"} {
-		Contains(t, b.Said(notice).Text, " · shop")
+		Contains(t, b.Said(notice).Text, " · shop · session ", "The turn took 1 min")
+		Equal(t, notice+" is silent", b.Said(notice).Silent, strings.HasSuffix(notice, "finished"))
 	}
 	Equal(t, "messages", len(b.Telegram.Messages()), 2*len(cards))
 	Lacks(t, b.Transcript(), "All done")

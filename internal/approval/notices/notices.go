@@ -21,11 +21,12 @@ const (
 	maxUnsent = 64
 )
 
-// A Notice is one message about a session. One with no text is never sent.
+// A Notice is one message about a session. One whose news says nothing is never sent.
 type Notice struct {
 	Session fingerprint.Keyed
 	Subject routing.Subject
-	Text    render.Text
+	News    render.News
+	Silent  bool // it calls for no action
 }
 
 type turn struct {
@@ -111,7 +112,8 @@ func (n *Notifier) Ended(notice Notice) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	t := n.turnOf(notice.Session)
-	if !t.started.IsZero() && time.Since(t.started) >= shortTurn {
+	notice.News.Took = time.Since(t.started)
+	if !t.started.IsZero() && notice.News.Took >= shortTurn {
 		n.queue(notice)
 	}
 	t.resume()
@@ -149,7 +151,7 @@ func (n *Notifier) Close() {
 }
 
 func (n *Notifier) queue(notice Notice) {
-	if n.quiet || n.closed || n.unsent >= maxUnsent || notice.Text.String() == "" {
+	if n.quiet || n.closed || n.unsent >= maxUnsent || notice.News.What == "" {
 		return
 	}
 	n.unsent++

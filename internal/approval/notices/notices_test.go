@@ -14,7 +14,7 @@ import (
 
 var (
 	session = fingerprint.Keyed{1}
-	notice  = notices.Notice{Session: session, Text: render.Say("Done.")}
+	notice  = notices.Notice{Session: session, News: render.News{What: "has finished"}}
 )
 
 type step func(*notices.Notifier)

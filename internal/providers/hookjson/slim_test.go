@@ -13,7 +13,6 @@ import (
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -109,7 +108,7 @@ func TestCuttingAMessageUncoversNoSecret(t *testing.T) {
 	} {
 		for length := 1180; length < 1250; length++ { // of three bytes each, so that the cut falls where a notice shows it
 			said := slim(t, string(Event("Stop", `"last_assistant_message":`+JSON(strings.Repeat("完", length)+"("+secret)))).Said
-			notice := render.Notice(snapshot.Provider{}, "host", "", "has finished", said).String()
+			notice := render.News{Host: "host", What: "has finished", Said: said}.Text().String()
 			Contains(t, notice, "完完完")
 			Lacks(t, notice, "Wren41")
 		}

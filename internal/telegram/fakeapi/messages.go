@@ -25,6 +25,7 @@ type Message struct {
 	ParseMode string
 	Preview   bool // link previews were left on when the text was last set
 	ReplyTo   int  // zero if the message replies to nothing that exists
+	Silent    bool // it arrived without a sound
 	Edits     int
 }
 

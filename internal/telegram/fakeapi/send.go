@@ -56,6 +56,7 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	m := Message{
 		Chat: chat, ID: p.wire.ID, Text: body.text, Entities: body.entities,
 		Buttons: keys.inline.buttons(), ParseMode: body.parseMode, Preview: body.preview,
+		Silent: f.flag("disable_notification"),
 	}
 	if quoted != nil {
 		m.ReplyTo = quoted.ID
