@@ -14,7 +14,11 @@ import (
 
 // Arguments adds every member of an object whose meaning is not known. Only a
 // file body and the values of an environment or of headers are left out.
+// No wider grant covers a request with such a member.
 func (b *Builder) Arguments(members strictjson.Object) {
+	if len(members) > 0 {
+		b.AskAlways()
+	}
 	hasPath := slices.ContainsFunc(members, isPathMember)
 	pairName := members.Get("name").Text() + members.Get("key").Text() // as in {"name":"API_KEY","value":…}
 	for _, m := range members {

@@ -12,6 +12,7 @@ import (
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/inspect/shell"
@@ -35,6 +36,8 @@ type Builder struct {
 
 	files   map[string]project.File // the context's, by name
 	touched map[string]bool         // real paths that the request has changed so far
+	edits   []reach.Edit
+	unknown bool // the request holds something that no wider grant covers
 }
 
 // New starts the snapshot of a request made in directory.
@@ -62,6 +65,7 @@ func (b *Builder) Build() (Snapshot, error) {
 	}
 	b.s.Reason = b.maskedProse(b.reason)
 	b.s.Purpose = b.maskedProse(b.purpose)
+	b.s.Reach = b.withEdits(b.s.Reach)
 	return b.s, b.err
 }
 

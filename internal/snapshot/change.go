@@ -78,6 +78,7 @@ func terminated(text string) string {
 // Change adds a file change: its operation, its paths and the size of its body.
 func (b *Builder) Change(c Change) {
 	c = b.againstFile(c)
+	b.recordEdit(c)
 	b.Path(string(c.Operation), c.Path)
 	b.touch(c.Path)
 	b.depth++

@@ -27,6 +27,7 @@ func (s *surveyor) files(subject project.Subject) (files []project.File) {
 			continue
 		}
 		file := project.File{Name: name, Real: resolved, Exists: !e.isAbsent()}
+		file.Plain = !subject.ReadOnly && s.plain(resolved, e)
 		if e.isFile() && !subject.ReadOnly {
 			file.Size = e.stat.Size
 			file.Body, file.Read = s.text(absolute)

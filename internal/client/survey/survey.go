@@ -20,6 +20,8 @@ type surveyor struct {
 	root string   // empty if there is no project
 	tree *os.Root // the root, once a file has been read
 
+	settings []string // where the root's settings lead, once that is known
+
 	bodyBytes int // of files and scripts so far
 	listed    int // names that globs were matched against
 }

@@ -66,9 +66,9 @@ func TestFiles(t *testing.T) {
 		"shop/huge":     strings.Repeat("a", project.MaxFile+1),
 	})
 	for _, want := range []project.File{
-		{Name: "a.txt", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n"},
-		{Name: "alias", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n"},
-		{Name: "new/b.txt", Real: "~/shop/new/b.txt"},
+		{Name: "a.txt", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n", Plain: true},
+		{Name: "alias", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n", Plain: true},
+		{Name: "new/b.txt", Real: "~/shop/new/b.txt", Plain: true},
 		{Name: "dangling", Real: "~/new"},
 		{Name: "out", Real: "~/notes", Exists: true, Size: 7},
 		{Name: "../notes", Real: "~/notes", Exists: true, Size: 7},
@@ -76,8 +76,8 @@ func TestFiles(t *testing.T) {
 		{Name: "harmless", Real: "~/shop/.env", Exists: true, Size: 5},
 		{Name: "pipe", Real: "~/shop/pipe", Exists: true},
 		{Name: "device", Real: "/dev/zero", Exists: true},
-		{Name: "binary", Real: "~/shop/binary", Exists: true, Size: 3},
-		{Name: "huge", Real: "~/shop/huge", Exists: true, Size: project.MaxFile + 1},
+		{Name: "binary", Real: "~/shop/binary", Exists: true, Size: 3, Plain: true},
+		{Name: "huge", Real: "~/shop/huge", Exists: true, Size: project.MaxFile + 1, Plain: true},
 	} {
 		want.Real = project.Absolute(want.Real, "", string(home))
 		got := gather(project.Subject{Directory: home.at("shop"), Files: []string{want.Name}}).Files

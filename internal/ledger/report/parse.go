@@ -30,6 +30,7 @@ const (
 	ruleLabel
 	outcomeLabel
 	modeLabel
+	scopeLabel
 	labelCount
 )
 
@@ -161,6 +162,8 @@ func labelIndex(key []byte) int {
 		return outcomeLabel
 	case "mode":
 		return modeLabel
+	case "scope":
+		return scopeLabel
 	}
 	return -1
 }

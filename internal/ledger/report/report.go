@@ -25,6 +25,7 @@ type Report struct {
 	ByProvider      Counts           `json:"by_provider"`
 	ByReason        Counts           `json:"by_reason"`
 	ByRule          Counts           `json:"by_rule"`
+	ByScope         Counts           `json:"by_scope"`
 	ByTool          map[string]*Tool `json:"by_tool"`
 	DisplayDelay    Times            `json:"display_delay_ms"`
 	DuplicateRate   float64          `json:"duplicate_rate"`

@@ -25,6 +25,7 @@ func drawRow(t *rapid.T) ledger.Row {
 		Mode: pick("auto", "interactive"), Segments: rapid.IntRange(3, 6).Draw(t, "segments")}
 	if row.Dedup = row.ApprovalRef + row.Event; row.Event == ledger.Answered {
 		row.Outcome, row.Decision = pick("deny", "abort"), pick("deny", "invalidated")
+		row.Scope = pick("", "exact", "similar", "edits")
 		row.LatencyMS = rapid.Ptr(rapid.Int64Range(0, 1e6), true).Draw(t, "latency")
 		row.DisplayDelayMS = rapid.Ptr(rapid.Int64Range(0, 900), true).Draw(t, "delay")
 	}
@@ -118,6 +119,7 @@ func TestReportAgreesWithANaiveReference(t *testing.T) {
 		same(fmt.Sprint(r.Asks, r.Unanswered, r.Malformed, r.AsksPerSession.Sessions, len(r.ByTool), r.ByRule, r.ByProvider, r.ByDay),
 			fmt.Sprint(len(asks), len(asks)-len(answered), malformed, len(countBy(asks, session)), len(tools), countBy(answered, func(r ledger.Row) string { return r.Rule }),
 				countBy(answered, func(r ledger.Row) string { return r.Provider }), countBy(asks, func(r ledger.Row) string { return r.AskedAt[:10] })))
+		same(fmt.Sprint(r.ByScope), fmt.Sprint(countBy(answered, func(r ledger.Row) string { return r.Scope })))
 		for name, tool := range r.ByTool {
 			own := slices.DeleteFunc(slices.Clone(answered), func(r ledger.Row) bool { return r.Tool != name })
 			same(fmt.Sprintf(common, tool.Total, tool.MegaChains, tool.ByMode, tool.ByOutcome, times(tool.Latency), times(tool.DisplayDelay), tool.DuplicateRate),

@@ -102,6 +102,7 @@ func (t *tally) report() *Report {
 		ByOutcome:     Counts{},
 		ByProvider:    Counts{},
 		ByReason:      Counts{},
+		ByScope:       Counts{},
 		ByRule:        Counts{},
 	}
 	for k, g := range t.groups {
@@ -152,6 +153,7 @@ func (r *Report) addGroup(k *kind, g *group) {
 	r.ByRule.add(k.labels[ruleLabel], g.rows)
 	r.ByOutcome.add(k.labels[outcomeLabel], g.rows)
 	r.ByMode.add(k.labels[modeLabel], g.rows)
+	r.ByScope.add(k.labels[scopeLabel], g.rows)
 	mega := 0
 	if k.mega {
 		mega = g.rows

@@ -48,6 +48,7 @@ func (r *Report) Text(colour bool) string {
 	p.bars("Outcomes", r.ByOutcome.ranked())
 	p.bars("Decisions", r.ByDecision.ranked())
 	p.bars("Reasons", r.ByReason.ranked())
+	p.bars("Grants, given and used", r.ByScope.ranked())
 	p.bars("Waiting times", r.Latency.histogram())
 	p.times("To an answer", r.Latency)
 	p.times("To the card", r.DisplayDelay)

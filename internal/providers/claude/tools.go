@@ -31,10 +31,16 @@ func describe(p *hookjson.Payload) (*snapshot.Builder, error) {
 	return p.Generic(), nil
 }
 
+// harmless names the arguments that a card shows, and that leave a call within a grant.
+var harmless = map[snapshot.Tool][]string{
+	snapshot.Bash:         {"timeout", "run_in_background"},
+	snapshot.NotebookEdit: {"cell_id", "cell_type", "edit_mode"},
+}
+
 // startSnapshot shows every argument but those that its caller handles.
 func startSnapshot(p *hookjson.Payload, tool snapshot.Tool, handled ...string) *snapshot.Builder {
 	b := p.Snapshot(tool)
-	b.Arguments(p.Input.Without(handled...))
+	b.Options(p.Input.Without(handled...), harmless[tool]...)
 	return b
 }
 
@@ -80,6 +86,9 @@ func describeNotebookEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
 	}
 	source := p.Input.Get("new_source").Text()
 	b := startSnapshot(p, snapshot.NotebookEdit, "notebook_path", "new_source")
+	if mode := p.Input.Get("edit_mode"); !mode.IsNull() && mode.Text() != "replace" && mode.Text() != "insert" {
+		b.AskAlways()
+	}
 	b.Change(snapshot.Change{Operation: snapshot.Update, Path: path, Hunks: snapshot.Hunks("", source)})
 	return b, nil
 }

@@ -73,6 +73,14 @@ func (a appRequest) stableParams() strictjson.Object {
 	return a.params.Without("threadId", "turnId", "itemId", "approvalId", "startedAtMs")
 }
 
+// repeatedParams returns those that an exact repeat must share. The reason for a shell call is only prose.
+func (a appRequest) repeatedParams() strictjson.Object {
+	if a.method == commandMethod && a.params.Get("networkApprovalContext").IsNull() {
+		return a.stableParams().Without("reason")
+	}
+	return a.stableParams()
+}
+
 // Handles reports whether method is one that ReadApp may make a request of.
 // Any reply settles a request on a shared server, so others must go unanswered.
 func Handles(method string) bool {
@@ -100,7 +108,7 @@ func ReadApp(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	if err != nil {
 		return approval.Input{}, err
 	}
-	repeat := fmt.Appendf(nil, "%q %q %s %s", a.directory(), a.method, a.stableParams().Canonical(), a.Get("changes").Canonical())
+	repeat := fmt.Appendf(nil, "%q %q %s %s", a.directory(), a.method, a.repeatedParams().Canonical(), a.Get("changes").Canonical())
 	r := &approval.Request{
 		Source:       a.source(),
 		Turn:         a.params.Get("turnId").Text(),

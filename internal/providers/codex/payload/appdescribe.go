@@ -154,6 +154,7 @@ func describeChange(b *snapshot.Builder, file strictjson.Object) {
 	case "update":
 		c.Hunks = strings.TrimSuffix(body, "\n\nMoved to: "+c.MoveTo)
 	default:
+		b.AskAlways()
 		b.Arguments(kind)
 	}
 	b.Change(c)

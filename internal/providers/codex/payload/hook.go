@@ -36,8 +36,17 @@ func ReadHook(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	if err != nil {
 		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
 	}
-	r, err := p.Request(b, p.Get("turn_id").Text())
+	var prose []string
+	if _, isNetworkAsk := networkTarget(p); p.Tool == "Bash" && !isNetworkAsk {
+		prose = []string{"description"}
+	}
+	r, err := p.Request(b, p.Get("turn_id").Text(), prose...)
 	return approval.Input{Request: r}, err
+}
+
+// networkTarget returns the address of a network ask, which Codex puts in the place of the model's description.
+func networkTarget(p *hookjson.Payload) (address string, isNetworkAsk bool) {
+	return strings.CutPrefix(p.Input.Get("description").Text(), "network-access ")
 }
 
 // hookEvent returns nil for one that means nothing here.
@@ -76,11 +85,10 @@ func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
 	// The model writes the description for other commands, so a network ask is no
 	// proof that the command stays in the sandbox.
 	b.Note(snapshot.MayLeaveSandbox)
-	description := p.Input.Get("description").Text()
-	if address, ok := strings.CutPrefix(description, "network-access "); ok {
+	if address, ok := networkTarget(p); ok {
 		b.Address("Network access to", address)
 	} else {
-		b.Reason(description)
+		b.Reason(p.Input.Get("description").Text())
 	}
 	b.Arguments(p.Input.Without("command", "description"))
 	b.Command("", command)

@@ -33,6 +33,7 @@ func describePatch(b *snapshot.Builder, patch string) {
 		case isDirective && name == "Move to":
 			if change.Operation == "" || change.MoveTo != "" {
 				flush()
+				b.AskAlways()
 				b.Path("Move to", path)
 			} else {
 				change.MoveTo = path
@@ -41,6 +42,7 @@ func describePatch(b *snapshot.Builder, patch string) {
 		case change.Operation != "" && !strings.HasPrefix(line, "*** "):
 			hunks.WriteString(line)
 		case trimmed != "":
+			b.AskAlways()
 			b.Line("Other line", trimmed)
 		}
 	}

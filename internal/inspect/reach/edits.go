@@ -1,0 +1,84 @@
+package reach
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
+)
+
+// An Edit is the creation of one file, or a change to it.
+type Edit struct {
+	File  project.File
+	Hunks string
+}
+
+// OfEdits returns the reach of a request that makes these edits in a directory, and does nothing else.
+func OfEdits(edits []Edit, directory string, found project.Context) Reach {
+	if len(edits) == 0 || !ordinaryRoot(found.Root, found.Home) {
+		return Reach{}
+	}
+	for _, edit := range edits {
+		if !ordinaryFile(edit.File, directory, found) || edit.setsHooks() {
+			return Reach{}
+		}
+	}
+	return Reach{Root: found.Root, Edits: true}
+}
+
+// ordinaryRoot is false of a root that holds the home, or that is itself a folder of settings.
+func ordinaryRoot(root, home string) bool {
+	if !path.IsAbs(root) || root == "/" {
+		return false
+	}
+	root = foldName(root)
+	home = foldName(home)
+	if project.Within(home, root) || strings.HasPrefix(path.Base(root), ".") || risk.Sensitive(root) {
+		return false
+	}
+	inSettings := home != "" && (strings.HasPrefix(root, home+"/.") || project.Within(root, home+"/library"))
+	isCheckout := strings.Contains(root, "/worktrees/") || strings.Contains(root, "/.worktrees/")
+	return !inSettings || isCheckout
+}
+
+// ordinaryFile judges both the name that a request gives and the place that it leads to.
+func ordinaryFile(file project.File, directory string, found project.Context) bool {
+	fromRoot, inside := strings.CutPrefix(file.Real, found.Root+"/")
+	if !inside || !file.Plain || !OrdinaryName(fromRoot) {
+		return false
+	}
+	// Agents differ on whether they expand a tilde, and on whether they trim blanks.
+	if strings.HasPrefix(file.Name, "~") || file.Name != strings.TrimSpace(file.Name) {
+		return false
+	}
+	written := path.Clean(project.Absolute(file.Name, directory, ""))
+	if written == file.Real {
+		return true
+	}
+	// After a link, the text and the disk disagree on where .. leads.
+	if slices.Contains(strings.Split(file.Name, "/"), "..") {
+		return false
+	}
+	if rest, below := strings.CutPrefix(written, path.Clean(directory)+"/"); below {
+		written = path.Join(found.Directory, rest)
+	}
+	return OrdinaryName(strings.TrimPrefix(strings.TrimPrefix(written, found.Root+"/"), "/"))
+}
+
+// editedHookSection matches the start of a hook manager's settings in package.json, or an escape that could spell one.
+var editedHookSection = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(husky|simple-git-hooks|gitHooks|ghooks|lint-staged|nano-staged|pre-commit|pre-push)"[\s+]*:[\s+]*[{\[]|"(precommit|prepush)"|\\u00[2-7]`)
+})
+
+// setsHooks is true of a package.json that holds a hook manager's settings, or may come to.
+func (e Edit) setsHooks() bool {
+	if foldName(path.Base(e.File.Real)) != "package.json" {
+		return false
+	}
+	unread := e.File.Exists && !e.File.Read
+	return unread || editedHookSection().MatchString(e.File.Body) || editedHookSection().MatchString(e.Hunks)
+}
