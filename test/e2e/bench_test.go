@@ -43,11 +43,17 @@ func hookProcess(b *testing.B, bot *Bot, payload []byte, want string) func() {
 	return process(b, func() *exec.Cmd { return bot.Command("hook", "claude") }, payload, want)
 }
 
+// emptyProcess is the baseline: a Go program that does nothing.
+func emptyProcess(b *testing.B, bot *Bot, stdin []byte) func() {
+	path := Build("./test/e2e/testdata/empty", "empty")
+	return process(b, func() *exec.Cmd { cmd := bot.Command(); cmd.Path = path; return cmd }, stdin, "")
+}
+
 func BenchmarkHook(b *testing.B) {
-	path, event := Build("./test/e2e/testdata/empty", "empty"), Testdata("claude/event-post-tool-use.json")
+	event := Testdata("claude/event-post-tool-use.json")
 	bot := Start(b)
 	tapAtOnce(bot, "Allow once")
-	empty := process(b, func() *exec.Cmd { cmd := bot.Command(); cmd.Path = path; return cmd }, event, "")
+	empty := emptyProcess(b, bot, event)
 	b.Run("event", func(b *testing.B) { Compare(b, func() {}, empty, hookProcess(b, bot, event, "")) })
 	b.Run("allow", func(b *testing.B) {
 		// The card is closed after the hook has exited, which must not slow the baseline.

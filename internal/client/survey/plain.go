@@ -15,10 +15,16 @@ import (
 // settingsDepth is how many levels of a folder of settings are searched for links, as in .claude/skills/review/SKILL.md.
 const settingsDepth = 3
 
+const anyoneExecutes = 0o111
+
 // plain reports whether a change at a real path would touch one file of this project, and nothing else.
 func (s *surveyor) plain(resolved string, e *entry) bool {
-	hasOneName := e.isFile() && e.stat.Nlink == 1
-	if !project.Within(resolved, s.root) || !hasOneName && !e.isAbsent() {
+	if !project.Within(resolved, s.root) {
+		return false
+	}
+	// A hook, or a folder in PATH, may already run an executable file.
+	inert := e.isFile() && e.stat.Nlink == 1 && e.stat.Mode&anyoneExecutes == 0
+	if !inert && !e.isAbsent() {
 		return false
 	}
 	return !s.inOtherRepository(resolved) && !s.behindSettings(resolved)
@@ -43,8 +49,9 @@ func (s *surveyor) behindSettings(resolved string) bool {
 	if s.settings == nil {
 		s.settings = s.settingsTargets()
 	}
+	folded := reach.FoldName(resolved)
 	return slices.ContainsFunc(s.settings, func(target string) bool {
-		return project.Within(strings.ToLower(resolved), strings.ToLower(target))
+		return project.Within(folded, reach.FoldName(target))
 	})
 }
 

@@ -54,8 +54,8 @@ type File struct {
 	Size   int64  `json:"size,omitzero"`
 	Read   bool   `json:"read,omitzero"` // Body is the whole of it
 	Body   string `json:"body,omitzero"`
-	// Plain says that a change would touch this file of the project alone. It is absent, or regular
-	// with no hard link; it lies in no other repository; and no link among the root's settings leads to it.
+	// Plain says that a change would touch this file of the project alone. It is absent, or regular, not executable
+	// and with no hard link; it lies in no other repository; and no link among the root's settings leads to it.
 	Plain bool `json:"plain,omitzero"`
 }
 

@@ -35,8 +35,8 @@ func ordinaryRoot(root, home string) bool {
 	if !path.IsAbs(root) || root == "/" {
 		return false
 	}
-	root = foldName(root)
-	home = foldName(home)
+	root = FoldName(root)
+	home = FoldName(home)
 	if project.Within(home, root) || strings.HasPrefix(path.Base(root), ".") || risk.Sensitive(root) {
 		return false
 	}
@@ -76,7 +76,7 @@ var editedHookSection = sync.OnceValue(func() *regexp.Regexp {
 
 // setsHooks is true of a package.json that holds a hook manager's settings, or may come to.
 func (e Edit) setsHooks() bool {
-	if foldName(path.Base(e.File.Real)) != "package.json" {
+	if FoldName(path.Base(e.File.Real)) != "package.json" {
 		return false
 	}
 	unread := e.File.Exists && !e.File.Read

@@ -28,7 +28,7 @@ var (
 	guardedOfGit = []string{
 		"head", "commondir", "gitdir", "packed-refs", "config.worktree", "*.git", "*gitconfig*",
 		"githooks", "git-hooks", "git_hooks",
-		"applypatch-msg", "pre-applypatch", "post-applypatch", "pre-commit*", "pre-merge-commit", "prepare-commit-msg*",
+		"*.gitattributes", "applypatch-msg", "pre-applypatch", "post-applypatch", "pre-commit*", "pre-merge-commit", "prepare-commit-msg*",
 		"commit-msg*", "post-commit*", "pre-rebase*", "post-checkout*", "post-merge*", "pre-push*", "post-rewrite*",
 		"pre-receive", "proc-receive", "post-receive", "post-update", "reference-transaction", "push-to-checkout",
 		"pre-auto-gc", "post-index-change", "sendemail-validate", "fsmonitor-watchman*",
@@ -64,7 +64,7 @@ func OrdinaryName(name string) bool {
 	if glyph.AnyHidden(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return false
 	}
-	name = foldName(name)
+	name = FoldName(name)
 	if risk.Sensitive(name) {
 		return false
 	}
@@ -90,8 +90,8 @@ func foldsOnWindows(part string) bool {
 	return strings.ContainsAny(part, `\:~`) || strings.Trim(part, ". ") != part
 }
 
-// foldName gives one spelling to all the names that some file system takes for the same.
-func foldName(name string) string {
+// FoldName gives one spelling to all the names that some file system takes for the same.
+func FoldName(name string) string {
 	visible := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
 			return -1

@@ -37,6 +37,7 @@ func editedProject(t *testing.T) string {
 	}
 	kit.Check(os.Link(root+"/../other/a.py", root+"/twin.py"))
 	kit.Check(syscall.Mkfifo(root+"/pipe", 0o600))
+	kit.Check(os.Chmod(kit.Write(root+"/bin/format", ""), 0o700))
 	return root
 }
 
@@ -75,7 +76,7 @@ func TestEditsDoNotStretch(t *testing.T) {
 		"editors":         ".idea/workspace.xml .zed/tasks.json .nvim.lua .dir-locals.el .devcontainer/Dockerfile shop.code-workspace",
 		"hook managers":   ".husky/pre-commit lefthook-local.yaml .pre-commit-config.yaml tools/hooks/pre-commit web/package.json",
 		"CI":              ".github/workflows/ci.yml .forgejo/workflows/a.yml .travis.yml Jenkinsfile azure-pipelines.yml ci/action.yaml",
-		"runtimes":        "mise.toml node_modules/vitest/index.js env/lib/site-packages/a.py sitecustomize.py .cargo/config.toml",
+		"runtimes":        "bin/format mise.toml node_modules/vitest/index.js env/lib/site-packages/a.py sitecustomize.py .cargo/config.toml",
 		"sensitive":       ".env prod.env certs/a.pem id_rsa .claude/.gitignore",
 	} {
 		for name := range strings.FieldsSeq(names) {
