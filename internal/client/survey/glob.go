@@ -39,12 +39,12 @@ func (s *surveyor) glob(word, directory string) ([]string, error) {
 	for pattern := range strings.SplitSeq(word[len(fixed):], "/") {
 		var next []string
 		for _, folder := range matches {
-			found, sensitiveLinks, err := s.match(folder, pattern)
+			found, notable, err := s.match(folder, pattern)
 			if err != nil {
 				return nil, err
 			}
 			next = append(next, found...)
-			leads = append(leads, sensitiveLinks...)
+			leads = append(leads, notable...)
 		}
 		matches = next
 	}
@@ -62,8 +62,8 @@ func (s *surveyor) glob(word, directory string) ([]string, error) {
 }
 
 // match returns the real paths of what one part of a glob matches in a folder, and
-// the matching links that are sensitive by their own name.
-func (s *surveyor) match(folder, pattern string) (found, sensitiveLinks []string, err error) {
+// the names that matter in themselves: sensitive links, and whatever looks like an option.
+func (s *surveyor) match(folder, pattern string) (found, notable []string, err error) {
 	if !strings.ContainsAny(pattern, wildcards) {
 		resolved, e := s.locate(folder + "/" + pattern)
 		if e.isAbsent() {
@@ -84,17 +84,18 @@ func (s *surveyor) match(folder, pattern string) (found, sensitiveLinks []string
 			continue
 		}
 		name := path.Join(folder, item.Name())
-		if item.Type() == fs.ModeSymlink {
-			if sensitive(name) {
-				sensitiveLinks = append(sensitiveLinks, name)
-			}
+		isLink := item.Type() == fs.ModeSymlink
+		if isLink && sensitive(name) || strings.HasPrefix(item.Name(), "-") {
+			notable = append(notable, name)
+		}
+		if isLink {
 			if name, err = s.resolve(name); err != nil {
 				return nil, nil, err
 			}
 		}
 		found = append(found, name)
 	}
-	return found, sensitiveLinks, nil
+	return found, notable, nil
 }
 
 // widened returns a pattern for path.Match that matches all that a shell's would.

@@ -54,16 +54,22 @@ func (s *surveyor) head() []byte {
 		head, _ := s.read(git + "/HEAD")
 		return head
 	}
-	pointer, _ := s.read(git)
-	named, ok := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
-	if !ok {
-		return nil
-	}
-	folder, err := s.resolve(project.Absolute(named, s.root, ""))
-	if err != nil {
+	folder := s.gitFolder()
+	if folder == "" {
 		return nil
 	}
 	name := path.Join(folder, "HEAD")
 	head, _ := readEntry(os.OpenFile, name, s.lookup(name), maxPathLen)
 	return head
+}
+
+// gitFolder returns the real folder that a .git file names, or "".
+func (s *surveyor) gitFolder() string {
+	pointer, _ := s.read(s.root + "/.git")
+	named, ok := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
+	if !ok {
+		return ""
+	}
+	folder, _ := s.resolve(project.Absolute(named, s.root, ""))
+	return folder
 }

@@ -43,11 +43,11 @@ func files() []Program {
 			},
 		},
 		{Names: []string{"touch", "mkdir"}, Traits: TakesPaths | NeverStores},
-		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Traits: TakesPaths, Earns: Reads},
+		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Forms: listingForms, Traits: TakesPaths, Earns: Reads},
 		{Names: []string{"lsblk", "blkid", "findmnt", "mountpoint", "iostat", "smartctl", "dumpe2fs", "lsof"}, Earns: Reads},
-		{Names: []string{"tree"}, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
-		{Names: []string{"test", "["}, Earns: Reads},
-		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Traits: TakesText},
+		{Names: []string{"tree"}, Forms: listingForms, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
+		{Names: []string{"test", "["}, Forms: builtinForms, Earns: Reads},
+		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Forms: builtinForms, Traits: TakesText},
 		{Names: []string{"dd"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, Earns: Destructive}}},
 		{
 			Names:  []string{"chmod"},
@@ -61,6 +61,7 @@ func files() []Program {
 		},
 		{
 			Names:   []string{"find"},
+			Forms:   listingForms,
 			Traits:  TakesPaths | WordOptions,
 			Options: valued("-path", "-ipath", "-regex").and(Options{"-exec": Action, "-execdir": Action, "-ok": Action, "-okdir": Action}),
 			Runs:    Actions,

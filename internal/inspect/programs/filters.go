@@ -8,27 +8,30 @@ func filters() []Program {
 	}
 	inPlace := []string{"-i", "-I", "--i*"}
 	return []Program{
-		{Names: []string{"cat"}, Traits: TakesPaths | Relays, Earns: Reads},
+		{Names: []string{"cat"}, Forms: textForms, Traits: TakesPaths | Relays, Earns: Reads},
 		{
 			Names: []string{"head", "tail", "wc", "nl", "tac", "less", "more", "bat", "od", "hexdump", "strings", "diff", "cmp", "comm",
 				"cksum", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum"},
+			Forms:  textForms,
 			Traits: TakesPaths,
 			Earns:  Reads,
 		},
-		{Names: []string{"cut"}, Options: valued("-d", "-f", "-c", "-b", "--delimiter", "--fields"), Earns: Reads},
-		{Names: []string{"sort"}, Options: valued("-t", "-k", "-o"), Rules: []Rule{{Without: []string{"-o", "--o*"}, Earns: Reads}}},
-		{Names: []string{"uniq", "xxd"}, Traits: TakesPaths},
+		{Names: []string{"cut"}, Forms: textForms, Options: valued("-d", "-f", "-c", "-b", "--delimiter", "--fields"), Earns: Reads},
+		{Names: []string{"sort"}, Forms: textForms, Options: valued("-t", "-k", "-o"), Rules: []Rule{{Without: []string{"-o", "--o*"}, Earns: Reads}}},
+		{Names: []string{"uniq", "xxd"}, Forms: textForms, Traits: TakesPaths},
 		{Names: []string{"base64"}, Traits: Relays},
-		{Names: []string{"tr"}, Traits: TakesText | Relays},
+		{Names: []string{"tr"}, Forms: textForms, Traits: TakesText | Relays},
 		{Names: []string{"expr", "seq"}, Traits: TakesText},
 		{
 			Names:   []string{"grep", "egrep", "fgrep", "zgrep"},
+			Forms:   searchForms,
 			Traits:  PatternFirst | NeverStores,
 			Options: valued("--include", "--exclude", "--exclude-dir").and(search()),
 			Earns:   Reads,
 		},
 		{
 			Names:   []string{"rg"},
+			Forms:   searchForms,
 			Traits:  PatternFirst | NeverStores,
 			Options: valued("-g", "--glob", "--iglob", "-t", "--type", "-T", "--type-not", "-r", "--replace", "-M", "--context", "--max-depth").and(search()),
 			Rules:   []Rule{{Without: []string{"--pre"}, Earns: Reads}},
@@ -36,10 +39,11 @@ func filters() []Program {
 		{Names: []string{"ag", "ack"}, Traits: PatternFirst | NeverStores, Earns: Reads},
 		{
 			Names:   []string{"sed"},
+			Forms:   textForms,
 			Traits:  PatternFirst,
 			Options: valued("-e", "--expression").and(Options{"-f": ScriptFile, "--file": ScriptFile}),
 			Rules:   []Rule{{Without: inPlace, Earns: Reads}, {With: inPlace, If: endsWithVital, Earns: Destructive}},
 		},
-		{Names: []string{"jq"}, Traits: PatternFirst, Options: Options{"-f": ScriptFile | Detached, "--from-file": ScriptFile}, Earns: Reads},
+		{Names: []string{"jq"}, Forms: textForms, Traits: PatternFirst, Options: Options{"-f": ScriptFile | Detached, "--from-file": ScriptFile}, Earns: Reads},
 	}
 }

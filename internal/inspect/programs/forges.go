@@ -31,7 +31,7 @@ func forges() []Program {
 		onPhrase(Publishes, "repo create", "repo edit").given("--public", "--push", "--visibility"),
 		onPhrase(Installs, "ext* install", "ext* upgrade"),
 	}
-	return []Program{{Names: []string{"gh", "glab", "tea"}, Options: valued("-R", "--repo"), Verbs: Verbs{api, release}, Rules: rules}}
+	return []Program{{Names: []string{"gh", "glab", "tea"}, Forms: forgeForms, Options: valued("-R", "--repo"), Verbs: Verbs{api, release}, Rules: rules}}
 }
 
 // forgeAction returns what a command does to its subject: "view" for gh pr view.

@@ -11,6 +11,7 @@ func git() []Program {
 	return []Program{
 		{
 			Names:   []string{"git"},
+			Forms:   gitForms,
 			Traits:  OptionsBeforeVerb | NamesRemotes | NeverStores,
 			Options: valued("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source", "--super-prefix"),
 			Verbs:   slices.Concat(gitRemoteVerbs(), gitWorkTreeVerbs(), gitHistoryVerbs(), gitStorageVerbs(), gitReadingVerbs()),

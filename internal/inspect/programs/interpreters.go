@@ -18,14 +18,16 @@ func interpreters() []Program {
 		{Names: []string{"script", "sg"}, Options: shell, Runs: UserShell},
 		{
 			Names:   []string{"python", "pypy"},
+			Forms:   pythonForms,
 			Traits:  Versioned,
 			Options: Options{"-c": Code, "-m": Module, "-W": Value, "-X": Value, "--version": Inert},
 			Runs:    Interpreter,
 			Rules:   append(managementScripts(), Rule{With: []string{"-m"}, Words: []string{"install"}, If: namesPip, Earns: downloadsPackages}),
 		},
-		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Traits: Versioned, Options: javaScript, Runs: Interpreter},
+		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: javaScript, Runs: Interpreter},
 		{
 			Names:   []string{"bun"},
+			Forms:   nodeRunnerForms,
 			Traits:  Versioned,
 			Options: valued("--cwd", "--filter").and(javaScript),
 			Runs:    Interpreter,
@@ -69,7 +71,7 @@ func interpreters() []Program {
 			Runs:    AnyArgument,
 		},
 		{Names: []string{"java"}, Traits: WordOptions, Options: Options{"-jar": ScriptFile}},
-		{Names: []string{"make"}, Options: valued("-C").and(Options{"-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})},
+		{Names: []string{"make"}, Forms: makeForms, Options: valued("-C").and(Options{"-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})},
 	}
 }
 

@@ -7,12 +7,14 @@ func packages() []Program {
 	return slices.Concat(nodePackages(), pythonPackages(), systemPackages(), []Program{
 		{
 			Names:   []string{"go"},
+			Forms:   goForms,
 			Traits:  Versioned | WordOptions,
 			Options: valued("-C", "-tags", "-ldflags", "-gcflags", "-mod", "-modfile", "-exec"),
 			Rules:   []Rule{installsOn("get", "mod download", "install *@*"), onPhrase(RemoteCode|Network, "run *@*")},
 		},
 		{
 			Names:     []string{"cargo"},
+			Forms:     cargoForms,
 			Options:   valued("-C", "-Z", "--config", "--color"),
 			Passwords: []Place{{After: "login"}},
 			Rules: []Rule{
@@ -55,6 +57,7 @@ func pythonPackages() []Program {
 		{Names: []string{"uvx"}, Rules: []Rule{fetchesToolOn("*")}},
 		{
 			Names:   []string{"uv", "poetry", "pipenv", "hatch", "rye", "pixi"},
+			Forms:   pythonForms,
 			Traits:  Versioned | VerbAnywhere,
 			Options: placeOptions("--directory", "-C").and(valued("--project")),
 			Verbs:   environmentVerbs(Verb{Names: []string{"publish"}, Options: passwordOptions("-p", "-t", "-a")}),

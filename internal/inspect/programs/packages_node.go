@@ -13,10 +13,11 @@ func nodePackages() []Program {
 	dlx := runs("dlx")
 	dlx.Earns = RemoteCode | downloadsPackages
 	return []Program{
-		{Names: []string{"npm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Verbs: Verbs{exec, tidiesProject()}, Rules: nodeRules()},
-		{Names: []string{"pnpm"}, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Moves, "--workspace-root": Moves, "-r": Moves, "--recursive": Moves}), Verbs: Verbs{runs("exec"), dlx, tidiesProject()}, Rules: nodeRules()},
+		{Names: []string{"npm"}, Forms: nodeRunnerForms, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Verbs: Verbs{exec, tidiesProject()}, Rules: nodeRules()},
+		{Names: []string{"pnpm"}, Forms: nodeRunnerForms, Traits: Versioned, Options: nodeOptions().and(Options{"-w": Moves, "--workspace-root": Moves, "-r": Moves, "--recursive": Moves}), Verbs: Verbs{runs("exec"), dlx, tidiesProject()}, Rules: nodeRules()},
 		{
 			Names:   []string{"yarn"},
+			Forms:   nodeRunnerForms,
 			Options: nodeOptions(),
 			Verbs:   Verbs{runs("exec"), dlx, tidiesProject()},
 			Rules: append(nodeRules(),
@@ -24,7 +25,7 @@ func nodePackages() []Program {
 				installsOn("global add|upgrade", "workspace * add|up|upgrade"),
 				publishesOn("npm publish", "workspace * publish", "workspace * npm publish", "tag add|remove", "npm tag add|remove")),
 		},
-		{Names: []string{"npx", "bunx"}, Traits: WordOptions, Options: runnerOptions().and(nodeOptions()).and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Wraps: &Wrapper{}, Rules: runnerRules()},
+		{Names: []string{"npx", "bunx"}, Forms: nodeRunnerForms, Traits: WordOptions, Options: runnerOptions().and(nodeOptions()).and(Options{"-w": Value | Moves, "-ws": Moves, "--workspaces": Moves}), Wraps: &Wrapper{}, Rules: runnerRules()},
 		{Names: []string{"pnpx"}, Traits: WordOptions, Options: runnerOptions(), Wraps: &Wrapper{}, Earns: RemoteCode | downloadsPackages},
 		{Names: []string{"corepack"}, Rules: []Rule{installsOn("install|prepare|use|up")}},
 	}

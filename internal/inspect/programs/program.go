@@ -16,6 +16,8 @@ type Program struct {
 	Earns Effects // whatever the arguments
 	Rules []Rule  // effects that depend on the arguments
 
+	Forms func() []Form // the calls that a grant may cover; built only when one is looked for
+
 	Passwords    []Place // passwords that no option announces
 	Separator    string  // between the user and the password of a Login, if not ":"
 	StoredSecret int     // a verb that stores a secret has this many operands, and the last is the secret

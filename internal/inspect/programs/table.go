@@ -14,7 +14,7 @@ var (
 )
 
 func everyday() []Program {
-	return slices.Concat(builtins(), files(), filters(), git(), interpreters(), packages(), wrappers())
+	return slices.Concat(builtins(), developerTools(), files(), filters(), git(), interpreters(), packages(), wrappers())
 }
 
 func occasional() []Program {

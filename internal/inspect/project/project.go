@@ -34,7 +34,17 @@ type Context struct {
 	Paths   []Path   `json:"paths,omitzero"`
 	Tools   []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
 
+	Settings []Setting `json:"settings,omitzero"`
+
 	Caller Caller `json:"caller,omitzero"`
+}
+
+// A Setting is what a grant must know of the place where one part of the command runs.
+type Setting struct {
+	Command       int    `json:"command"`                 // its index among the parsed script's
+	Directory     string `json:"directory"`               // with no link in it
+	OwnRepository bool   `json:"own_repository,omitzero"` // it uses git, which would find the root's own .git
+	NothingHidden bool   `json:"nothing_hidden,omitzero"` // it searches folders, which hold no hidden or sensitive file and no link
 }
 
 // A Script is a shell script of the project that the command, or one of its tasks, runs.
@@ -64,7 +74,7 @@ type File struct {
 type Path struct {
 	Name string `json:"name"` // as Absolute gives it
 	// Leads holds the real path. For a glob it holds that of the folder before the
-	// first wildcard, and those of the matches that lie elsewhere or are sensitive.
+	// first wildcard, and those of the matches that lie elsewhere or are sensitive or look like an option.
 	Leads []string `json:"leads"`
 }
 

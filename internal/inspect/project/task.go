@@ -11,6 +11,16 @@ type Task struct {
 	Gaps      []Gap  `json:"gaps,omitzero"`
 }
 
+// TasksOf returns the tasks that one command asks for.
+func TasksOf(tasks []Task, command int) (asked []Task) {
+	for _, task := range tasks {
+		if task.Command == command {
+			asked = append(asked, task)
+		}
+	}
+	return asked
+}
+
 // A Step is one script or recipe: the task's own, or one that runs with it.
 type Step struct {
 	Name      string `json:"name"`

@@ -69,6 +69,9 @@ func (r *reader) code(text Text, io streams) {
 		r.loseDir()
 		return
 	}
+	if r.depth == 0 {
+		r.Plain = isPlain(file, parsed)
+	}
 	outer := r.current
 	r.current = current{source: text, parsed: parsed}
 	r.nested(func() { r.walk(file, io, Anything) })
@@ -126,7 +129,11 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 			args[i] = r.word(arg, io, unquoted)
 		}
 		r.Segments++
+		first := len(r.Commands)
 		r.call(args, setting{streams: io, documents: &documents})
+		if len(args) > 0 {
+			r.Commands[first].Typed = args
+		}
 	case *syntax.DeclClause:
 		r.Segments++
 		r.assigns(cmd.Args, io)

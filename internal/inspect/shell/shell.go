@@ -31,6 +31,9 @@ type Script struct {
 	Unparsed []Text // code that was not understood, and so adds to none of the above
 	Segments int    // commands in the chain; a wrapper and what it wraps count once
 
+	// Plain is set if the text is only simple commands of literal words, with no assignment and no redirect to a file.
+	Plain bool
+
 	Multiplies bool // it starts processes without end, as a fork bomb does
 
 	flow
@@ -41,6 +44,7 @@ type Script struct {
 type Command struct {
 	Name    string // base name of Args[0]
 	Args    []Word
+	Typed   []Word        // all its words, with those of what it wraps; nil for a command that another wraps
 	Call    programs.Call // Args, matched to the table of programs
 	Foreign []Word        // code in another language, as given to python -c
 	Script  *Word         // the file that an interpreter is told to run

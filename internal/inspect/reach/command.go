@@ -1,0 +1,188 @@
+package reach
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/shell"
+)
+
+// OfCommand returns the families of a command line, or the zero Reach unless every part has one.
+// hints are those of the whole request.
+func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
+	if !script.Plain || place.Context.Root == "" {
+		return Reach{}
+	}
+	found := Reach{Root: place.Context.Root}
+	carried := risk.MegaChain
+	for index, command := range script.Commands {
+		if command.Typed == nil {
+			continue // it is among the words of the command that wraps it
+		}
+		p, known := partAt(index, command, place)
+		if !known || !p.staysInProject() {
+			return Reach{}
+		}
+		families := p.families()
+		if len(families) == 0 {
+			return Reach{}
+		}
+		for _, family := range families {
+			if !slices.Contains(found.Families, family) {
+				found.Families = append(found.Families, family)
+			}
+		}
+		carried |= p.carriedHints()
+	}
+	if hints&^carried != 0 || len(found.Families) == 0 {
+		return Reach{}
+	}
+	return found
+}
+
+// UseOf fits a typed command to the table's forms, given the tasks that it asks for.
+func UseOf(command *shell.Command, tasks []project.Task) (programs.Use, bool) {
+	args := make([]string, len(command.Typed))
+	for i, word := range command.Typed {
+		args[i] = word.S
+	}
+	return programs.UseOf(args, len(tasks) > 0)
+}
+
+// A part is one simple command that fits a form, with what the client found for it.
+type part struct {
+	use       programs.Use
+	words     []shell.Word
+	directory string // as the context's paths name it
+	setting   project.Setting
+	tasks     []project.Task
+	context   project.Context
+}
+
+func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
+	context := place.Context
+	at := slices.IndexFunc(context.Settings, func(s project.Setting) bool { return s.Command == index })
+	if at < 0 || command.Dir.Unknown {
+		return part{}, false
+	}
+	tasks := project.TasksOf(context.Tasks, index)
+	use, fits := UseOf(command, tasks)
+	return part{
+		use:       use,
+		words:     command.Typed,
+		directory: project.Absolute(command.Dir.Path, place.Directory, context.Home),
+		setting:   context.Settings[at],
+		tasks:     tasks,
+		context:   context,
+	}, fits
+}
+
+// staysInProject reports whether all that the part may open is an ordinary file of the project.
+func (p *part) staysInProject() bool {
+	switch {
+	case !p.isOrdinary(p.setting.Directory),
+		p.use.Has(programs.UsesGit) && !p.setting.OwnRepository,
+		len(p.use.Searched) > 0 && !p.setting.NothingHidden:
+		return false
+	}
+	for i, word := range p.words {
+		if word.Expands && (strings.Contains(word.S, "{") || !slices.Contains(p.use.Globs, i)) {
+			return false
+		}
+	}
+	for _, folder := range p.use.Moves { // the other paths were resolved from where the part starts
+		if !slices.Equal(p.leads(folder), []string{p.setting.Directory}) {
+			return false
+		}
+	}
+	for _, piece := range p.use.Paths {
+		leads := p.leads(piece)
+		if len(leads) == 0 || p.mayMeanMore(piece) || risk.Sensitive(piece.Text) {
+			return false
+		}
+		if slices.ContainsFunc(leads, func(lead string) bool { return !p.isOrdinary(lead) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// leads returns where a path really leads, or nothing if the client could not tell.
+func (p *part) leads(piece programs.Piece) []string {
+	name := project.Absolute(piece.Text, p.directory, p.context.Home)
+	for _, found := range p.context.Paths {
+		if found.Name == name {
+			return found.Leads
+		}
+	}
+	return nil
+}
+
+// isOrdinary judges a real path. A name that starts with a dash is not, since a glob would turn it into an option.
+func (p *part) isOrdinary(lead string) bool {
+	inGit := strings.Contains(strings.ToLower(lead)+"/", "/.git/")
+	return project.Within(lead, p.context.Root) && !inGit && !risk.Sensitive(lead) && !strings.HasPrefix(path.Base(lead), "-")
+}
+
+// mayMeanMore is true of a path that a program could read as another: a file of arguments,
+// a URL, zsh's =program, or a pattern of its own that may climb or match hidden files.
+func (p *part) mayMeanMore(piece programs.Piece) bool {
+	text := piece.Text
+	if text == "" || text[0] == '@' || text[0] == '=' || strings.Contains(text, "://") {
+		return true
+	}
+	if !strings.ContainsAny(text, "*?[{") || !slices.Contains(p.use.Globs, piece.Arg) {
+		return false
+	}
+	hasDotName := strings.Contains("/"+strings.TrimPrefix(text, "./"), "/.")
+	return hasDotName || strings.Contains(text, "..") || strings.Count(text, "{") != strings.Count(text, ".{")
+}
+
+func (p *part) families() []Family {
+	switch {
+	case p.use.Has(programs.RunsTask):
+		return p.taskFamilies()
+	case p.downloads():
+		return []Family{{Name: p.words[0].S + " " + p.use.Family}}
+	}
+	return []Family{{Name: p.use.Family}}
+}
+
+// downloads is true where a runner would fetch its tool, which makes a family of its own.
+func (p *part) downloads() bool {
+	return p.use.Has(programs.Downloads) && !slices.Contains(p.context.Tools, p.use.Tool)
+}
+
+// taskFamilies returns none unless the file is known that defines each task.
+func (p *part) taskFamilies() []Family {
+	var families []Family
+	for _, task := range p.tasks {
+		undefined := len(task.Steps) == 0 && !slices.Contains(task.Gaps, project.Prerequisites)
+		if task.Digest == "" || undefined || slices.ContainsFunc(task.Gaps, unpins) {
+			return nil
+		}
+		pin := strings.Join([]string{task.Digest, task.File, task.Directory}, "\x00")
+		families = append(families, Family{Name: p.words[0].S + " " + task.Name, Pin: pin})
+	}
+	return families
+}
+
+// unpins is true of a gap with which a task's file does not decide what the task is.
+func unpins(gap project.Gap) bool {
+	return !slices.Contains([]project.Gap{project.Variables, project.Prerequisites, project.Calls, project.Settings}, gap)
+}
+
+// carriedHints returns the hints that every command of the part's family has.
+func (p *part) carriedHints() risk.Hints {
+	switch {
+	case p.use.Has(programs.RunsTask):
+		return risk.DependencyInstall | risk.InlineCode // of its pinned steps
+	case p.use.Has(programs.Downloads):
+		return risk.DependencyInstall
+	}
+	return 0
+}

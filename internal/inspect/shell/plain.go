@@ -1,0 +1,113 @@
+package shell
+
+import (
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// isPlain reports whether code is only simple commands of literal words, in pipes, lists and
+// subshells, which bash and zsh read alike. It is an allow-list of syntax.
+func isPlain(file *syntax.File, source string) bool {
+	isOdd := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
+	splitsWord := strings.Count(source, "\\\n") != strings.Count(source, " \\\n")
+	return !splitsWord && !strings.ContainsFunc(source, isOdd) && plainComments(file.Last) && plainList(file.Stmts, source)
+}
+
+func plainList(list []*syntax.Stmt, source string) bool {
+	pending := append([]*syntax.Stmt(nil), list...)
+	for len(pending) > 0 {
+		s := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if s.Background || s.Coprocess || s.Disown || s.Negated || !plainComments(s.Comments) || !plainRedirects(s.Redirs) {
+			return false
+		}
+		switch cmd := s.Cmd.(type) {
+		case *syntax.BinaryCmd:
+			pending = append(pending, cmd.X, cmd.Y)
+		case *syntax.Subshell:
+			if !plainComments(cmd.Last) {
+				return false
+			}
+			pending = append(pending, cmd.Stmts...)
+		case *syntax.CallExpr:
+			if !plainCall(cmd, source) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// plainComments is true of comments that fill a line and cannot be taken to go on in the next.
+func plainComments(comments []syntax.Comment) bool {
+	for _, c := range comments {
+		if c.Hash.Col() != 1 || strings.Contains(c.Text, `\`) {
+			return false
+		}
+	}
+	return true
+}
+
+// plainRedirects is true of redirects that only join or discard the standard streams.
+func plainRedirects(redirects []*syntax.Redirect) bool {
+	for _, rd := range redirects {
+		target := rd.Word.Lit()
+		standard := rd.N == nil || rd.N.Value == "1" || rd.N.Value == "2"
+		joins := rd.Op == syntax.DplOut && (target == "1" || target == "2")
+		discards := target == "/dev/null" && (rd.Op == syntax.RdrOut || rd.Op == syntax.RdrAll || rd.Op == syntax.RdrIn)
+		if !standard || !joins && !discards {
+			return false
+		}
+	}
+	return true
+}
+
+func plainCall(call *syntax.CallExpr, source string) bool {
+	for _, word := range call.Args {
+		if !plainParts(word.Parts, source, unquoted) {
+			return false
+		}
+	}
+	return len(call.Assigns) == 0
+}
+
+func plainParts(parts []syntax.WordPart, source string, q quoting) bool {
+	for _, part := range parts {
+		plain := false
+		switch part := part.(type) {
+		case *syntax.Lit:
+			plain = plainLiteral(source, int(part.Pos().Offset()), int(part.End().Offset()), q)
+		case *syntax.SglQuoted:
+			plain = !part.Dollar
+		case *syntax.DblQuoted:
+			plain = !part.Dollar && plainParts(part.Parts, source, doubleQuoted)
+		}
+		if !plain {
+			return false
+		}
+	}
+	return true
+}
+
+// plainLiteral looks in source[start:end] for what a shell may expand although Word.Expands
+// does not say so: brackets, zsh's $=name, and its extended globs.
+func plainLiteral(source string, start, end int, q quoting) bool {
+	for i := start; i < min(end, len(source)); i++ {
+		switch c := source[i]; {
+		case c == '\\':
+			i++
+		case c == '$':
+			if next := source[i+1:]; next != "" && !strings.ContainsAny(next[:1], " \n\"|)/\\") {
+				return false
+			}
+		case q != unquoted:
+		case c == '[', c == '#', c == '^' && (i == start || source[i-1] == '/'):
+			return false
+		}
+	}
+	return true
+}
