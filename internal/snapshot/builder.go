@@ -34,6 +34,8 @@ type Builder struct {
 	purpose string   // that of exec's caller
 	err     error
 
+	commands []*shell.Script
+
 	files   map[string]project.File // the context's, by name
 	touched map[string]bool         // real paths that the request has changed so far
 	edits   []reach.Edit
@@ -65,7 +67,7 @@ func (b *Builder) Build() (Snapshot, error) {
 	}
 	b.s.Reason = b.maskedProse(b.reason)
 	b.s.Purpose = b.maskedProse(b.purpose)
-	b.s.Reach = b.withEdits(b.s.Reach)
+	b.s.Reach = b.withEdits(b.commandReach())
 	return b.s, b.err
 }
 
@@ -133,6 +135,7 @@ func (b *Builder) Command(label, text string) {
 	hints, segments := risk.OfScript(script, b.place)
 	b.Hint(hints)
 	b.s.Segments += segments
+	b.commands = append(b.commands, script)
 	b.dialledHosts(text, script)
 	b.add(label, text, true, func(text string) mask.Masks { return mask.Command(text, script) })
 }

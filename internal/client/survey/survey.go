@@ -68,7 +68,7 @@ func gather(subject project.Subject) project.Context {
 	found.Paths = s.paths(script, subject.Directory)
 	found.Tasks = s.tasks(script, subject.Directory)
 	found.Scripts, found.Tools = s.programs(script, subject.Directory, found.Tasks)
-	found.Settings = s.settings(script, subject.Directory, found.Tasks)
+	found.Parts = s.parts(script, subject.Directory, found.Tasks)
 	return found
 }
 

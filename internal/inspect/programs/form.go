@@ -35,6 +35,7 @@ const (
 	PassesOn                     // the words after "--" are options too
 	Descends                     // it always reads hidden files in the folders that it is given
 	UsesGit                      // it obeys the repository that git finds
+	SwapsFiles                   // it may put other files and links in the place of those that the client saw
 	RunsTask                     // it runs the tasks that the client found, and each is a family
 	NodeTool                     // a runner of Node may start it
 	PythonTool                   // a runner of Python may start it
@@ -107,7 +108,8 @@ func useFrom(args []string, start int, isTask bool) (Use, bool) {
 
 func (f *Form) fit(args []string, start int) (Use, bool) {
 	r := formReader{form: f, args: args, next: start, Use: Use{Family: f.Family, Facts: f.Facts}}
-	if !r.readPhrase() {
+	isRunner := f.Operands == NodeCommand || f.Operands == PythonCommand
+	if isRunner && start > 0 || !r.readPhrase() {
 		return Use{}, false
 	}
 	switch f.Operands {

@@ -63,11 +63,11 @@ func gitLocalForms() []Form {
 	return []Form{
 		{Phrase: "git add", Letters: "ANnuv", Flags: names("--all --update --intent-to-add --dry-run")},
 		{Phrase: "git commit", Letters: "aqs", Flags: names("--all --quiet --signoff --allow-empty"), Texts: names("-m --message"), If: needs("-m", "--message")},
-		{Phrase: "git checkout", Family: "git checkout -b", Letters: "q", Texts: names("-b"), If: needs("-b")},
-		{Phrase: "git switch", Letters: "q", Texts: names("-c --create")},
+		{Phrase: "git checkout", Family: "git checkout -b", Facts: SwapsFiles, Letters: "q", Texts: names("-b"), If: needs("-b")},
+		{Phrase: "git switch", Facts: SwapsFiles, Letters: "q", Texts: names("-c --create")},
 		{Phrase: "git restore", Family: "git restore --staged", Flags: names("--staged"), If: needs("--staged")},
-		{Phrase: "git stash push|pop|apply", Family: "git stash", Letters: "q", Texts: names("-m"), Operands: NoOperands},
-		{Phrase: "git stash", Letters: "q", Operands: NoOperands},
+		{Phrase: "git stash push|pop|apply", Family: "git stash", Facts: SwapsFiles, Letters: "q", Texts: names("-m"), Operands: NoOperands},
+		{Phrase: "git stash", Facts: SwapsFiles, Letters: "q", Operands: NoOperands},
 	}
 }
 

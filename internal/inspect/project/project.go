@@ -34,13 +34,13 @@ type Context struct {
 	Paths   []Path   `json:"paths,omitzero"`
 	Tools   []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
 
-	Settings []Setting `json:"settings,omitzero"`
+	Parts []Part `json:"parts,omitzero"`
 
 	Caller Caller `json:"caller,omitzero"`
 }
 
-// A Setting is what a grant must know of the place where one part of the command runs.
-type Setting struct {
+// A Part is what a grant must know of the place where one part of the command runs.
+type Part struct {
 	Command       int    `json:"command"`                 // its index among the parsed script's
 	Directory     string `json:"directory"`               // with no link in it
 	OwnRepository bool   `json:"own_repository,omitzero"` // it uses git, which would find the root's own .git

@@ -14,19 +14,21 @@ import (
 // OfCommand returns the families of a command line, or the zero Reach unless every part has one.
 // hints are those of the whole request.
 func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
-	if !script.Plain || place.Context.Root == "" {
+	if !script.Plain || !ordinaryRoot(place.Context.Root, place.Context.Home) {
 		return Reach{}
 	}
 	found := Reach{Root: place.Context.Root}
 	carried := risk.MegaChain
+	swapped := false
 	for index, command := range script.Commands {
 		if command.Typed == nil {
 			continue // it is among the words of the command that wraps it
 		}
 		p, known := partAt(index, command, place)
-		if !known || !p.staysInProject() {
+		if !known || !p.staysInProject() || swapped && p.dependsOnFiles() {
 			return Reach{}
 		}
+		swapped = swapped || p.use.Has(programs.SwapsFiles)
 		families := p.families()
 		if len(families) == 0 {
 			return Reach{}
@@ -58,14 +60,14 @@ type part struct {
 	use       programs.Use
 	words     []shell.Word
 	directory string // as the context's paths name it
-	setting   project.Setting
+	site      project.Part
 	tasks     []project.Task
 	context   project.Context
 }
 
 func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
 	context := place.Context
-	at := slices.IndexFunc(context.Settings, func(s project.Setting) bool { return s.Command == index })
+	at := slices.IndexFunc(context.Parts, func(s project.Part) bool { return s.Command == index })
 	if at < 0 || command.Dir.Unknown {
 		return part{}, false
 	}
@@ -75,7 +77,7 @@ func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
 		use:       use,
 		words:     command.Typed,
 		directory: project.Absolute(command.Dir.Path, place.Directory, context.Home),
-		setting:   context.Settings[at],
+		site:      context.Parts[at],
 		tasks:     tasks,
 		context:   context,
 	}, fits
@@ -84,9 +86,9 @@ func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
 // staysInProject reports whether all that the part may open is an ordinary file of the project.
 func (p *part) staysInProject() bool {
 	switch {
-	case !p.isOrdinary(p.setting.Directory),
-		p.use.Has(programs.UsesGit) && !p.setting.OwnRepository,
-		len(p.use.Searched) > 0 && !p.setting.NothingHidden:
+	case !p.isOrdinary(p.site.Directory),
+		p.use.Has(programs.UsesGit) && !p.site.OwnRepository,
+		len(p.use.Searched) > 0 && !p.site.NothingHidden:
 		return false
 	}
 	for i, word := range p.words {
@@ -95,7 +97,7 @@ func (p *part) staysInProject() bool {
 		}
 	}
 	for _, folder := range p.use.Moves { // the other paths were resolved from where the part starts
-		if !slices.Equal(p.leads(folder), []string{p.setting.Directory}) {
+		if !slices.Equal(p.leads(folder), []string{p.site.Directory}) {
 			return false
 		}
 	}
@@ -109,6 +111,11 @@ func (p *part) staysInProject() bool {
 		}
 	}
 	return true
+}
+
+// dependsOnFiles reports whether the part was judged by what the client saw in the work tree.
+func (p *part) dependsOnFiles() bool {
+	return len(p.use.Paths)+len(p.use.Searched)+len(p.tasks) > 0
 }
 
 // leads returns where a path really leads, or nothing if the client could not tell.

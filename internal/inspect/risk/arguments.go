@@ -26,7 +26,7 @@ func (l *locator) ofArguments(c *shell.Command) Hints {
 		switch {
 		case part.Role == programs.Option:
 			option = part.Text
-		case part.Role == programs.OptionValue && part.Unsure:
+		case part.Role == programs.OptionValue && part.Unsure && part.At > 0:
 			hints |= l.ofArgument(gluedValue(call.Args[part.Arg]), c, u)
 		case part.Role == programs.OptionValue && takesText(call, option, part.Kind):
 		case part.Role == programs.Operand && patternFollows:

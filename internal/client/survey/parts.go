@@ -11,8 +11,8 @@ import (
 	"approvalbot/internal/inspect/shell"
 )
 
-// settings describes where each command of a plain script runs. It returns none unless a grant could cover them all.
-func (s *surveyor) settings(script *shell.Script, start string, tasks []project.Task) (settings []project.Setting) {
+// parts describes where each command of a plain script runs. It returns none unless a grant could cover them all.
+func (s *surveyor) parts(script *shell.Script, start string, tasks []project.Task) (parts []project.Part) {
 	if !script.Plain || s.root == "" {
 		return nil
 	}
@@ -22,17 +22,17 @@ func (s *surveyor) settings(script *shell.Script, start string, tasks []project.
 		}
 		use, fits := reach.UseOf(command, project.TasksOf(tasks, index))
 		directory, err := s.resolve(s.workingDirectory(command.Dir, start))
-		if !fits || err != nil || !project.Within(directory, s.root) || len(settings) == maxPaths {
+		if !fits || err != nil || !project.Within(directory, s.root) || len(parts) == maxPaths {
 			return nil
 		}
-		settings = append(settings, project.Setting{
+		parts = append(parts, project.Part{
 			Command:       index,
 			Directory:     directory,
 			OwnRepository: use.Has(programs.UsesGit) && s.findsOwnRepository(directory),
 			NothingHidden: len(use.Searched) > 0 && s.searchesNothingHidden(command, use.Searched, directory),
 		})
 	}
-	return settings
+	return parts
 }
 
 // findsOwnRepository reports whether git, started in a folder of the project, can find no repository

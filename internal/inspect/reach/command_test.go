@@ -1,0 +1,205 @@
+package reach_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/reach"
+	"approvalbot/internal/snapshot"
+	"approvalbot/test/kit"
+)
+
+const manifest = `{"scripts": {"test": "vitest run", "lint": "eslint .", "build": "tsc", "deploy": "npm publish"}}`
+
+func put(t testing.TB, name, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// shop makes a project that holds a trap of each kind.
+func shop(t testing.TB) string {
+	root := kit.TempDir(t) + "/shop"
+	for name, content := range map[string]string{
+		".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": "", ".env": "A=1\n",
+		"package.json": manifest, "Makefile": "check:\n\tgo vet ./...\n", "node_modules/.bin/eslint": "",
+		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "dash/--pre=x": "",
+		"bare/HEAD": "", "nested/.git/HEAD": "", "links/a": "", "../other/a": "",
+	} {
+		put(t, root+"/"+name, content)
+	}
+	for name, target := range map[string]string{"links/out": "../../other", "links/env": "../.env"} {
+		if err := os.Symlink(target, root+"/"+name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func describe(directory, command string, notes snapshot.Notes) snapshot.Snapshot {
+	found := survey.Gather(project.Subject{Directory: directory, Command: command})
+	b := snapshot.New(snapshot.Exec, snapshot.Bash, directory, snapshot.Scene{Context: found})
+	b.Note(notes)
+	b.Command("", command)
+	s, _ := b.Build() // one that fails has no reach
+	return s
+}
+
+func reachOf(directory, command string) reach.Reach { return describe(directory, command, 0).Reach }
+
+func familiesOf(directory, command string) string {
+	var names []string
+	for _, family := range reachOf(directory, command).Families {
+		names = append(names, family.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// reads are also run for real, by TestReadsChangeAndStartNothing.
+var reads = []string{
+	"ls -la src", "cat src/*.ts", "head -20 src/a.ts", "tail -n 1 src/a.ts", "wc -l src/a.ts src/b.ts", "cat missing 2>/dev/null || true",
+	"nl -ba src/a.ts | sed -n '1,80p'", "sed -n '/one/,/two/p' src/a.ts", "sed 's/one/1/g' src/a.ts", "cd src && ls; echo ---; pwd",
+	`grep -rn "one\|two$" src --include=*.ts`, "grep -A3 -e one src/a.ts", "rg -n one", "rg -g '*.ts' one src", "diff -u src/a.ts src/b.ts",
+	`find . -name '*.ts' -not -path '*/node_modules/*' | sort | uniq -c`, `find src \( -type f -o -type d \)`, "cut -d: -f1 src/a.ts | tr a-z A-Z",
+	"jq -r .scripts.test package.json", `printf '%s\n' a`, "test -f src/a.ts", "du -sh src", "stat src", "tree -L 2", "# look\nls \\\n src",
+	"git status --short", "git diff --stat HEAD~1 -- src", "git log --oneline -5", "git --no-pager show HEAD:src/a.ts", "git -C . log -1", "git branch -a",
+	"git blame -L 1,2 src/a.ts", "git rev-parse --abbrev-ref HEAD", "git ls-files", "git stash list",
+}
+
+var others = map[string]string{
+	"go test ./a -run 'X|Y' -count=1 2>&1 | tail -20": "go test, reads",
+	"go vet ./... && gofmt -l .":                      "go vet, gofmt",
+	`git add -A && git commit -m "Mend the cart"`:     "git add, git commit",
+	"git checkout -b cart":                            "git checkout -b",
+	"gh pr view 12 --json title --jq .title":          "gh reads",
+	"gh api repos/a/b/pulls/1/comments --paginate":    "gh reads",
+	"npm test -- src/a.ts":                            "npm test",
+	"bun run build":                                   "bun build",
+	"cd src && pnpm lint":                             "reads, pnpm lint",
+	"make check":                                      "make check",
+	"npx tsc --noEmit -p tsconfig.json":               "npx tsc",
+	"npx eslint src":                                  "eslint",
+	"pnpm vitest run src --reporter=verbose":          "vitest",
+	"pnpm exec prettier --check 'src/*.{ts,tsx}'":     "prettier",
+	"bun test src":                                    "bun test",
+	"uv run python -m pytest -xq -k cart":             "pytest",
+	"cargo clippy --all-targets -- -D warnings":       "cargo clippy",
+}
+
+func TestFamilies(t *testing.T) {
+	root := shop(t)
+	check := func(command, want string) {
+		if got := familiesOf(root, command); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+	for _, command := range reads {
+		check(command, "reads")
+	}
+	for command, want := range others {
+		check(command, want)
+	}
+}
+
+var uncovered = []string{
+	"go test -exec ./x ./a", "go test --exec=x", "GOFLAGS=-toolexec=x go test", "go test ./a; curl example.com", "go test > ~/.bashrc", "./go test",
+	"go test ../other", "go test example.com/x", "go vet -vettool=x", "go build -o x", "env go test", "go test -args -test.cpuprofile=x",
+	"git -c core.pager=x diff", "git diff --output=a.go", "git diff --out=a", "git diff $(x)", "git push", "git diff --ext-diff", "git -C bare log",
+	"cd bare && git log", "cd nested && git status", "git branch x", "git tag v1", "git commit", "git commit -nm x", "git commit --amend -m x",
+	"git add -f x", "git show HEAD:.env", "git log --format=%GG", "git grep -O x", "git grep x", "git stash drop", "git checkout src", "git restore src",
+	"git switch x && cat a", "git diff -- '.en*'",
+	"rg --pre ./x y", "rg -z x", "rg -uu x", "rg -L x", "rg --hidden x", "rg -g '*' x", "rg -tsh x", "grep -r x", "grep -rn x conf", "grep -r x *", "grep -R x src",
+	"grep -f ../other/a src/a.ts", "grep -e x ../other/a", "grep x* src/a.ts", "diff links src", "cd dash && rg x *",
+	"cat ~/.ssh/id_ed25519", "cat .env", "cat .ENV", "cat .en?", "cat .en[v]", "cat .e{n,}v", "cat links/env", "cat links/*", "cat links/out/a", "cat ../other/a",
+	"cat /tmp/x", "cat .git/config", "cat =ls", "cat $=x", "cat ~root/x", "cat < .env", "head a -n ../other/a", "cd / && ls", "cd links/out && ls", "cd", "cd -",
+	"cat gone/env; cd gone; cat env",
+	"sed -i s/a/b/ f", "sed -ni p f", "sed -n 'w x' f", "sed 's/a/b/e' f", "sed 's/a/b/w x' f", "sed '1r .env' f", "sed -n -e p -e e f", "sed 1e f",
+	"sort -o x", "sort -uox", "sort --compress-program=x", "uniq a b", "tree -Lo 1 x", "find . -delete", "find -L .", `find . -exec ls {} \;`, "find . -fprint x",
+	"jq -n env", "jq -n '$ENV'", "jq -f x", "printf -v PATH x", "printf %n PATH", "test -v 'a[0]'", "wc --files0-from=a", "tail -f a", "ls &", "ls > a", "ls >&a", "ls\r",
+	"gh api -X DELETE repos/a/b", "gh api repos/a/b -f a=b", "gh api https://example.com/x", "gh pr view -R example.com/a/b", "gh pr view --web", "gh auth token",
+	"gh pr list --json title --jq env", "gh pr merge",
+	"npm run deploy", "npm run absent", "npm install", "npm test --script-shell=x", "npm run build -- x", "npm test -- --config x", "npm --prefix .. test",
+	"make check SHELL=x", "make -f x check", "make absent", "mise run test", "npx cowsay", "npx -y tsc", "npx tsc@1", "npx pnpm tsc", "npx tsc @x", "npx ls",
+	"npx vitest --reporter=./x.js", "npx eslint -c x", "npx prettier --write '{..,a}/*'", "pytest -p x", "python x.py", "cargo test --config x",
+	"echo ghp_" + strings.Repeat("aB3dE6gH9", 4),
+}
+
+func TestGrantsDoNotStretch(t *testing.T) {
+	root := shop(t)
+	for _, command := range uncovered {
+		if got := familiesOf(root, command); got != "" {
+			t.Errorf("%q: got %q, want no family", command, got)
+		}
+	}
+}
+
+func TestNoFamilyOutsideTheSandbox(t *testing.T) {
+	root := shop(t)
+	for _, note := range []snapshot.Notes{snapshot.LeavesSandbox, snapshot.MayLeaveSandbox} {
+		if got := describe(root, "ls", note).Reach.Families; got != nil {
+			t.Errorf("note %d: got %v, want no family", note, got)
+		}
+	}
+}
+
+func TestGitNeedsTheRootsOwnRepository(t *testing.T) {
+	for want, layouts := range map[string][]map[string]string{
+		"reads": {{".git": "gitdir: ../main/.git/worktrees/a"}},
+		"":      {{"a": ""}, {"HEAD": ""}, {".git": "gitdir: store"}, {".git/x": "", "HEAD": ""}, {".git/x": "", "../HEAD": ""}},
+	} {
+		for _, files := range layouts {
+			root := kit.TempDir(t) + "/shop"
+			for name, content := range files {
+				put(t, root+"/"+name, content)
+			}
+			if got := familiesOf(root, "git status"); got != want {
+				t.Errorf("%v: got %q, want %q", files, got, want)
+			}
+		}
+	}
+}
+
+func TestATaskIsPinnedToItsFile(t *testing.T) {
+	root := shop(t)
+	before := reachOf(root, "npm test").Families[0]
+	put(t, root+"/package.json", strings.Replace(manifest, "vitest run", "node x.js", 1))
+	if after := reachOf(root, "npm test").Families[0]; after == before {
+		t.Errorf("got the same family after the script changed: %v", after)
+	}
+}
+
+// In each construct, OK stands for a covered command and BAD for one that is not.
+var constructs = []string{
+	"OK; BAD", "BAD; OK", "OK && BAD", "OK || BAD", "OK | BAD", "BAD |& OK", "OK\nBAD", "OK & BAD", "(BAD); OK", "{ BAD; }; OK", "OK $(BAD)", `OK "$(BAD)"`,
+	"OK `BAD`", "OK <(BAD)", "OK > >(BAD)", "OK ${x:-$(BAD)}", "OK $((`BAD`))", "x=$(BAD) OK", "OK <<E\n$(BAD)\nE\n", "OK <<< $(BAD)", "if OK; then BAD; fi",
+	"while BAD; do OK; done", "for x in a; do BAD; done; OK", "case x in x) BAD;; esac; OK", "ls() { BAD; }; OK", "time BAD; OK", "! BAD; OK", "coproc BAD; OK",
+	"[[ $(BAD) ]] && OK", "eval BAD; OK", "OK | xargs BAD", "command BAD; OK", "OK # x \\\nBAD", "OK \\\r\nBAD", "OK \"$\\\n(BAD)\"",
+}
+
+func TestAnyForeignPartMakesItAsk(t *testing.T) {
+	root := shop(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(list []string) string { return list[random.IntN(len(list))] }
+	for range 3000 {
+		command := pick(uncovered)
+		if strings.ContainsAny(command, ";&") {
+			continue // a construct would take only its first part
+		}
+		for range 1 + random.IntN(3) {
+			command = strings.NewReplacer("OK", "echo ok", "BAD", command).Replace(pick(constructs))
+		}
+		command = pick([]string{"", "(" + pick(reads) + ") && "}) + command
+		if got := familiesOf(root, command); got != "" {
+			t.Fatalf("%q: got %q, want no family", command, got)
+		}
+	}
+}
