@@ -21,7 +21,7 @@ func put(t testing.TB, name, content string) {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Clean(name), []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
