@@ -7,7 +7,7 @@ import (
 	"approvalbot/internal/config/operators"
 )
 
-// Limits on open requests. A remote host gets a quarter, so that it cannot shut out the rest.
+// Limits on requests, open and parked together. A remote host gets a quarter, so that it cannot shut out the rest.
 const (
 	MaxOpen        = 1024
 	MaxOpenSession = 64
@@ -35,8 +35,13 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.session = b.session(a.request.Source)
+	if !a.resumed {
+		a.session.claimCall(a)
+	} else if over := b.takeOver(a); over != 0 {
+		b.settle(a, over, Actor{})
+		return
+	}
 	b.voidNamesakes(a)
-	a.session.claimCall(a)
 	b.notifier.Working(a.session.ref)
 
 	refusal := b.refusal(a, route)
@@ -46,7 +51,10 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	case refusal != "":
 		a.verdict.Reason = refusal
 		b.settle(a, Refused, Actor{})
-	case b.here && a.hasTerminal():
+	case b.here && a.hasTerminal() && !a.summoned:
+		if a.request.Parks && a.fitsPhone() {
+			b.enter(a, nil)
+		}
 		b.settle(a, HandedBack, Actor{})
 	case !a.fitsPhone():
 		b.settle(a, HandedBack, Actor{})
@@ -54,7 +62,7 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	case b.useGrants(a, route):
 		b.settle(a, Repeated, Actor{})
 	default:
-		b.enter(a, route)
+		b.enter(a, route.Chats)
 	}
 }
 
@@ -65,7 +73,7 @@ func (b *Broker) voidNamesakes(a *ask) {
 	}
 	for _, other := range slices.Clone(a.session.open) {
 		if other.request.Name == a.request.Name {
-			b.settle(other, Changed, Actor{})
+			b.dismiss(other, Changed)
 		}
 	}
 }
@@ -92,20 +100,19 @@ func (b *Broker) refusal(a *ask, route routing.Route) string {
 	return ""
 }
 
-// enter makes a an open request, with a card due in each chat of its route.
-func (b *Broker) enter(a *ask, route routing.Route) {
+// enter makes a an open request, with a card due in each of the chats.
+func (b *Broker) enter(a *ask, chats []int64) {
 	b.open[a.id] = a
 	a.session.open = append(a.session.open, a)
 	b.usage.take(a.request)
 	a.session.host.usage.take(a.request)
-	for _, chat := range route.Chats {
+	for _, chat := range chats {
 		a.cards = append(a.cards, newCard(chat))
 	}
 }
 
-// leave undoes enter.
+// leave frees what a held while it was open or parked.
 func (b *Broker) leave(a *ask) {
-	delete(b.open, a.id)
 	a.session.open = slices.DeleteFunc(a.session.open, func(other *ask) bool { return other == a })
 	b.usage.release(a.request)
 	a.session.host.usage.release(a.request)

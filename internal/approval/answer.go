@@ -58,16 +58,24 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		respond(b.revoke(grant))
 		return
 	}
+	ans := answer{actor: t.Actor, operators: operators, place: t.On, seen: t.Text, token: t.Token, respond: respond}
+	if request, ok := strings.CutPrefix(t.Token, fetchPrefix); ok {
+		respond(b.fetch(request, ans))
+		return
+	}
 	id, _ := fingerprint.TokenID(t.Token)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if parked := b.parked[id]; parked != nil {
+		respond(b.tapParked(parked, ans))
+		return
+	}
 	a := b.open[id]
 	if a == nil {
 		respond(b.lateTap(id, t.On))
 		return
 	}
-	ans := answer{actor: t.Actor, operators: operators, place: t.On, seen: t.Text, token: t.Token, respond: respond}
 	if reason, offered := a.reasonOf(t.Token); offered {
 		respond(b.denyWithReason(a, reason, ans))
 		return
@@ -85,7 +93,7 @@ func (b *Broker) lateTap(id fingerprint.ID, on Place) Feedback {
 	if old != nil && old.hadCardAt(Place{Chat: on.Chat}) { // it settled before this card's send returned
 		feedback = tooLate(old.ending)
 	}
-	feedback.Orphan = b.askAt(on) == nil
+	feedback.Orphan = b.isOrphan(on)
 	return feedback
 }
 
@@ -98,7 +106,7 @@ func (b *Broker) Reply(r Reply, respond func(Feedback)) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	a := b.askAt(r.To)
+	a := b.open.withCardAt(r.To)
 	if a == nil {
 		a = b.askQuotedIn(r.Quoted) // its send may not have returned yet
 	}
@@ -106,6 +114,8 @@ func (b *Broker) Reply(r Reply, respond func(Feedback)) {
 		ans := answer{actor: r.Actor, operators: operators, place: r.To, seen: r.Quoted, reply: &r, respond: respond}
 		ans.question = a.questionRead(r)
 		b.consider(a, ans)
+	} else if parked := b.parked.withCardAt(r.To); parked != nil {
+		respond(stillParked(parked))
 	} else if old := b.settled.withCardAt(r.To); old != nil {
 		respond(tooLate(old.ending))
 	} else {
@@ -113,9 +123,14 @@ func (b *Broker) Reply(r Reply, respond func(Feedback)) {
 	}
 }
 
-// askAt returns the open ask that has a card at a place, or nil.
-func (b *Broker) askAt(at Place) *ask {
-	for _, a := range b.open {
+// isOrphan reports whether no request, open or parked, has its card at a place.
+func (b *Broker) isOrphan(at Place) bool {
+	return b.open.withCardAt(at) == nil && b.parked.withCardAt(at) == nil
+}
+
+// withCardAt returns the ask that has a card at a place, or nil.
+func (asks asksByID) withCardAt(at Place) *ask {
+	for _, a := range asks {
 		if c := a.cardIn(at.Chat); c != nil && c.isAt(at) {
 			return a
 		}

@@ -30,8 +30,11 @@ type ask struct {
 	stopWaiting context.CancelFunc
 
 	// These are fixed once the ask is admitted.
-	session *session
-	cards   []*card
+	session     *session
+	cards       []*card
+	resumed     bool          // it follows a parked ask
+	summoned    bool          // and an operator asked for it
+	resendAfter time.Duration // if it is parked and no card of it arrived
 
 	// The broker's lock guards the rest.
 	held          []answer // they wait for a send or an edit to return
@@ -61,6 +64,8 @@ func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
 		deadline:    now.Add(cmp.Or(r.Timeout, b.Timeout)),
 		wallClock:   b.WallClock,
 		asker:       ctx,
+		resumed:     r.Resumes != nil,
+		resendAfter: firstResend,
 	}
 	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline, Code: r.Code})
 	a.display = fingerprint.OfText(a.rendered.Text.String())

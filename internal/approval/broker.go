@@ -34,6 +34,8 @@ type Options struct {
 	WallClock func() time.Time // if nil, time.Now
 }
 
+type asksByID map[fingerprint.ID]*ask
+
 // A Broker opens and settles requests.
 type Broker struct {
 	Options
@@ -46,8 +48,13 @@ type Broker struct {
 	end   context.CancelFunc
 	tasks sync.WaitGroup
 
+	presenceMu    sync.Mutex // guards the two below, and is taken before mu
+	hereUntil     time.Time
+	presenceTimer *time.Timer
+
 	mu       sync.Mutex // guards all below, and every ask and session
-	open     map[fingerprint.ID]*ask
+	open     asksByID
+	parked   asksByID
 	usage    usage
 	hosts    map[Origin]*host
 	settled  settledCache
@@ -60,17 +67,21 @@ func New(o Options) *Broker {
 	if o.WallClock == nil {
 		o.WallClock = time.Now
 	}
+	presence := o.Journal.Presence()
 	b := &Broker{
-		Options: o,
-		key:     fingerprint.NewKey(),
-		router:  routing.Router{Chat: o.Chat},
-		open:    map[fingerprint.ID]*ask{},
-		hosts:   map[Origin]*host{},
-		here:    o.Journal.Here(),
+		Options:   o,
+		key:       fingerprint.NewKey(),
+		router:    routing.Router{Chat: o.Chat},
+		open:      asksByID{},
+		parked:    asksByID{},
+		hosts:     map[Origin]*host{},
+		here:      presence.Here,
+		hereUntil: presence.Until,
 	}
 	b.life, b.end = context.WithCancel(context.Background())
 	b.notifier = notices.New(b.sendNotice)
 	b.notifier.SetQuiet(b.here)
+	b.checkPresence()
 	for _, leftover := range o.Journal.Recover() {
 		b.tasks.Go(func() {
 			defer b.survive()
@@ -81,7 +92,7 @@ func New(o Options) *Broker {
 }
 
 // Ask blocks until r is settled and both of its rows are kept. Cancelling ctx
-// withdraws the request.
+// withdraws the request, even after it has been parked.
 func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
 	counted := b.enlist(a)
@@ -162,36 +173,32 @@ func (b *Broker) stop() {
 	for _, a := range b.open {
 		b.settle(a, Stopped, Actor{})
 	}
-}
-
-// SetHere says whether the operator is at the terminal. While so, every agent's
-// request is handed back at once.
-func (b *Broker) SetHere(here bool, by Actor) {
-	defer b.Journal.SetHere(here)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.here = here
-	b.notifier.SetQuiet(here)
-	for _, a := range b.open {
-		if here && a.hasTerminal() {
-			b.settle(a, HandedBack, by)
-		}
+	for _, a := range b.parked {
+		b.unpark(a, Stopped)
 	}
 }
 
-// State returns the number of open requests, and whether the operator is at the terminal.
-func (b *Broker) State() (open int, here bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return len(b.open), b.here
+// A State is how many requests wait, and where the operator is.
+type State struct {
+	Open, Parked int
+	Here         bool
 }
 
-// OpenFrom returns the number of one host's open requests.
-func (b *Broker) OpenFrom(origin Origin) int {
+// State counts the requests of every host.
+func (b *Broker) State() State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	return State{Open: len(b.open), Parked: len(b.parked), Here: b.here}
+}
+
+// StateOf counts one host's requests.
+func (b *Broker) StateOf(origin Origin) State {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	state := State{Here: b.here}
 	if h := b.hosts[origin]; h != nil {
-		return h.usage.requests
+		state.Open = h.usage.requests - h.parked
+		state.Parked = h.parked
 	}
-	return 0
+	return state
 }

@@ -43,7 +43,7 @@ type call struct {
 	id      fingerprint.Keyed // zero until an event has named it
 	claimed bool              // a request has been tied to it
 	ended   bool
-	ask     *ask // that request, while it is open
+	ask     *ask // that request, while it is open or parked
 }
 
 func (c *call) named() bool { return c.id != fingerprint.Keyed{} }
@@ -105,15 +105,24 @@ func (s *session) claimCall(a *ask) {
 	s.trackCall(asked)
 }
 
+// passCall ties the call of a parked ask to the ask that follows it.
+func (s *session) passCall(from, to *ask) {
+	for _, c := range s.calls {
+		if c.ask == from {
+			c.ask = to
+		}
+	}
+}
+
 // releaseCall unties a settled ask. A call that may still run keeps its place,
 // so that its end closes no twin's card.
-func (s *session) releaseCall(a *ask) {
+func (s *session) releaseCall(a *ask, why Ending) {
 	i := slices.IndexFunc(s.calls, func(c *call) bool { return c.ask == a })
 	if i < 0 {
 		return
 	}
 	s.calls[i].ask = nil
-	neverRuns := a.verdict.Ending == Denied || a.verdict.Ending == Cancelled
+	neverRuns := why == Denied || why == Cancelled
 	if neverRuns && !s.calls[i].named() {
 		s.removeCall(i)
 	}

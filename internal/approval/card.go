@@ -22,7 +22,9 @@ type card struct {
 	failed    bool  // it could not be sent
 	rest      delivery
 	diff      delivery
-	lastReply int // the id of the newest reply that was applied
+	move      delivery // of a copy at the bottom of the chat
+	former    []Place  // earlier copies that still have their buttons; only its presenting goroutine uses them
+	lastReply int      // the id of the newest reply that was applied
 	wake      chan struct{}
 
 	questionSince time.Time // when its question was confirmed
@@ -77,7 +79,7 @@ func (c *card) show(v view) {
 
 // places returns every message that is known to be this card.
 func (c *card) places() (places []Place) {
-	for _, at := range []Place{c.place, c.deniedAt} {
+	for _, at := range append([]Place{c.place, c.deniedAt}, c.former...) {
 		if at.Message != 0 && !slices.Contains(places, at) {
 			places = append(places, at)
 		}

@@ -11,20 +11,45 @@ import (
 )
 
 // closeCards has each card of a settled ask say what happened. None waits for
-// another, whose chat may be slow.
+// another, whose chat may be slow. A parked card keeps one button for as long as it is parked.
 func (b *Broker) closeCards(a *ask, places []<-chan []Place) {
-	last := a.message(a.rendered.Settled(a.outcome(), a.settledBy.Name, a.settledAt))
-	last.Urgent = false
-	last.Closing = true
-	last.Awaited = a.settledBy.ID != 0
-	last.Patient = true
 	b.closeEach(a.id.String(), len(places), func(i int) error {
-		var errs []error
-		for _, at := range <-places[i] {
-			errs = append(errs, b.Presenter.Edit(b.life, at, last))
+		copies := <-places[i]
+		outcome := a.outcome()
+		if p := a.verdict.Parked; p != nil {
+			parked := a.closingMessage(outcome + ". The agent is still waiting")
+			parked.Buttons = [][]Button{{b.button(a, action{verb: askAgain})}}
+			_ = b.editAll(p.lasting, copies, parked) // the presenter logs its failures
+			<-p.Over()
+			outcome += ". " + p.sequel()
 		}
-		return errors.Join(errs...)
+		return b.editAll(b.life, copies, a.closingMessage(outcome))
 	})
+}
+
+// sequel says what became of a request that was parked.
+func (p *Parking) sequel() string {
+	if p.ending == 0 {
+		return "Asked again"
+	}
+	return p.ending.Error()
+}
+
+func (a *ask) closingMessage(outcome string) Message {
+	m := a.message(a.rendered.Settled(outcome, a.settledBy.Name, a.settledAt))
+	m.Urgent = false
+	m.Closing = true
+	m.Awaited = a.settledBy.ID != 0
+	m.Patient = true
+	return m
+}
+
+func (b *Broker) editAll(ctx context.Context, copies []Place, m Message) error {
+	var errs []error
+	for _, at := range copies {
+		errs = append(errs, b.Presenter.Edit(ctx, at, m))
+	}
+	return errors.Join(errs...)
 }
 
 // closeLeftover closes the cards of an earlier run. Their text was not kept, so
@@ -33,6 +58,9 @@ func (b *Broker) closeLeftover(left journal.Leftover) {
 	words := "approvalbot stopped and has restarted, so this card is closed with no decision. An agent that is still waiting asks again."
 	if e := endingOf(left.Ending); e != 0 && e != Stopped {
 		words = fmt.Sprintf("approvalbot restarted before it could update this card. It was settled: %s (%s).", left.Ending.Outcome, e.Reason())
+		if e.leavesPromptUp() {
+			words += " An agent that is still waiting asks again."
+		}
 	}
 	b.closeEach(left.ID, len(left.Cards), func(i int) error {
 		at := left.Cards[i]

@@ -54,6 +54,9 @@ func (e Ending) Reason() string { return endings[e].reason }
 
 func (e Ending) allows() bool { return endings[e].decision == "allow" }
 
+// leavesPromptUp reports whether the phone gave no answer, with nothing to show that the terminal has.
+func (e Ending) leavesPromptUp() bool { return e == TimedOut || e == HandedBack || e == Unreachable }
+
 func (e Ending) labels() ledger.Ending {
 	return ledger.Ending{Outcome: endings[e].outcome, Decision: endings[e].decision, Reason: e.Reason()}
 }

@@ -61,7 +61,7 @@ func (b *Broker) Observe(e *Event) {
 	case CallsEnded:
 		for _, c := range calls {
 			if a := s.endCall(c); a != nil {
-				b.settle(a, AnsweredElsewhere, Actor{})
+				b.dismiss(a, AnsweredElsewhere)
 			}
 		}
 	case TurnEnded, TurnFailed, Interrupted, Declined:
@@ -102,7 +102,7 @@ func (b *Broker) endTurn(s *session, over turn, how EventKind) {
 	}
 	for _, a := range slices.Clone(s.open) {
 		if a.turn.mayBe(over) {
-			b.settle(a, ending, Actor{})
+			b.dismiss(a, ending)
 		}
 	}
 	s.endCalls(over)
@@ -110,7 +110,7 @@ func (b *Broker) endTurn(s *session, over turn, how EventKind) {
 
 func (b *Broker) endSession(s *session) {
 	for _, a := range slices.Clone(s.open) {
-		b.settle(a, TurnOver, Actor{})
+		b.dismiss(a, TurnOver)
 	}
 	b.grants.EndSession(s.ref)
 	b.forget(s)

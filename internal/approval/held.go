@@ -49,7 +49,7 @@ func (b *Broker) consider(a *ask, ans answer) {
 		feedback = b.apply(a, c, ans)
 	default:
 		feedback = declined(staleCopy)
-		feedback.Orphan = !c.busy && b.askAt(ans.place) == nil
+		feedback.Orphan = !c.busy && b.isOrphan(ans.place)
 	}
 	if !feedback.Taken && c.busy && b.hold(a, ans, meant) {
 		return

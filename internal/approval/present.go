@@ -27,7 +27,7 @@ func (b *Broker) presentAll(a *ask) []<-chan []Place {
 
 // present keeps one card true until its ask settles.
 func (b *Broker) present(a *ask, c *card) {
-	if a.request.Live && b.Delay > 0 {
+	if a.request.Live && b.Delay > 0 && !a.resumed {
 		select {
 		case <-time.After(b.Delay):
 		case <-a.waiting.Done():
@@ -45,22 +45,25 @@ func (b *Broker) present(a *ask, c *card) {
 		case <-a.waiting.Done():
 			return
 		case <-reminder.C:
-			reminding.Go(func() { b.contained(a, func() { b.remind(a, c) }) })
+			at := c.place
+			reminding.Go(func() { b.contained(a, func() { b.remind(a, at) }) })
 		case <-c.wake:
 			b.sendPages(a, c, &c.rest, a.rendered.Pages)
 			b.sendPages(a, c, &c.diff, a.diffPages)
-			b.redraw(a, c)
+			if !b.moveDown(a, c) {
+				b.redraw(a, c)
+			}
 		}
 	}
 }
 
 func (a *ask) diffPages() []render.Text { return a.rendered.DiffPages(a.request.Snapshot) }
 
-func (b *Broker) remind(a *ask, c *card) {
+func (b *Broker) remind(a *ask, at Place) {
 	m := a.message(render.Say("Reminder: this request has been waiting for ten minutes."))
 	m.Urgent = false
 	m.Patient = false
-	_, _ = b.Presenter.Send(a.waiting, c.place, m) // the presenter logs its failures
+	_, _ = b.Presenter.Send(a.waiting, at, m) // the presenter logs its failures
 }
 
 // beginDrawing returns the view that is due, and holds answers until the call that draws it has returned.
@@ -104,6 +107,7 @@ func (b *Broker) undelivered(a *ask, c *card) {
 	if a.everyCardFailed() {
 		b.settle(a, Unreachable, Actor{})
 	}
+	b.noteIfUnseen(a)
 	b.considerHeld(a)
 }
 
@@ -121,6 +125,42 @@ func (b *Broker) redraw(a *ask, c *card) {
 		c.show(v)
 	}
 	b.considerHeld(a)
+}
+
+// moveDown sends a card anew, if that was asked for, and reports whether it arrived.
+// From then on only the new copy takes answers.
+func (b *Broker) moveDown(a *ask, c *card) bool {
+	if !b.takeWish(&c.move) {
+		return false
+	}
+	old := c.place
+	v := b.beginDrawing(a, c)
+	m := b.cardMessage(a, v)
+	m.Awaited = true
+	m.Patient = false
+	place, err := b.Presenter.Send(a.waiting, Place{Chat: old.Chat}, m)
+	if err != nil {
+		return false
+	}
+	b.Journal.Posted(a.id.String(), place)
+	b.delivered(a, c, place, v)
+
+	moved := a.message(a.rendered.Status("Moved: this request has a newer card below"))
+	moved.Closing = true
+	moved.Patient = false
+	if b.Presenter.Edit(a.waiting, old, moved) != nil {
+		c.former = append(c.former, old)
+	}
+	return true
+}
+
+// takeWish reports whether something was asked for, and lets it be asked for again.
+func (b *Broker) takeWish(state *delivery) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	wasWanted := *state == wanted
+	*state = unasked
+	return wasWanted
 }
 
 // sendPages delivers pages that were asked for. If one fails, its button works again.

@@ -43,6 +43,9 @@ type Request struct {
 	pins        []byte
 	contextSize int
 
+	Parks   bool     // the asker stays for as long as the agent's own prompt is up
+	Resumes *Parking // the parked request that this one asks anew, if any
+
 	Raced        bool   // the terminal may answer without our knowing at once
 	Live         bool   // a person can answer at the terminal while we wait
 	Headless     bool   // the agent is known to have no terminal, and takes no decision for a refusal

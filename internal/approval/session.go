@@ -12,13 +12,14 @@ const maxSessions = 2 * MaxOpen
 type host struct {
 	sessions map[fingerprint.Keyed]*session
 	usage    usage
+	parked   int // of the requests in usage
 }
 
 type session struct {
 	ref      fingerprint.Keyed
 	host     *host
 	lastSeen time.Time
-	open     []*ask
+	open     []*ask // the parked ones too
 	calls    []*call
 	grants   tally
 

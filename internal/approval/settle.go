@@ -19,15 +19,24 @@ func (b *Broker) settle(a *ask, e Ending, by Actor) {
 		a.verdict.Grant = newGrant(b.key, a.fingerprint)
 	}
 	a.stopWaiting()
-	a.session.releaseCall(a)
 	if by.ID != 0 || e == HandedBack || e == Repeated {
 		b.notifier.Attended(a.session.ref)
 	}
-	if b.open[a.id] == a {
-		b.leave(a)
-		b.settled.add(a)
-		b.considerHeld(a)
+	if b.open[a.id] != a {
+		a.session.releaseCall(a, e)
+		return
 	}
+	delete(b.open, a.id)
+	if a.mayPark() {
+		b.park(a)
+	} else {
+		a.session.releaseCall(a, e)
+		b.leave(a)
+	}
+	if len(a.cards) > 0 {
+		b.settled.add(a)
+	}
+	b.considerHeld(a)
 }
 
 // settleIfOver settles a if its asker has gone or its time is up.
@@ -36,8 +45,13 @@ func (b *Broker) settleIfOver(a *ask) {
 	case a.pastDeadline(): // first, because a client hangs up at its own deadline
 		b.settle(a, TimedOut, Actor{})
 	case a.asker.Err() != nil:
-		var why Ending
-		errors.As(context.Cause(a.asker), &why)
-		b.settle(a, Withdrawal(why.Reason()), Actor{})
+		b.settle(a, a.withdrawal(), Actor{})
 	}
+}
+
+// withdrawal says why a's asker has gone.
+func (a *ask) withdrawal() Ending {
+	var why Ending
+	errors.As(context.Cause(a.asker), &why)
+	return Withdrawal(why.Reason())
 }

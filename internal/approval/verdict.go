@@ -13,6 +13,7 @@ type Verdict struct {
 	Grant   Grant
 	Reason  string             // the operator's, for a deny; ours, for a refusal
 	Answers []questions.Answer // one for each question
+	Parked  *Parking           // set if the request can still be asked anew
 }
 
 // Denial returns what the agent is told of a deny.

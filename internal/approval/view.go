@@ -22,6 +22,7 @@ const (
 	useTerminal
 	showAll
 	showDiff
+	askAgain
 	choose // a button of a question, which has its own label
 )
 
@@ -35,6 +36,7 @@ var verbLabels = []string{
 	useTerminal:  "Use terminal",
 	showAll:      "Show all",
 	showDiff:     "Show diff",
+	askAgain:     "Ask again",
 }
 
 // tone leaves the buttons that give a grant plain, so that the eye goes to the narrowest yes.
@@ -140,13 +142,17 @@ func (a *ask) label(act action) render.Text {
 	return render.Label(verbLabels[act.verb], snapshot.Text{})
 }
 
+func (b *Broker) button(a *ask, act action) Button {
+	return Button{Label: a.label(act), Token: b.token(a, act), Tone: act.verb.tone()}
+}
+
 // cardMessage returns a view as a message, with a token on each button.
 func (b *Broker) cardMessage(a *ask, v view) Message {
 	m := a.message(v.text)
 	for _, row := range v.rows {
 		var buttons []Button
 		for _, act := range row {
-			buttons = append(buttons, Button{Label: a.label(act), Token: b.token(a, act), Tone: act.verb.tone()})
+			buttons = append(buttons, b.button(a, act))
 		}
 		m.Buttons = append(m.Buttons, buttons)
 	}

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/config/operators"
-	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
@@ -26,11 +24,12 @@ var errInternal = errors.New("the daemon had an internal error; please report it
 
 // A client is one connection.
 type client struct {
-	conn   net.Conn
-	in     *bufio.Reader
-	origin approval.Origin
-	hello  wire.Hello
-	host   *host
+	conn    net.Conn
+	in      *bufio.Reader
+	origin  approval.Origin
+	hello   wire.Hello
+	host    *host
+	payload []byte // kept only if the request may be asked anew
 }
 
 func (c *client) answer(a wire.Answer) {
@@ -137,6 +136,14 @@ func (c *client) readPayload(r route, show snapshot.Show) (approval.Input, error
 	if err != nil {
 		return approval.Input{}, err
 	}
+	if c.hello.Parks {
+		c.payload = payload
+	}
+	return c.parse(r, payload, found, show)
+}
+
+// parse reads a payload in the context that was found for it.
+func (c *client) parse(r route, payload, found []byte, show snapshot.Show) (approval.Input, error) {
 	c.host.parsing.acquire()
 	defer c.host.parsing.release()
 	in, err := r.read(c.hello, payload, sceneOf(c.hello, found, show))
@@ -144,48 +151,4 @@ func (c *client) readPayload(r route, show snapshot.Show) (approval.Input, error
 		in.Request.Pin(found)
 	}
 	return in, err
-}
-
-func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.Request) {
-	request.Origin = c.origin
-	if !d.ShowDiffs {
-		request.Snapshot.Changes = nil
-	}
-	_ = c.conn.SetReadDeadline(time.Time{})
-	asking, withdraw := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer withdraw(nil)
-	pins := newConfirmer(c)
-	if c.hello.Context {
-		request.Confirm = pins.confirm
-	}
-	go func() { withdraw(pins.listen()) }()
-	request.Code = render.NewCode()
-	request.Timeout = d.Timeout
-	if wish := c.hello.TimeoutMS; 0 < wish && wish < d.Timeout.Milliseconds() {
-		request.Timeout = time.Duration(wish) * time.Millisecond
-	}
-	c.answer(wire.Answer{
-		Waiting:    true,
-		Code:       request.Code,
-		TimeoutMS:  request.Timeout.Milliseconds(),
-		AtDeadline: r.Reply(request, approval.Verdict{Ending: approval.TimedOut}),
-	})
-
-	verdict := d.broker.Ask(asking, request)
-	answer := wire.Answer{Reply: r.Reply(request, verdict)}
-	switch verdict.Ending {
-	case approval.Stopped:
-		answer.Unavailable = true
-		answer.Note = "the daemon was stopped before it answered"
-	case approval.Changed:
-		answer.Changed = c.hello.Context
-	case approval.Refused:
-		answer.Note = verdict.Reason
-		if verdict.Reason == operators.Nobody {
-			answer.Note = d.whyUnpaired()
-		}
-	case approval.Unreachable:
-		answer.Note = "the card could not be sent to Telegram; approvalbot status says why"
-	}
-	c.answer(answer)
 }

@@ -1,12 +1,10 @@
 package daemon
 
 import (
-	"context"
 	"errors"
 
 	"github.com/go-json-experiment/json"
 
-	"approvalbot/internal/approval"
 	"approvalbot/internal/config"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
@@ -38,45 +36,4 @@ func sceneOf(hello wire.Hello, encoded []byte, show snapshot.Show) snapshot.Scen
 		return bare
 	}
 	return scene
-}
-
-// A confirmer has a client check its pins. The broker calls confirm one at a time.
-type confirmer struct {
-	client    *client
-	round     int
-	confirmed chan int // the newest round that the client has confirmed
-}
-
-func newConfirmer(c *client) *confirmer { return &confirmer{client: c, confirmed: make(chan int, 1)} }
-
-// confirm ignores an earlier round's word, which may be stale by now.
-func (f *confirmer) confirm(ctx context.Context) bool {
-	f.round++
-	f.client.answer(wire.Answer{Waiting: true, Confirm: f.round})
-	for {
-		select {
-		case <-ctx.Done():
-			return false
-		case round := <-f.confirmed:
-			if round == f.round {
-				return true
-			}
-		}
-	}
-}
-
-// listen passes confirmations on. Anything else that comes, or the end of the
-// connection, withdraws the request, and listen returns why.
-func (f *confirmer) listen() approval.Ending {
-	for {
-		update, _ := wire.Read[wire.Update](f.client.in)
-		if update.Confirmed == 0 {
-			return approval.Withdrawal(update.Withdraw)
-		}
-		select {
-		case <-f.confirmed:
-		default:
-		}
-		f.confirmed <- update.Confirmed
-	}
 }

@@ -17,19 +17,20 @@ import (
 
 // Status is a daemon's health. A remote host is told only what concerns it.
 type Status struct {
-	Running      bool               `json:"running"`
-	Healthy      bool               `json:"healthy"`
-	Version      string             `json:"version,omitzero"`
-	ViaHubAs     string             `json:"via_hub_as,omitzero"` // the asker's name on the hub
-	LastGoodPoll *time.Time         `json:"last_good_poll"`
-	OpenRequests int                `json:"open_requests"`
-	Operators    int                `json:"operators"`
-	Here         bool               `json:"here"`
-	Attached     []string           `json:"-"` // the names of agents whose attachment is up; see MarshalJSON
-	TimeoutSecs  float64            `json:"timeout_seconds,omitzero"`
-	Ledger       *ledger.Health     `json:"ledger,omitzero"`
-	Problems     []telegram.Problem `json:"problems"`
-	Warnings     []string           `json:"warnings,omitempty"` // about the daemon's settings; they leave it healthy
+	Running        bool               `json:"running"`
+	Healthy        bool               `json:"healthy"`
+	Version        string             `json:"version,omitzero"`
+	ViaHubAs       string             `json:"via_hub_as,omitzero"` // the asker's name on the hub
+	LastGoodPoll   *time.Time         `json:"last_good_poll"`
+	OpenRequests   int                `json:"open_requests"`
+	ParkedRequests int                `json:"parked_requests"`
+	Operators      int                `json:"operators"`
+	Here           bool               `json:"here"`
+	Attached       []string           `json:"-"` // the names of agents whose attachment is up; see MarshalJSON
+	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
+	Ledger         *ledger.Health     `json:"ledger,omitzero"`
+	Problems       []telegram.Problem `json:"problems"`
+	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings; they leave it healthy
 }
 
 // Codes of the problems that are not Telegram's.
@@ -50,7 +51,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		Ledger:      new(d.ledger.Health()),
 		Warnings:    d.Warnings,
 	}
-	s.OpenRequests, s.Here = d.broker.State()
+	state := d.broker.State()
 	polled, problems := d.telegram.Health()
 	s.Problems = problems
 	if !polled.IsZero() {
@@ -65,13 +66,16 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 	s.Healthy = len(s.Problems) == 0
 	if origin.Remote {
 		s.ViaHubAs = origin.Host
-		s.OpenRequests = d.broker.OpenFrom(origin)
+		state = d.broker.StateOf(origin)
 		s.Ledger = nil
 		s.Warnings = nil
 		for i := range s.Problems {
 			s.Problems[i].Message = "the hub has a problem (" + s.Problems[i].Code + "); run approvalbot doctor there"
 		}
 	}
+	s.OpenRequests = state.Open
+	s.ParkedRequests = state.Parked
+	s.Here = state.Here
 	return s
 }
 

@@ -61,6 +61,9 @@ func (s Status) String() string {
 		}
 		line("Last good poll", ago(s.LastGoodPoll))
 		line("Open requests", fmt.Sprint(s.OpenRequests))
+		if s.ParkedRequests > 0 {
+			line("Parked", fmt.Sprintf("%d, still waiting at the terminal (/pending lists them)", s.ParkedRequests))
+		}
 		line("Operators", fmt.Sprintf("%d, %s", s.Operators, either(s.Here, "at the terminal (/away ends that)", "away")))
 		for _, a := range providers.Attaching() {
 			server := a.Attachment.Server

@@ -24,12 +24,13 @@ type Problem struct {
 type health struct {
 	log zerolog.Logger
 
-	mu       sync.Mutex
-	lastPoll time.Time
-	poll     *Fault
-	rival    time.Time
-	chats    map[int64]*Fault
-	inUse    func(chat int64) bool // nil until the client listens
+	mu        sync.Mutex
+	lastPoll  time.Time
+	poll      *Fault
+	rival     time.Time
+	chats     map[int64]*Fault
+	inUse     func(chat int64) bool // nil until the client listens
+	recovered func()                // likewise
 }
 
 func (h *health) polled() {
@@ -37,6 +38,7 @@ func (h *health) polled() {
 	defer h.mu.Unlock()
 	if h.poll != nil {
 		h.log.Info().Msg("polling works again")
+		h.tellRecovery()
 	}
 	if h.poll != nil && h.poll.Kind == Unreachable { // the sends that failed in the same outage say nothing more
 		maps.DeleteFunc(h.chats, func(_ int64, f *Fault) bool { return f.Kind == Unreachable })
@@ -64,6 +66,9 @@ func (h *health) sent(chat int64, f *Fault) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if f == nil {
+		if previous := h.chats[chat]; previous != nil && previous.Kind != Altered && previous.Kind != Rejected { // those concern one message
+			h.tellRecovery()
+		}
 		delete(h.chats, chat)
 		return
 	}
@@ -86,6 +91,19 @@ func (h *health) watch(inUse func(chat int64) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.inUse = inUse
+}
+
+// onRecovery has recovered called whenever polls or a chat's calls work again.
+func (h *health) onRecovery(recovered func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.recovered = recovered
+}
+
+func (h *health) tellRecovery() {
+	if h.recovered != nil {
+		go h.recovered() // outside the lock
+	}
 }
 
 func (h *health) failingChats() (chats []int64, inUse func(chat int64) bool) {

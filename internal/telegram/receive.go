@@ -38,6 +38,7 @@ func (i *Inbox) uses(chat int64) bool {
 func (c *Client) Listen(ctx context.Context, inbox *Inbox) {
 	c.inbox = inbox
 	c.health.watch(inbox.uses)
+	c.health.onRecovery(inbox.Broker.Reachable)
 	c.errand(c.registerCommands)
 	c.api.Start(ctx)
 }
@@ -153,7 +154,7 @@ func (c *Client) typed(m *models.Message) {
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
-		c.respond(placeOf(m), c.run(command, actor(m.From)))
+		c.respond(placeOf(m), c.run(command, argument, actor(m.From)))
 	case isReply:
 		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it

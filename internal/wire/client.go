@@ -23,6 +23,7 @@ type Call struct {
 	Hello   Hello
 	Payload []byte
 	// Retry is how long to look for a daemon that was lost while the request waited.
+	// A call whose Hello parks looks until it is withdrawn, even if there was none at first.
 	Retry time.Duration
 	// AtDeadline, if set, returns the reply for a request that expires, where the daemon has given none.
 	AtDeadline func() []byte
@@ -95,7 +96,8 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 		if waited || firstRefusal {
 			giveUp = time.Now().Add(c.Retry)
 		}
-		if !errors.Is(err, ErrNoDaemon) || !time.Now().Before(giveUp) {
+		keepsLooking := c.Hello.Parks || time.Now().Before(giveUp)
+		if !errors.Is(err, ErrNoDaemon) || !keepsLooking {
 			return answer, err
 		}
 		select {
@@ -144,12 +146,16 @@ func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waitin
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	go func() {
-		if c.outlast(ctx, waiting) {
+		if !waiting.Parks && c.outlast(ctx, waiting) {
 			end(errExpired)
 		}
 	}()
 	var changed error
 	for answer = waiting; answer.Waiting; {
+		if answer.WantsContext { // a parked request is asked anew
+			sentContext = c.survey()
+			sendContext(conn, sentContext)
+		}
 		if answer.Confirm != 0 {
 			changed = c.confirm(conn, answer.Confirm, sentContext)
 		}

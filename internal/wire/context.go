@@ -58,10 +58,15 @@ func ReadContext(in *bufio.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return update.ReadContext(in)
+}
+
+// ReadContext receives the context that update announces.
+func (update Update) ReadContext(in *bufio.Reader) ([]byte, error) {
 	if update.Withdraw != "" || update.ContextSize < 0 || update.ContextSize > MaxContext {
 		return nil, ErrGarbled
 	}
 	found := make([]byte, update.ContextSize)
-	_, err = io.ReadFull(in, found)
+	_, err := io.ReadFull(in, found)
 	return found, err
 }

@@ -35,5 +35,8 @@ func encode[L Line](line L) ([]byte, error) {
 	if hello.Context {
 		text = append(text, `,"context":true`...)
 	}
+	if hello.Parks {
+		text = append(text, `,"parks":true`...)
+	}
 	return append(text, '}'), err
 }

@@ -44,6 +44,7 @@ type Hello struct {
 	Host      string `json:"host,omitzero"`      // of a Relay
 
 	Context   bool  `json:"context,omitzero"`    // the client can send a context, and confirm it later
+	Parks     bool  `json:"parks,omitzero"`      // it stays for as long as the agent's own prompt is up
 	TimeoutMS int64 `json:"timeout_ms,omitzero"` // it waits no longer than this
 }
 
@@ -73,6 +74,10 @@ type Answer struct {
 	WantsContext bool `json:"wants_context,omitzero"`
 	Confirm      int  `json:"confirm,omitzero"` // with Waiting: an allow waits for the client to check its pins
 	Changed      bool `json:"changed,omitzero"` // the request ended because they had changed
+
+	// These go, with Waiting, only to a client that has offered to park.
+	Parks  bool `json:"parks,omitzero"`  // the request outlasts its deadline
+	Parked bool `json:"parked,omitzero"` // its card has ended with no answer; another may follow
 }
 
 // A Line is anything that is sent as a line.

@@ -153,8 +153,9 @@ func TestEachFaultNamesItsFix(t *testing.T) {
 			if hook := b.Hook("claude", Bash("make")); c.sends {
 				b.Card("make")
 			} else {
-				Equal(t, "stdout", hook.Wait().Stdout, "")
 				b.Endings("send_failure")
+				statusSays(t, b, `"parked_requests":1`)
+				Equal(t, "the hook stays", hook.Running(), true)
 			}
 			Contains(t, statusSays(t, b, `"code":"`+code+`"`), `"healthy":false`, c.fix)
 		})

@@ -22,6 +22,7 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/report"
 	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram/fakeapi"
 )
 
@@ -113,7 +114,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	go func() {
 		defer answered()
 		var reply strings.Builder
-		if err := hook.Run(ctx, asker.Hook, d.dataDir, strings.NewReader(s.payload(d.shop)), &reply); err != nil {
+		if err := hook.Run(ctx, withoutTerminal(*asker.Hook), d.dataDir, strings.NewReader(s.payload(d.shop)), &reply); err != nil {
 			reply.WriteString(err.Error())
 		}
 		printed <- strings.TrimSpace(reply.String())
@@ -226,4 +227,10 @@ func numbered(card fakeapi.Message) []fakeapi.Button {
 		slices.Reverse(buttons[:2])
 	}
 	return buttons
+}
+
+// withoutTerminal keeps a made-up request from waiting on the prompt of a real agent, if one started the demo.
+func withoutTerminal(h agent.Hook) *agent.Hook {
+	h.InTerminal = nil
+	return &h
 }

@@ -26,7 +26,7 @@ import (
 const (
 	// maxInput bounds what is read. A longer event goes by the members that come before that point.
 	maxInput = 128 << 20
-	// retryFor is how long a waiting hook looks for a daemon that it lost.
+	// retryFor is how long a waiting hook looks for a daemon that it lost, unless the agent's prompt is up.
 	retryFor   = 30 * time.Second
 	watchEvery = 100 * time.Millisecond
 )
@@ -57,13 +57,25 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 	payload, oversized := wire.Bound(input)
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, h, payload, out) })
+	terminal := sync.OnceValue(func() agent.Terminal {
+		if h.WatchTerminal == nil {
+			return nil
+		}
+		return h.WatchTerminal(payload)
+	})
+	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, terminal(), out) })
+	attended := h.InTerminal != nil && h.InTerminal()
+	promptIsUp := attended && terminal() != nil
+	if promptIsUp { // the hook stays even with no daemon, so only the watch can end it
+		startWatching()
+	}
 	call := wire.Call{
 		DataDir: dataDir,
 		Hello: wire.Hello{
 			Kind:      h.Kind,
 			Oversized: oversized,
-			Attended:  h.InTerminal != nil && h.InTerminal(),
+			Attended:  attended,
+			Parks:     promptIsUp,
 			Headless:  h.Headless != nil && h.Headless(payload),
 		},
 		Payload:    payload,
@@ -92,14 +104,10 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 }
 
 // watch withdraws a waiting request when its agent has gone or its terminal has answered.
-func watch(ctx context.Context, withdraw context.CancelCauseFunc, h *agent.Hook, payload []byte, out io.Writer) {
+func watch(ctx context.Context, withdraw context.CancelCauseFunc, terminal agent.Terminal, out io.Writer) {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer signal.Stop(stop)
-	var terminal agent.Terminal
-	if h.WatchTerminal != nil {
-		terminal = h.WatchTerminal(payload)
-	}
 	if terminal != nil {
 		defer terminal.Close()
 	}

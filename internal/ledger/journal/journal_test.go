@@ -60,7 +60,7 @@ func TestRecoverGivesEachRequestTwoRows(t *testing.T) {
 func TestHereOutlivesARestart(t *testing.T) {
 	dir := TempDir(t)
 	for _, here := range []bool{false, true, true, false} {
-		start(t, dir).SetHere(here)
-		Equal(t, "here", start(t, dir).Here(), here)
+		start(t, dir).SetPresence(journal.Presence{Here: here})
+		Equal(t, "here", start(t, dir).Presence().Here, here)
 	}
 }

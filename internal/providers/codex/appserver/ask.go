@@ -61,6 +61,7 @@ func (s *session) callFor(encoded []byte) wire.Call {
 // long as the connection, and asking until the request is withdrawn.
 func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, encoded []byte) {
 	request := s.callFor(encoded)
+	request.Hello.Parks = true // the server says when its prompt is gone
 	if s.survey != nil {
 		request.Survey = func() []byte { return s.survey(payload.AppSubject(request.Payload)) }
 	}

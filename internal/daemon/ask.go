@@ -1,0 +1,87 @@
+package daemon
+
+import (
+	"context"
+	"time"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/render"
+	"approvalbot/internal/wire"
+)
+
+// ask serves a request until it is over. Each time that a parked one is wanted
+// again, it is read anew with a fresh context, and is a new ask.
+func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.Request) {
+	_ = c.conn.SetReadDeadline(time.Time{})
+	asking, withdraw := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer withdraw(nil)
+	updates := newListener(c)
+	go func() { withdraw(updates.listen()) }()
+	for {
+		d.prepare(c, request, updates)
+		c.answer(wire.Answer{
+			Waiting:    true,
+			Parks:      request.Parks,
+			Code:       request.Code,
+			TimeoutMS:  request.Timeout.Milliseconds(),
+			AtDeadline: r.Reply(request, approval.Verdict{Ending: approval.TimedOut}),
+		})
+		verdict := d.broker.Ask(asking, request)
+		parked := verdict.Parked
+		if parked == nil {
+			c.answer(d.finalAnswer(c, verdict, r.Reply(request, verdict)))
+			return
+		}
+
+		c.answer(wire.Answer{Waiting: true, Parked: true})
+		found, over := updates.awaitRecall(parked)
+		if over != 0 {
+			c.answer(d.finalAnswer(c, approval.Verdict{Ending: over}, nil))
+			return
+		}
+		in, err := c.parse(r, c.payload, found, ShowOf(d.Settings))
+		if err != nil || in.Request == nil { // it was a request before
+			c.refuse(errInternal)
+			return
+		}
+		request = in.Request
+		request.Resumes = parked
+	}
+}
+
+// prepare gives a request what its payload does not say.
+func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener) {
+	request.Origin = c.origin
+	request.Parks = c.hello.Parks && request.Live
+	if !d.ShowDiffs {
+		request.Snapshot.Changes = nil
+	}
+	if c.hello.Context {
+		request.Confirm = updates.confirm
+	}
+	request.Code = render.NewCode()
+	request.Timeout = d.Timeout
+	if wish := c.hello.TimeoutMS; 0 < wish && wish < d.Timeout.Milliseconds() {
+		request.Timeout = time.Duration(wish) * time.Millisecond
+	}
+}
+
+func (d *Daemon) finalAnswer(c *client, verdict approval.Verdict, reply []byte) wire.Answer {
+	answer := wire.Answer{Reply: reply}
+	switch verdict.Ending {
+	case approval.Stopped:
+		answer.Unavailable = true
+		answer.Note = "the daemon was stopped before it answered"
+	case approval.Changed:
+		answer.Changed = c.hello.Context
+	case approval.Refused:
+		answer.Note = verdict.Reason
+		if verdict.Reason == operators.Nobody {
+			answer.Note = d.whyUnpaired()
+		}
+	case approval.Unreachable:
+		answer.Note = "the card could not be sent to Telegram; approvalbot status says why"
+	}
+	return answer
+}
