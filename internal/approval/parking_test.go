@@ -17,15 +17,15 @@ import (
 	. "approvalbot/test/kit"
 )
 
-// A prompt is a client that parks. Its fields are read once the broker is at rest.
-type prompt struct {
+// A parker is a client that parks. Its fields are read once the broker is at rest.
+type parker struct {
 	leave  context.CancelFunc
 	done   chan struct{}
 	asks   int
 	allows int
 }
 
-func (p *prompt) isOver() bool {
+func (p *parker) isOver() bool {
 	select {
 	case <-p.done:
 		return true
@@ -35,9 +35,9 @@ func (p *prompt) isOver() bool {
 }
 
 // prompt asks anew whenever that is wanted, after the time that a fresh context takes.
-func (r *rig) prompt(payload []byte, surveyTime time.Duration) *prompt {
+func (r *rig) prompt(payload []byte, surveyTime time.Duration) *parker {
 	ctx, leave := context.WithCancel(r.t.Context())
-	p := &prompt{leave: leave, done: make(chan struct{})}
+	p := &parker{leave: leave, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		var parked *approval.Parking
@@ -86,11 +86,11 @@ func TestAnExpiredCardIsAskedAgain(t *testing.T) {
 
 func TestAParkedRequestEndsWithItsPrompt(t *testing.T) {
 	const call = `"tool_name":"Bash","tool_input":{"command":"make one"},"tool_use_id":"t1"`
-	for words, end := range map[string]func(*rig, *prompt){
-		"Answered at the terminal": func(r *rig, _ *prompt) { r.event("PostToolUse", call) },
-		"turn is over":             func(r *rig, _ *prompt) { r.event("Stop", `"stop_hook_active":false`) },
-		"asker is gone":            func(_ *rig, p *prompt) { p.leave() },
-		"approvalbot stopped":      func(r *rig, _ *prompt) { r.Close(context.Background()) },
+	for words, end := range map[string]func(*rig, *parker){
+		"Answered at the terminal": func(r *rig, _ *parker) { r.event("PostToolUse", call) },
+		"turn is over":             func(r *rig, _ *parker) { r.event("Stop", `"stop_hook_active":false`) },
+		"asker is gone":            func(_ *rig, p *parker) { p.leave() },
+		"approvalbot stopped":      func(r *rig, _ *parker) { r.Close(context.Background()) },
 	} {
 		run(t, nil, func(t *testing.T, r *rig) {
 			p := r.prompt(Bash("make one"), 0)
@@ -224,7 +224,7 @@ func TestAnyOrderOfEventsAllowsAParkedRequestAtMostOnce(t *testing.T) {
 }
 
 // checkParkedStory holds that each ask has its two rows, and that nothing is left behind.
-func checkParkedStory(r *rig, p *prompt) {
+func checkParkedStory(r *rig, p *parker) {
 	t := r.t
 	rows := r.rows()
 	Equal(t, "rows", len(rows), 2*p.asks)

@@ -110,7 +110,7 @@ func TestAttachmentsAreBoundedForEachAgent(t *testing.T) {
 }
 
 func TestStatusKeepsItsKeys(t *testing.T) {
-	const known = `{"running":true,"healthy":true,"last_good_poll":null,"open_requests":0,"operators":1,"here":false,"codex_attached":%t,"timeout_seconds":60,"problems":[]`
+	const known = `{"running":true,"healthy":true,"last_good_poll":null,"open_requests":0,"parked_requests":0,"operators":1,"here":false,"codex_attached":%t,"timeout_seconds":60,"problems":[]`
 	for attached, line := range map[bool]string{
 		true:  "Codex:          attached to its shared daemon\n",
 		false: "Codex:          no shared daemon found\n",

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -112,6 +113,32 @@ func BenchmarkThousandOpen(b *testing.B) {
 		openMany(b, bot, 1000, func() {})
 	}
 	b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
+}
+
+// parkMany opens n requests, parks them with /here, and withdraws them.
+func parkMany(b *testing.B, bot *Bot, n int) {
+	ctx, withdraw := context.WithCancel(b.Context())
+	var asking sync.WaitGroup
+	for i := range n {
+		payload := Bash(fmt.Sprintf("make job%04d", i), fmt.Sprintf(`"session_id":"s%d"`, i/50))
+		call := wire.Call{DataDir: bot.Dir, Hello: wire.Hello{Kind: "claude", Attended: true, Parks: true}, Payload: payload}
+		asking.Go(func() { _, _ = call.Do(ctx) })
+	}
+	Eventually(b, "every card", func() bool { return len(bot.Telegram.Messages()) == n })
+	bot.Say("/here")
+	Eventually(b, "every card to be parked", func() bool {
+		return strings.Count(bot.Transcript(), "Ask again") == n
+	})
+	withdraw()
+	asking.Wait()
+}
+
+func BenchmarkThousandParked(b *testing.B) {
+	for b.Loop() {
+		bot := Start(b)
+		parkMany(b, bot, 1000)
+		b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
+	}
 }
 
 // Each figure is taken from a daemon of its own, since counting goroutines ends it.

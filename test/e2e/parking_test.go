@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/openssh"
 )
 
 const attended = "CLAUDE_CODE_SESSION_ATTENDED=1"
@@ -60,6 +62,23 @@ func TestAParkedRequestIsSentWhenTelegramReturns(t *testing.T) {
 	b.Say("/help")
 	b.Tap(b.Card("make one"), "Allow once")
 	Equal(t, "hook", hook.Wait().Stdout, Allowed)
+}
+
+func TestAskAgainThroughAHubShowsTheContextAsItIs(t *testing.T) {
+	t.Parallel()
+	hub, server := Start(t), openssh.Serve(t)
+	laptop := join(machine(t, hub, server, "laptop"))
+	laptop.Env = append(laptop.Env, attended)
+	project := nodeProject(t, "vitest run")
+	hook := laptop.Hook("claude", bashIn(project, "npm test"))
+	card := hub.Card("vitest run")
+	hub.Tap(card, "Use terminal")
+	statusSays(t, laptop, `"open_requests":0,"parked_requests":1`)
+	Write(filepath.Join(project, "package.json"), `{"scripts":{"test":"jest --ci"}}`)
+	askAgain(t, hub, card)
+	hub.Tap(hub.Card("jest --ci"), "Allow once")
+	Equal(t, "hook", hook.Wait().Stdout, Allowed)
+	hub.Endings("handed_back", "owner_allow")
 }
 
 func TestClaudesExpiredCardIsBroughtBack(t *testing.T) {
