@@ -42,7 +42,15 @@ func TestWorksWithTheFirstRelease(t *testing.T) {
 			b.Card("make five")
 			event(t, b, "Stop", "")
 			hook.Wait()
-			b.Endings("owner_allow", "owner_deny", "owner_allow", "answered_elsewhere", "stale_generation")
+
+			// Nothing parks unless both ends know how.
+			b.Env = append(b.Env, attended)
+			hook = b.Hook("claude", Bash("make six"))
+			card = b.Card("make six")
+			b.Tap(card, "Use terminal")
+			Equal(t, "hook", hook.Wait(), Result{})
+			b.Closed(card)
+			b.Endings("owner_allow", "owner_deny", "owner_allow", "answered_elsewhere", "stale_generation", "handed_back")
 		})
 	}
 }
