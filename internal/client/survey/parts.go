@@ -1,8 +1,10 @@
 package survey
 
 import (
+	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
@@ -29,7 +31,7 @@ func (s *surveyor) parts(script *shell.Script, start string, tasks []project.Tas
 			Command:       index,
 			Directory:     directory,
 			OwnRepository: use.Has(programs.UsesGit) && s.findsOwnRepository(directory),
-			NothingHidden: len(use.Searched) > 0 && s.searchesNothingHidden(command, use.Searched, directory),
+			NothingHidden: use.Searches() && s.searchesNothingHidden(command, use, directory),
 		})
 	}
 	return parts
@@ -71,8 +73,16 @@ func (s *surveyor) mayBeRepository(folder string) bool {
 	return !s.lookup(path.Join(folder, ".git")).isAbsent() || !s.lookup(path.Join(folder, "HEAD")).isAbsent()
 }
 
-func (s *surveyor) searchesNothingHidden(command *shell.Command, searched []programs.Piece, directory string) bool {
-	for _, piece := range searched {
+func (s *surveyor) searchesNothingHidden(command *shell.Command, use programs.Use, directory string) bool {
+	if use.Has(programs.ObeysIgnoreFiles) {
+		for _, piece := range append(use.Paths, programs.Piece{Text: "."}) {
+			folder, _ := s.resolve(project.Absolute(piece.Text, directory, s.home))
+			if s.unhidesSecrets(folder) {
+				return false
+			}
+		}
+	}
+	for _, piece := range use.Searched {
 		name := piece.Text
 		isPattern := command.Typed[piece.Arg].Expands
 		if command.Name == "git" {
@@ -88,6 +98,24 @@ func (s *surveyor) searchesNothingHidden(command *shell.Command, searched []prog
 		}
 	}
 	return true
+}
+
+// unhidesSecrets reports whether an ignore file, in a folder or above it, may bring a sensitive hidden file into a search.
+func (s *surveyor) unhidesSecrets(folder string) bool {
+	for ; project.Within(folder, s.root); folder = path.Dir(folder) {
+		for _, name := range []string{".gitignore", ".ignore", ".rgignore"} {
+			rules, err := s.read(folder + "/" + name)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(strings.Split(string(rules), "\n"), mayUnhideSecret) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func mayUnhideSecret(rule string) bool {
+	pattern, negated := strings.CutPrefix(strings.Trim(rule, " \t\r\ufeff"), "!")
+	return negated && (strings.ContainsAny(path.Base(pattern), wildcards+`{\`) || sensitive(pattern))
 }
 
 // holdsNothingHidden reports whether nothing under a folder is hidden, sensitive or a link.

@@ -30,16 +30,17 @@ type Facts uint16
 
 // The facts.
 const (
-	Ungrouped  Facts = 1 << iota // -abc is one option
-	Counts                       // -20 is an option
-	PassesOn                     // the words after "--" are options too
-	Descends                     // it always reads hidden files in the folders that it is given
-	UsesGit                      // it obeys the repository that git finds
-	SwapsFiles                   // it may put other files and links in the place of those that the client saw
-	RunsTask                     // it runs the tasks that the client found, and each is a family
-	NodeTool                     // a runner of Node may start it
-	PythonTool                   // a runner of Python may start it
-	Downloads                    // this runner fetches a tool that the project lacks
+	Ungrouped        Facts = 1 << iota // -abc is one option
+	Counts                             // -20 is an option
+	PassesOn                           // the words after "--" are options too
+	Descends                           // it always reads hidden files in the folders that it is given
+	ObeysIgnoreFiles                   // it skips hidden files, unless a file such as .gitignore brings them back
+	UsesGit                            // it obeys the repository that git finds
+	SwapsFiles                         // it may put other files and links in the place of those that the client saw
+	RunsTask                           // it runs the tasks that the client found, and each is a family
+	NodeTool                           // a runner of Node may start it
+	PythonTool                         // a runner of Python may start it
+	Downloads                          // this runner fetches a tool that the project lacks
 )
 
 // Operands says what a Form's operands are.
@@ -79,6 +80,9 @@ type Piece struct {
 
 // Has reports whether the use has any of the facts.
 func (u *Use) Has(facts Facts) bool { return u.Facts&facts != 0 }
+
+// Searches reports whether the use may read files that it does not name.
+func (u *Use) Searches() bool { return len(u.Searched) > 0 || u.Has(ObeysIgnoreFiles) }
 
 func (u *Use) given(options ...string) bool {
 	return slices.ContainsFunc(u.options, func(option string) bool { return slices.Contains(options, option) })
@@ -288,13 +292,20 @@ func (r *formReader) sortOperands() bool {
 		r.Globs = append(r.Globs, path.Arg)
 	}
 	r.Paths = append(r.Paths, paths...)
-	if r.Has(Descends) || r.given(r.form.Unhides...) {
+	if r.Has(Descends) || slices.ContainsFunc(r.form.Unhides, r.unhidesWith) {
 		r.Searched = paths
 		if len(paths) == 0 {
 			r.Searched = []Piece{{Text: "."}}
 		}
 	}
 	return true
+}
+
+// unhidesWith reports whether an option is given, other than only with patterns that exclude.
+func (r *formReader) unhidesWith(option string) bool {
+	patterns := r.values[option]
+	includes := slices.ContainsFunc(patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "!") })
+	return r.given(option) && (len(patterns) == 0 || includes)
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -32,6 +32,8 @@ func gitReadingForms() []Form {
 		},
 		Form{Phrase: "git blame", Letters: "lsw", Flags: names("--porcelain --date="), Texts: names("-L")},
 		Form{Phrase: "git rev-parse", Letters: "q", Flags: names("--abbrev-ref --short= --verify --show-toplevel --git-dir --git-common-dir --is-inside-work-tree")},
+		Form{Phrase: "git cat-file", Letters: "epst"},
+		Form{Phrase: "git shortlog", Letters: "ens", Flags: names("--all --no-merges")},
 		Form{Phrase: "git merge-base", Flags: names("--is-ancestor")},
 		Form{Phrase: "git describe", Flags: names("--tags --always --abbrev=")},
 		Form{Phrase: "git ls-files", Letters: "cdmos", Flags: names("--cached --modified --others --exclude-standard --error-unmatch")},
@@ -76,14 +78,14 @@ func forgeForms() []Form {
 		return Form{
 			Phrase:   phrase,
 			Family:   family,
-			Flags:    names("--comments --name-only --patch --log --log-failed --required --paginate"),
+			Flags:    names("--comments --name-only --patch --log --log-failed --required --paginate --watch --exit-status"),
 			Texts:    names("-R -q -L --repo --json --jq --limit --state --author --assignee --label --search --head --base --branch --workflow --status --job"),
 			Operands: TextOperands,
 			If:       staysOnForge,
 		}
 	}
 	return []Form{
-		view("gh pr|issue|run|release|repo|workflow view|list|status|diff|checks", "gh reads"),
+		view("gh pr|issue|run|release|repo|workflow view|list|status|diff|checks|watch", "gh reads"),
 		view("gh api", "gh reads"), // with no field and no method, it sends a GET
 		view("glab mr|issue|release view|list|diff", "glab reads"),
 	}

@@ -10,6 +10,7 @@ func developerTools() []Program {
 	return []Program{
 		{Names: []string{"gofmt", "gofumpt", "goimports", "golangci-lint", "staticcheck"}, Forms: goForms},
 		{Names: []string{"tsc", "vue-tsc", "vitest", "jest", "eslint", "oxlint", "prettier", "biome", "playwright", "vite"}, Forms: nodeToolForms},
+		{Names: []string{"tsgo", "svelte-check", "mocha", "stylelint", "oxfmt", "next", "astro"}, Forms: nodeToolForms},
 		{Names: []string{"pytest", "ruff", "mypy", "pyright", "black", "flake8"}, Forms: pythonForms},
 	}
 }
@@ -71,14 +72,17 @@ func nodeToolForms() []Form {
 		return !otherVerb && namesOwnReporter(u)
 	}
 	return []Form{
-		{Phrase: "tsc|vue-tsc", Facts: tool, Flags: names("-b --build --noEmit --pretty --skipLibCheck --strict --incremental"), Files: names("-p --project")},
+		{Phrase: "tsc|vue-tsc|tsgo", Facts: tool, Flags: names("-b --build --noEmit --pretty --skipLibCheck --strict --incremental"), Files: names("-p --project")},
 		{Phrase: "vitest", Facts: tool, Flags: names(nodeTestFlags), Texts: names(nodeTestTexts + "--project"), If: vitest},
 		{Phrase: "jest", Facts: tool, Flags: names(nodeTestFlags + "--ci --forceExit"), Texts: names(nodeTestTexts), If: namesOwnReporter},
 		{Phrase: "playwright test", Facts: tool, Flags: names("--list"), Texts: names("-g --grep --project --workers --timeout --reporter"), If: namesOwnReporter},
-		{Phrase: "eslint|oxlint", Facts: tool, Flags: names("--fix --quiet --cache"), Texts: names("--ext --max-warnings")},
-		{Phrase: "prettier", Facts: tool, Flags: names("-c -l -w --check --write --list-different --ignore-unknown"), Texts: names("--log-level")},
+		{Phrase: "eslint|oxlint|stylelint", Facts: tool, Flags: names("--fix --quiet --cache"), Texts: names("--ext --max-warnings")},
+		{Phrase: "prettier|oxfmt", Facts: tool, Flags: names("-c -l -w --check --write --list-different --ignore-unknown"), Texts: names("--log-level")},
 		{Phrase: "biome check|lint|format|ci", Family: "biome", Facts: tool, Flags: names("--write --fix --max-diagnostics= --diagnostic-level=")},
-		{Phrase: "vite build", Facts: tool, Operands: NoOperands},
+		{Phrase: "mocha", Facts: tool, Flags: names("--bail --exit"), Texts: names("-g --grep --timeout")},
+		{Phrase: "svelte-check", Facts: tool, Files: names("--tsconfig"), Operands: NoOperands},
+		{Phrase: "vite|next|astro build", Facts: tool, Operands: NoOperands},
+		{Phrase: "next|astro lint|check", Facts: tool, Operands: NoOperands},
 	}
 }
 
@@ -106,6 +110,7 @@ func nodeRunnerForms() []Form {
 		named("npm|pnpm|yarn|bun run"),
 		named("npm|pnpm|yarn|bun"),
 		{Phrase: "bun test", Facts: Ungrouped, Flags: names(nodeTestFlags), Texts: names(nodeTestTexts), If: namesOwnReporter},
+		{Phrase: "node|bun --version|-v", Family: Reading, Operands: NoOperands},
 		{Phrase: "node --test", Facts: Ungrouped, Texts: names("--test-name-pattern")},
 		{Phrase: "npx|bunx", Facts: Downloads, Operands: NodeCommand},
 		{Phrase: "bun x", Facts: Downloads, Operands: NodeCommand},

@@ -44,7 +44,7 @@ type Part struct {
 	Command       int    `json:"command"`                 // its index among the parsed script's
 	Directory     string `json:"directory"`               // with no link in it
 	OwnRepository bool   `json:"own_repository,omitzero"` // it uses git, which would find the root's own .git
-	NothingHidden bool   `json:"nothing_hidden,omitzero"` // it searches folders, which hold no hidden or sensitive file and no link
+	NothingHidden bool   `json:"nothing_hidden,omitzero"` // it searches folders, and would meet no hidden file there
 }
 
 // A Script is a shell script of the project that the command, or one of its tasks, runs.

@@ -88,7 +88,7 @@ func (p *part) staysInProject() bool {
 	switch {
 	case !p.isOrdinary(p.site.Directory),
 		p.use.Has(programs.UsesGit) && !p.site.OwnRepository,
-		len(p.use.Searched) > 0 && !p.site.NothingHidden:
+		p.use.Searches() && !p.site.NothingHidden:
 		return false
 	}
 	for i, word := range p.words {
@@ -115,7 +115,7 @@ func (p *part) staysInProject() bool {
 
 // dependsOnFiles reports whether the part was judged by what the client saw in the work tree.
 func (p *part) dependsOnFiles() bool {
-	return len(p.use.Paths)+len(p.use.Searched)+len(p.tasks) > 0
+	return len(p.use.Paths) > 0 || len(p.tasks) > 0 || p.use.Searches()
 }
 
 // leads returns where a path really leads, or nothing if the client could not tell.

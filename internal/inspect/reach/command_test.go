@@ -32,7 +32,7 @@ func shop(t testing.TB) string {
 	for name, content := range map[string]string{
 		".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": "", ".env": "A=1\n",
 		"package.json": manifest, "Makefile": "check:\n\tgo vet ./...\n", "node_modules/.bin/eslint": "",
-		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "dash/--pre=x": "",
+		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "conf/.gitignore": "!.env\n", "dash/--pre=x": "",
 		"bare/HEAD": "", "nested/.git/HEAD": "", "links/a": "", "../other/a": "",
 	} {
 		put(t, root+"/"+name, content)
@@ -68,11 +68,11 @@ func familiesOf(directory, command string) string {
 var reads = []string{
 	"ls -la src", "cat src/*.ts", "head -20 src/a.ts", "tail -n 1 src/a.ts", "wc -l src/a.ts src/b.ts", "cat missing 2>/dev/null || true",
 	"nl -ba src/a.ts | sed -n '1,80p'", "sed -n '/one/,/two/p' src/a.ts", "sed 's/one/1/g' src/a.ts", "cd src && ls; echo ---; pwd",
-	`grep -rn "one\|two$" src --include=*.ts`, "grep -A3 -e one src/a.ts", "rg -n one", "rg -g '*.ts' one src", "diff -u src/a.ts src/b.ts",
+	`grep -rn "one\|two$" src --include=*.ts`, "grep -A3 -e one src/a.ts", "rg -n one", "rg -g '!dash' one", "rg -g '*.ts' one src", "diff -u src/a.ts src/b.ts",
 	`find . -name '*.ts' -not -path '*/node_modules/*' | sort | uniq -c`, `find src \( -type f -o -type d \)`, "cut -d: -f1 src/a.ts | tr a-z A-Z",
 	"jq -r .scripts.test package.json", `printf '%s\n' a`, "test -f src/a.ts", "du -sh src", "stat src", "tree -L 2", "# look\nls \\\n src",
 	"git status --short", "git diff --stat HEAD~1 -- src", "git log --oneline -5", "git --no-pager show HEAD:src/a.ts", "git -C . log -1", "git branch -a",
-	"git blame -L 1,2 src/a.ts", "git rev-parse --abbrev-ref HEAD", "git ls-files", "git stash list",
+	"git blame -L 1,2 src/a.ts", "git rev-parse --abbrev-ref HEAD", "git ls-files", "git stash list", "git cat-file -t HEAD",
 }
 
 var others = map[string]string{
@@ -121,7 +121,8 @@ var uncovered = []string{
 	"grep -f ../other/a src/a.ts", "grep -e x ../other/a", "grep x* src/a.ts", "diff links src", "cd dash && rg x *",
 	"cat ~/.ssh/id_ed25519", "cat .env", "cat .ENV", "cat .en?", "cat .en[v]", "cat .e{n,}v", "cat links/env", "cat links/*", "cat links/out/a", "cat ../other/a",
 	"cat /tmp/x", "cat .git/config", "cat =ls", "cat $=x", "cat ~root/x", "cat < .env", "head a -n ../other/a", "cd / && ls", "cd links/out && ls", "cd", "cd -",
-	"cat gone/env; cd gone; cat env",
+	"cat gone/env; cd gone; cat env", "cd links; cat gone && cd ../src; cat env", "cd links; true || cd ../src; cat env",
+	"rg x conf", "grep -r --context 3 src",
 	"sed -i s/a/b/ f", "sed -ni p f", "sed -n 'w x' f", "sed 's/a/b/e' f", "sed 's/a/b/w x' f", "sed '1r .env' f", "sed -n -e p -e e f", "sed 1e f",
 	"sort -o x", "sort -uox", "sort --compress-program=x", "uniq a b", "tree -Lo 1 x", "find . -delete", "find -L .", `find . -exec ls {} \;`, "find . -fprint x",
 	"jq -n env", "jq -n '$ENV'", "jq -f x", "printf -v PATH x", "printf %n PATH", "test -v 'a[0]'", "wc --files0-from=a", "tail -f a", "ls &", "ls > a", "ls >&a", "ls\r",
