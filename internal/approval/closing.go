@@ -77,8 +77,11 @@ func (b *Broker) closeLeftover(left journal.Leftover) {
 func (b *Broker) closeEach(id string, cards int, closeCard func(i int) error) {
 	errs := make([]error, cards)
 	var calls sync.WaitGroup
-	for i := range cards {
+	for i := 1; i < cards; i++ {
 		calls.Go(func() { errs[i] = closeCard(i) })
+	}
+	if cards > 0 { // on this goroutine, so that a parked request holds no more of them than an open one
+		errs[0] = closeCard(0)
 	}
 	calls.Wait()
 	if !errors.Is(errors.Join(errs...), context.Canceled) {

@@ -110,13 +110,13 @@ func TestOpenRequestsUpToTheLimit(t *testing.T) {
 func BenchmarkThousandOpen(b *testing.B) {
 	bot := Start(b)
 	for b.Loop() {
-		openMany(b, bot, 1000, func() {})
+		openMany(b, bot, 1000, func() { b.ReportMetric(memoryMiB(b, bot.Daemon, "VmRSS"), "waiting-MiB") })
 	}
 	b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
 }
 
-// parkMany opens n requests, parks them with /here, and withdraws them.
-func parkMany(b *testing.B, bot *Bot, n int) {
+// parkMany opens n requests, parks them with /here, calls whileParked, and withdraws them.
+func parkMany(b *testing.B, bot *Bot, n int, whileParked func()) {
 	ctx, withdraw := context.WithCancel(b.Context())
 	var asking sync.WaitGroup
 	for i := range n {
@@ -129,6 +129,7 @@ func parkMany(b *testing.B, bot *Bot, n int) {
 	Eventually(b, "every card to be parked", func() bool {
 		return strings.Count(bot.Transcript(), "Ask again") == n
 	})
+	whileParked()
 	withdraw()
 	asking.Wait()
 }
@@ -136,7 +137,7 @@ func parkMany(b *testing.B, bot *Bot, n int) {
 func BenchmarkThousandParked(b *testing.B) {
 	for b.Loop() {
 		bot := Start(b)
-		parkMany(b, bot, 1000)
+		parkMany(b, bot, 1000, func() { b.ReportMetric(memoryMiB(b, bot.Daemon, "VmRSS"), "waiting-MiB") })
 		b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
 	}
 }
