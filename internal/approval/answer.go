@@ -11,11 +11,11 @@ import (
 
 const (
 	notOperator = "You are not an operator of this bot. Nothing was decided."
-	staleCard   = "Expired: this card is stale, and nothing was decided."
+	staleCard   = "Expired: this card is stale, so nothing was decided."
 	staleCopy   = "This copy of the card is stale, and nothing was decided. Use the newer one."
-	notACard    = "That is not an open card: it has expired, or it never was one. Nothing was decided."
+	notACard    = "Nothing was decided: that message has expired, or is not a card. Reply to an open card; /pending lists them."
 	nextIsUp    = "The next question came up as you typed, so that reply did not count. Read it, and reply again."
-	notOffered  = "That does not match the card as it stands, and nothing was decided. Look again."
+	notOffered  = "The card has changed or does not offer that, so nothing was decided. Please read it again."
 )
 
 // An answer is a tap or a reply from an operator.
@@ -38,7 +38,7 @@ func taken(words string) Feedback { return Feedback{Text: render.Say(words), Tak
 
 func tooLate(e Ending) Feedback {
 	if e == TimedOut {
-		return declined("Expired: the deadline has passed, and this request has expired. Nothing was decided.")
+		return declined("Expired: this request has passed its deadline, so nothing was decided.")
 	}
 	return declined("Already settled, so this changed nothing. " + e.Error() + ".")
 }

@@ -117,7 +117,7 @@ func (a *ask) outcome() string {
 	case ending == Denied && a.request.Raced:
 		return "Denied from here: deny sent"
 	case a.allowVoided:
-		return ending.Error() + ". Something that it had pinned is different, so the allow was not used"
+		return ending.Error() + " while this card waited, so the allow was not used"
 	case ending == AllowedForSession:
 		return ending.Error() + ": " + reachOf(a.scope, a.request.Snapshot.Reach, a.grantedUntil)
 	case ending == Answered:

@@ -3,7 +3,6 @@ package approval
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
 	"approvalbot/internal/ledger/journal"
@@ -57,7 +56,7 @@ func (b *Broker) editAll(ctx context.Context, copies []Place, m Message) error {
 func (b *Broker) closeLeftover(left journal.Leftover) {
 	words := "approvalbot stopped and has restarted, so this card is closed with no decision. An agent that is still waiting asks again."
 	if e := endingOf(left.Ending); e != 0 && e != Stopped {
-		words = fmt.Sprintf("approvalbot restarted before it could update this card. It was settled: %s (%s).", left.Ending.Outcome, e.Reason())
+		words = "approvalbot restarted before it could update this card. " + e.Error() + "."
 		if e.leavesPromptUp() {
 			words += " An agent that is still waiting asks again."
 		}

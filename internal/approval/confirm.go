@@ -11,7 +11,7 @@ import (
 const confirmTime = 10 * time.Second
 
 const (
-	pinsChanged = "Something that this request had pinned has changed, so your allow was not used."
+	pinsChanged = "A file or the branch behind this request has changed, so your allow was not used."
 	unconfirmed = "The asker did not confirm that its files are unchanged, so nothing was decided. It may be suspended. Try again."
 )
 
