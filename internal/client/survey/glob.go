@@ -100,12 +100,14 @@ func (s *surveyor) match(folder, pattern string) (found, notable []string, err e
 
 // widened returns a pattern for path.Match that matches all that a shell's would.
 // Brackets become a star, since they may have been quoted and shells read them differently.
+// So does a question mark, which stands for a byte in some locales and for a character in others.
 func widened(pattern string) string {
 	first := strings.IndexByte(pattern, '[')
 	if first >= 0 {
 		last := strings.LastIndexAny(pattern, "[]")
 		pattern = pattern[:first] + "*" + pattern[last+1:]
 	}
+	pattern = strings.ReplaceAll(pattern, "?", "*")
 	return strings.ReplaceAll(pattern, `\`, `\\`)
 }
 

@@ -77,7 +77,8 @@ func (s *surveyor) searchesNothingHidden(command *shell.Command, use programs.Us
 	if use.Has(programs.ObeysIgnoreFiles) {
 		for _, piece := range append(use.Paths, programs.Piece{Text: "."}) {
 			folder, _ := s.resolve(project.Absolute(piece.Text, directory, s.home))
-			if s.unhidesSecrets(folder) {
+			isHidden := strings.Contains(strings.TrimPrefix(folder, s.root), "/.")
+			if s.unhidesSecrets(folder) || isHidden && !s.holdsNothingHidden(folder) {
 				return false
 			}
 		}

@@ -80,6 +80,9 @@ func (l *pathList) addCommand(c *shell.Command, directory string) {
 		if _, value, ok := strings.Cut(word.S, "="); ok {
 			l.add(partOf(word, value), directory)
 		}
+		if file, _, ok := strings.Cut(word.S, "::"); ok { // as pytest names a test
+			l.add(partOf(word, file), directory)
+		}
 	}
 	for _, part := range c.Call.Parts {
 		if part.Role == programs.OptionValue && part.At > 0 { // as in -o../out
@@ -119,6 +122,24 @@ func (s *surveyor) follow(word shell.Word, directory string) ([]string, error) {
 	case word.Expands && strings.ContainsAny(word.S, wildcards):
 		return s.glob(word.S, directory)
 	}
-	resolved, err := s.resolve(project.Absolute(word.S, directory, s.home))
-	return []string{resolved}, err
+	var leads []string
+	for _, name := range s.readings(word.S, directory) {
+		resolved, err := s.resolve(name)
+		if err != nil {
+			return nil, err
+		}
+		leads = append(leads, resolved)
+	}
+	return leads, nil
+}
+
+// readings returns the paths that programs take a word for. The system follows a link before it goes up,
+// while cd, git, Go and Node drop ".." from the text, starting at the directory as it is named or as it really is.
+func (s *surveyor) readings(word, directory string) []string {
+	name := project.Absolute(word, directory, s.home)
+	if !strings.Contains(word, "..") {
+		return []string{name}
+	}
+	realDirectory, _ := s.resolve(directory)
+	return []string{name, path.Clean(name), path.Clean(project.Absolute(word, realDirectory, s.home))}
 }

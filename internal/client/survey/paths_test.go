@@ -19,7 +19,7 @@ func TestPaths(t *testing.T) {
 	for _, row := range []struct{ command, name, want string }{
 		{"cat new", "~/shop/new", "~/shop/new"},
 		{"cat out/a", "~/shop/out/a", "~/away/deep/a"},
-		{"cat out/../a", "~/shop/out/../a", "~/away/a"},
+		{"cat out/../a", "~/shop/out/../a", "~/away/a ~/shop/a"},
 		{"ls > out/new", "~/shop/out/new", "~/away/deep/new"},
 		{"x --to=out", "~/shop/out", "~/away/deep"},
 		{"cat ~/shop/out", "~/shop/out", "~/away/deep"},

@@ -10,10 +10,11 @@ func TestGit(t *testing.T) {
 		"git checkout HEAD~3 app.py", "git checkout -qf main", "git checkout .", "git checkout src/a.ts", "git -C x reset --har", "git restore a", "git restore -SW a",
 		"git worktree remove --force w", "git update-ref -d refs/heads/x", "git gc --prune=now", "git -c gc.reflogExpire=now gc", "git reflog expire --all",
 		"git push origin +main", "git push origin :old", "git push -n --no-dry-run -f", "git stash drop", "git remote rm origin", "git submodule deinit -f m",
-		"git lfs prune", "git-lfs migrate import", "git fetch origin +main:main", "git branch -D x", "git tag -d v1", "git clean -xdf", "git notes remove")
+		"git lfs prune", "git-lfs migrate import", "git fetch origin +main:main", "git branch -D x", "git -C x branch -C a b", "git tag -d v1", "git clean -xdf", "git notes remove")
 	checkGravest(t, Publishes, "git push", "git subtree push -P a origin b", "git lfs push origin", "git svn dcommit")
 	checkGravest(t, 0,
 		"git rm --cached a.log", "git checkout main", "git checkout release/1.2", "git checkout -b x origin/x", "git restore --staged a", "git push -fn", "git gc",
+		"git -C x branch", "git -C x switch main", "git -p checkout main",
 		"git stash pop", "git worktree remove w", "git rebase --continue", "git rebase --help", "git clean -h", "git commit -m drop", "git log --grep reset", "git remote -v")
 }
 

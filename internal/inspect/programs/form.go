@@ -41,6 +41,7 @@ const (
 	NodeTool                           // a runner of Node may start it
 	PythonTool                         // a runner of Python may start it
 	Downloads                          // this runner fetches a tool that the project lacks
+	ArgumentFiles                      // any word that starts with @, even an option's value, names a file of further arguments
 )
 
 // Operands says what a Form's operands are.
@@ -110,6 +111,24 @@ func useFrom(args []string, start int, isTask bool) (Use, bool) {
 	return Use{}, false
 }
 
+// StartsTool reports whether a command calls a tool that tests, builds, lints or formats, whatever its options.
+func StartsTool(args []string) bool {
+	entry, known := entryNamed(args[0])
+	if !known || entry.Forms == nil {
+		return false
+	}
+	return slices.ContainsFunc(entry.Forms(), func(form Form) bool {
+		r := formReader{form: &form, args: args}
+		switch {
+		case form.Family == Reading, form.Facts&(RunsTask|UsesGit) != 0, form.Operands == TextOperands, !r.readPhrase():
+			return false
+		case form.Operands == NodeCommand, form.Operands == PythonCommand:
+			return !r.atEnd() && StartsTool(args[r.next:])
+		}
+		return true
+	})
+}
+
 func (f *Form) fit(args []string, start int) (Use, bool) {
 	r := formReader{form: f, args: args, next: start, Use: Use{Family: f.Family, Facts: f.Facts}}
 	isRunner := f.Operands == NodeCommand || f.Operands == PythonCommand
@@ -122,7 +141,7 @@ func (f *Form) fit(args []string, start int) (Use, bool) {
 	case PythonCommand:
 		return r.readTool(PythonTool)
 	default:
-		fits := r.readArguments() && r.sortOperands() && (f.If == nil || f.If(&r.Use))
+		fits := r.readArguments() && r.sortOperands() && !r.mayNameArgumentFile() && (f.If == nil || f.If(&r.Use))
 		return r.Use, fits
 	}
 }
@@ -221,7 +240,9 @@ func (r *formReader) readOption(arg Piece) bool {
 		return true
 	}
 	r.addValue(value)
-	r.Globs = append(r.Globs, arg.Arg) // every match starts with the same option
+	if r.form.If == nil { // a condition would judge the pattern in place of its match
+		r.Globs = append(r.Globs, arg.Arg) // every match starts with the same option
+	}
 	return takesValue || slices.Contains(r.form.Flags, name+"=")
 }
 
@@ -291,7 +312,12 @@ func (r *formReader) sortOperands() bool {
 		}
 		r.Globs = append(r.Globs, path.Arg)
 	}
-	r.Paths = append(r.Paths, paths...)
+	for _, path := range paths {
+		if r.Has(PythonTool) {
+			path.Text, _, _ = strings.Cut(path.Text, "::") // the rest names a test in that file
+		}
+		r.Paths = append(r.Paths, path)
+	}
 	if r.Has(Descends) || slices.ContainsFunc(r.form.Unhides, r.unhidesWith) {
 		r.Searched = paths
 		if len(paths) == 0 {
@@ -299,6 +325,11 @@ func (r *formReader) sortOperands() bool {
 		}
 	}
 	return true
+}
+
+// mayNameArgumentFile is also true of a wildcard that could match a name such as @args.
+func (r *formReader) mayNameArgumentFile() bool {
+	return r.Has(ArgumentFiles) && slices.ContainsFunc(r.args, func(arg string) bool { return strings.IndexAny(arg, "@*?") == 0 })
 }
 
 // unhidesWith reports whether an option is given, other than only with patterns that exclude.

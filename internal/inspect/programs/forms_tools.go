@@ -41,7 +41,7 @@ func cargoForms() []Form {
 	return []Form{
 		{Phrase: "cargo test", Facts: Ungrouped | PassesOn, Flags: names(flags + "--doc --no-run --no-fail-fast --nocapture --exact"), Texts: names(texts + "--test-threads")},
 		{Phrase: "cargo build|check", Facts: Ungrouped, Flags: names(flags), Texts: names(texts), Operands: NoOperands},
-		{Phrase: "cargo clippy", Facts: Ungrouped | PassesOn, Flags: names(flags), Texts: names(texts + "-D -W -A"), Operands: NoOperands},
+		{Phrase: "cargo clippy", Facts: Ungrouped | PassesOn | ArgumentFiles, Flags: names(flags), Texts: names(texts + "-D -W -A"), Operands: NoOperands},
 		{Phrase: "cargo fmt", Facts: Ungrouped | PassesOn, Flags: names("--all --check"), Texts: names("-p"), Operands: NoOperands},
 	}
 }
@@ -51,9 +51,9 @@ func pythonForms() []Form {
 		{Phrase: "python|python3 -m", Operands: PythonCommand},
 		{Phrase: "uv|poetry run", Operands: PythonCommand},
 		{Phrase: "uv|poetry run python|python3 -m", Operands: PythonCommand},
-		{Phrase: "pytest", Facts: PythonTool, Letters: "lqsvx", Flags: names("--lf --ff --no-header --collect-only --disable-warnings"), Texts: names("-k -m -r --tb --maxfail --durations")},
-		{Phrase: "ruff check|format", Family: "ruff", Facts: PythonTool, Letters: "q", Flags: names("--fix --check --diff --statistics"), Texts: names("--select --ignore --output-format")},
-		{Phrase: "mypy", Facts: PythonTool, Flags: names("--strict --ignore-missing-imports")},
+		{Phrase: "pytest", Facts: PythonTool | ArgumentFiles, Letters: "lqsvx", Flags: names("--lf --ff --no-header --collect-only --disable-warnings"), Texts: names("-k -m -r --tb --maxfail --durations")},
+		{Phrase: "ruff check|format", Family: "ruff", Facts: PythonTool | ArgumentFiles, Letters: "q", Flags: names("--fix --check --diff --statistics"), Texts: names("--select --ignore --output-format")},
+		{Phrase: "mypy", Facts: PythonTool | ArgumentFiles, Flags: names("--strict --ignore-missing-imports")},
 		{Phrase: "black", Facts: PythonTool, Letters: "q", Flags: names("--check --diff")},
 		{Phrase: "pyright|flake8", Facts: PythonTool},
 	}
@@ -67,23 +67,29 @@ const (
 
 func nodeToolForms() []Form {
 	const tool = NodeTool | Ungrouped
-	vitest := func(u *Use) bool {
-		otherVerb := len(u.operands) > 0 && slices.Contains(names("init watch dev"), u.operands[0].Text)
-		return !otherVerb && namesOwnReporter(u)
-	}
+	vitest := func(u *Use) bool { return namesNoOtherVerb(u) && namesOwnReporter(u) }
 	return []Form{
-		{Phrase: "tsc|vue-tsc|tsgo", Facts: tool, Flags: names("-b --build --noEmit --pretty --skipLibCheck --strict --incremental"), Files: names("-p --project")},
+		{Phrase: "tsc|vue-tsc|tsgo", Facts: tool | ArgumentFiles, Flags: names("-b --build --noEmit --pretty --skipLibCheck --strict --incremental"), Files: names("-p --project")},
 		{Phrase: "vitest", Facts: tool, Flags: names(nodeTestFlags), Texts: names(nodeTestTexts + "--project"), If: vitest},
 		{Phrase: "jest", Facts: tool, Flags: names(nodeTestFlags + "--ci --forceExit"), Texts: names(nodeTestTexts), If: namesOwnReporter},
 		{Phrase: "playwright test", Facts: tool, Flags: names("--list"), Texts: names("-g --grep --project --workers --timeout --reporter"), If: namesOwnReporter},
 		{Phrase: "eslint|oxlint|stylelint", Facts: tool, Flags: names("--fix --quiet --cache"), Texts: names("--ext --max-warnings")},
 		{Phrase: "prettier|oxfmt", Facts: tool, Flags: names("-c -l -w --check --write --list-different --ignore-unknown"), Texts: names("--log-level")},
 		{Phrase: "biome check|lint|format|ci", Family: "biome", Facts: tool, Flags: names("--write --fix --max-diagnostics= --diagnostic-level=")},
-		{Phrase: "mocha", Facts: tool, Flags: names("--bail --exit"), Texts: names("-g --grep --timeout")},
+		{Phrase: "mocha", Facts: tool, Flags: names("--bail --exit"), Texts: names("-g --grep --timeout"), If: namesNoOtherVerb},
 		{Phrase: "svelte-check", Facts: tool, Files: names("--tsconfig"), Operands: NoOperands},
 		{Phrase: "vite|next|astro build", Facts: tool, Operands: NoOperands},
 		{Phrase: "next|astro lint|check", Facts: tool, Operands: NoOperands},
 	}
+}
+
+// namesNoOtherVerb refuses the verbs with which a test runner writes files or listens, and a glob that may match one.
+func namesNoOtherVerb(u *Use) bool {
+	return !slices.ContainsFunc(u.operands, func(operand Piece) bool {
+		return slices.ContainsFunc(names("init watch dev inspect debug"), func(verb string) bool {
+			return matches(verb, strings.ReplaceAll(operand.Text, "?", "*"))
+		})
+	})
 }
 
 // namesOwnReporter refuses a reporter that is not built in, since it would be loaded as code.
@@ -109,7 +115,8 @@ func nodeRunnerForms() []Form {
 	return []Form{
 		named("npm|pnpm|yarn|bun run"),
 		named("npm|pnpm|yarn|bun"),
-		{Phrase: "bun test", Facts: Ungrouped, Flags: names(nodeTestFlags), Texts: names(nodeTestTexts), If: namesOwnReporter},
+		// Bun passes over an option that it does not know, and takes its value for a path.
+		{Phrase: "bun test", Facts: Ungrouped, Flags: names(nodeTestFlags), Texts: names("-t --test-name-pattern --timeout --reporter"), If: namesOwnReporter},
 		{Phrase: "node|bun --version|-v", Family: Reading, Operands: NoOperands},
 		{Phrase: "node --test", Facts: Ungrouped, Texts: names("--test-name-pattern")},
 		{Phrase: "npx|bunx", Facts: Downloads, Operands: NodeCommand},
@@ -133,7 +140,7 @@ func checksWhatItIsGiven(u *Use) bool {
 	}
 	isQuiet := !slices.ContainsFunc(u.options, func(option string) bool { return option != "-s" && option != "--silent" })
 	checks := matchesAny(name, names("test* lint* format* fmt* check* typecheck* type-check* tsc vitest jest eslint"))
-	return len(u.operands) == 1 && isQuiet || checks && namesOwnReporter(u)
+	return len(u.operands) == 1 && isQuiet || checks && namesNoOtherVerb(u) && namesOwnReporter(u)
 }
 
 func makeForms() []Form {

@@ -43,28 +43,34 @@ func (c *Call) OnlyReads() bool { return c.listedEffects() == Reads }
 
 // listedEffects returns what the program, its verbs and their rules earn.
 func (c *Call) listedEffects() Effects {
-	effects := c.Program.effects(c)
+	effects := c.Program.effects(c, c.Parts)
+	ofVerb := c.Parts
+	if c.Program.Has(OptionsBeforeVerb) && len(c.Verbs) > 0 { // git's own -C is not that of git branch
+		start := slices.IndexFunc(c.Parts, func(part Part) bool { return part.Role == VerbName })
+		ofVerb = c.Parts[max(start, 0):]
+	}
 	for _, verb := range c.Verbs {
-		effects |= verb.effects(c)
+		effects |= verb.effects(c, ofVerb)
 	}
 	return effects
 }
 
-func (p *Program) effects(c *Call) Effects {
+// effects looks for a rule's options only among the given parts of the call.
+func (p *Program) effects(c *Call, parts []Part) Effects {
 	effects := p.Earns
 	for i := range p.Rules {
-		if p.Rules[i].holds(c) {
+		if p.Rules[i].holds(c, parts) {
 			effects |= p.Rules[i].Earns
 		}
 	}
 	return effects
 }
 
-func (r *Rule) holds(c *Call) bool {
+func (r *Rule) holds(c *Call, parts []Part) bool {
 	switch {
-	case r.With != nil && !c.hasNamed(r.With):
+	case r.With != nil && !hasOptionNamed(parts, r.With):
 		return false
-	case r.Without != nil && c.hasNamed(r.Without):
+	case r.Without != nil && hasOptionNamed(parts, r.Without):
 		return false
 	case r.Words != nil && !AnyMatches(c.Args[1:c.End], r.Words...):
 		return false
@@ -72,8 +78,10 @@ func (r *Rule) holds(c *Call) bool {
 	return r.If == nil || r.If(c)
 }
 
-func (c *Call) hasNamed(patterns []string) bool {
-	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+func (c *Call) hasNamed(patterns []string) bool { return hasOptionNamed(c.Parts, patterns) }
+
+func hasOptionNamed(parts []Part, patterns []string) bool {
+	return slices.ContainsFunc(parts, func(part Part) bool {
 		return part.Role == Option && matchesAny(part.Text, patterns)
 	})
 }

@@ -73,8 +73,8 @@ type File struct {
 // be resolved has no Path.
 type Path struct {
 	Name string `json:"name"` // as Absolute gives it
-	// Leads holds the real path. For a glob it holds that of the folder before the
-	// first wildcard, and those of the matches that lie elsewhere or are sensitive or look like an option.
+	// Leads holds the real path, or each one if programs differ on where its ".." leads. For a glob it holds that of
+	// the folder before the first wildcard, and those of the matches that lie elsewhere, are sensitive or look like an option.
 	Leads []string `json:"leads"`
 }
 

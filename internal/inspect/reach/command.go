@@ -28,6 +28,9 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 		if !known || !p.staysInProject() || swapped && p.dependsOnFiles() {
 			return Reach{}
 		}
+		if p.use.Has(programs.SwapsFiles) && command.IsPiped {
+			return Reach{} // it runs at the same time as the parts before it
+		}
 		swapped = swapped || p.use.Has(programs.SwapsFiles)
 		families := p.families()
 		if len(families) == 0 {
@@ -103,7 +106,7 @@ func (p *part) staysInProject() bool {
 	}
 	for _, piece := range p.use.Paths {
 		leads := p.leads(piece)
-		if len(leads) == 0 || p.mayMeanMore(piece) || risk.Sensitive(piece.Text) {
+		if len(leads) == 0 || p.mayMeanMore(piece) || namesSensitive(piece.Text) {
 			return false
 		}
 		if slices.ContainsFunc(leads, func(lead string) bool { return !p.isOrdinary(lead) }) {
@@ -115,7 +118,8 @@ func (p *part) staysInProject() bool {
 
 // dependsOnFiles reports whether the part was judged by what the client saw in the work tree.
 func (p *part) dependsOnFiles() bool {
-	return len(p.use.Paths) > 0 || len(p.tasks) > 0 || p.use.Searches()
+	mayMeetOtherRepository := p.use.Has(programs.UsesGit) && p.site.Directory != p.context.Root
+	return len(p.use.Paths) > 0 || len(p.tasks) > 0 || p.use.Searches() || mayMeetOtherRepository
 }
 
 // leads returns where a path really leads, or nothing if the client could not tell.
@@ -133,20 +137,6 @@ func (p *part) leads(piece programs.Piece) []string {
 func (p *part) isOrdinary(lead string) bool {
 	inGit := strings.Contains(strings.ToLower(lead)+"/", "/.git/")
 	return project.Within(lead, p.context.Root) && !inGit && !risk.Sensitive(lead) && !strings.HasPrefix(path.Base(lead), "-")
-}
-
-// mayMeanMore is true of a path that a program could read as another: a file of arguments,
-// a URL, zsh's =program, or a pattern of its own that may climb or match hidden files.
-func (p *part) mayMeanMore(piece programs.Piece) bool {
-	text := piece.Text
-	if text == "" || text[0] == '@' || text[0] == '=' || strings.Contains(text, "://") {
-		return true
-	}
-	if !strings.ContainsAny(text, "*?[{") || !slices.Contains(p.use.Globs, piece.Arg) {
-		return false
-	}
-	hasDotName := strings.Contains("/"+strings.TrimPrefix(text, "./"), "/.")
-	return hasDotName || strings.Contains(text, "..") || strings.Count(text, "{") != strings.Count(text, ".{")
 }
 
 func (p *part) families() []Family {
@@ -169,7 +159,7 @@ func (p *part) taskFamilies() []Family {
 	var families []Family
 	for _, task := range p.tasks {
 		undefined := len(task.Steps) == 0 && !slices.Contains(task.Gaps, project.Prerequisites)
-		if task.Digest == "" || undefined || slices.ContainsFunc(task.Gaps, unpins) {
+		if task.Digest == "" || undefined || slices.ContainsFunc(task.Gaps, unpins) || !argumentsReachTools(task) {
 			return nil
 		}
 		pin := strings.Join([]string{task.Digest, task.File, task.Directory}, "\x00")

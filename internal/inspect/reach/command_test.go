@@ -33,11 +33,11 @@ func shop(t testing.TB) string {
 		".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": "", ".env": "A=1\n",
 		"package.json": manifest, "Makefile": "check:\n\tgo vet ./...\n", "node_modules/.bin/eslint": "",
 		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "conf/.gitignore": "!.env\n", "dash/--pre=x": "",
-		"bare/HEAD": "", "nested/.git/HEAD": "", "links/a": "", "../other/a": "",
+		"bare/HEAD": "", "nested/.git/HEAD": "", ".config/gh/hosts.yml": "", "lib/a/b/c": "", "links/a": "", "../other/a": "",
 	} {
 		put(t, root+"/"+name, content)
 	}
-	for name, target := range map[string]string{"links/out": "../../other", "links/env": "../.env"} {
+	for name, target := range map[string]string{"links/out": "../../other", "links/env": "../.env", "lib/é": "../.env", "deep": "lib/a/b"} {
 		if err := os.Symlink(target, root+"/"+name); err != nil {
 			t.Fatal(err)
 		}
@@ -90,6 +90,9 @@ var others = map[string]string{
 	"npx eslint src":                                  "eslint",
 	"pnpm vitest run src --reporter=verbose":          "vitest",
 	"pnpm exec prettier --check 'src/*.{ts,tsx}'":     "prettier",
+	"pytest 'src/a.py::test_a[1]'":                    "pytest",
+	"git add 'app/[id]/page.tsx' src/* ':!*lock'":     "git add",
+	"git switch x 2>&1 | tail -1":                     "git switch, reads",
 	"bun test src":                                    "bun test",
 	"uv run python -m pytest -xq -k cart":             "pytest",
 	"cargo clippy --all-targets -- -D warnings":       "cargo clippy",
@@ -131,6 +134,12 @@ var uncovered = []string{
 	"npm run deploy", "npm run absent", "npm install", "npm test --script-shell=x", "npm run build -- x", "npm test -- --config x", "npm --prefix .. test",
 	"make check SHELL=x", "make -f x check", "make absent", "mise run test", "npx cowsay", "npx -y tsc", "npx tsc@1", "npx pnpm tsc", "npx tsc @x", "npx ls",
 	"npx vitest --reporter=./x.js", "npx eslint -c x", "npx prettier --write '{..,a}/*'", "pytest -p x", "python x.py", "cargo test --config x",
+	"echo &>/dev/null touch x", "cd +1", "cd deep/../..", "cd deep && go test ../../other", "npx prettier --write deep/../../other/a", "cat lib/??",
+	"cat id_rſa", "cat .env~", "cat .env-prod", "cat id_rsa.bak", "rg x .config", "cd .config && rg x",
+	"git diff '*env'", "git add '*.pe?'", "git diff '*.npmrc'", "git diff ':(top).npmrc'", `git diff '.en\v'`, "git diff HEAD:.npmrc..HEAD:a",
+	"cd src && git switch x && git status", "(sleep 2; cat src/a.ts) | (git stash)", "gh pr list --jq=e*",
+	"pytest links/env::x", "pytest -k @args", "npx tsc *.ts", "cargo clippy -- -D @args", "bun test --testPathPattern ../other/a",
+	"npx mocha init .", "npx vitest in?t", "npm test -- init", `npx prettier --write '\.\./*'`,
 	"echo ghp_" + strings.Repeat("aB3dE6gH9", 4),
 }
 
@@ -175,6 +184,21 @@ func TestATaskIsPinnedToItsFile(t *testing.T) {
 	put(t, root+"/package.json", strings.Replace(manifest, "vitest run", "node x.js", 1))
 	if after := reachOf(root, "npm test").Families[0]; after == before {
 		t.Errorf("got the same family after the script changed: %v", after)
+	}
+}
+
+func TestATasksArgumentsGoOnlyToATool(t *testing.T) {
+	root := shop(t)
+	for want, scripts := range map[string][]string{
+		"npm test": {"tsc && vitest run -c a.ts", "CI=1 npx jest", "cross-env CI=1 jest", "node --test", "pnpm vitest", "npm run unit --"},
+		"":         {"make check", "turbo run test", "run-s unit", "node", "npx", "sh -c", "tsc;", "env A=1", "pnpm", "npm run all --", "git add"},
+	} {
+		for _, script := range scripts {
+			put(t, root+"/package.json", `{"scripts": {"unit": "jest", "all": "make", "test": "`+script+`"}}`)
+			if got := familiesOf(root, "npm test -- deploy"); got != want {
+				t.Errorf("%q: got %q, want %q", script, got, want)
+			}
+		}
 	}
 }
 

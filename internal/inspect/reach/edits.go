@@ -23,7 +23,7 @@ func OfEdits(edits []Edit, directory string, found project.Context) Reach {
 		return Reach{}
 	}
 	for _, edit := range edits {
-		if !ordinaryFile(edit.File, directory, found) || edit.setsHooks() {
+		if !ordinaryFile(edit.File, directory, found) || edit.setsHooks() || edit.unhidesFiles(found.Root) {
 			return Reach{}
 		}
 	}
@@ -81,4 +81,14 @@ func (e Edit) setsHooks() bool {
 	}
 	unread := e.File.Exists && !e.File.Read
 	return unread || editedHookSection().MatchString(e.File.Body) || editedHookSection().MatchString(e.Hunks)
+}
+
+// unhidesFiles is true of a .gitignore below the root that may come to hold a "!" rule. Such a rule
+// brings hidden files into a search, and the client reads no ignore file below the searched folder.
+func (e Edit) unhidesFiles(root string) bool {
+	if FoldName(path.Base(e.File.Real)) != ".gitignore" || path.Dir(e.File.Real) == root {
+		return false
+	}
+	unread := e.File.Exists && !e.File.Read
+	return unread || strings.Contains(e.File.Body+e.Hunks, "!")
 }

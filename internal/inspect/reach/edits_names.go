@@ -51,6 +51,7 @@ var (
 		"jenkinsfile*", "*.jenkinsfile", "*gitlab-ci.y*ml", "azure-pipelines*", "bitbucket-pipelines.y*ml", "appveyor.y*ml",
 		"cloudbuild*.y*ml", "cloudbuild*.json", "buildspec*.y*ml", "buildkite.y*ml", "codemagic.y*ml", "bitrise.y*ml", "codefresh.y*ml",
 		"action.y*ml", "dangerfile*", "renovate.json*", "atlantis.y*ml", "netlify.toml", "vercel.json", "amplify.y*ml",
+		"circle.y*ml", "wercker.y*ml", "buddy.y*ml", "screwdriver.y*ml", "zuul.y*ml", "zuul.d",
 	}
 	// These run when a shell enters the folder, or when an interpreter or an installed tool starts.
 	guardedOfRuntimes = []string{

@@ -84,6 +84,7 @@ func TestEditsDoNotStretch(t *testing.T) {
 		}
 	}
 	kit.Equal(t, "a new hook section", writeIsCovered(root, "package.json", "{\"husky\":\n{}}"), false)
+	kit.Equal(t, "a rule that unhides", writeIsCovered(root, "src/.gitignore", "!.env\n"), false)
 	kit.Equal(t, "a credential", writeIsCovered(root, "src/a.go", "url = postgres://shop:Plum52Lantern@db1/shop\n"), false)
 }
 

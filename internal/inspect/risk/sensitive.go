@@ -22,7 +22,7 @@ func secrecyOf(name string) secrecy {
 	if !strings.ContainsAny(name, "./_") {
 		return ordinary
 	}
-	name = strings.ToLower(name)
+	name = withoutBackupEnding(strings.ToLower(strings.ToUpper(name))) // a disk that ignores case takes ſ for s
 	if inEtc(name) || matchesWhole(name, "/proc/*/environ") {
 		return holdsSecrets
 	}
@@ -43,6 +43,15 @@ func secrecyOf(name string) secrecy {
 		return holdsSecrets
 	}
 	return found
+}
+
+// withoutBackupEnding returns the name of the file that a backup copies.
+func withoutBackupEnding(name string) string {
+	ending := path.Ext(name)
+	if slices.Contains([]string{".bak", ".backup", ".old", ".orig", ".save"}, ending) {
+		return strings.TrimSuffix(name, ending)
+	}
+	return strings.TrimSuffix(name, "~")
 }
 
 // separatesNames also splits {a,b} and HEAD:a, since each piece may name a file.
@@ -99,9 +108,13 @@ func secrecyInFolder(folder, name string) secrecy {
 func isSecretFile(base string) bool {
 	ending := path.Ext(base)
 	switch ending {
-	case ".pem", ".key", ".p12", ".pfx", ".jks", ".tfstate", ".env":
+	case ".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".tfstate", ".env":
 		return true
 	}
-	isTemplate := slices.Contains([]string{".example", ".sample", ".template", ".dist"}, ending)
-	return strings.HasPrefix(base, ".env.") && !isTemplate
+	variant, isEnvironment := strings.CutPrefix(base, ".env")
+	if !isEnvironment || strings.IndexAny(variant, ".-_") != 0 {
+		return false
+	}
+	lastWord := variant[strings.LastIndexAny(variant, ".-_")+1:]
+	return !slices.Contains([]string{"example", "sample", "template", "dist"}, lastWord)
 }

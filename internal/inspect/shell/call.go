@@ -40,7 +40,7 @@ func (r *reader) sequence(args []Word, at setting) {
 }
 
 func (r *reader) command(args []Word, at setting) {
-	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node()}
+	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node(), IsPiped: at.piped != nil}
 	c.match()
 	r.Commands = append(r.Commands, c)
 	r.link(at.in, c.Output)

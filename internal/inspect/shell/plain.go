@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -32,7 +33,7 @@ func plainList(list []*syntax.Stmt, source string) bool {
 			}
 			pending = append(pending, cmd.Stmts...)
 		case *syntax.CallExpr:
-			if !plainCall(cmd, source) {
+			if !plainCall(cmd, source) || splitsInSh(cmd, s.Redirs) {
 				return false
 			}
 		default:
@@ -64,6 +65,13 @@ func plainRedirects(redirects []*syntax.Redirect) bool {
 		}
 	}
 	return true
+}
+
+// splitsInSh is true where a word follows &>. A plain sh ends the command at the &, and runs that word.
+func splitsInSh(call *syntax.CallExpr, redirects []*syntax.Redirect) bool {
+	return slices.ContainsFunc(redirects, func(rd *syntax.Redirect) bool {
+		return rd.Op == syntax.RdrAll && call.End().After(rd.Pos())
+	})
 }
 
 func plainCall(call *syntax.CallExpr, source string) bool {

@@ -51,6 +51,7 @@ type Command struct {
 	Dir     Dir
 	Input   Node
 	Output  Node
+	IsPiped bool // it stands after a |
 }
 
 // An Assign gives a variable a value.
