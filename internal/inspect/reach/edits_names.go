@@ -55,7 +55,7 @@ var (
 	}
 	// These run when a shell enters the folder, or when an interpreter or an installed tool starts.
 	guardedOfRuntimes = []string{
-		"mise.toml", "mise.*.toml", "devbox.json", "devenv.nix", "flake.nix", "shell.nix", "rust-toolchain*",
+		"mise", "mise.toml", "mise.*.toml", "devbox.json", "devenv.nix", "flake.nix", "shell.nix", "rust-toolchain*",
 		"node_modules", "venv", "site-packages", "pyvenv.cfg", "*.pth", "sitecustomize*", "usercustomize*",
 	}
 )

@@ -20,7 +20,7 @@ func namesSensitive(text string) bool {
 // a URL, zsh's =program, a directory of its stack, or a pattern that may climb or match hidden files.
 func (p *part) mayMeanMore(piece programs.Piece) bool {
 	text := piece.Text
-	if text == "" || text[0] == '@' || text[0] == '=' || strings.Contains(text, "://") {
+	if text == "" || text[0] == '@' || text[0] == '=' || programs.AnyMatches([]string{strings.ToLower(text)}, "*://*", "file:*", "data:*") {
 		return true
 	}
 	if !slices.Contains(p.use.Globs, piece.Arg) {
@@ -43,7 +43,7 @@ func mayMatchSensitive(pattern string) bool {
 	if programs.AnyMatches([]string{pattern}, ":!*", ":^*", ":(exclude)*") {
 		return false
 	}
-	if strings.HasPrefix(pattern, ":(") || strings.Contains(pattern, `\`) {
+	if strings.HasPrefix(pattern, ":(") || strings.Contains(pattern, `\`) || groupsDot(pattern) {
 		return true
 	}
 	base := path.Base(pattern)
@@ -54,4 +54,20 @@ func mayMatchSensitive(pattern string) bool {
 	return !hasEnding || slices.ContainsFunc(strings.Split(strings.Trim(endings, "{}"), ","), func(ending string) bool {
 		return strings.ContainsAny(ending, wildcards+"]") || risk.Sensitive("."+ending) || ending == "local"
 	})
+}
+
+// groupsDot is true of a dot in brackets or parentheses, which can spell a hidden name or "..".
+func groupsDot(pattern string) bool {
+	depth := 0
+	for _, r := range pattern {
+		switch {
+		case r == '[', r == '(':
+			depth++
+		case r == ']', r == ')':
+			depth = max(depth-1, 0)
+		case r == '.' && depth > 0:
+			return true
+		}
+	}
+	return false
 }

@@ -77,7 +77,8 @@ func secrecyOfName(name string) secrecy {
 	case ".ssh", ".aws", ".gnupg", ".kube", ".docker", ".azure", ".password-store", ".claude.json", ".mcp.json",
 		".env", ".envrc", ".dev.vars", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".vault-token", ".git-credentials", ".gitconfig",
 		".bashrc", ".bash_profile", ".bash_login", ".zshrc", ".zshenv", ".zprofile", ".zlogin", ".profile", ".bash_history", ".zsh_history",
-		"authorized_keys", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa", "credentials.json", ".credentials.json", "credentials.toml":
+		"authorized_keys", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa", "credentials.json", ".credentials.json", "credentials.toml",
+		".htpasswd", ".terraformrc", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml":
 		return holdsSecrets
 	case ".claude", ".codex", ".cursor", ".gemini", ".opencode", ".copilot", "opencode.json", "opencode.jsonc",
 		".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", ".gitlab-ci.yml", ".circleci",
@@ -91,7 +92,7 @@ func secrecyOfName(name string) secrecy {
 func secrecyInFolder(folder, name string) secrecy {
 	switch folder + "/" + name {
 	case ".git/config", ".config/gh", ".config/gcloud", "state/approvalbot",
-		"library/keychains", ".codex/auth.json", ".codex/config.toml",
+		"library/keychains", ".cargo/credentials", ".codex/auth.json", ".codex/config.toml",
 		".claude/settings.local.json", ".cursor/mcp.json", ".gemini/oauth_creds.json":
 		return holdsSecrets
 	case ".git/hooks", ".git/config.worktree",
