@@ -122,7 +122,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 
 	lead := asker.Title + " stops at a permission prompt. This card arrives:"
 	for {
-		card, err := d.server.Await(asking, func(m fakeapi.Message) bool { return m.ID > earlier && len(m.Buttons) > 0 })
+		card, err := d.server.Await(asking, func(m fakeapi.Message) bool { return m.ID > earlier && isOpenCard(m) })
 		if err != nil {
 			break // the hook has ended
 		}
@@ -152,6 +152,9 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	}
 	return ctx.Err()
 }
+
+// isOpenCard tells a card from the bot's reply to a typed answer, which may have a button too.
+func isOpenCard(m fakeapi.Message) bool { return len(m.Buttons) > 0 && m.ReplyTo == 0 }
 
 func (d *demo) show(card fakeapi.Message) {
 	for line := range strings.SplitSeq(card.Text, "\n") {
@@ -185,7 +188,7 @@ func (d *demo) settle(ctx context.Context, card fakeapi.Message, played string) 
 		d.give(card, answer)
 		m, err := d.server.Await(ctx, func(m fakeapi.Message) bool {
 			closed := m.ID == card.ID && len(m.Buttons) == 0
-			isReply := m.ID > earlier && len(m.Buttons) == 0
+			isReply := m.ID > earlier && m.ReplyTo != 0
 			return closed || isReply
 		})
 		if err != nil || m.ID == card.ID {
