@@ -51,7 +51,7 @@ func (b *Broker) announceTerminalOnly(a *ask) {
 func (b *Broker) sendNotice(n notices.Notice) {
 	defer b.survive()
 	m := Message{Text: n.News.Text(), Silent: n.Silent, Session: n.Session}
-	for _, chat := range b.router.Route(n.Subject, b.Operators()).Chats {
+	for _, chat := range b.Route(n.Subject, b.Operators()).Chats {
 		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
 	}
 }

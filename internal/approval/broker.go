@@ -24,7 +24,8 @@ type Options struct {
 	Journal   *journal.Journal
 	StoredKey fingerprint.Key // makes references that survive a restart; never keys request text
 	Operators func() []int64
-	Chat      int64 // if zero, each operator's private chat
+	Chat      int64                                        // if zero, each operator's private chat
+	Route     func(routing.Subject, []int64) routing.Route // given the operators; if nil, any one of them decides in Chat
 	Timeout   time.Duration
 	Delay     time.Duration
 	ShowDiffs bool
@@ -40,7 +41,6 @@ type asksByID map[fingerprint.ID]*ask
 type Broker struct {
 	Options
 	key      fingerprint.Key
-	router   routing.Router
 	grants   grants.Book
 	notifier *notices.Notifier
 
@@ -67,11 +67,13 @@ func New(o Options) *Broker {
 	if o.WallClock == nil {
 		o.WallClock = time.Now
 	}
+	if o.Route == nil {
+		o.Route = routing.Router{Chat: o.Chat}.Route
+	}
 	presence := o.Journal.Presence()
 	b := &Broker{
 		Options:   o,
 		key:       fingerprint.NewKey(),
-		router:    routing.Router{Chat: o.Chat},
 		open:      asksByID{},
 		parked:    asksByID{},
 		hosts:     map[Origin]*host{},
@@ -96,7 +98,7 @@ func New(o Options) *Broker {
 func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
 	counted := b.enlist(a)
-	b.contained(a, func() { b.admit(a, b.router.Route(r.subject(), b.Operators())) })
+	b.contained(a, func() { b.admit(a, b.Route(r.subject(), b.Operators())) })
 	asked := b.askedRow(a)
 	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })
 

@@ -35,7 +35,7 @@ func (p *Parking) sequel() string {
 }
 
 func (a *ask) closingMessage(outcome string) Message {
-	m := a.message(a.rendered.Settled(outcome, a.settledBy.Name, a.settledAt))
+	m := a.message(a.rendered.Settled(outcome, a.decidersNames(), a.settledAt))
 	m.Urgent = false
 	m.Closing = true
 	m.Awaited = a.settledBy.ID != 0

@@ -25,7 +25,7 @@ func (b *Broker) consider(a *ask, ans answer) {
 		return
 	}
 	c := a.cardIn(ans.place.Chat)
-	route := b.router.Route(a.request.subject(), ans.operators)
+	route := b.Route(a.request.subject(), ans.operators)
 	if c == nil || !route.DecidesAlone(ans.actor.ID) {
 		ans.respond(declined(notOffered))
 		return

@@ -123,7 +123,7 @@ func stillParked(a *ask) Feedback {
 
 // summon has a parked request asked anew, even while the operator is at the terminal.
 func (b *Broker) summon(a *ask, ans answer) Feedback {
-	if !b.router.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
+	if !b.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
 		return declined(notOffered)
 	}
 	a.verdict.Parked.summoned = true

@@ -27,6 +27,7 @@ type Presenter interface {
 type Message struct {
 	Text    render.Text
 	Buttons [][]Button
+	Topic   int // of a forum, for a send; zero is its general one
 
 	Urgent  bool // an open request waits on it
 	Closing bool // it takes the buttons off a settled card
@@ -64,6 +65,7 @@ type Actor struct {
 type Tap struct {
 	Actor Actor
 	On    Place
+	Topic int
 	Text  string // of the message, as it read when tapped
 	Token string
 }

@@ -43,7 +43,7 @@ func (a *ask) reasonOf(token string) (string, bool) {
 func (b *Broker) denyWithReason(a *ask, reason string, ans answer) Feedback {
 	defer b.containLocked(a)
 	b.settleIfOver(a)
-	if !b.router.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
+	if !b.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
 		return declined(notOffered)
 	}
 	feedback := tooLate(a.verdict.Ending)

@@ -31,6 +31,7 @@ type Request struct {
 	Name      string // the asker's own id for the request, if it has one
 	Canonical []byte // all of the request
 	Snapshot  snapshot.Snapshot
+	SSH       string // the host that it would run on, if that is not the asker
 
 	Call   []byte // a Digest of the tool and its input, as later events will name them
 	Repeat []byte // a Digest of what must be equal for a session grant to cover it; nil if none may
@@ -104,6 +105,7 @@ func (s Source) subject(directory string) routing.Subject {
 // subject returns what the request's route may depend on.
 func (r *Request) subject() routing.Subject {
 	subject := r.Source.subject(r.Snapshot.Directory.Raw)
+	subject.SSH = r.SSH
 	subject.Hints = r.Snapshot.Hints
 	return subject
 }

@@ -10,6 +10,7 @@ import (
 // A Subject is what a route may depend on.
 type Subject struct {
 	Host      string
+	SSH       string // the target of exec --ssh
 	Provider  string
 	Directory string
 	Hints     risk.Hints
@@ -18,8 +19,10 @@ type Subject struct {
 // A Route is where a request's cards go, and whose answers count.
 type Route struct {
 	Chats     []int64
+	Topic     int // of a forum; if set, there is one chat
 	Approvers []int64
-	Quorum    int // how many different approvers must allow
+	Quorum    int    // how many different approvers must allow
+	Refusal   string // why the route cannot be met, if it cannot
 }
 
 // DecidesAlone reports whether one person's answer settles a request.

@@ -66,7 +66,7 @@ func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
 	s, err := describe(r, scene)
 	// Each run is a session of its own, so no grant or event can reach it.
 	source := approval.Source{Provider: snapshot.Exec, Session: r.Nonce}
-	return approval.Input{Request: &approval.Request{Source: source, Canonical: data, Snapshot: s}}, err
+	return approval.Input{Request: &approval.Request{Source: source, Canonical: data, Snapshot: s, SSH: r.SSH}}, err
 }
 
 func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
