@@ -78,9 +78,9 @@ func secrecyOfName(name string) secrecy {
 		".env", ".envrc", ".dev.vars", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".vault-token", ".git-credentials", ".gitconfig",
 		".bashrc", ".bash_profile", ".bash_login", ".zshrc", ".zshenv", ".zprofile", ".zlogin", ".profile", ".bash_history", ".zsh_history",
 		"authorized_keys", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa", "credentials.json", ".credentials.json", "credentials.toml",
-		".htpasswd", ".terraformrc", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml":
+		".htpasswd", ".terraformrc", ".yarnrc.yml", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml":
 		return holdsSecrets
-	case ".claude", ".codex", ".cursor", ".gemini", ".opencode", ".copilot", "opencode.json", "opencode.jsonc",
+	case ".claude", ".codex", ".cursor", ".gemini", ".qwen", ".opencode", ".copilot", "opencode.json", "opencode.jsonc",
 		".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", ".gitlab-ci.yml", ".circleci",
 		"launchagents", "launchdaemons":
 		return decidesRuns
@@ -109,7 +109,7 @@ func secrecyInFolder(folder, name string) secrecy {
 func isSecretFile(base string) bool {
 	ending := path.Ext(base)
 	switch ending {
-	case ".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".tfstate", ".env":
+	case ".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".tfstate", ".tfvars", ".kubeconfig", ".env":
 		return true
 	}
 	variant, isEnvironment := strings.CutPrefix(base, ".env")
