@@ -7,11 +7,12 @@ import (
 )
 
 func statusCommand() *cobra.Command {
+	var check bool
 	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show the running daemon's health",
-		Long:    "Show the running daemon's health. Exits 0 if a daemon answered, healthy or not, and 1 if none did.",
-		Example: "  approvalbot status --json | jq .healthy",
+		Long:    "Show the running daemon's health. Exits 0 if a daemon answered, healthy or not, and 1 if none did.\nWith --check, exits 1 unless the daemon is healthy.",
+		Example: "  approvalbot status --json | jq .healthy\n  approvalbot status --check",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := dataDir(cmd)
@@ -19,9 +20,10 @@ func statusCommand() *cobra.Command {
 				return err
 			}
 			status := daemon.Query(cmd.Context(), dir)
-			return printVerdict(cmd, status, status.Running)
+			return printVerdict(cmd, status, status.Healthy || status.Running && !check)
 		},
 	}
+	cmd.Flags().BoolVar(&check, "check", false, "exit 1 unless the daemon is healthy")
 	addJSONFlag(cmd)
 	return cmd
 }

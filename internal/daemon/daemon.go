@@ -17,6 +17,7 @@ import (
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
+	"approvalbot/internal/config/routes"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers"
@@ -44,6 +45,7 @@ type Daemon struct {
 
 	local    approval.Origin
 	roster   operators.Roster
+	routes   *routes.Live
 	ledger   *ledger.Ledger
 	telegram *telegram.Client
 	broker   *approval.Broker
@@ -90,6 +92,10 @@ func (d *Daemon) open(ctx context.Context) error {
 	if _, err := d.roster.IDs(); err != nil {
 		return err
 	}
+	d.routes, err = routes.Follow(d.DataDir, RouteChoices())
+	if err != nil {
+		return err
+	}
 	if err := d.openTelegram(ctx); err != nil {
 		return err
 	}
@@ -119,6 +125,7 @@ func (d *Daemon) open(ctx context.Context) error {
 		Journal:   book,
 		StoredKey: key,
 		Operators: d.operators,
+		Route:     d.routeOf,
 		Chat:      d.Chat,
 		Timeout:   d.Timeout,
 		Delay:     d.Delay,

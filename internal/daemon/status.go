@@ -25,6 +25,7 @@ type Status struct {
 	OpenRequests   int                `json:"open_requests"`
 	ParkedRequests int                `json:"parked_requests"`
 	Operators      int                `json:"operators"`
+	Routes         int                `json:"routes,omitzero"` // how many are in force
 	Here           bool               `json:"here"`
 	Attached       []string           `json:"-"` // the names of agents whose attachment is up; see MarshalJSON
 	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
@@ -35,10 +36,11 @@ type Status struct {
 
 // Codes of the problems that are not Telegram's.
 const (
-	NoDaemon = "no_daemon"
-	NoLink   = "hub_link"
-	Unpaired = "unpaired"
-	Unlogged = "ledger"
+	NoDaemon  = "no_daemon"
+	NoLink    = "hub_link"
+	Unpaired  = "unpaired"
+	Unlogged  = "ledger"
+	OldRoutes = "routes"
 )
 
 func (d *Daemon) statusFor(origin approval.Origin) Status {
@@ -51,6 +53,8 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 		Ledger:      new(d.ledger.Health()),
 		Warnings:    d.Warnings,
 	}
+	inForce, routesErr := d.routes.Current()
+	s.Routes = len(inForce.Rules)
 	state := d.broker.State()
 	polled, problems := d.telegram.Health()
 	s.Problems = problems
@@ -63,10 +67,14 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 	if !s.Ledger.OK {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded, and are kept for later: " + s.Ledger.Problem})
 	}
+	if routesErr != nil {
+		s.Problems = append(s.Problems, telegram.Problem{Code: OldRoutes, Message: "the last good routes stay in force: " + routesErr.Error()})
+	}
 	s.Healthy = len(s.Problems) == 0
 	if origin.Remote {
 		s.ViaHubAs = origin.Host
 		state = d.broker.StateOf(origin)
+		s.Routes = 0
 		s.Ledger = nil
 		s.Warnings = nil
 		for i := range s.Problems {

@@ -65,6 +65,9 @@ func (s Status) String() string {
 			line("Parked", fmt.Sprintf("%d, still waiting at the terminal (/pending lists them)", s.ParkedRequests))
 		}
 		line("Operators", fmt.Sprintf("%d, %s", s.Operators, either(s.Here, "at the terminal (/away ends that)", "away")))
+		if s.Routes > 0 {
+			line("Routes", fmt.Sprint(s.Routes, " in force"))
+		}
 		for _, a := range providers.Attaching() {
 			server := a.Attachment.Server
 			line(a.CardTitle, either(slices.Contains(s.Attached, a.Name), "attached to its "+server, "no "+server+" found"))

@@ -1,0 +1,74 @@
+package routing
+
+import (
+	"net/netip"
+	"path"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/config/routes"
+	"approvalbot/internal/inspect/risk"
+)
+
+// Matching returns the rules whose given keys all match, in the file's order.
+// What is not known of a request, its directory or its hints, matches: a rule only narrows.
+func (r Router) Matching(subject Subject) (matching []routes.Rule) {
+	hosts := append(spellings(subject.Host), spellings(sshHost(subject.SSH))...)
+	folders := routes.Folders(subject.Directory)
+	hints := subject.Hints.Labels()
+	anyDirectory := !path.IsAbs(subject.Directory)
+	anyHint := subject.Hints.Has(risk.Unparsed)
+
+	isHost := func(pattern string) bool {
+		return slices.ContainsFunc(hosts, func(host string) bool { return fits(pattern, host) })
+	}
+	isDirectory := func(patterns []string) bool {
+		return anyDirectory || len(patterns) <= len(folders) && slices.EqualFunc(patterns, folders[:len(patterns)], fits)
+	}
+	isProvider := func(name string) bool { return name == subject.Provider }
+	isHint := func(label string) bool { return anyHint || slices.Contains(hints, label) }
+
+	for _, rule := range r.Rules {
+		if holds(rule.Providers, isProvider) && holds(rule.Risk, isHint) && holds(rule.Hosts, isHost) && holds(rule.Directories, isDirectory) {
+			matching = append(matching, rule)
+		}
+	}
+	return matching
+}
+
+// holds is true of a key that is not given, or that has a value which matches.
+func holds[T any](values []T, matches func(T) bool) bool {
+	return len(values) == 0 || slices.ContainsFunc(values, matches)
+}
+
+// fits also takes a pattern literally, for a folder with a name such as [id].
+func fits(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name) // the pattern was checked when it was read
+	return matched || pattern == name
+}
+
+// spellings returns a host's name in lower case, with and without its domain.
+func spellings(host string) []string {
+	if host == "" {
+		return nil
+	}
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	short, _, hasDomain := strings.Cut(host, ".")
+	if _, err := netip.ParseAddr(host); err == nil || !hasDomain {
+		return []string{host}
+	}
+	return []string{host, short}
+}
+
+// sshHost returns the host of [user@]host or ssh://[user@]host[:port][/].
+func sshHost(destination string) string {
+	host := strings.TrimPrefix(destination, "ssh://")
+	host = host[strings.LastIndex(host, "@")+1:]
+	host, _, _ = strings.Cut(host, "/")
+	if bracketed, ok := strings.CutPrefix(host, "["); ok {
+		host, _, _ = strings.Cut(bracketed, "]")
+	} else if strings.Count(host, ":") == 1 {
+		host, _, _ = strings.Cut(host, ":")
+	}
+	return host
+}

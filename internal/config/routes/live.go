@@ -1,0 +1,86 @@
+package routes
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// clockGrain is the coarsest step of a file system's clock. Two changes within it may share a stamp.
+const clockGrain = 2 * time.Second
+
+// Live follows the file as it is edited. One that goes wrong, is emptied or
+// vanishes leaves the last good one in force, so that no accident widens who may answer.
+type Live struct {
+	dataDir string
+	choices Choices
+
+	mu      sync.Mutex
+	good    File
+	data    []byte // what was last parsed
+	wrong   error  // why data is not in force
+	settled stamp  // data's, once no later change can share it
+}
+
+// A stamp changes whenever a file's content, mode or owner does. The zero stamp is unknown.
+type stamp struct {
+	absent  bool
+	inode   uint64
+	changed unix.Timespec
+}
+
+// Follow reads the file of a data directory, which must be good or absent.
+func Follow(dataDir string, choices Choices) (*Live, error) {
+	l := &Live{dataDir: dataDir, choices: choices}
+	_, err := l.Current()
+	return l, err
+}
+
+// Current returns the file that is in force. An error says why that is not the one on disk.
+func (l *Live) Current() (File, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := l.stamp()
+	if now != (stamp{}) && now == l.settled {
+		return l.good, l.wrong
+	}
+	data, err := read(l.dataDir)
+	if err != nil {
+		return l.good, err
+	}
+	l.settled = now
+	if !bytes.Equal(data, l.data) {
+		l.data = data
+		l.wrong = l.adopt(data)
+	}
+	return l.good, l.wrong
+}
+
+func (l *Live) adopt(data []byte) error {
+	file, err := Parse(data, l.choices)
+	if err != nil {
+		return inFile(l.dataDir, err)
+	}
+	if len(file.Rules) == 0 && len(l.good.Rules) > 0 {
+		return fmt.Errorf("%s is gone or holds no route; put it back, or restart the daemon to do without routes", Path(l.dataDir))
+	}
+	l.good = file
+	return nil
+}
+
+// stamp is unknown for a file that has only just changed.
+func (l *Live) stamp() stamp {
+	var info unix.Stat_t
+	err := unix.Lstat(Path(l.dataDir), &info)
+	if errors.Is(err, unix.ENOENT) {
+		return stamp{absent: true}
+	}
+	if err != nil || time.Since(time.Unix(info.Ctim.Unix())) < clockGrain {
+		return stamp{}
+	}
+	return stamp{inode: info.Ino, changed: info.Ctim}
+}

@@ -1,0 +1,21 @@
+package daemon
+
+import (
+	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/config/routes"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/providers"
+	"approvalbot/internal/snapshot"
+)
+
+// RouteChoices returns the providers and hints that routes.toml may name.
+func RouteChoices() routes.Choices {
+	const everyHint = ^risk.Hints(0)
+	return routes.Choices{Providers: append(providers.Names(), snapshot.Exec.Name), Hints: everyHint.Labels()}
+}
+
+// routeOf routes by the file as it now is, or as it last was good.
+func (d *Daemon) routeOf(subject routing.Subject, operators []int64) routing.Route {
+	file, _ := d.routes.Current() // status reports the error
+	return routing.Router{Chat: d.Chat, Rules: file.Rules}.Route(subject, operators)
+}
