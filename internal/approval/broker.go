@@ -99,12 +99,14 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
 	counted := b.enlist(a)
 	b.contained(a, func() { b.admit(a, b.Route(r.subject(), b.Operators())) })
+	b.contained(a, func() { b.keepHostName(a) })
 	asked := b.askedRow(a)
 	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })
 
 	places := b.presentAll(a)
 	a.await()
 	verdict, answered := b.conclude(a, asked)
+	b.contained(a, func() { b.keepAnswerNames(a) })
 	b.contained(a, func() { b.Journal.Record(a.id.String(), answered) })
 
 	finish := func() {

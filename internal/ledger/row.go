@@ -33,13 +33,15 @@ func Directory(dataDir string) string { return filepath.Join(dataDir, directoryN
 // A Row is one line of the ledger. Its fields are in the order of their keys.
 type Row struct {
 	Action             string   `json:"action"`
-	ActorRef           string   `json:"actor_ref,omitzero"` // if a person acted
+	ActorRef           string   `json:"actor_ref,omitzero"`   // if a person acted
+	ActorRefs          []string `json:"actor_refs,omitempty"` // everyone whose answer counted
 	AnsweredAt         string   `json:"answered_at,omitzero"`
 	ApprovalRef        string   `json:"approval_ref"`
 	AskedAt            string   `json:"asked_at"`
 	ChainMAC           string   `json:"chain_mac,omitzero"` // Append sets the chain's fields
 	ChainPrev          string   `json:"chain_prev,omitzero"`
 	ChainSeq           int64    `json:"chain_seq,omitzero"`
+	CodeRef            string   `json:"code_ref,omitzero"` // the card's request code
 	Decision           string   `json:"decision,omitzero"`
 	Dedup              string   `json:"dedup"`                     // set by Append
 	DisplayDelayMS     *int64   `json:"display_delay_ms,omitzero"` // on an answered row whose card was delivered
@@ -47,6 +49,7 @@ type Row struct {
 	DisplayedAt        string   `json:"displayed_at,omitzero"`
 	DisplayedFields    []string `json:"displayed_fields"`
 	Event              string   `json:"event"`
+	HostRef            string   `json:"host_ref,omitzero"` // the machine that asked
 	LatencyMS          *int64   `json:"latency_ms,omitzero"`
 	Mode               string   `json:"mode,omitzero"`
 	Outcome            string   `json:"outcome,omitzero"`
@@ -60,6 +63,7 @@ type Row struct {
 	Scope              string   `json:"scope,omitzero"` // on an answered row that gave a grant or used one
 	Segments           int      `json:"segments"`
 	SessionRef         string   `json:"session_ref"`
+	SSHRef             string   `json:"ssh_ref,omitzero"` // the target of exec --ssh
 	TargetShape        string   `json:"target_shape"`
 	Tool               string   `json:"tool,omitzero"`
 	TurnRef            string   `json:"turn_ref"`
