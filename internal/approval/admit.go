@@ -35,6 +35,7 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.session = b.session(a.request.Source)
+	a.follow(route)
 	if !a.resumed {
 		a.session.claimCall(a)
 	} else if over := b.takeOver(a); over != 0 {
@@ -49,9 +50,8 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	case b.stopping:
 		b.settle(a, Stopped, Actor{})
 	case refusal != "":
-		a.verdict.Reason = refusal
-		b.settle(a, Refused, Actor{})
-	case b.here && a.hasTerminal() && !a.summoned:
+		b.refuse(a, refusal)
+	case b.isAttended(a) && a.hasTerminal() && !a.summoned:
 		if a.request.Parks && a.fitsPhone() {
 			b.enter(a, nil)
 		}
@@ -86,6 +86,8 @@ func (b *Broker) refusal(a *ask, route routing.Route) string {
 	switch {
 	case a.request.Refusal != "":
 		return a.request.Refusal
+	case route.Refusal != "":
+		return route.Refusal
 	case len(route.Approvers) == 0:
 		return operators.Nobody
 	case len(a.session.open) >= MaxOpenSession:

@@ -45,13 +45,19 @@ func (s *session) closing(n notices.Notice, how EventKind) notices.Notice {
 
 func (b *Broker) announceTerminalOnly(a *ask) {
 	r := a.request
-	b.notifier.Announce(b.notice(r.Source, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", ""))
+	n := b.notice(r.Source, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", "")
+	n.Subject = r.subject()
+	b.notifier.Announce(n)
 }
 
 func (b *Broker) sendNotice(n notices.Notice) {
 	defer b.survive()
-	m := Message{Text: n.News.Text(), Silent: n.Silent, Session: n.Session}
-	for _, chat := range b.Route(n.Subject, b.Operators()).Chats {
+	route := b.Route(n.Subject, b.Operators())
+	if attends(b.Stays(), n.Subject.Host, route) {
+		return
+	}
+	m := Message{Text: n.News.Text(), Topic: route.Topic, Silent: n.Silent, Session: n.Session}
+	for _, chat := range route.Chats {
 		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
 	}
 }

@@ -54,13 +54,14 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		respond(declined(notOperator))
 		return
 	}
+	audience := Audience{Chat: t.On.Chat, Topic: t.Topic}
 	if grant, ok := strings.CutPrefix(t.Token, revokePrefix); ok {
-		respond(b.revoke(grant))
+		respond(b.revoke(grant, audience))
 		return
 	}
 	ans := answer{actor: t.Actor, operators: operators, place: t.On, seen: t.Text, token: t.Token, respond: respond}
 	if request, ok := strings.CutPrefix(t.Token, fetchPrefix); ok {
-		respond(b.fetch(request, ans))
+		respond(b.fetch(request, ans, audience))
 		return
 	}
 	id, _ := fingerprint.TokenID(t.Token)

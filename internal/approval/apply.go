@@ -80,18 +80,18 @@ func (b *Broker) perform(a *ask, c *card, act action, by Actor) Feedback {
 	case choose:
 		return b.advance(a, a.questionnaire.Press(act.choice), by)
 	case allowOnce:
-		b.allow(a, allowance{ending: AllowedOnce, by: by})
+		return b.allow(a, allowance{ending: AllowedOnce, by: by})
 	case allowTurn:
-		b.allow(a, allowance{ending: AllowedForTurn, by: by})
+		return b.allow(a, allowance{ending: AllowedForTurn, by: by})
 	case allowSession:
-		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Exact, by: by})
+		return b.allow(a, allowance{ending: AllowedForSession, scope: grants.Exact, by: by})
 	case allowSimilar:
-		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Similar, by: by})
+		return b.allow(a, allowance{ending: AllowedForSession, scope: grants.Similar, by: by})
 	case allowEdits:
-		b.allow(a, allowance{ending: AllowedForSession, scope: grants.Edits, by: by})
+		return b.allow(a, allowance{ending: AllowedForSession, scope: grants.Edits, by: by})
 	case deny:
 		b.settle(a, Denied, by)
-	case useTerminal:
+	case useTerminal: // never due under a quorum
 		b.settle(a, HandedBack, by)
 	}
 	return taken(a.outcome())

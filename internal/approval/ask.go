@@ -7,6 +7,7 @@ import (
 
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
@@ -32,12 +33,15 @@ type ask struct {
 	// These are fixed once the ask is admitted.
 	session     *session
 	cards       []*card
+	topic       int
 	resumed     bool          // it follows a parked ask
 	summoned    bool          // and an operator asked for it
 	resendAfter time.Duration // if it is parked and no card of it arrived
 
 	// The broker's lock guards the rest.
-	held          []answer // they wait for a send or an edit to return
+	ballot
+	route         routing.Route // it only ever narrows
+	held          []answer      // they wait for a send or an edit to return
 	confirming    *allowance
 	allowVoided   bool // its pins had changed when an allow came
 	reasons       []offeredReason
@@ -101,12 +105,15 @@ func (a *ask) pastDeadline() bool {
 
 func (a *ask) hasTerminal() bool { return a.request.Provider != snapshot.Exec }
 
-// fitsPhone reports whether a can be answered on a card at all.
+// fitsPhone reports whether a can be answered on a card at all. A question has one answer, so no quorum can give it.
 func (a *ask) fitsPhone() bool {
 	if a.request.TerminalOnly {
 		return false
 	}
-	return a.questionnaire == nil || a.rendered.Allowable && questions.Fit(a.request.Snapshot.Questions)
+	if a.questionnaire == nil {
+		return true
+	}
+	return !a.needsSeveral() && a.rendered.Allowable && questions.Fit(a.request.Snapshot.Questions)
 }
 
 // outcome says what happened. A deny can lose a race with the terminal, so then
@@ -120,6 +127,8 @@ func (a *ask) outcome() string {
 		return ending.Error() + " while this card waited, so the allow was not used"
 	case ending == AllowedForSession:
 		return ending.Error() + ": " + reachOf(a.scope, a.request.Snapshot.Reach, a.grantedUntil)
+	case ending == Refused:
+		return ending.Error() + ": " + a.verdict.Reason
 	case ending == Answered:
 		return ending.Error() + " with " + a.questionnaire.Summary()
 	}

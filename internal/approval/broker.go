@@ -1,5 +1,5 @@
 // Package approval holds the open requests and settles each exactly once. It is
-// the only maker of a Grant, and makes one only for an operator's answer to the
+// the only maker of a Grant, and makes one only for its approvers' answers to the
 // exact request, or for a request that an operator's session grant covers.
 package approval
 
@@ -26,6 +26,7 @@ type Options struct {
 	Operators func() []int64
 	Chat      int64                                        // if zero, each operator's private chat
 	Route     func(routing.Subject, []int64) routing.Route // given the operators; if nil, any one of them decides in Chat
+	Chats     func() []int64                               // those that routes name; may be nil
 	Timeout   time.Duration
 	Delay     time.Duration
 	ShowDiffs bool
@@ -48,8 +49,7 @@ type Broker struct {
 	end   context.CancelFunc
 	tasks sync.WaitGroup
 
-	presenceMu    sync.Mutex // guards the two below, and is taken before mu
-	hereUntil     time.Time
+	presenceMu    sync.Mutex // guards the timer and orders changes of stays; it is taken before mu
 	presenceTimer *time.Timer
 
 	mu       sync.Mutex // guards all below, and every ask and session
@@ -58,7 +58,7 @@ type Broker struct {
 	usage    usage
 	hosts    map[Origin]*host
 	settled  settledCache
-	here     bool
+	stays    []Stay
 	stopping bool
 }
 
@@ -70,19 +70,16 @@ func New(o Options) *Broker {
 	if o.Route == nil {
 		o.Route = routing.Router{Chat: o.Chat}.Route
 	}
-	presence := o.Journal.Presence()
 	b := &Broker{
-		Options:   o,
-		key:       fingerprint.NewKey(),
-		open:      asksByID{},
-		parked:    asksByID{},
-		hosts:     map[Origin]*host{},
-		here:      presence.Here,
-		hereUntil: presence.Until,
+		Options: o,
+		key:     fingerprint.NewKey(),
+		open:    asksByID{},
+		parked:  asksByID{},
+		hosts:   map[Origin]*host{},
+		stays:   o.Journal.Stays(),
 	}
 	b.life, b.end = context.WithCancel(context.Background())
 	b.notifier = notices.New(b.sendNotice)
-	b.notifier.SetQuiet(b.here)
 	b.checkPresence()
 	for _, leftover := range o.Journal.Recover() {
 		b.tasks.Go(func() {
@@ -192,14 +189,14 @@ type State struct {
 func (b *Broker) State() State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return State{Open: len(b.open), Parked: len(b.parked), Here: b.here}
+	return State{Open: len(b.open), Parked: len(b.parked), Here: b.hasStayAt("")}
 }
 
 // StateOf counts one host's requests.
 func (b *Broker) StateOf(origin Origin) State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	state := State{Here: b.here}
+	state := State{Here: b.hasStayAt(origin.Host)}
 	if h := b.hosts[origin]; h != nil {
 		state.Open = h.usage.requests - h.parked
 		state.Parked = h.parked

@@ -69,6 +69,17 @@ func (a *ask) everyCardFailed() bool {
 	return true
 }
 
+// outOfReach reports whether too few cards are left for a to be allowed. Where there are several, each approver has their own.
+func (a *ask) outOfReach() bool {
+	left := 0
+	for _, c := range a.cards {
+		if !c.failed {
+			left++
+		}
+	}
+	return left < min(a.route.Quorum, len(a.cards))
+}
+
 // show notes a view that Telegram has confirmed.
 func (c *card) show(v view) {
 	if v.question != c.shown.question {

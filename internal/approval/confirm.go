@@ -22,13 +22,18 @@ type allowance struct {
 	by     Actor
 }
 
-// allow settles a as an operator wishes, or has its pins confirmed first.
-func (b *Broker) allow(a *ask, yes allowance) {
+// allow counts an approver's yes. The one that completes the quorum settles a, or has its pins confirmed first.
+func (b *Broker) allow(a *ask, yes allowance) Feedback {
+	feedback, completes := a.vote(yes.by)
+	if !completes {
+		return feedback
+	}
 	if a.request.Confirm != nil {
 		a.confirming = &yes
-		return
+		return taken("Confirming.")
 	}
 	b.honour(a, yes)
+	return taken(a.outcome())
 }
 
 func (b *Broker) honour(a *ask, yes allowance) {

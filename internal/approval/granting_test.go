@@ -27,7 +27,7 @@ func TestASimilarGrantIsSpeltOutCountedAndRevoked(t *testing.T) {
 
 		Equal(t, "a long chain", r.within(strings.Repeat("ls; ", 40)+"ls", "reads").spend(), true)
 		Equal(t, "another family", r.within("go vet", "go vet").ending(), 0)
-		list := r.Grants()
+		list := r.Grants(ownersChat)
 		Contains(t, list.Text.String(), "Covers go test, reads in this project, until ", "used 1 time")
 		var scopes []string
 		for _, row := range r.rows() {

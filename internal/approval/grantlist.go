@@ -15,10 +15,10 @@ const (
 	everyGrant   = "all"
 )
 
-// Grants lists the session grants, each with a button that revokes it.
-func (b *Broker) Grants() Message {
+// Grants lists the session grants that an audience may see, each with a button that revokes it.
+func (b *Broker) Grants(to Audience) Message {
 	const buttonsInARow = 3
-	live := b.grants.List()
+	live := b.grantsSeenBy(to)
 	if len(live) == 0 {
 		return Message{Text: render.Say("There are no session grants.")}
 	}
@@ -35,6 +35,11 @@ func (b *Broker) Grants() Message {
 	return Message{Text: list, Buttons: append(rows, []Button{revokeButton("Revoke all", everyGrant)})}
 }
 
+func (b *Broker) grantsSeenBy(to Audience) []grants.Grant {
+	operators := b.Operators()
+	return slices.DeleteFunc(b.grants.List(), func(g grants.Grant) bool { return !to.sees(b.Route(g.Subject, operators)) })
+}
+
 func revokeButton(label, id string) Button {
 	return Button{Label: render.Label(label, snapshot.Text{}), Token: revokePrefix + id}
 }
@@ -43,14 +48,14 @@ func describeGrant(g grants.Grant) string {
 	return "Covers " + reachOf(g.Scope, g.For.Reach, g.Until) + " · used " + snapshot.Count(g.Uses, "time")
 }
 
-// revoke ends one grant or all, and has the list that was tapped show what is left.
-func (b *Broker) revoke(id string) Feedback {
+// revoke ends one grant or all that an audience sees, and has the list that was tapped show what is left.
+func (b *Broker) revoke(id string, to Audience) Feedback {
 	feedback := declined("That grant has already ended.")
-	for _, g := range b.grants.List() {
+	for _, g := range b.grantsSeenBy(to) {
 		if (id == g.ID || id == everyGrant) && b.grants.Revoke(g.ID) {
 			feedback = taken("Revoked. Such requests will ask again.")
 		}
 	}
-	feedback.Redraw = new(b.Grants())
+	feedback.Redraw = new(b.Grants(to))
 	return feedback
 }

@@ -20,16 +20,21 @@ const (
 func (b *Broker) consider(a *ask, ans answer) {
 	defer b.containLocked(a)
 	b.settleIfOver(a)
+	b.recheck(a, ans.operators)
 	if a.isSettled() {
 		ans.respond(tooLate(a.verdict.Ending))
 		return
 	}
+	if !a.hasApprover(ans.actor.ID) {
+		ans.respond(declined(notApprover))
+		return
+	}
 	c := a.cardIn(ans.place.Chat)
-	route := b.Route(a.request.subject(), ans.operators)
-	if c == nil || !route.DecidesAlone(ans.actor.ID) {
+	if c == nil {
 		ans.respond(declined(notOffered))
 		return
 	}
+	ans.seen = a.withoutTally(ans.seen)
 	if a.confirming != nil {
 		if !b.hold(a, ans, 0) {
 			ans.respond(declined(notOffered))

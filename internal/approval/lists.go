@@ -17,10 +17,11 @@ type listedAsk struct {
 	state string
 }
 
-// Pending lists the open and the parked requests, oldest first, each with a button that fetches its card.
-func (b *Broker) Pending() Message {
+// Pending lists the open and the parked requests that an audience may see, oldest first,
+// each with a button that fetches its card.
+func (b *Broker) Pending(to Audience) Message {
 	const buttonsInARow = 3
-	asks := b.listAsks()
+	asks := b.listAsks(to, b.Operators())
 	if len(asks) == 0 {
 		return Message{Text: render.Say("Nothing is waiting.")}
 	}
@@ -38,36 +39,49 @@ func (b *Broker) Pending() Message {
 	return Message{Text: list, Buttons: slices.Collect(slices.Chunk(buttons, buttonsInARow))}
 }
 
-func (b *Broker) listAsks() (asks []listedAsk) {
+func (b *Broker) listAsks(to Audience, operators []int64) (asks []listedAsk) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, a := range b.open {
-		asks = append(asks, listedAsk{ask: a, state: "Open until " + render.Clock(a.deadline)})
+		asks = append(asks, listedAsk{ask: a, state: a.openState()})
 	}
 	for _, a := range b.parked {
 		asks = append(asks, listedAsk{ask: a, state: "Parked: still waiting at the terminal"})
 	}
-	return asks
+	return slices.DeleteFunc(asks, func(a listedAsk) bool { return !b.isListed(a.ask, to, operators) })
+}
+
+func (b *Broker) isListed(a *ask, to Audience, operators []int64) bool {
+	b.narrow(a, operators)
+	return to.sees(a.route)
+}
+
+func (a *ask) openState() string {
+	state := "Open until " + render.Clock(a.deadline)
+	if a.needsSeveral() {
+		state += fmt.Sprintf(" · %d of %d approvals", len(a.allowedBy), a.route.Quorum)
+	}
+	return state
 }
 
 // fetch takes a tap on a button of the list. If that request is over, the list is redrawn.
-func (b *Broker) fetch(id string, ans answer) Feedback {
-	feedback, found := b.fetchCard(id, ans)
+func (b *Broker) fetch(id string, ans answer, to Audience) Feedback {
+	feedback, found := b.fetchCard(id, ans, to)
 	if !found {
 		feedback = declined("That request has ended, or has a newer card. The list is up to date again.")
-		feedback.Redraw = new(b.Pending())
+		feedback.Redraw = new(b.Pending(to))
 	}
 	return feedback
 }
 
-func (b *Broker) fetchCard(id string, ans answer) (feedback Feedback, found bool) {
+func (b *Broker) fetchCard(id string, ans answer, to Audience) (feedback Feedback, found bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if a := b.parked.withID(id); a != nil {
 		return b.summon(a, ans), true
 	}
 	a := b.open.withID(id)
-	if a == nil {
+	if a == nil || !b.isListed(a, to, ans.operators) {
 		return Feedback{}, false
 	}
 	cards := a.cards

@@ -36,7 +36,7 @@ func TestNoticeAtTheEndOfATurn(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			run(t, func(o *approval.Options) { o.Notices, o.QuoteLast = !c.off, c.quote }, func(t *testing.T, r *rig) {
-				r.SetHere(c.here, approval.Actor{ID: owner})
+				r.setHere(c.here)
 				r.event("UserPromptSubmit", "")
 				pass(c.lasts)
 				r.event(c.event, c.members)

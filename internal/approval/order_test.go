@@ -94,7 +94,7 @@ func (s *story) answer(u *subject) {
 		m.at.Message += 1000
 		got = s.press(who, m, allow)
 	case 10:
-		m.Text = s.Pending().Text
+		m.Text = s.Pending(ownersChat).Text
 		got = s.press(who, m, allow)
 	default:
 		other := pick(s, s.subjects...)

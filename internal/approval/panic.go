@@ -32,8 +32,7 @@ func (b *Broker) survive() {
 
 func (b *Broker) abandon(a *ask) {
 	if !a.isSettled() {
-		a.verdict.Reason = "an internal error; please report this"
-		b.settle(a, Refused, Actor{})
+		b.refuse(a, "an internal error; please report this")
 	}
 	b.logPanic()
 }

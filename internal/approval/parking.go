@@ -3,6 +3,7 @@ package approval
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"approvalbot/internal/fingerprint"
@@ -123,8 +124,8 @@ func stillParked(a *ask) Feedback {
 
 // summon has a parked request asked anew, even while the operator is at the terminal.
 func (b *Broker) summon(a *ask, ans answer) Feedback {
-	if !b.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
-		return declined(notOffered)
+	if !slices.Contains(b.Route(a.request.subject(), ans.operators).Approvers, ans.actor.ID) {
+		return declined(notApprover)
 	}
 	a.verdict.Parked.summoned = true
 	a.verdict.Parked.recall()
@@ -142,7 +143,7 @@ func (b *Broker) Reachable() {
 }
 
 func (b *Broker) resendIfUnseen(a *ask) {
-	if p := a.verdict.Parked; b.parked[a.id] == a && p.unseen && !b.here {
+	if p := a.verdict.Parked; b.parked[a.id] == a && p.unseen && !b.isAttended(a) {
 		p.recall()
 	}
 }

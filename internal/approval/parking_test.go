@@ -109,23 +109,25 @@ func TestAParkedRequestEndsWithItsPrompt(t *testing.T) {
 
 func TestATimedStayEndsByItself(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
-		r.SetHereUntil(time.Now().Add(time.Minute), approval.Actor{ID: owner})
-		r.SetHereUntil(time.Now().Add(2*time.Hour), approval.Actor{ID: owner})
+		r.Arrive(approval.Actor{ID: owner}, "", time.Now().Add(time.Minute))
+		r.Arrive(approval.Actor{ID: owner}, "", time.Now().Add(2*time.Hour))
 		r.prompt(Bash("make one"), 0)
 		pass(2*time.Hour - time.Second)
 		Equal(t, "state", r.State(), approval.State{Parked: 1, Here: true})
 		Equal(t, "cards", len(r.find("make one")), 0)
 		pass(time.Second)
 		Equal(t, "state", r.State(), approval.State{Open: 1})
-		Equal(t, "stored", r.Journal.Presence().Here, false)
+		Equal(t, "stored", r.Journal.Stays() != nil, false)
 	})
 }
 
 func TestPendingFetchesCards(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
-		r.SetHere(true, approval.Actor{ID: owner})
+		r.setHere(true)
 		p := r.prompt(Bash("make one"), 0)
-		list := func() message { return message{Message: r.Pending(), at: approval.Place{Chat: owner, Message: 99}} }
+		list := func() message {
+			return message{Message: r.Pending(ownersChat), at: approval.Place{Chat: owner, Message: 99}}
+		}
 		stale := list()
 		Contains(t, stale.text(), "make one", "Parked")
 		r.tap(stale, "Show 1")
@@ -162,12 +164,12 @@ func TestACardThatNeverArrivedIsSentAnew(t *testing.T) {
 
 func TestParkedRequestsCountAgainstTheLimits(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
-		r.SetHere(true, approval.Actor{ID: owner})
+		r.setHere(true)
 		for i := range approval.MaxOpenSession {
 			r.prompt(Bash(fmt.Sprint("make ", i)), 0)
 		}
 		Equal(t, "one more", r.bash("make more").ending(), approval.Refused)
-		r.SetHere(false, approval.Actor{ID: owner})
+		r.setHere(false)
 		pass(0)
 		Equal(t, "state", r.State(), approval.State{Open: approval.MaxOpenSession})
 	})
@@ -191,14 +193,14 @@ func TestAnyOrderOfEventsAllowsAParkedRequestAtMostOnce(t *testing.T) {
 					gone = true
 					r.event("Stop", `"stop_hook_active":false`)
 				case n < 8:
-					r.SetHere(s.IntN(2) == 0, approval.Actor{ID: owner})
+					r.setHere(s.IntN(2) == 0)
 				case n < 12:
 					r.set(pick(s, owner, partner), line{lag: pick(s, 0, 7*time.Second), down: s.IntN(4) == 0})
 					r.Reachable()
 				case n < 24:
 					time.Sleep(pick(s, time.Second, 10*time.Second, timeout))
 				case n < 28 && r.State().Open+r.State().Parked > 0:
-					r.tap(message{Message: r.Pending(), at: approval.Place{Chat: owner}}, "Show 1")
+					r.tap(message{Message: r.Pending(ownersChat), at: approval.Place{Chat: owner}}, "Show 1")
 				case len(seen) > 0:
 					m := pick(s, seen[max(0, len(seen)-12):]...)
 					label := pick(s, "Ask again", "Ask again", "Use terminal", "Allow once")

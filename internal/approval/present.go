@@ -104,7 +104,7 @@ func (b *Broker) undelivered(a *ask, c *card) {
 	defer b.mu.Unlock()
 	c.busy = false
 	c.failed = true
-	if a.everyCardFailed() {
+	if a.outOfReach() {
 		b.settle(a, Unreachable, Actor{})
 	}
 	b.noteIfUnseen(a)

@@ -43,8 +43,9 @@ func (a *ask) reasonOf(token string) (string, bool) {
 func (b *Broker) denyWithReason(a *ask, reason string, ans answer) Feedback {
 	defer b.containLocked(a)
 	b.settleIfOver(a)
-	if !b.Route(a.request.subject(), ans.operators).DecidesAlone(ans.actor.ID) {
-		return declined(notOffered)
+	b.recheck(a, ans.operators)
+	if !a.isSettled() && !a.hasApprover(ans.actor.ID) {
+		return declined(notApprover)
 	}
 	feedback := tooLate(a.verdict.Ending)
 	if !a.isSettled() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,8 @@ const (
 
 	timeout = time.Hour
 )
+
+var ownersChat = approval.Audience{Chat: owner}
 
 // A message is what a chat shows at one moment.
 type message struct {
@@ -198,6 +201,14 @@ func (r *rig) event(name, members string) {
 	synctest.Wait()
 }
 
+func (r *rig) setHere(here bool) {
+	if here {
+		r.Arrive(approval.Actor{ID: owner}, "", time.Time{})
+	} else {
+		r.Leave(approval.Actor{ID: owner}, "")
+	}
+}
+
 // card returns the newest message that holds part.
 func (r *rig) card(part string) message {
 	r.t.Helper()
@@ -220,9 +231,11 @@ func (r response) words() string {
 	return (<-r).Text.String()
 }
 
+func person(id int64) approval.Actor { return approval.Actor{ID: id, Name: fmt.Sprint("person ", id)} }
+
 func (r *rig) press(who int64, m message, token string) response {
 	got := make(response, 2)
-	r.Tap(approval.Tap{Actor: approval.Actor{ID: who}, On: m.at, Text: m.text(), Token: token}, got.take)
+	r.Tap(approval.Tap{Actor: person(who), On: m.at, Text: m.text(), Token: token}, got.take)
 	synctest.Wait()
 	return got
 }
@@ -238,7 +251,7 @@ func (r *rig) tap(m message, label string) response {
 func (r *rig) reply(who int64, m message, text string) response {
 	got := make(response, 2)
 	r.replies++
-	r.Reply(approval.Reply{Actor: approval.Actor{ID: who}, To: m.at, Quoted: m.text(), Message: r.replies, Text: text}, got.take)
+	r.Reply(approval.Reply{Actor: person(who), To: m.at, Quoted: m.text(), Message: r.replies, Text: text}, got.take)
 	synctest.Wait()
 	return got
 }

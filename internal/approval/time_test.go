@@ -43,7 +43,7 @@ func TestSessionGrantEndsAfterEightHours(t *testing.T) {
 		Equal(t, "last repeat spent", r.bash("make").spend(), true)
 		pass(time.Nanosecond)
 		Equal(t, "late repeat's ending", r.bash("make").ending(), 0)
-		Contains(t, r.Grants().Text.String(), "no session grants")
+		Contains(t, r.Grants(ownersChat).Text.String(), "no session grants")
 		Equal(t, "ledger", r.history(), "asked owner_allow asked session_grant asked")
 	})
 }

@@ -59,6 +59,7 @@ type action struct {
 // A view is how one card looks.
 type view struct {
 	text     render.Text
+	tally    render.Text // if set, it is drawn in place of the text, which it only adds to
 	rows     [][]action
 	question int // the number of the question that it asks, from 1
 }
@@ -78,9 +79,9 @@ func (v *view) addRow(verbs []verb) {
 }
 
 // view returns how c should look now. Nothing that allows is offered until the
-// whole request has reached that chat.
+// whole request has reached that chat. Under a quorum, nor is a grant or the terminal.
 func (b *Broker) view(a *ask, c *card) view {
-	v := view{text: a.rendered.Text}
+	v := view{text: a.rendered.Text, tally: a.tally}
 	s := a.request.Snapshot
 	hidesCode := s.Hints.Has(risk.MaskedCode)
 	shownWhole := !a.rendered.Cut() || c.rest == delivered
@@ -91,10 +92,13 @@ func (b *Broker) view(a *ask, c *card) view {
 	case !shownWhole && c.rest == unasked:
 		first = append(first, showAll)
 	case !shownWhole || !a.rendered.Allowable:
+	case a.questionnaire != nil && a.needsSeveral(): // the quorum was raised while it waited
 	case a.questionnaire != nil:
 		v = a.questionView()
 	case s.Tool == snapshot.Permissions:
 		first = append(first, allowTurn)
+	case a.needsSeveral():
+		first = append(first, allowOnce)
 	default:
 		first = append(first, allowOnce)
 		wider = a.widerVerbs()
@@ -107,7 +111,7 @@ func (b *Broker) view(a *ask, c *card) view {
 	} else {
 		first = append(first, deny)
 	}
-	if a.hasTerminal() && !a.request.Headless {
+	if a.hasTerminal() && !a.request.Headless && !a.needsSeveral() {
 		first = append(first, useTerminal)
 	}
 	hasDiff := b.ShowDiffs && len(s.Changes) > 0 && !a.rendered.ShowsDiff()
@@ -149,6 +153,9 @@ func (b *Broker) button(a *ask, act action) Button {
 // cardMessage returns a view as a message, with a token on each button.
 func (b *Broker) cardMessage(a *ask, v view) Message {
 	m := a.message(v.text)
+	if v.tally.String() != "" {
+		m.Text = v.tally
+	}
 	for _, row := range v.rows {
 		var buttons []Button
 		for _, act := range row {
@@ -161,5 +168,5 @@ func (b *Broker) cardMessage(a *ask, v view) Message {
 
 // message returns a message that a waits on.
 func (a *ask) message(text render.Text) Message {
-	return Message{Text: text, Urgent: true, Patient: a.request.Live, Origin: a.request.Origin, Session: a.session.ref}
+	return Message{Text: text, Topic: a.topic, Urgent: true, Patient: a.request.Live, Origin: a.request.Origin, Session: a.session.ref}
 }

@@ -2,9 +2,8 @@ package telegram
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -16,10 +15,11 @@ import (
 // No command approves anything: text on a card can be made to look like one.
 var commands = []models.BotCommand{
 	{Command: "pending", Description: "List the waiting requests, and fetch their cards"},
-	{Command: "here", Description: "Hand every request back to the terminal; /here 2h ends by itself"},
+	{Command: "here", Description: "Hand requests back to the terminal; add a host, a time such as 2h, or both"},
 	{Command: "away", Description: "Send requests here again"},
 	{Command: "grants", Description: "List and revoke session grants"},
 	{Command: "status", Description: "Show the daemon's health"},
+	{Command: "id", Description: "Show the ids of this chat and topic, for a route"},
 	{Command: "help", Description: "Explain how to answer"},
 }
 
@@ -37,21 +37,20 @@ func (c *Client) registerCommands() {
 	}
 }
 
-func (c *Client) run(command, argument string, by approval.Actor) approval.Message {
+func (c *Client) run(command, argument string, by approval.Actor, in approval.Audience) approval.Message {
 	broker := c.inbox.Broker
 	var text render.Text
 	switch command {
 	case "pending":
-		return broker.Pending()
+		return broker.Pending(in)
 	case "grants":
-		return broker.Grants()
+		return broker.Grants(in)
 	case "status":
 		text = render.Quote("Status", c.inbox.Status())
 	case "here":
 		text = c.here(argument, by)
 	case "away":
-		broker.SetHere(false, by)
-		text = render.Say("You are away. Requests come here again, until /here.")
+		text = c.away(argument, by)
 	default:
 		help := "Tap a button on a card, or reply to the card: just yes allows, and no with a reason denies.\n"
 		for _, c := range commands {
@@ -62,23 +61,11 @@ func (c *Client) run(command, argument string, by approval.Actor) approval.Messa
 	return approval.Message{Text: text}
 }
 
-// longestStay is the most that /here takes as its time.
-const longestStay = 24 * time.Hour
-
-// shortUnits spells a time as time.ParseDuration reads it.
-var shortUnits = strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m")
-
-func (c *Client) here(howLong string, by approval.Actor) render.Text {
-	const handedBack = "You are at the terminal. Agents' requests are handed back at once, until "
-	if howLong == "" {
-		c.inbox.Broker.SetHere(true, by)
-		return render.Say(handedBack + "/away.")
+// ids gives the lines that a route to this chat needs.
+func ids(by approval.Actor, in approval.Audience) render.Text {
+	lines := fmt.Sprintf("chat = %d", in.Chat)
+	if in.Topic != 0 {
+		lines += fmt.Sprintf("\ntopic = %d", in.Topic)
 	}
-	stay, err := time.ParseDuration(shortUnits.Replace(strings.ToLower(howLong)))
-	if err != nil || stay <= 0 || stay > longestStay {
-		return render.Say("Nothing changed: /here takes a time of up to 24 hours, such as /here 2h or /here 45m. With no time, it lasts until /away.")
-	}
-	until := time.Now().Add(stay)
-	c.inbox.Broker.SetHereUntil(until, by)
-	return render.Say(handedBack + render.Clock(until) + " or /away.")
+	return render.Quote(fmt.Sprintf("Your own id is %d. A route in routes.toml sends cards here with:", by.ID), lines)
 }

@@ -24,6 +24,7 @@ const nameDeadline = 3 * time.Second
 type Inbox struct {
 	Broker *approval.Broker
 	Status func() string
+	Hosts  func() []string // this machine and those that have joined; may be nil
 	Roster operators.Roster
 }
 
@@ -79,6 +80,7 @@ func (c *Client) tapped(q *models.CallbackQuery) {
 	tap := approval.Tap{Actor: actor(&q.From), Token: q.Data}
 	if m := q.Message.Message; m != nil { // a stub has no text to check, so it decides nothing
 		tap.On = placeOf(m)
+		tap.Topic = audienceOf(m).Topic
 		tap.Text = m.Text
 	}
 	c.inbox.Broker.Tap(tap, func(f approval.Feedback) {
@@ -108,6 +110,15 @@ func fresh(m *models.Message) bool {
 
 func placeOf(m *models.Message) approval.Place { return approval.Place{Chat: m.Chat.ID, Message: m.ID} }
 
+// audienceOf returns m's chat and topic. A reply in a group without topics has a thread id too.
+func audienceOf(m *models.Message) approval.Audience {
+	in := approval.Audience{Chat: m.Chat.ID}
+	if m.IsTopicMessage {
+		in.Topic = m.MessageThreadID
+	}
+	return in
+}
+
 func isPrivate(m *models.Message) bool { return m.Chat.ID == m.From.ID }
 
 func fromAnonymousAdmin(m *models.Message) bool {
@@ -132,10 +143,10 @@ func (c *Client) repliesToUs(m *models.Message) bool {
 }
 
 func (c *Client) typed(m *models.Message) {
-	respond := func(text render.Text) { c.respond(placeOf(m), approval.Message{Text: text}) }
+	respond := func(text render.Text) { c.respond(m, approval.Message{Text: text}) }
 	broker := c.inbox.Broker
-	inOurChat := isPrivate(m) || m.Chat.ID == broker.Chat
-	fromOperator := inOurChat && broker.IsOperator(m.From.ID)
+	inOurChat := isPrivate(m) || broker.Uses(m.Chat.ID)
+	fromOperator := broker.IsOperator(m.From.ID)
 	if fromOperator && addressee(m.Text) != "" {
 		c.learnName()
 	}
@@ -147,6 +158,8 @@ func (c *Client) typed(m *models.Message) {
 		return
 	}
 	switch {
+	case command == "id" && fromOperator && fresh(m): // in any group, since a route cannot name one before its id is known
+		respond(ids(actor(m.From), audienceOf(m)))
 	case !inOurChat || !meantForUs: // a group's own talk
 	case fromAnonymousAdmin(m):
 		respond(render.Say("Nothing was decided: you are writing anonymously, so I cannot tell who you are. Please tap a button on the card instead."))
@@ -154,11 +167,11 @@ func (c *Client) typed(m *models.Message) {
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
-		c.respond(placeOf(m), c.run(command, argument, actor(m.From)))
+		c.respond(m, c.run(command, argument, actor(m.From), audienceOf(m)))
 	case isReply:
 		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it
-				c.respond(placeOf(m), f.Message())
+				c.respond(m, f.Message())
 			}
 		})
 	default:
@@ -177,9 +190,10 @@ func replyOf(m *models.Message) approval.Reply {
 	}
 }
 
-func (c *Client) respond(to approval.Place, m approval.Message) {
+func (c *Client) respond(to *models.Message, m approval.Message) {
 	m.Urgent = true
-	c.errand(func() { _, _ = c.Send(c.life, to, m) }) // Send logs its failures
+	m.Topic = audienceOf(to).Topic
+	c.errand(func() { _, _ = c.Send(c.life, placeOf(to), m) }) // Send logs its failures
 }
 
 // command reads "/name argument" or "/name@bot argument". A path, or a word that

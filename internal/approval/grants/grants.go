@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/render"
@@ -33,10 +34,11 @@ type Need struct {
 
 // A Grant allows later requests like the one that it was given for.
 type Grant struct {
-	Scope Scope
-	For   Need
-	Giver int64
-	Where render.Text // its agent, host and project; for an exact grant, its request too
+	Scope   Scope
+	For     Need
+	Giver   int64
+	Subject routing.Subject // of its request, whose route says where it is listed
+	Where   render.Text     // its agent, host and project; for an exact grant, its request too
 
 	ID    string // the Book sets these three
 	Until time.Time

@@ -57,7 +57,6 @@ type Notifier struct {
 	mu     sync.Mutex
 	turns  map[fingerprint.Keyed]*turn
 	unsent int
-	quiet  bool
 	closed bool
 }
 
@@ -135,13 +134,6 @@ func (n *Notifier) Forget(session fingerprint.Keyed) {
 	delete(n.turns, session)
 }
 
-// SetQuiet says whether notices are dropped.
-func (n *Notifier) SetQuiet(quiet bool) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.quiet = quiet
-}
-
 // Close drops all later notices, and waits for those that are being sent.
 func (n *Notifier) Close() {
 	defer n.sending.Wait()
@@ -151,7 +143,7 @@ func (n *Notifier) Close() {
 }
 
 func (n *Notifier) queue(notice Notice) {
-	if n.quiet || n.closed || n.unsent >= maxUnsent || notice.News.What == "" {
+	if n.closed || n.unsent >= maxUnsent || notice.News.What == "" {
 		return
 	}
 	n.unsent++

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,8 +60,10 @@ func TestRecoverGivesEachRequestTwoRows(t *testing.T) {
 
 func TestHereOutlivesARestart(t *testing.T) {
 	dir := TempDir(t)
-	for _, here := range []bool{false, true, true, false} {
-		start(t, dir).SetPresence(journal.Presence{Here: here})
-		Equal(t, "here", start(t, dir).Presence().Here, here)
+	for _, stays := range [][]journal.Stay{nil, {{By: 1}}, {{By: 1, Host: "laptop"}, {By: 2}}, nil} {
+		start(t, dir).SetStays(stays)
+		Equal(t, "the same stays", slices.Equal(start(t, dir).Stays(), stays), true)
 	}
+	Check(os.WriteFile(filepath.Join(dir, "here"), nil, 0o600))
+	Equal(t, "an empty file is a stay", slices.Equal(start(t, dir).Stays(), []journal.Stay{{}}), true)
 }

@@ -1,0 +1,91 @@
+package approval
+
+import (
+	"slices"
+
+	"approvalbot/internal/approval/routing"
+)
+
+const (
+	notApprover = "You are not an approver of this request, so nothing was decided."
+	tooFewLeft  = "too few of its approvers are left; ask again"
+)
+
+// follow gives a the route that it is asked under.
+func (a *ask) follow(route routing.Route) {
+	a.route = route
+	a.topic = route.Topic
+	a.updateTally()
+}
+
+// narrow holds a to the routes and operators of this moment as well as to the
+// earlier ones. So a change can take approvers away or raise the quorum, and
+// never the reverse. Whoever is taken away loses their allow.
+func (b *Broker) narrow(a *ask, operators []int64) {
+	now := b.Route(a.request.subject(), operators)
+	a.route.Refusal = now.Refusal
+	a.route.Quorum = max(a.route.Quorum, now.Quorum)
+	a.route.Approvers = slices.DeleteFunc(slices.Clone(a.route.Approvers), func(person int64) bool {
+		return !slices.Contains(now.Approvers, person)
+	})
+	if a.confirming != nil || a.isSettled() { // its last allow has come, so the count stands
+		return
+	}
+	a.allowedBy = slices.DeleteFunc(a.allowedBy, func(earlier Actor) bool { return !a.hasApprover(earlier.ID) })
+	a.updateTally()
+}
+
+func (a *ask) hasApprover(person int64) bool { return slices.Contains(a.route.Approvers, person) }
+
+// recheck narrows a's route, and refuses a if that can no longer be met.
+func (b *Broker) recheck(a *ask, operators []int64) {
+	if a.isSettled() {
+		return
+	}
+	b.narrow(a, operators)
+	switch {
+	case a.confirming != nil:
+	case a.route.Refusal != "":
+		b.refuse(a, a.route.Refusal)
+	case len(a.route.Approvers) < a.route.Quorum:
+		b.refuse(a, tooFewLeft)
+	}
+}
+
+func (b *Broker) refuse(a *ask, why string) {
+	a.verdict.Reason = why
+	b.settle(a, Refused, Actor{})
+}
+
+// An Audience is the chat in which a list is read. A private chat has its user's id.
+type Audience struct {
+	Chat  int64
+	Topic int // of a forum; zero is its general one
+}
+
+// sees reports whether a route's requests may be listed: where its cards go, and
+// in private to its approvers. A topic leaves out what belongs to another.
+func (to Audience) sees(route routing.Route) bool {
+	if slices.Contains(route.Approvers, to.Chat) {
+		return true
+	}
+	inOtherTopic := to.Topic != 0 && route.Topic != 0 && to.Topic != route.Topic
+	return slices.Contains(route.Chats, to.Chat) && !inOtherTopic
+}
+
+// Uses reports whether cards go to a shared chat, or one is waiting there.
+func (b *Broker) Uses(chat int64) bool {
+	if chat == b.Chat || b.Chats != nil && slices.Contains(b.Chats(), chat) {
+		return true
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, asks := range []asksByID{b.open, b.parked} {
+		for _, a := range asks {
+			if a.cardIn(chat) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,87 @@
+package telegram
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/render"
+)
+
+// longestStay is the most that /here takes as its time.
+const longestStay = 24 * time.Hour
+
+// shortUnits spells a time as time.ParseDuration reads it.
+var shortUnits = strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m")
+
+func (c *Client) here(argument string, by approval.Actor) render.Text {
+	hosts := c.inbox.knownHosts()
+	host, howLong := cutHost(argument, hosts)
+	var until time.Time
+	end := "/away"
+	if howLong != "" {
+		stay, err := time.ParseDuration(shortUnits.Replace(strings.ToLower(howLong)))
+		if err != nil || stay <= 0 || stay > longestStay {
+			return withHosts("Nothing changed: /here takes a host, a time of up to 24 hours such as 2h or 45m, or both. With no time, it lasts until /away.", hosts)
+		}
+		until = time.Now().Add(stay)
+		end = render.Clock(until) + " or /away"
+	}
+	c.inbox.Broker.Arrive(by, host, until)
+	words := "You are at the terminal. Agents' requests that you could decide alone are handed back at once, until " + end + "."
+	if host == "" {
+		return render.Say(words)
+	}
+	return render.Quote(words+" That is only for this host:", host)
+}
+
+func (c *Client) away(argument string, by approval.Actor) render.Text {
+	hosts := c.inbox.knownHosts()
+	host, _ := cutHost(argument, hosts)
+	c.inbox.Broker.Leave(by, host)
+	var attended []string
+	for _, stay := range c.inbox.Broker.Stays() {
+		if stay.Host == "" {
+			return render.Say("/here is still on for every host. /away with no host ends that.")
+		}
+		attended = append(attended, stay.Host)
+	}
+	const away = "You are away. Requests come here again, until /here."
+	if len(attended) == 0 {
+		return render.Say(away)
+	}
+	return render.Quote(away+" It is still on for these hosts, until /away names them:", strings.Join(attended, "\n"))
+}
+
+func withHosts(words string, hosts []string) render.Text {
+	if len(hosts) == 0 {
+		return render.Say(words)
+	}
+	return render.Quote(words+" The hosts are:", strings.Join(hosts, "\n"))
+}
+
+func (i *Inbox) knownHosts() []string {
+	hosts := i.Broker.Hosts()
+	if i.Hosts != nil {
+		hosts = append(hosts, i.Hosts()...)
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+// cutHost takes the first word that names a host out of a command's argument.
+// Letter case matters only between hosts that differ in nothing else.
+func cutHost(argument string, hosts []string) (host, rest string) {
+	words := strings.Fields(argument)
+	for i, word := range words {
+		found := slices.Index(hosts, word)
+		if found < 0 {
+			found = slices.IndexFunc(hosts, func(host string) bool { return strings.EqualFold(host, word) })
+		}
+		if found >= 0 {
+			return hosts[found], strings.Join(slices.Delete(words, i, i+1), " ")
+		}
+	}
+	return "", argument
+}
