@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +55,7 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		respond(declined(notOperator))
 		return
 	}
-	audience := Audience{Chat: t.On.Chat, Topic: t.Topic}
+	audience := Audience{Chat: cmp.Or(t.On.Chat, t.Actor.ID), Topic: t.Topic} // Telegram may not say where an old message stands
 	if grant, ok := strings.CutPrefix(t.Token, revokePrefix); ok {
 		respond(b.revoke(grant, audience))
 		return

@@ -23,22 +23,24 @@ func (c *Client) here(argument string, by approval.Actor) render.Text {
 	if howLong != "" {
 		stay, err := time.ParseDuration(shortUnits.Replace(strings.ToLower(howLong)))
 		if err != nil || stay <= 0 || stay > longestStay {
-			return withHosts("Nothing changed: /here takes a host, a time of up to 24 hours such as 2h or 45m, or both. With no time, it lasts until /away.", hosts)
+			return withHosts("Nothing changed: /here takes a host, a time of up to 24 hours such as 2h or 45m, or both.", hosts)
 		}
 		until = time.Now().Add(stay)
 		end = render.Clock(until) + " or /away"
 	}
 	c.inbox.Broker.Arrive(by, host, until)
-	words := "You are at the terminal. Agents' requests that you could decide alone are handed back at once, until " + end + "."
 	if host == "" {
-		return render.Say(words)
+		return render.Say("You are at the terminal. Agents' requests are handed back at once, until " + end + ". Those that you could not decide alone still get a card.")
 	}
-	return render.Quote(words+" That is only for this host:", host)
+	return render.Quote("You are at the terminal. Until "+end+", requests that you could decide alone are handed back at once on:", host)
 }
 
 func (c *Client) away(argument string, by approval.Actor) render.Text {
 	hosts := c.inbox.knownHosts()
-	host, _ := cutHost(argument, hosts)
+	host, rest := cutHost(argument, hosts)
+	if rest != "" {
+		return withHosts("Nothing changed: /away takes one host, or nothing.", hosts)
+	}
 	c.inbox.Broker.Leave(by, host)
 	var attended []string
 	for _, stay := range c.inbox.Broker.Stays() {

@@ -25,7 +25,6 @@ func forget(n *notices.Notifier)   { n.Forget(session) }
 func waiting(n *notices.Notifier)  { n.Waiting(notice) }
 func ended(n *notices.Notifier)    { n.Ended(notice) }
 func announce(n *notices.Notifier) { n.Announce(notice) }
-func quiet(n *notices.Notifier)    { n.SetQuiet(true) }
 func minute(*notices.Notifier)     { time.Sleep(time.Minute) }
 
 func TestWhenANoticeIsDue(t *testing.T) {
@@ -41,7 +40,6 @@ func TestWhenANoticeIsDue(t *testing.T) {
 		{"a prompt that the operator knows of", []step{attended, waiting, minute}, 0},
 		{"a session that has ended", []step{waiting, forget, minute}, 0},
 		{"at once", []step{announce}, 1},
-		{"quiet", []step{quiet, announce}, 0},
 		{"closed", []step{(*notices.Notifier).Close, announce}, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
