@@ -28,9 +28,10 @@ func (r Router) Matching(subject Subject) (matching []routes.Rule) {
 	isProvider := func(name string) bool { return name == subject.Provider }
 	isHint := func(label string) bool { return anyHint || slices.Contains(hints, label) }
 
-	for _, rule := range r.Rules {
-		if holds(rule.Providers, isProvider) && holds(rule.Risk, isHint) && holds(rule.Hosts, isHost) && holds(rule.Directories, isDirectory) {
-			matching = append(matching, rule)
+	for i := range r.Rules {
+		rule := &r.Rules[i]
+		if holds(rule.Hosts, isHost) && holds(rule.Providers, isProvider) && holds(rule.Risk, isHint) && holds(rule.Directories, isDirectory) {
+			matching = append(matching, *rule)
 		}
 	}
 	return matching
@@ -43,9 +44,22 @@ func holds[T any](values []T, matches func(T) bool) bool {
 
 // fits also takes a pattern literally, for a folder with a name such as [id].
 func fits(pattern, name string) bool {
+	// Most patterns differ from the name in their plain start or end, which path.Match is slow to see.
+	for i := 0; i < min(len(pattern), len(name)) && isPlain(pattern[i]); i++ {
+		if pattern[i] != name[i] {
+			return false
+		}
+	}
+	for i := 1; i <= min(len(pattern), len(name)) && isPlain(pattern[len(pattern)-i]); i++ {
+		if pattern[len(pattern)-i] != name[len(name)-i] {
+			return false
+		}
+	}
 	matched, _ := path.Match(pattern, name) // the pattern was checked when it was read
 	return matched || pattern == name
 }
+
+func isPlain(c byte) bool { return c != '*' && c != '?' && c != '[' && c != ']' && c != '\\' }
 
 // spellings returns a host's name in lower case, with and without its domain.
 func spellings(host string) []string {

@@ -11,7 +11,7 @@ import (
 	"approvalbot/internal/safefile"
 )
 
-// maxBrackets bounds how deep the library's parser can recurse: a rule needs at most nine.
+// maxBrackets bounds how deep the library's parser can recurse.
 const maxBrackets = 100_000
 
 // A document is the file's tables, with the line of every key and value.

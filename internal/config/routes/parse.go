@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -13,6 +14,9 @@ const ruleKeys = "hosts, directories, providers, risk, approvers, approvals, cha
 
 // generalTopic is the number that a link gives a forum's first topic. A message reaches it by naming none.
 const generalTopic = 1
+
+// maxApprovals keeps everyone who allowed within one row of the ledger.
+const maxApprovals = 20
 
 // Parse reads a file's content. An error starts with its line.
 func Parse(data []byte, choices Choices) (File, error) {
@@ -79,8 +83,8 @@ func (e entry) number(least, most int64, what string) (int64, error) {
 	return n, nil
 }
 
-func (e entry) count(what string) (int, error) {
-	n, err := e.number(1, math.MaxInt32, what)
+func (e entry) count(most int64, what string) (int, error) {
+	n, err := e.number(1, most, what)
 	return int(n), err
 }
 
@@ -138,11 +142,11 @@ func (r ruleReader) set(rule *Rule, e entry) (err error) {
 	case "approvers":
 		rule.Approvers, err = each(e, r.approver)
 	case "approvals":
-		rule.Approvals, err = e.count("how many must allow, 1 or more")
+		rule.Approvals, err = e.count(maxApprovals, fmt.Sprint("how many must allow, from 1 to ", maxApprovals))
 	case "chat":
 		rule.Chat, err = e.number(math.MinInt64, math.MaxInt64, "the chat's number, which /id shows")
 	case "topic":
-		rule.Topic, err = e.count("the topic's number, which /id shows")
+		rule.Topic, err = e.count(math.MaxInt32, "the topic's number, which /id shows")
 	default:
 		err = e.key.errorf("%s is not a key of a route; use one of: %s", e.key, ruleKeys)
 	}
