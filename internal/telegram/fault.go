@@ -55,7 +55,7 @@ func (f *Fault) Error() string {
 	case Webhook:
 		return "a webhook is set for this bot (409), so it cannot be polled; remove it with the Bot API's deleteWebhook, or use another bot"
 	case Migrated:
-		return fmt.Sprintf("the group has migrated to a supergroup; set TELEGRAM_CHAT_ID=%d and restart", f.newChat)
+		return fmt.Sprintf("the group has migrated to a supergroup; set TELEGRAM_CHAT_ID=%d and restart, or make that the route's chat", f.newChat)
 	case Altered:
 		return "Telegram changed a card's text, so the card was withdrawn; answer at the terminal"
 	case Limited:

@@ -21,6 +21,28 @@ type Problem struct {
 	Message string `json:"message"` // the cause and the fix
 }
 
+// topicMemory is how long a topic's fault stands with no further send. The routes may have left that topic.
+const topicMemory = time.Hour
+
+// A destination is a chat, or one topic of it.
+type destination struct {
+	chat  int64
+	topic int
+}
+
+func (d destination) String() string {
+	if d.topic == 0 {
+		return fmt.Sprintf("chat %d", d.chat)
+	}
+	return fmt.Sprintf("chat %d, topic %d", d.chat, d.topic)
+}
+
+// A chatFault is how the last call to a destination failed.
+type chatFault struct {
+	*Fault
+	at time.Time
+}
+
 type health struct {
 	log zerolog.Logger
 
@@ -28,7 +50,7 @@ type health struct {
 	lastPoll  time.Time
 	poll      *Fault
 	rival     time.Time
-	chats     map[int64]*Fault
+	chats     map[destination]chatFault
 	inUse     func(chat int64) bool // nil until the client listens
 	recovered func()                // likewise
 }
@@ -41,7 +63,7 @@ func (h *health) polled() {
 		h.tellRecovery()
 	}
 	if h.poll != nil && h.poll.Kind == Unreachable { // the sends that failed in the same outage say nothing more
-		maps.DeleteFunc(h.chats, func(_ int64, f *Fault) bool { return f.Kind == Unreachable })
+		maps.DeleteFunc(h.chats, func(_ destination, f chatFault) bool { return f.Kind == Unreachable })
 	}
 	h.lastPoll = time.Now()
 	h.poll = nil
@@ -61,22 +83,23 @@ func (h *health) pollFailed(f *Fault) {
 	h.rival = time.Now()
 }
 
-// sent records how the last call to a chat went.
-func (h *health) sent(chat int64, f *Fault) {
+// sent records how the last call to a destination went.
+func (h *health) sent(to destination, f *Fault) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	previous := h.chats[to].Fault
 	if f == nil {
-		if previous := h.chats[chat]; previous != nil && previous.Kind != Altered && previous.Kind != Rejected { // those concern one message
+		if previous != nil && previous.Kind != Altered && previous.Kind != Rejected { // those concern one message
 			h.tellRecovery()
 		}
-		delete(h.chats, chat)
+		delete(h.chats, to)
 		return
 	}
-	h.report(h.chats[chat], f)
+	h.report(previous, f)
 	if h.chats == nil {
-		h.chats = map[int64]*Fault{}
+		h.chats = map[destination]chatFault{}
 	}
-	h.chats[chat] = f
+	h.chats[to] = chatFault{f, time.Now()}
 }
 
 // report logs a fault once, not each time it repeats.
@@ -106,18 +129,20 @@ func (h *health) tellRecovery() {
 	}
 }
 
-func (h *health) failingChats() (chats []int64, inUse func(chat int64) bool) {
+func (h *health) failingChats() (chats map[destination]chatFault, inUse func(chat int64) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Collect(maps.Keys(h.chats)), h.inUse
+	return maps.Clone(h.chats), h.inUse
 }
 
 // forgetUnused drops the faults that no later send could clear. It asks outside the lock, since that reads a file.
 func (h *health) forgetUnused() {
 	chats, inUse := h.failingChats()
-	for _, chat := range chats {
-		if inUse != nil && !inUse(chat) {
-			h.sent(chat, nil)
+	for to, fault := range chats {
+		unused := inUse != nil && !inUse(to.chat)
+		stale := to.topic != 0 && time.Since(fault.at) > topicMemory
+		if unused || stale {
+			h.sent(to, nil)
 		}
 	}
 }
@@ -131,10 +156,10 @@ func (c *Client) Health() (lastPoll time.Time, problems []Problem) {
 func (h *health) state() (lastPoll time.Time, problems []Problem) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for chat, f := range h.chats {
+	for to, f := range h.chats {
 		problem := f.problem()
 		if f.remedy != "" {
-			problem.Message = fmt.Sprintf("in chat %d, %s", chat, problem.Message)
+			problem.Message = fmt.Sprintf("in %v, %s", to, problem.Message)
 		}
 		problems = append(problems, problem)
 	}

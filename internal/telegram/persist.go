@@ -25,6 +25,14 @@ type delivery struct {
 	call    func(context.Context) error
 }
 
+// destination leaves out the topic of an edit, which says nothing of whether that topic takes new messages.
+func (d delivery) destination() destination {
+	if !d.isSend {
+		return destination{chat: d.chat}
+	}
+	return destination{d.chat, d.message.Topic}
+}
+
 // persist makes a call in its turn, and again while its faults may pass.
 func (c *Client) persist(ctx context.Context, d delivery) error {
 	var failing time.Duration // this call's own, for when others get through
@@ -79,7 +87,7 @@ func (c *Client) try(d delivery, patience time.Duration) *Fault {
 	case fault.Kind == Limited:
 		c.pacer.pause(d.chat, fault)
 	}
-	c.health.sent(d.chat, fault)
+	c.health.sent(d.destination(), fault)
 	if d.isSend {
 		c.pacer.noteSend(d.chat, began, fault)
 	}

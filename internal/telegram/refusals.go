@@ -68,14 +68,14 @@ func forbiddenChats() []refusal {
 			words:  []string{"bot is not a member"},
 			kind:   Forbidden,
 			cause:  "the bot is not a member of the group or channel (403)",
-			remedy: "add it again, or correct TELEGRAM_CHAT_ID and restart",
+			remedy: "add it again, or correct TELEGRAM_CHAT_ID and restart, or correct the route's chat",
 		},
 		{
 			status: bot.ErrorForbidden,
 			words:  []string{"chat was deleted"},
 			kind:   Forbidden,
 			cause:  "the group was deleted (403)",
-			remedy: "set TELEGRAM_CHAT_ID to another chat and restart",
+			remedy: "set TELEGRAM_CHAT_ID to another chat and restart, or change the route's chat",
 		},
 		{
 			status: bot.ErrorForbidden,
@@ -100,7 +100,7 @@ func badRequests() []refusal {
 			words:  []string{"chat not found", "PEER_ID_INVALID"},
 			kind:   NoChat,
 			cause:  "Telegram does not know the chat (400)",
-			remedy: "each operator must open the bot and press Start, and TELEGRAM_CHAT_ID must be a chat that the bot is in",
+			remedy: "each operator must open the bot and press Start, and TELEGRAM_CHAT_ID or a route's chat must be one that the bot is in",
 		},
 		{
 			status: bot.ErrorBadRequest,
@@ -114,7 +114,7 @@ func badRequests() []refusal {
 			words:  []string{"message thread not found", "TOPIC_DELETED"},
 			kind:   Rejected,
 			cause:  "the topic was deleted, or its thread was not found (400)",
-			remedy: "use another topic, or set TELEGRAM_CHAT_ID to another chat and restart",
+			remedy: "name another topic in routes.toml; /id, sent in a topic, gives its id",
 		},
 		{
 			status: bot.ErrorBadRequest,

@@ -62,6 +62,7 @@ func (c *Client) withdrawIfDelivered(done <-chan sendResult) {
 func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
 	params := &bot.SendMessageParams{
 		ChatID:              to.Chat,
+		MessageThreadID:     m.Topic,
 		Text:                m.Text.String(),
 		Entities:            entities(m.Text),
 		LinkPreviewOptions:  noPreview(),
@@ -82,11 +83,28 @@ func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message
 	at := approval.Place{Chat: to.Chat, Message: sent.ID}
 	if sent.Text != params.Text { // what the operator sees is not what we hashed
 		altered := &Fault{Kind: Altered}
-		c.health.sent(to.Chat, altered)
+		c.health.sent(destination{to.Chat, m.Topic}, altered)
 		c.errand(func() { _ = c.Disarm(c.life, at) })
 		return approval.Place{}, altered
 	}
+	if missedTopic(sent, m.Topic) { // the same people read it, so it stands
+		c.health.sent(destination{to.Chat, m.Topic}, noTopics())
+	}
 	return at, nil
+}
+
+// missedTopic reports whether a message is outside the topic that it was sent to.
+// Telegram ignores the topic, with no error, in a group that has none.
+func missedTopic(sent *models.Message, topic int) bool {
+	return topic != 0 && (!sent.IsTopicMessage || sent.MessageThreadID != topic)
+}
+
+func noTopics() *Fault {
+	return &Fault{
+		Kind:   Rejected,
+		cause:  "the chat has no topics, so messages land in the chat itself",
+		remedy: "turn on Topics in the group's settings, or take the topic out of routes.toml",
+	}
 }
 
 // Edit implements approval.Presenter.

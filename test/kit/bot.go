@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/safefile"
 	"approvalbot/internal/telegram/fakeapi"
 )
 
@@ -23,6 +24,9 @@ var (
 	Second   = fakeapi.User{ID: 1002, Name: "Second"}
 	Stranger = fakeapi.User{ID: 6666, Name: "Stranger"}
 )
+
+// Forum is the id of a supergroup, which fakeapi.Server.AddTopic gives topics.
+const Forum int64 = -1001234567890
 
 // A Bot is a data directory, a stand-in, and the daemon between them.
 type Bot struct {
@@ -161,6 +165,11 @@ func (b *Bot) Card(text string) fakeapi.Message {
 	return m
 }
 
+// Routes writes the routes file.
+func (b *Bot) Routes(toml string) {
+	Check(safefile.WriteFile(b.Dir, "routes.toml", []byte(toml)))
+}
+
 // Said waits for any message that holds text.
 func (b *Bot) Said(text string) fakeapi.Message {
 	b.t.Helper()
@@ -209,7 +218,7 @@ func Token(t testing.TB, card fakeapi.Message, label string) string {
 
 // Reply types text as Operator, in reply to a card.
 func (b *Bot) Reply(card fakeapi.Message, text string) {
-	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: card.Chat, Text: text, ReplyTo: card.ID})
+	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: card.Chat, Topic: card.Topic, Text: text, ReplyTo: card.ID})
 }
 
 // Type sends a message and returns the bot's response.

@@ -14,6 +14,7 @@ type chat struct {
 	blocked    bool
 	ban        Ban
 	migratedTo int64
+	topics     map[int]Ban // nil unless it is a forum
 }
 
 // AddChat opens a chat: with a user (id > 0) who has started the bot, or a
@@ -63,7 +64,7 @@ func (s *Server) open(id int64) *chat {
 func (s *Server) describe(id int64) wireChat {
 	switch {
 	case id < supergroupIDs:
-		return wireChat{ID: id, Type: "supergroup", Title: "Stand-in group"}
+		return wireChat{ID: id, Type: "supergroup", Title: "Stand-in group", IsForum: s.chats[id].isForum()}
 	case id < 0:
 		return wireChat{ID: id, Type: "group", Title: "Stand-in group"}
 	}

@@ -18,6 +18,7 @@ type Button struct{ Label, Data, Style string }
 // A Message is a copy of a message that the bot sent, as it stood when the copy was made.
 type Message struct {
 	Chat      int64
+	Topic     int // General outside a forum
 	ID        int
 	Text      string   // after Telegram's clean-up
 	Entities  []Entity // only those that the bot asked for
@@ -27,6 +28,7 @@ type Message struct {
 	ReplyTo   int  // zero if the message replies to nothing that exists
 	Silent    bool // it arrived without a sound
 	Edits     int
+	Deleted   bool // by the bot
 }
 
 // Button returns the first button with exactly this label.

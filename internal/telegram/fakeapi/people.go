@@ -29,6 +29,7 @@ func anonymousAdmin() wireUser {
 type Typed struct {
 	From    User
 	Chat    int64 // zero means From's private chat
+	Topic   int   // of a forum; a reply that names none goes to the topic of its target
 	Text    string
 	ReplyTo int           // left out of the update if the chat has no such message
 	Age     time.Duration // how long it was on its way; the message that it replies to is quoted as it is on arrival
@@ -54,7 +55,11 @@ func (s *Server) Say(t Typed) {
 	m.Date = time.Now().Add(-t.Age).Unix()
 	m.Text = t.Text
 	m.Entities = leadingCommand(t.Text)
-	m.ReplyTo = quoted
+	topic := t.Topic
+	if topic == General && quoted != nil {
+		topic = quoted.topic()
+	}
+	m.thread(topic, quoted)
 	m.Offline = t.Offline
 	if t.Forwarded {
 		m.Origin = wireOrigin{Type: "hidden_user", Date: m.Date, SenderName: "Someone"}
@@ -94,7 +99,7 @@ type query struct {
 // Tap queues a button press. Neither m nor data is checked against what the bot
 // sent, so the press can be stale or forged.
 func (s *Server) Tap(from User, m Message, data string) (queryID string) {
-	return s.tap(from, m.Chat, data, wireMessage{
+	return s.tap(from, m.Chat, m.Topic, data, wireMessage{
 		ID: m.ID, Date: time.Now().Unix(), From: botUser(), Text: m.Text, Entities: m.clone().Entities,
 	})
 }
@@ -102,10 +107,10 @@ func (s *Server) Tap(from User, m Message, data string) (queryID string) {
 // TapStub is like Tap, but the message arrives as an inaccessible stub: only
 // its chat and id, with date 0.
 func (s *Server) TapStub(from User, m Message, data string) (queryID string) {
-	return s.tap(from, m.Chat, data, wireMessage{ID: m.ID})
+	return s.tap(from, m.Chat, General, data, wireMessage{ID: m.ID})
 }
 
-func (s *Server) tap(from User, chat int64, data string, m wireMessage) string {
+func (s *Server) tap(from User, chat int64, topic int, data string, m wireMessage) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.seen[from.ID] = true
@@ -113,6 +118,7 @@ func (s *Server) tap(from User, chat int64, data string, m wireMessage) string {
 	id := strconv.FormatInt(s.lastQuery, 10)
 	s.queries[id] = &query{done: make(chan struct{})}
 	m.Chat = s.describe(chat)
+	m.thread(topic, nil)
 	s.queue.push(wireUpdate{Query: &wireQuery{
 		ID: id, From: from.wire(), Message: m, ChatInstance: strconv.FormatInt(chat, 10), Data: data,
 	}})

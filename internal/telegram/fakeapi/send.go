@@ -35,12 +35,13 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	if ban := s.chats[chat].ban; ban.status != 0 {
 		return receipt{}, refuse(ban.status, ban.words)
 	}
-	if f.number("message_thread_id") != 0 { // no stand-in chat has topics
-		return receipt{}, badRequest("message thread not found")
-	}
 	quoted := s.quote(chat, reply.ID)
 	if quoted == nil && reply.ID != 0 && !reply.Optional {
 		return receipt{}, badRequest("message to be replied not found")
+	}
+	topic, no := s.landing(chat, int(f.number("message_thread_id")), quoted)
+	if no != nil {
+		return receipt{}, no
 	}
 
 	p := s.newPost(chat, botUser())
@@ -52,9 +53,9 @@ func (s *Server) sendMessage(f form) (receipt, *refusal) {
 	p.wire.Text = body.text
 	p.wire.Entities = body.entities
 	p.wire.Markup = keys.inline
-	p.wire.ReplyTo = quoted
+	p.wire.thread(topic, quoted)
 	m := Message{
-		Chat: chat, ID: p.wire.ID, Text: body.text, Entities: body.entities,
+		Chat: chat, Topic: topic, ID: p.wire.ID, Text: body.text, Entities: body.entities,
 		Buttons: keys.inline.buttons(), ParseMode: body.parseMode, Preview: body.preview,
 		Silent: f.flag("disable_notification"),
 	}
@@ -118,6 +119,28 @@ func (s *Server) editMessage(f form, body *content) (receipt, *refusal) {
 	p.wire.EditDate = time.Now().Unix()
 	s.publish(p, &m)
 	return receipt{m, nil, p.wire}, nil
+}
+
+func (s *Server) deleteMessage(f form) *refusal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	chat, no := s.writable(f)
+	if no != nil {
+		return no
+	}
+	key := postKey{chat, int(f.number("message_id"))}
+	p := s.posts[key]
+	if p == nil {
+		return badRequest("message to delete not found")
+	}
+	if !p.byBot {
+		return badRequest("message can't be deleted")
+	}
+	delete(s.posts, key)
+	m := *s.sent[p.index]
+	m.Deleted = true
+	s.publish(p, &m)
+	return nil
 }
 
 // newPost stores an empty message under the next id of an open chat.

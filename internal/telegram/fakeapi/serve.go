@@ -73,6 +73,8 @@ func (s *Server) call(ctx context.Context, method string, f form) (json.RawMessa
 		return announce(s.editMessageText(f))
 	case "editMessageReplyMarkup":
 		return announce(s.editMessage(f, nil))
+	case "deleteMessage":
+		return result(true, s.deleteMessage(f))
 	case "answerCallbackQuery":
 		return result(true, s.answerCallbackQuery(f))
 	case "setMyCommands":

@@ -25,6 +25,7 @@ type wireChat struct {
 	Type      string `json:"type"`
 	Title     string `json:"title,omitempty"`
 	FirstName string `json:"first_name,omitempty"`
+	IsForum   bool   `json:"is_forum,omitempty"`
 }
 
 type wireMessage struct {
@@ -41,6 +42,14 @@ type wireMessage struct {
 	Text       string       `json:"text,omitempty"`
 	Entities   []Entity     `json:"entities,omitempty"`
 	Markup     wireKeyboard `json:"reply_markup,omitzero"`
+
+	Thread       int       `json:"message_thread_id,omitempty"`
+	InTopic      bool      `json:"is_topic_message,omitempty"`
+	TopicCreated wireTopic `json:"forum_topic_created,omitzero"`
+}
+
+type wireTopic struct {
+	Name string `json:"name"`
 }
 
 type wireOrigin struct {
