@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
@@ -12,30 +13,44 @@ import (
 // closeCards has each card of a settled ask say what happened. None waits for
 // another, whose chat may be slow. A parked card keeps one button for as long as it is parked.
 func (b *Broker) closeCards(a *ask, places []<-chan []Place) {
+	receipt := b.Journal.Receipt(a.id.String())
 	b.closeEach(a.id.String(), len(places), func(i int) error {
 		copies := <-places[i]
 		outcome := a.outcome()
 		if p := a.verdict.Parked; p != nil {
-			parked := a.closingMessage(outcome + ". The agent is still waiting")
+			parked := a.closingMessage(outcome + ". " + stillWaiting)
 			parked.Buttons = [][]Button{{b.button(a, action{verb: askAgain})}}
-			_ = b.editAll(p.lasting, copies, parked) // the presenter logs its failures
-			<-p.Over()
+			b.showParked(p, copies, parked, receipt)
 			outcome += ". " + p.sequel()
 		}
-		return b.editAll(b.life, copies, a.closingMessage(outcome))
+		return b.showClosing(copies, a.closingMessage(outcome), receipt)
 	})
+}
+
+// showParked shows m and its receipt, and returns when the request is parked no more.
+func (b *Broker) showParked(p *Parking, copies []Place, m Message, receipt *ledger.Receipt) {
+	shown := receipt.String()
+	_ = b.editAll(p.lasting, copies, withReceipt(m, shown)) // the presenter logs its failures
+	if shown == ledger.PendingReceipt {
+		b.fillInReceipt(p.lasting, copies, m, receipt)
+	}
+	<-p.Over()
 }
 
 // sequel says what became of a request that was parked.
 func (p *Parking) sequel() string {
 	if p.ending == 0 {
-		return "Asked again"
+		return askedAgain
 	}
 	return p.ending.Error()
 }
 
+func (a *ask) settledText(outcome string) render.Text {
+	return a.rendered.Settled(outcome, a.decidersNames(), a.settledAt)
+}
+
 func (a *ask) closingMessage(outcome string) Message {
-	m := a.message(a.rendered.Settled(outcome, a.decidersNames(), a.settledAt))
+	m := a.message(a.settledText(outcome))
 	m.Urgent = false
 	m.Closing = true
 	m.Awaited = a.settledBy.ID != 0

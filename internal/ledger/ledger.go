@@ -39,11 +39,12 @@ type Ledger struct {
 	mu            sync.Mutex // flock does not exclude goroutines
 	files         *files
 	head          head
-	torn          bool            // the file does not end in a newline
-	recent, older map[string]bool // dedup keys
-	owed          []Row           // oldest first
-	unsure        bool            // some owed rows may be on disk already
-	resuming      bool            // asks of an earlier run may still lack an ending
+	torn          bool                // the file does not end in a newline
+	recent, older map[string]bool     // dedup keys
+	owed          []Row               // oldest first
+	expected      map[string]*Receipt // by dedup key, until the row is written
+	unsure        bool                // some owed rows may be on disk already
+	resuming      bool                // asks of an earlier run may still lack an ending
 	dropped       int
 }
 
@@ -60,7 +61,7 @@ func New(dataDir string, key fingerprint.Key, o Options) *Ledger {
 	if o.SegmentSize == 0 {
 		o.SegmentSize = DefaultSegmentSize
 	}
-	return &Ledger{dataDir: dataDir, key: key, options: o, started: time.Now(), recent: map[string]bool{}}
+	return &Ledger{dataDir: dataDir, key: key, options: o, started: time.Now(), recent: map[string]bool{}, expected: map[string]*Receipt{}}
 }
 
 // Health writes what is owed, and says what stands in the way. A lock that holds
@@ -109,6 +110,7 @@ func (l *Ledger) owe(row Row) error {
 	longest, _, err := seal(l.key, row, head{Last: math.MaxInt64 - 1, MAC: noMAC})
 	if err != nil || len(longest) > MaxRow {
 		l.dropped++
+		delete(l.expected, row.Dedup)
 		return fmt.Errorf("a row was dropped, since it is not JSON of at most %d bytes", MaxRow)
 	}
 	l.owed = append(l.owed, row)
@@ -211,6 +213,7 @@ func (l *Ledger) write(row Row) error {
 	l.files.activeID.Size += int64(len(line))
 	l.torn = false
 	l.head.advance(mac)
+	l.issue(row.Dedup, l.head.Last, mac)
 	// The head is not synced, and its failure loses no row: it may lag, but never leads.
 	_ = l.saveHead()
 	return nil

@@ -61,7 +61,9 @@ func (l *Ledger) forgetWritten() error {
 		}
 		for _, line := range part.Lines(&err) {
 			if isWhole(line) {
-				delete(lacking, stringField(line, "dedup"))
+				dedup := stringField(line, "dedup")
+				delete(lacking, dedup)
+				l.issueFound(dedup, line)
 			}
 		}
 		return len(lacking) > 0, err

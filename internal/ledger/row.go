@@ -41,7 +41,8 @@ type Row struct {
 	ChainMAC           string   `json:"chain_mac,omitzero"` // Append sets the chain's fields
 	ChainPrev          string   `json:"chain_prev,omitzero"`
 	ChainSeq           int64    `json:"chain_seq,omitzero"`
-	CodeRef            string   `json:"code_ref,omitzero"` // the card's request code
+	ClosingHash        string   `json:"closing_hash,omitzero"` // on an answered row whose card is due a closing line
+	CodeRef            string   `json:"code_ref,omitzero"`     // the card's request code
 	Decision           string   `json:"decision,omitzero"`
 	Dedup              string   `json:"dedup"`                     // set by Append
 	DisplayDelayMS     *int64   `json:"display_delay_ms,omitzero"` // on an answered row whose card was delivered

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/snapshot"
@@ -112,25 +111,4 @@ func FitsLabel(words string) bool { return Label(words, snapshot.Text{}).text ==
 // Status returns the card's text with a line that says how it stands.
 func (c Card) Status(words string) Text {
 	return c.Text.plain(statusLead + prose(words, " ", maxStatus))
-}
-
-// Settled returns the card's text with a line that says what happened, who did it and when.
-func (c Card) Settled(what, who string, when time.Time) Text {
-	t := c.Status(what)
-	who = strings.TrimSpace(who)
-	if who != "" {
-		t = t.plain(" · ").inert(name(who), false)
-	}
-	return t.plain(" · " + Clock(when))
-}
-
-// Originals returns what a copied card may have read when it was sent: the text
-// as it is, and without its status line.
-func Originals(copied string) []string {
-	text := strings.TrimPrefix(copied, "\uFEFF")
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	if i := strings.LastIndex(text, statusLead); i >= 0 && !strings.Contains(text[i+1:], "\n") {
-		return []string{text, text[:i]}
-	}
-	return []string{text}
 }

@@ -113,7 +113,7 @@ func unfit(text render.Text) string {
 }
 
 func checkFit(fatalf func(string, ...any), p preview) {
-	texts := append(p.Pages(), p.Text, p.Settled("Denied from here: deny sent", strings.Repeat("🙂", 64), time.Now()))
+	texts := append(p.Pages(), p.Text, p.Settled(strings.Repeat("Denied ", 30), strings.Repeat("🙂", 640), time.Now()).WithReceipt("9223372036854775807 0123456789ab"))
 	for _, text := range append(texts, p.DiffPages(p.Snapshot)...) {
 		if why := unfit(text); why != "" {
 			fatalf("%s: %q", why, text)

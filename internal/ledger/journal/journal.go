@@ -49,6 +49,8 @@ type request struct {
 	stored bool // the file holds all the lines
 	synced bool
 	done   bool // its cards are closed
+
+	receipt *ledger.Receipt // of its answered row
 }
 
 // An entry is one line of a request's file.
@@ -107,9 +109,23 @@ func (j *Journal) record(id string, row ledger.Row) (noteErr, appendErr error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	noteErr = j.noteRow(id, row)
+	if r := j.requests[id]; r != nil && row.Event == ledger.Answered {
+		r.receipt = j.ledger.Expect(row)
+	}
 	appendErr = j.reserve.lendDescriptors(func() error { return j.ledger.Append(row) })
 	j.behind = appendErr != nil
 	return noteErr, appendErr
+}
+
+// Receipt returns the receipt for the answered row of the request id, until Done.
+// If no such row was recorded, it stays pending.
+func (j *Journal) Receipt(id string) *ledger.Receipt {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if r := j.requests[id]; r != nil && r.receipt != nil {
+		return r.receipt
+	}
+	return &ledger.Receipt{}
 }
 
 // Posted notes a card of the request id.

@@ -13,9 +13,21 @@ import (
 	"approvalbot/internal/ledger"
 )
 
+// A Copy is one reading of a card that was copied from the chat.
+type Copy struct {
+	Card    string // as it was first sent
+	Closing string // the closing line, without its receipt and its sequel
+	Receipt string
+	Sequel  string // what the closing line says became of a parked request, in our own words
+
+	HasOtherStatus bool // it ends in the status line of an open card
+}
+
 // A Match is what the ledger holds on one card.
 type Match struct {
 	asked, answered *evidence
+	copied          Copy // the reading that was asked
+	key             fingerprint.Key
 	chain           ledger.Verification
 }
 
@@ -30,18 +42,23 @@ type evidence struct {
 	Outcome    string    `json:"outcome"`
 	AskedAt    time.Time `json:"asked_at"`
 	AnsweredAt time.Time `json:"answered_at"`
+	Number     int64     `json:"chain_seq"`
+	MAC        string    `json:"chain_mac"`
+	Closing    string    `json:"closing_hash"`
+	CodeRef    string    `json:"code_ref"` // rows from before receipts have none
 
 	at        ledger.Position
 	authentic bool
 }
 
-// Find looks for a card that read exactly as one of texts. A row that was
+// Find looks for a card that read exactly as one of copies. A row that was
 // written under the key outranks one that was not.
-func Find(directory, dataDir string, texts []string) (m Match, err error) {
+func Find(directory, dataDir string, copies []Copy) (m Match, err error) {
 	var hashes []string
-	for _, text := range texts {
-		hashes = append(hashes, fingerprint.OfText(text).String())
+	for _, c := range copies {
+		hashes = append(hashes, fingerprint.OfText(c.Card).String())
 	}
+	m.key, _ = ledger.ReadKey(dataDir) // Verify reports its absence, and no row is authentic then
 	m.chain, err = ledger.Verify(directory, dataDir, func(at ledger.Position, line []byte, authentic bool) {
 		e := &evidence{at: at, authentic: authentic}
 		mentioned := slices.ContainsFunc(hashes, func(hash string) bool { return bytes.Contains(line, []byte(hash)) })
@@ -57,13 +74,17 @@ func Find(directory, dataDir string, texts []string) (m Match, err error) {
 		}
 		if *kept == nil || authentic && !(*kept).authentic {
 			*kept = e
+			m.copied = copies[slices.Index(hashes, e.Display)]
 		}
 	})
 	return m, err
 }
 
-// Found reports whether the card was asked.
-func (m Match) Found() bool { return m.asked != nil || m.answered != nil }
+// Agrees reports whether the card was asked, and the ledger bears out its closing line and its receipt.
+func (m Match) Agrees() bool {
+	found := m.asked != nil || m.answered != nil
+	return found && !slices.ContainsFunc(m.findings(), func(f finding) bool { return f.disagrees })
+}
 
 // describe says when a row's event took place, with those of its labels that are safe to print.
 func (e *evidence) describe(what string, when time.Time, labels ...string) string {
@@ -90,9 +111,12 @@ func (m Match) String() string {
 		e := m.answered
 		b.WriteString(e.describe("Ended", e.AnsweredAt, e.Decision, e.Reason, e.Outcome))
 	case m.asked != nil:
-		b.WriteString("No ending is recorded: it is still open, or was never answered.\n")
+		b.WriteString("No ending is recorded yet.\n")
 	default:
 		b.WriteString("No card with exactly this text was asked. Copy the whole message, and change nothing.\n")
+	}
+	for _, f := range m.findings() {
+		b.WriteString(f.words + "\n")
 	}
 	if m.chain.Fault != "" {
 		fmt.Fprintf(&b, "The chain is broken, so rows may be missing: %s\n", m.chain.Fault)

@@ -1,0 +1,83 @@
+package render
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/snapshot"
+)
+
+const receiptLead = " · receipt "
+
+// With the time, these fit the room that maxBody leaves.
+const (
+	maxNames         = 100
+	maxWordsAndNames = 190
+	maxReceipt       = 33
+)
+
+var (
+	receiptAtEnd = regexp.MustCompile(receiptLead + `([^·]*)$`)
+	clockAtEnd   = regexp.MustCompile(` · \d\d:\d\d \S+$`)
+)
+
+// Settled returns the card's text with a closing line, which says what happened, who did it and when.
+func (c Card) Settled(what, who string, when time.Time) Text {
+	t := c.Status(what)
+	who = strings.TrimSpace(who)
+	if who != "" {
+		room := min(maxNames, maxWordsAndNames-units(t.LastStatus()))
+		names := escape(snapshot.Text{Raw: who, Masks: mask.Path(who).Spans}, "")
+		t = t.plain(" · ").inert(shorten(names, room), false)
+	}
+	return t.plain(" · " + Clock(when))
+}
+
+// LastStatus returns the line that Status or Settled added to a card.
+func (t Text) LastStatus() string {
+	_, line := cutStatus(t.text)
+	return line
+}
+
+// WithReceipt ends a settled card's closing line with the ledger's receipt.
+func (t Text) WithReceipt(receipt string) Text {
+	return t.plain(receiptLead).inert(shorten(escape(snapshot.Text{Raw: receipt}, ""), maxReceipt), false)
+}
+
+// cutStatus takes off the last line of text, if that reads as a status line.
+func cutStatus(text string) (card, line string) {
+	i := strings.LastIndex(text, statusLead)
+	if i < 0 || strings.Contains(text[i+1:], "\n") {
+		return text, ""
+	}
+	return text[:i], text[i+len(statusLead):]
+}
+
+// A Reading is one way to take a copied card apart.
+type Reading struct {
+	Card    string // as it was first sent
+	Status  string // the line that it gained, without the receipt
+	Receipt string
+}
+
+// LooksSettled reports whether the status line ends as a closing line does.
+func (r Reading) LooksSettled() bool { return r.Receipt != "" || clockAtEnd.MatchString(r.Status) }
+
+// Readings returns a copied card as it is, and then apart from its status line.
+// Both are needed, because a request's own last line may look like one.
+func Readings(copied string) []Reading {
+	text := strings.TrimPrefix(copied, "\uFEFF")
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	card, line := cutStatus(text)
+	if line == "" {
+		return []Reading{{Card: text}}
+	}
+	apart := Reading{Card: card, Status: line}
+	if found := receiptAtEnd.FindStringSubmatch(line); found != nil {
+		apart.Status = strings.TrimSuffix(line, found[0])
+		apart.Receipt = found[1]
+	}
+	return []Reading{{Card: text}, apart}
+}
