@@ -48,7 +48,7 @@ func auditCommand() *cobra.Command {
 	addJSONFlag(cmd)
 	cmd.Flags().StringVar(&since, "since", "", "count only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
 	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
-	cmd.AddCommand(verifyCommand(), matchCommand())
+	cmd.AddCommand(auditLogCommand(), verifyCommand(), matchCommand())
 	return cmd
 }
 

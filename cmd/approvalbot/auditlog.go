@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"approvalbot/internal/config"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/history"
+	"approvalbot/internal/ledger/names"
+)
+
+func auditLogCommand() *cobra.Command {
+	var since string
+	var asCSV bool
+	var filter history.Filter
+	cmd := &cobra.Command{
+		Use:   "log",
+		Short: "List who approved what, a line for each ask",
+		Long:  "List each ask, oldest first: when (in UTC), host, provider, tool, risk, ending and who. Exits 2 if the ledger is unsafe or unreadable.",
+		Example: `  approvalbot audit log --since 7d --host 'prod-*'
+  approvalbot audit log --actor lead --decision allow --csv > approvals.csv`,
+		Args: func(cmd *cobra.Command, args []string) (err error) {
+			if asCSV && wantsJSON(cmd) {
+				return errors.New("--json and --csv are two formats; give one")
+			}
+			filter.Since, err = parseSince(since)
+			return errors.Join(err, cobra.NoArgs(cmd, args))
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := listAsks(cmd, filter, asCSV); err != nil {
+				return exitError{status: unreadableStatus, err: err}
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.Bool("json", false, "print a JSON object for each ask, one a line")
+	flags.BoolVar(&asCSV, "csv", false, "print a table that is safe to open in a spreadsheet")
+	flags.StringVar(&since, "since", "", "only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
+	flags.StringVar(&filter.Host, "host", "", "only asks from this machine, or over SSH to it; * stands for any text")
+	flags.StringVar(&filter.Actor, "actor", "", "only asks that this person answered: a name or a Telegram id")
+	flags.StringVar(&filter.Decision, "decision", "", "only asks with this decision: "+strings.Join(history.Decisions, ", "))
+	flags.StringVar(&filter.Request, "request", "", "only the ask whose card has this request code")
+	return cmd
+}
+
+func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
+	directory, keyDir, err := chainPaths(cmd)
+	if err != nil {
+		return err
+	}
+	known, err := knownNames(keyDir)
+	if err != nil {
+		return err
+	}
+	selection, err := known.Select(filter)
+	if err != nil {
+		return err
+	}
+	var out history.Writer
+	switch {
+	case asCSV:
+		out = history.CSV(os.Stdout)
+	case wantsJSON(cmd):
+		out = history.JSON(os.Stdout)
+	default:
+		out = history.Text(os.Stdout, known, isTerminal(os.Stdout))
+	}
+	counts, err := history.List(directory, known, selection, out)
+	if err != nil {
+		return err
+	}
+	if counts.Malformed > 0 {
+		fmt.Fprintf(os.Stderr, "Lines that are not a row were skipped: %d. To check the ledger, run: approvalbot audit verify\n", counts.Malformed)
+	}
+	if counts.Listed == 0 {
+		fmt.Fprintln(os.Stderr, "No ask matches.")
+	}
+	return nil
+}
+
+// knownNames gathers the names that a data directory holds. A source that cannot
+// be read costs only its names, and is reported.
+func knownNames(dir string) (*history.Names, error) {
+	key, err := ledger.ReadKey(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &history.Names{}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	stored, storedErr := names.Read(dir)
+	settings, settingsErr := config.Load(dir, nil)
+	ids, rosterErr := operators.Roster{DataDir: dir, Named: settings.Operators}.IDs()
+	if err := errors.Join(storedErr, settingsErr, rosterErr); err != nil {
+		complain(fmt.Errorf("some names may be missing: %w", err))
+	}
+	return history.NewNames(key, stored, ids, nil), nil
+}
