@@ -44,6 +44,7 @@ func (b *Broker) askedRow(a *ask) ledger.Row {
 func (b *Broker) answeredRow(a *ask, asked ledger.Row) ledger.Row {
 	row := asked.Answer(a.verdict.Ending.labels(), a.settledAt, a.displayedAt)
 	row.Scope = string(a.scope)
+	row.ClosingHash = b.closingHash(a)
 	if a.settledBy.ID != 0 {
 		row.ActorRef = names.ActorRef(b.StoredKey, a.settledBy.ID)
 	}
