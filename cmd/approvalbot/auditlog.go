@@ -11,6 +11,7 @@ import (
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
+	"approvalbot/internal/config/routes"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/history"
 	"approvalbot/internal/ledger/names"
@@ -99,8 +100,9 @@ func knownNames(dir string) (*history.Names, error) {
 	stored, storedErr := names.Read(dir)
 	settings, settingsErr := config.Load(dir, nil)
 	ids, rosterErr := operators.Roster{DataDir: dir, Named: settings.Operators}.IDs()
-	if err := errors.Join(storedErr, settingsErr, rosterErr); err != nil {
+	people, peopleErr := routes.People(dir)
+	if err := errors.Join(storedErr, settingsErr, rosterErr, peopleErr); err != nil {
 		complain(fmt.Errorf("some names may be missing: %w", err))
 	}
-	return history.NewNames(key, stored, ids, nil), nil
+	return history.NewNames(key, stored, ids, people), nil
 }

@@ -108,9 +108,9 @@ func (n *Names) actorsCalled(name string) (refSet, error) {
 		return refSet{ref: true}, nil
 	}
 	refs := refSet{}
-	for person, id := range n.people {
-		if plain(person) == name {
-			refs[names.ActorRef(*n.key, id)] = true
+	for _, person := range n.people {
+		if plain(person.Name) == name {
+			refs[names.ActorRef(*n.key, person.ID)] = true
 		}
 	}
 	if len(refs) > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/config/routes"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/history"
@@ -57,7 +58,7 @@ func knowing(parties ...names.Party) *history.Names {
 	for _, party := range parties {
 		stored[party.Ref] = party
 	}
-	return history.NewNames(key, stored, []int64{4}, map[string]int64{"lead": 1})
+	return history.NewNames(key, stored, []int64{4}, []routes.Person{{Name: "lead", ID: 1}})
 }
 
 func team() *history.Names {

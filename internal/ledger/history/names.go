@@ -2,10 +2,10 @@ package history
 
 import (
 	"maps"
-	"slices"
 	"strings"
 	"unicode"
 
+	"approvalbot/internal/config/routes"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/ledger/names"
@@ -16,12 +16,12 @@ type Names struct {
 	key    *fingerprint.Key
 	hosts  map[string]string // by reference
 	actors map[string]Actor  // by reference
-	people map[string]int64
+	people []routes.Person
 }
 
 // NewNames joins the stored parties with what the settings know. An operator's id is enough to
 // recognise them in an old row. A name in people, which the owner chose, replaces that from Telegram.
-func NewNames(key fingerprint.Key, stored map[string]names.Party, operators []int64, people map[string]int64) *Names {
+func NewNames(key fingerprint.Key, stored map[string]names.Party, operators []int64, people []routes.Person) *Names {
 	n := &Names{key: &key, hosts: map[string]string{}, actors: map[string]Actor{}, people: people}
 	for _, id := range operators {
 		n.actors[names.ActorRef(key, id)] = Actor{ID: id}
@@ -33,9 +33,8 @@ func NewNames(key fingerprint.Key, stored map[string]names.Party, operators []in
 			n.actors[ref] = Actor{ID: party.ID, Name: visible(party.Name)}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(people)) {
-		id := people[name]
-		n.actors[names.ActorRef(key, id)] = Actor{ID: id, Name: visible(name)}
+	for _, person := range people {
+		n.actors[names.ActorRef(key, person.ID)] = Actor{ID: person.ID, Name: visible(person.Name)}
 	}
 	return n
 }
