@@ -53,11 +53,15 @@ func auditLogCommand() *cobra.Command {
 }
 
 func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
-	directory, keyDir, err := chainPaths(cmd)
+	directory, err := ledgerDirectory(cmd)
 	if err != nil {
 		return err
 	}
-	known, err := knownNames(keyDir)
+	if isMissing(directory) {
+		fmt.Fprintf(os.Stderr, "There is no ledger at %s, so the log is empty.\n", directory)
+		return nil
+	}
+	known, err := knownNames(cmd)
 	if err != nil {
 		return err
 	}
@@ -87,9 +91,13 @@ func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
 	return nil
 }
 
-// knownNames gathers the names that a data directory holds. A source that cannot
+// knownNames gathers the names that lie beside the ledger's key. A source that cannot
 // be read costs only its names, and is reported.
-func knownNames(dir string) (*history.Names, error) {
+func knownNames(cmd *cobra.Command) (*history.Names, error) {
+	_, dir, err := chainPaths(cmd)
+	if err != nil {
+		return nil, err
+	}
 	key, err := ledger.ReadKey(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &history.Names{}, nil

@@ -16,9 +16,25 @@ type RowParser[R any] func(row *fastjson.Object, line []byte) (R, bool)
 // Rows parses the ledger on every core, each with a parser of its own, and calls take
 // for each result in the ledger's order. It counts the lines that are not a JSON object.
 func Rows[R any](r *ledger.Reader, newParser func() RowParser[R], take func(R)) (malformed int, err error) {
+	newWorker := func() func(*batch) []R {
+		var p parser
+		parse := newParser()
+		return func(b *batch) []R { return parseLines(&p, b, parse) }
+	}
+	err = inOrder(r, newWorker, func(b *batch, results []R) {
+		malformed += b.malformed
+		for _, result := range results {
+			take(result)
+		}
+	})
+	return malformed, err
+}
+
+// inOrder spreads the ledger's batches over a worker for each core, and calls take for each in the ledger's order.
+func inOrder[R any](r *ledger.Reader, newWorker func() func(*batch) R, take func(*batch, R)) error {
 	type job struct {
-		*batch
-		results chan []R
+		batch  *batch
+		result chan R
 	}
 	workers := min(runtime.GOMAXPROCS(0), 8)
 	batches := 3 * workers
@@ -30,18 +46,18 @@ func Rows[R any](r *ledger.Reader, newParser func() RowParser[R], take func(R)) 
 	}
 	for range workers {
 		go func() {
-			var p parser
-			parse := newParser()
+			parse := newWorker()
 			for j := range work {
-				j.results <- parseLines(&p, j.batch, parse)
+				j.result <- parse(j.batch)
 			}
 		}()
 	}
 	emit := func(b *batch) {
-		j := job{batch: b, results: make(chan []R, 1)}
+		j := job{batch: b, result: make(chan R, 1)}
 		work <- j
 		ordered <- j
 	}
+	var err error
 	go func() {
 		for _, part := range r.Parts {
 			err = errors.Join(err, cut(part.Text(), free, emit))
@@ -50,13 +66,10 @@ func Rows[R any](r *ledger.Reader, newParser func() RowParser[R], take func(R)) 
 		close(ordered)
 	}()
 	for j := range ordered {
-		for _, result := range <-j.results {
-			take(result)
-		}
-		malformed += j.malformed
+		take(j.batch, <-j.result)
 		free <- j.batch
 	}
-	return malformed, err
+	return err
 }
 
 func parseLines[R any](p *parser, b *batch, parse RowParser[R]) (results []R) {
