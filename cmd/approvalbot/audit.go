@@ -19,6 +19,7 @@ const unreadableStatus = 2
 
 func auditCommand() *cobra.Command {
 	var since string
+	var prometheus bool
 	var o report.Options
 	cmd := &cobra.Command{
 		Use:   "audit",
@@ -27,6 +28,9 @@ func auditCommand() *cobra.Command {
 		Example: `  approvalbot audit --since 7d
   approvalbot audit --json --directory /srv/bot/approval-audit`,
 		Args: func(cmd *cobra.Command, args []string) (err error) {
+			if prometheus && wantsJSON(cmd) {
+				return errors.New("--json and --prometheus are two formats; give one of them")
+			}
 			o.Since, err = parseSince(since)
 			return errors.Join(err, cobra.NoArgs(cmd, args))
 		},
@@ -41,11 +45,16 @@ func auditCommand() *cobra.Command {
 			if wantsJSON(cmd) {
 				return printJSON(summary)
 			}
+			if prometheus {
+				_, err = fmt.Print(summary.Prometheus())
+				return err
+			}
 			fmt.Print(summary.Text(wantsColour(os.Stdout)))
 			return nil
 		},
 	}
 	addJSONFlag(cmd)
+	cmd.Flags().BoolVar(&prometheus, "prometheus", false, "print Prometheus's text format, for a textfile collector")
 	cmd.Flags().StringVar(&since, "since", "", "count only asks from then on: 24h, 7d, or a UTC date such as 2026-03-01")
 	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
 	cmd.AddCommand(auditLogCommand(), verifyCommand(), matchCommand())

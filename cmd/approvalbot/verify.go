@@ -1,20 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"approvalbot/internal/approval"
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/ledger/report"
-	"approvalbot/internal/render"
 )
 
 // chainPaths returns the ledger's directory, and the one with its key: that is
@@ -44,87 +37,98 @@ func chainPaths(cmd *cobra.Command) (directory, keyDir string, err error) {
 }
 
 func verifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "verify",
-		Short:   "Check that no row was edited, removed, inserted or moved",
-		Long:    "Check the ledger's chain against the stored key. Exits 0 if it is whole, and otherwise 1.",
-		Example: "  approvalbot audit verify",
-		Args:    cobra.NoArgs,
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Check that no row was edited, removed, inserted or moved",
+		Long:  "Check the ledger's chain against the stored key. Exits 0 if it is whole, and otherwise 1.",
+		Example: `  approvalbot audit verify
+  approvalbot audit verify --json`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			directory, keyDir, err := chainPaths(cmd)
-			if err != nil {
+			verdict, err := verifyChain(cmd)
+			if err != nil && !wantsJSON(cmd) {
 				return err
 			}
-			v, err := ledger.Verify(directory, keyDir, func(ledger.Position, []byte, bool) {})
 			if err != nil {
-				return err
+				verdict = chainVerdict{State: chainUnreadable, Problem: err.Error()}
 			}
-			if v.Fault != "" {
-				fmt.Println("The chain is broken:", v.Fault)
-				return exitError{status: 1}
-			}
-			if _, err := ledger.ReadKey(keyDir); err != nil {
-				fmt.Printf("There is no chain to check: %s has no key, and no row is chained.\n", keyDir)
-			} else {
-				fmt.Printf("The chain is whole: %d rows, under the key in %s.\n", v.Chained, keyDir)
-			}
-			if v.Pruned > 0 {
-				fmt.Printf("The retention has deleted %d older rows.\n", v.Pruned)
-			}
-			if v.Unchained > 0 {
-				fmt.Printf("%d unchained lines stand ahead of the chain, as another program would leave them. Nothing vouches for those.\n", v.Unchained)
-			}
-			for _, at := range v.Torn {
-				fmt.Printf("%s is torn, as by a crash, and is ignored.\n", at)
-			}
-			return nil
+			return printVerdict(cmd, verdict, verdict.OK)
 		},
 	}
+	addJSONFlag(cmd)
+	return cmd
 }
 
-func matchCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "match",
-		Short: "Look up a card copied from Telegram",
-		Long: `Read a card from stdin, and say whether exactly that text was asked, how it ended, and
-whether the chain vouches for its rows. Exits 1 if it was not asked, or if its closing
-line or its receipt disagrees with the ledger, and otherwise 0.`,
-		Example: "  pbpaste | approvalbot audit match",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			const longest = 64 << 10
-			directory, keyDir, err := chainPaths(cmd)
-			if err != nil {
-				return err
-			}
-			if isTerminal(os.Stdin) {
-				fmt.Fprintln(os.Stderr, "Paste the card, then press Enter and Ctrl-D.")
-			}
-			text := transform.NewReader(io.LimitReader(os.Stdin, longest), unicode.BOMOverride(transform.Nop))
-			copied, err := io.ReadAll(text)
-			if err != nil || len(copied) == 0 {
-				return errors.Join(err, errors.New("no card on stdin; copy the whole message from Telegram, and pipe it in"))
-			}
-			match, err := report.Find(directory, keyDir, readCopies(string(copied)))
-			if err != nil {
-				return err
-			}
-			fmt.Print(match)
-			if !match.Agrees() {
-				return exitError{status: 1}
-			}
-			return nil
-		},
-	}
+// The states of a chain.
+const (
+	chainWhole      = "whole"
+	chainAbsent     = "none"
+	chainBroken     = "broken"
+	chainUnreadable = "unreadable"
+)
+
+// A chainVerdict is what audit verify prints.
+type chainVerdict struct {
+	OK        bool     `json:"ok"`
+	State     string   `json:"state"`
+	Problem   string   `json:"problem,omitzero"`
+	Chained   int      `json:"chained_rows"`
+	Pruned    int64    `json:"pruned_rows"`
+	Unchained int      `json:"unchained_lines"`
+	Torn      []string `json:"torn_lines"`
+
+	keyDir string
 }
 
-// readCopies returns each way to read a copied card.
-func readCopies(text string) (copies []report.Copy) {
-	for _, r := range render.Readings(text) {
-		line, sequel := approval.ClosingLine(r)
-		c := report.Copy{Card: r.Card, Closing: line, Receipt: r.Receipt, Sequel: sequel}
-		c.HasOtherStatus = line == "" && r.Status != ""
-		copies = append(copies, c)
+func verifyChain(cmd *cobra.Command) (chainVerdict, error) {
+	directory, keyDir, err := chainPaths(cmd)
+	if err != nil {
+		return chainVerdict{}, err
 	}
-	return copies
+	v, err := ledger.Verify(directory, keyDir, func(ledger.Position, []byte, bool) {})
+	if err != nil {
+		return chainVerdict{}, err
+	}
+	verdict := chainVerdict{
+		OK:        v.Fault == "",
+		State:     chainWhole,
+		Problem:   v.Fault,
+		Chained:   v.Chained,
+		Pruned:    v.Pruned,
+		Unchained: v.Unchained,
+		keyDir:    keyDir,
+	}
+	for _, at := range v.Torn {
+		verdict.Torn = append(verdict.Torn, at.String())
+	}
+	_, keyErr := ledger.ReadKey(keyDir)
+	switch {
+	case !verdict.OK:
+		verdict.State = chainBroken
+	case keyErr != nil:
+		verdict.State = chainAbsent
+	}
+	return verdict, nil
+}
+
+func (v chainVerdict) String() string {
+	var b strings.Builder
+	switch v.State {
+	case chainBroken:
+		return "The chain is broken: " + v.Problem + "\n"
+	case chainAbsent:
+		fmt.Fprintf(&b, "There is no chain to check: %s has no key, and no row is chained.\n", v.keyDir)
+	default:
+		fmt.Fprintf(&b, "The chain is whole: %d rows, under the key in %s.\n", v.Chained, v.keyDir)
+	}
+	if v.Pruned > 0 {
+		fmt.Fprintf(&b, "The retention has deleted %d older rows.\n", v.Pruned)
+	}
+	if v.Unchained > 0 {
+		fmt.Fprintf(&b, "%d unchained lines stand ahead of the chain, as another program would leave them. Nothing vouches for those.\n", v.Unchained)
+	}
+	for _, at := range v.Torn {
+		fmt.Fprintf(&b, "%s is torn, as by a crash, and is ignored.\n", at)
+	}
+	return b.String()
 }

@@ -91,13 +91,25 @@ func TestMatchAndVerify(t *testing.T) {
 		Lacks(t, r.Stdout, "sha256", "NOT")
 	}
 	Equal(t, "another text", match(strings.Replace(settled, "make", "bake", 1)).Status, 1)
+	Contains(t, settled, " · receipt 2 "+b.Rows()[1].ChainMAC[:12])
+	Contains(t, match(settled).Stdout, "closing line agrees", "receipt agrees with row 2")
+	for old, forged := range map[string]string{"» Denied": "» Allowed once", " · Operator · ": " · Oncall · ", "receipt 2": "receipt 1"} {
+		Equal(t, forged, match(strings.Replace(settled, old, forged, 1)).Status, 1)
+	}
 	Equal(t, "verify", b.Run("audit", "verify").Status, 0)
+	Contains(t, b.Run("audit", "verify", "--json").Stdout, `{"ok":true,"state":"whole","chained_rows":2,`)
+	Contains(t, b.Run("audit", "--prometheus").Stdout, "\napprovalbot_answered_by_decision{decision=\"deny\"} 1\n")
+	Equal(t, "two formats", b.Run("audit", "--prometheus", "--json").Status, 2)
 
 	Write(b.LedgerPath(), strings.ReplaceAll(Read(b.LedgerPath()), "deny", "allow"))
 	Contains(t, match(settled).Stdout, "does NOT vouch", "broken")
 	r := b.Run("audit", "verify")
 	Equal(t, "verify", r.Status, 1)
 	Contains(t, r.Stdout, "line 2: row 2 was edited")
+	r = b.Run("audit", "verify", "--json")
+	Equal(t, "verify --json", r.Status, 1)
+	Contains(t, r.Stdout, `"ok":false,"state":"broken"`, "row 2 was edited")
+	Contains(t, b.Run("audit", "verify", "--json", "--data-dir", filepath.Join(b.Home, "typo")).Stdout, `"state":"unreadable"`, "no ledger at")
 }
 
 func TestReportForPeople(t *testing.T) {

@@ -66,6 +66,7 @@ type Times struct {
 	P99     *int64   `json:"p99"`
 
 	sorted []int64
+	sum    float64
 }
 
 // Options narrow and follow a read.
@@ -111,6 +112,14 @@ func Summarise(directory string, o Options) (*Report, error) {
 	return t.report(), nil
 }
 
+func (r *Report) toolTotals() Counts {
+	totals := Counts{}
+	for name, tool := range r.ByTool {
+		totals[name] = tool.Total
+	}
+	return totals
+}
+
 func (t *Times) add(waits []int64) { t.sorted = append(t.sorted, waits...) }
 
 // finish sorts the waits and derives the figures from them.
@@ -120,12 +129,11 @@ func (t *Times) finish() {
 	if t.Count == 0 {
 		return
 	}
-	sum := 0.0
 	for _, ms := range t.sorted {
-		sum += float64(ms)
+		t.sum += float64(ms)
 	}
 	rank := func(percent int) *int64 { return &t.sorted[(percent*t.Count+99)/100-1] }
-	t.Average = new(round(sum/float64(t.Count), 2))
+	t.Average = new(round(t.sum/float64(t.Count), 2))
 	t.Maximum = rank(100)
 	t.P50 = rank(50)
 	t.P95 = rank(95)

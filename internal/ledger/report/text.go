@@ -13,7 +13,7 @@ import (
 const (
 	labelWidth = 22
 	barWidth   = 36
-	daysShown  = 14
+	daysShown  = 7
 )
 
 // ANSI styles.
@@ -37,7 +37,7 @@ type bar struct {
 func (r *Report) Text(colour bool) string {
 	p := &page{colour: colour}
 	p.heading("Approvals")
-	fmt.Fprintf(&p.Builder, "  %d asked, %d answered, %d never answered\n", r.Asks, r.TerminalRecords, r.Unanswered)
+	fmt.Fprintf(&p.Builder, "  %d asked, %d answered, %d still open\n", r.Asks, r.TerminalRecords, r.Unanswered)
 	if s := r.AsksPerSession; s.Sessions > 0 {
 		fmt.Fprintf(&p.Builder, "  Sessions: %d, with %.1f asks on average and %d at most\n", s.Sessions, *s.Average, *s.Maximum)
 		fmt.Fprintf(&p.Builder, "  Sessions that repeat a tool and rule: %.0f%%. Mega-chains: %d\n", 100*r.DuplicateRate, r.MegaChains)
@@ -45,6 +45,7 @@ func (r *Report) Text(colour bool) string {
 	if r.Malformed > 0 {
 		fmt.Fprintf(&p.Builder, "  Malformed lines, ignored: %d\n", r.Malformed)
 	}
+	p.chart(r.ByDay.calendar())
 	p.bars("Outcomes", r.ByOutcome.ranked())
 	p.bars("Decisions", r.ByDecision.ranked())
 	p.bars("Reasons", r.ByReason.ranked())
@@ -55,7 +56,7 @@ func (r *Report) Text(colour bool) string {
 	p.bars("Asks a day (UTC, latest days with asks)", r.ByDay.latest())
 	p.bars("Providers", r.ByProvider.ranked())
 	p.bars("Gravest risk hints", r.ByRule.ranked())
-	p.tools(r.ByTool)
+	p.tools(r.ByTool, r.toolTotals())
 	return p.String()
 }
 
@@ -105,13 +106,9 @@ func (p *page) times(title string, t Times) {
 	}
 }
 
-func (p *page) tools(tools map[string]*Tool) {
+func (p *page) tools(tools map[string]*Tool, totals Counts) {
 	if len(tools) == 0 {
 		return
-	}
-	totals := Counts{}
-	for name, tool := range tools {
-		totals[name] = tool.Total
 	}
 	const format = "%-*s %8v %8v %8v %8s %8s %8s"
 	p.heading(fmt.Sprintf(format, labelWidth+2, "Tools", "asks", "allowed", "denied", "p50", "p95", "repeats"))

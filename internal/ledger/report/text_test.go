@@ -48,3 +48,38 @@ func TestOnlyWholeObjectsAreRows(t *testing.T) {
 		}
 	}
 }
+
+func TestChartShowsQuietDaysAndSmallOnes(t *testing.T) {
+	var p page
+	p.chart(Counts{"2026-02-27": 100, "2026-03-01": 1, "2026-03-02": 50}.calendar())
+	const want = `Asks by day (UTC), 2026-02-27 to 2026-03-02
+  100 │ █
+      │ █     ▄
+      │ █   ▁ █
+    0 └────────
+`
+	if got := p.String(); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	if got := len(Counts{"2020-01-01": 1, "2026-03-02": 1}.calendar()); got != chartDays {
+		t.Errorf("a long ledger charts %d days, want %d", got, chartDays)
+	}
+}
+
+func TestPrometheus(t *testing.T) {
+	r := Report{Asks: 3_000_000, ByDecision: Counts{"deny": 1, "allow": 2}}
+	r.Latency.add([]int64{1500, 250})
+	r.Latency.finish()
+	got := r.Prometheus()
+	for _, want := range []string{
+		"# TYPE approvalbot_asks gauge\napprovalbot_asks 3000000\n",
+		"approvalbot_answered_by_decision{decision=\"allow\"} 2\napprovalbot_answered_by_decision{decision=\"deny\"} 1\n",
+		"approvalbot_latency_seconds{quantile=\"0.5\"} 0.25\n",
+		"approvalbot_latency_seconds_sum 1.75\napprovalbot_latency_seconds_count 2\n",
+		"# TYPE approvalbot_display_delay_seconds summary\napprovalbot_display_delay_seconds_sum 0\n",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}
