@@ -1,67 +1,121 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/gate"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
+type previewFlags struct {
+	all, diff bool
+	host, ssh string
+}
+
 func previewCommand() *cobra.Command {
-	var all, diff bool
+	var flags previewFlags
 	names := hookedNames()
 	cmd := &cobra.Command{
-		Use:       "preview " + strings.Join(names, "|"),
-		Short:     "Print the card for a hook payload",
-		Long:      "Print the card for the hook payload on stdin, with its context on this machine. It needs no daemon, token or data directory.",
-		Example:   fmt.Sprintf("  approvalbot preview %[1]s < testdata/%[1]s/request-bash.json", names[0]),
-		ValidArgs: names,
+		Use:   "preview " + strings.Join(names, "|") + "|exec",
+		Short: "Print the card and the route for a request",
+		Long: `Print the card for the hook payload on stdin, with its context on this machine, or for a command
+after "exec --". If there is a routes.toml, its route follows. Nothing is sent or run, and it
+needs no daemon, token or data directory.`,
+		Example: fmt.Sprintf(`  approvalbot preview %[1]s < testdata/%[1]s/request-bash.json
+  approvalbot preview exec --host prod-db -- systemctl restart postgresql`, names[0]),
+		ValidArgs: append(names, snapshot.Exec.Name),
 		Args: func(_ *cobra.Command, args []string) error {
+			if previewsExec(args) {
+				return gate.Command{Args: args[1:], SSH: flags.ssh}.Validate()
+			}
+			if flags.ssh != "" {
+				return errors.New("--ssh goes only with preview exec")
+			}
 			_, err := namedHook(args)
 			return err
 		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			h, err := namedHook(args)
-			if err != nil {
-				return err
-			}
-			request, err := readRequest(h, previewSettings(cmd))
-			if err != nil {
-				return err
-			}
-			printCard(request, all, diff)
-			return nil
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return preview(cmd, args, flags) },
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "also print what Show all would send")
-	cmd.Flags().BoolVar(&diff, "diff", false, "also print what Show diff would send")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "also print what Show all would send")
+	cmd.Flags().BoolVar(&flags.diff, "diff", false, "also print what Show diff would send")
+	cmd.Flags().StringVar(&flags.host, "host", "", "as if the machine with this `name` asked")
+	cmd.Flags().StringVar(&flags.ssh, "ssh", "", "as if exec ran it on this `host`")
 	return cmd
 }
 
-// previewSettings returns what the daemon's cards would hold. Without a data directory, only the environment counts.
-func previewSettings(cmd *cobra.Command) snapshot.Show {
+func previewsExec(args []string) bool { return len(args) > 0 && args[0] == snapshot.Exec.Name }
+
+func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) {
+	settings, hasDataDir := previewSettings(cmd)
+	var request *approval.Request
+	if previewsExec(args) {
+		request, err = execRequest(args[1:], flags.ssh, daemon.ShowOf(settings))
+	} else {
+		hook, _ := namedHook(args) // Args has checked it
+		request, err = readRequest(hook, daemon.ShowOf(settings))
+	}
+	if err != nil {
+		return err
+	}
+	request.Origin.Host = cmp.Or(flags.host, daemon.Hostname())
+	printCard(request, flags.all, flags.diff)
+	if !hasDataDir {
+		return nil
+	}
+	return printRoute(subjectOf(request), settings)
+}
+
+// previewSettings returns the daemon's settings. Without a data directory, only the environment counts.
+func previewSettings(cmd *cobra.Command) (settings config.Settings, hasDataDir bool) {
 	dir, err := dataDir(cmd)
 	if err != nil {
-		settings, _ := config.Load(os.DevNull, nil)
-		return daemon.ShowOf(settings)
+		settings, _ = config.Load(os.DevNull, nil)
+		return settings, false
 	}
-	settings, err := config.Load(dir, nil)
+	settings, err = config.Load(dir, nil)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "approvalbot: some settings are left out:", err)
 	}
-	return daemon.ShowOf(settings)
+	return settings, true
+}
+
+// execRequest is what exec would ask in this directory. The program need not exist here.
+func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Request, error) {
+	directory, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	asked := argv.Request{Nonce: "preview", Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
+	for _, arg := range args {
+		asked.Args = append(asked.Args, []byte(arg))
+	}
+	payload, err := json.Marshal(asked)
+	if err != nil {
+		return nil, err
+	}
+	scene := snapshot.Scene{Show: show}
+	if ssh == "" {
+		scene.Context = survey.Gather(project.Subject{Directory: directory, Command: argv.Text(args)})
+	}
+	in, err := argv.Read(payload, scene)
+	return in.Request, err
 }
 
 // readRequest reads the payload on stdin, with its context on this machine.
@@ -88,7 +142,7 @@ func readRequest(h *agent.Hook, show snapshot.Show) (*approval.Request, error) {
 }
 
 func printCard(r *approval.Request, all, diff bool) {
-	heading := render.Heading{Host: daemon.Hostname(), Session: r.Session, Until: time.Now().Add(time.Hour)}
+	heading := render.Heading{Host: r.Origin.Host, Session: r.Session, Until: time.Now().Add(time.Hour)}
 	card := render.NewCard(r.Snapshot, heading)
 	var pages []render.Text
 	if all {

@@ -14,8 +14,13 @@ func RouteChoices() routes.Choices {
 	return routes.Choices{Providers: append(providers.Names(), snapshot.Exec.Name), Hints: everyHint.Labels()}
 }
 
-// routeOf routes by the file as it now is, or as it last was good.
-func (d *Daemon) routeOf(subject routing.Subject, operators []int64) routing.Route {
+// route goes by the file as it now is, or as it last was good.
+func (d *Daemon) route(subject routing.Subject, operators []int64) routing.Route {
 	file, _ := d.routes.Current() // status reports the error
 	return routing.Router{Chat: d.Chat, Rules: file.Rules}.Route(subject, operators)
+}
+
+func (d *Daemon) routedChats() []int64 {
+	file, _ := d.routes.Current() // status reports the error
+	return file.Chats()
 }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/config"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/config/routes"
+	"approvalbot/internal/daemon"
+)
+
+func subjectOf(r *approval.Request) routing.Subject {
+	return routing.Subject{Host: r.Origin.Host, SSH: r.SSH, Provider: r.Provider.Name, Directory: r.Snapshot.Directory.Raw, Hints: r.Snapshot.Hints}
+}
+
+// printRoute prints nothing unless there is a routes.toml.
+func printRoute(subject routing.Subject, settings config.Settings) error {
+	if _, err := os.Lstat(routes.Path(settings.DataDir)); err != nil {
+		return nil //nolint:nilerr // a card needs no data directory
+	}
+	file, err := routes.Load(settings.DataDir, daemon.RouteChoices())
+	if err != nil {
+		return err
+	}
+	ids, err := operators.Roster{DataDir: settings.DataDir, Named: settings.Operators}.IDs()
+	if err != nil {
+		return err
+	}
+	router := routing.Router{Chat: settings.Chat, Rules: file.Rules}
+	rules := router.Matching(subject)
+	route := router.Apply(rules, ids)
+	if len(rules) == 0 {
+		fmt.Println("\nRoute: none matches")
+	} else {
+		fmt.Println("\nRoute:", routing.Locate(rules))
+	}
+	switch {
+	case len(ids) == 0:
+		fmt.Println("Refused:", operators.Nobody)
+	case route.Refusal != "":
+		fmt.Println("Refused:", route.Refusal)
+	default:
+		var names []string
+		for _, id := range route.Approvers {
+			names = append(names, file.NameOf(id))
+		}
+		fmt.Printf("Needs: %d of %s\nSent to: %s\n", route.Quorum, strings.Join(names, ", "), destination(route))
+	}
+	return nil
+}
+
+func destination(route routing.Route) string {
+	switch {
+	case route.Topic != 0:
+		return fmt.Sprintf("chat %d, topic %d", route.Chats[0], route.Topic)
+	case route.Chats[0] < 0:
+		return fmt.Sprint("chat ", route.Chats[0])
+	}
+	return "the private chat of " + operators.Format(route.Chats, " and of ")
+}
