@@ -102,7 +102,7 @@ func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Reque
 	if err != nil {
 		return nil, err
 	}
-	asked := argv.Request{Nonce: "preview", Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
+	asked := argv.Request{Nonce: "preview", Program: []byte(args[0]), Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
 	for _, arg := range args {
 		asked.Args = append(asked.Args, []byte(arg))
 	}
@@ -110,11 +110,11 @@ func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Reque
 	if err != nil {
 		return nil, err
 	}
-	scene := snapshot.Scene{Show: show}
+	subject := project.Subject{Directory: directory}
 	if ssh == "" {
-		scene.Context = survey.Gather(project.Subject{Directory: directory, Command: argv.Text(args)})
+		subject.Command = argv.Text(args)
 	}
-	in, err := argv.Read(payload, scene)
+	in, err := argv.Read(payload, snapshot.Scene{Show: show, Context: survey.Gather(subject)})
 	return in.Request, err
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"approvalbot/internal/approval"
@@ -19,8 +18,8 @@ func subjectOf(r *approval.Request) routing.Subject {
 
 // printRoute prints nothing unless there is a routes.toml.
 func printRoute(subject routing.Subject, settings config.Settings) error {
-	if _, err := os.Lstat(routes.Path(settings.DataDir)); err != nil {
-		return nil //nolint:nilerr // a card needs no data directory
+	if !routes.Exists(settings.DataDir) {
+		return nil
 	}
 	file, err := routes.Load(settings.DataDir, daemon.RouteChoices())
 	if err != nil {

@@ -77,7 +77,7 @@ func (e *exam) askTelegram(ctx context.Context) {
 	client, err := telegram.New(telegram.Options{Token: e.settings.Token, APIURL: e.settings.APIURL, Proxy: e.settings.Proxy, Rate: e.settings.Rate, Log: zerolog.Nop()})
 	var name string
 	if err == nil {
-		defer client.Close()
+		context.AfterFunc(ctx, client.Close)
 		name, err = client.Identify(ctx)
 	}
 	if err == nil && e.problem(telegram.Unauthorized) != nil {
@@ -89,6 +89,7 @@ func (e *exam) askTelegram(ctx context.Context) {
 		e.add("webhook", Skip, "the token does not work")
 		return
 	}
+	e.telegram = client
 	e.result("webhook", client.CheckWebhook(ctx), "none is set")
 }
 

@@ -1,5 +1,5 @@
 // Package doctor says what stands between an agent's prompt and the phone, and
-// how to fix it. It changes nothing, and never polls, so a running poller is not disturbed.
+// how to fix it. It changes no file, and never polls, so a running poller is not disturbed.
 package doctor
 
 import (
@@ -12,6 +12,7 @@ import (
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/telegram"
 )
 
 // A Status is how a check came out.
@@ -45,10 +46,13 @@ type exam struct {
 	program, version string
 	settings         config.Settings
 	daemon           daemon.Status
+	telegram         *telegram.Client // nil unless a token here works
 }
 
 // Examine checks the installation of a data directory, as seen from program.
 func Examine(ctx context.Context, dataDir, program, version string) Report {
+	ctx, done := context.WithCancel(ctx) // closes the Telegram client
+	defer done()
 	status := daemon.Query(ctx, dataDir)
 	settings, err := config.Load(dataDir, nil)
 	e := &exam{program: program, version: version, settings: settings, daemon: status}
@@ -57,6 +61,7 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	e.polling()
 	e.pairing()
 	e.checkPairedIDs()
+	e.checkRoutes(ctx)
 	e.process()
 	e.storage()
 	e.agents(ctx)

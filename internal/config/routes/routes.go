@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,6 +17,12 @@ const fileName = "routes.toml"
 
 // Path returns where the routes file of a data directory lies.
 func Path(dataDir string) string { return filepath.Join(dataDir, fileName) }
+
+// Exists reports whether anything is in the file's place.
+func Exists(dataDir string) bool {
+	_, err := os.Lstat(Path(dataDir))
+	return err == nil
+}
 
 // A File is what routes.toml says. The zero File stands for none.
 type File struct {
