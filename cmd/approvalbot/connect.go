@@ -37,7 +37,7 @@ The hub must pin this machine's key first; approvalbot relay --help shows how.`,
 			}
 			log, flush := newServiceLog()
 			defer flush()
-			client := hub.Client{Hub: args[0], Identity: identity, Settings: settings, Log: log}
+			client := hub.Client{Hub: args[0], Identity: identity, Release: version(), Settings: settings, Log: log}
 			ctx, stop := untilSignal(cmd)
 			defer stop()
 			return client.Run(ctx)

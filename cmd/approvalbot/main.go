@@ -63,6 +63,7 @@ var commands = []func() *cobra.Command{
 	execCommand,
 	connectCommand,
 	relayCommand,
+	hostsCommand,
 	installCommand,
 	uninstallCommand,
 	hookCommand,

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/hub"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/render"
 	"approvalbot/internal/wire"
@@ -73,6 +74,10 @@ func (d *Daemon) finalAnswer(c *client, verdict approval.Verdict, reply []byte) 
 	case approval.Stopped:
 		answer.Unavailable = true
 		answer.Note = "the daemon was stopped before it answered"
+	case approval.Cancelled:
+		if c.dismissed() {
+			answer = wire.Answer{Unavailable: true, Note: hub.ErrDropped.Error()}
+		}
 	case approval.Changed:
 		answer.Changed = c.hello.Context
 	case approval.Refused:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/hub"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
@@ -18,6 +19,9 @@ const (
 	// ioDeadline bounds a client's hello and payload, and our answer.
 	ioDeadline   = 30 * time.Second
 	largePayload = 64 << 10
+
+	// unknownKind starts the refusal of a kind of connection, in every release.
+	unknownKind = "the daemon does not serve this kind of request"
 )
 
 var errInternal = errors.New("the daemon had an internal error; please report it, with the daemon's log")
@@ -29,7 +33,8 @@ type client struct {
 	origin  approval.Origin
 	hello   wire.Hello
 	host    *host
-	payload []byte // kept only if the request may be asked anew
+	welcome context.Context // see hosts.welcomeOf
+	payload []byte          // kept only if the request may be asked anew
 }
 
 func (c *client) answer(a wire.Answer) {
@@ -39,6 +44,12 @@ func (c *client) answer(a wire.Answer) {
 
 func (c *client) refuse(err error) { c.answer(wire.Answer{Note: err.Error()}) }
 
+// stopReading withdraws the client's request. Writes go on: an allow that was recorded is still delivered.
+func (c *client) stopReading() { _ = c.conn.(*net.UnixConn).CloseRead() }
+
+// dismissed reports whether the client's machine was dropped while it was connected.
+func (c *client) dismissed() bool { return c.welcome.Err() != nil }
+
 func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
 	defer func() {
@@ -47,15 +58,16 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 			c.refuse(errInternal) // a client with no final answer would ask again
 		}
 	}()
-	// Reads end, and writes go on: an allow that was recorded is still delivered.
-	defer context.AfterFunc(ctx, func() { _ = conn.(*net.UnixConn).CloseRead() })()
+	defer context.AfterFunc(ctx, c.stopReading)()
 	_ = conn.SetReadDeadline(time.Now().Add(ioDeadline))
 
 	// A relay puts its own hello first. Since there can be only one, nothing that
 	// a remote client sends can name a host.
 	helloErr := c.readHello()
-	if helloErr == nil && c.hello.Kind == wire.Relay {
-		c.origin = approval.Origin{Host: c.hello.Host, Remote: true}
+	isLink := helloErr == nil && c.hello.Kind == wire.Link
+	isRelayed := helloErr == nil && c.hello.Kind == wire.Relay
+	if isLink || isRelayed {
+		c.origin = remoteOrigin(c.hello.Host)
 	}
 	host, err := d.hosts.enter(c.origin)
 	if err != nil {
@@ -64,7 +76,17 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	}
 	defer d.hosts.leave(c.origin)
 	c.host = host
-	if c.origin.Remote {
+	c.welcome = d.hosts.welcomeOf(host)
+	defer context.AfterFunc(c.welcome, c.stopReading)()
+	if err := d.checkAdmitted(c.origin); err != nil {
+		c.answer(wire.Answer{Unavailable: true, Note: err.Error()})
+		return
+	}
+	if isLink {
+		d.serveLink(c)
+		return
+	}
+	if isRelayed {
 		helloErr = c.readHello()
 	}
 	if helloErr != nil {
@@ -72,6 +94,13 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 		return
 	}
 	d.serve(ctx, c)
+}
+
+func (d *Daemon) checkAdmitted(origin approval.Origin) error {
+	if !origin.Remote {
+		return nil
+	}
+	return hub.CheckAdmitted(d.DataDir, origin.Host)
 }
 
 func (c *client) readHello() (err error) {
@@ -88,8 +117,12 @@ func (c *client) readHello() (err error) {
 }
 
 func (d *Daemon) serve(ctx context.Context, c *client) {
-	if c.hello.Kind == wire.Status {
+	switch c.hello.Kind {
+	case wire.Status:
 		d.serveStatus(c)
+		return
+	case wire.ListHosts, wire.DropHost, wire.AdmitHost:
+		d.serveHosts(c)
 		return
 	}
 	if r, ok := routeOf(c.hello.Kind); ok {
@@ -100,7 +133,7 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 		d.serveAttachment(c, provider)
 		return
 	}
-	c.refuse(errors.New("the daemon does not serve this kind of request; install the same release on both ends"))
+	c.refuse(errors.New(unknownKind + "; install the same release on both ends"))
 }
 
 func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {

@@ -1,8 +1,12 @@
 package daemon
 
 import (
+	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"approvalbot/internal/approval"
 )
@@ -17,10 +21,22 @@ const (
 // A host is what one machine holds of the daemon while it has a connection. Its
 // bounds keep it from using up what the others need.
 type host struct {
-	clients     int       // guarded by the lock of hosts
 	reading     semaphore // large payloads
 	parsing     semaphore // payloads of any size, since a syntax tree can be hundreds of times as large
 	attachments attachments
+	gone        chan struct{} // closed when its last connection has ended
+
+	// The lock of hosts guards the rest.
+	clients    int
+	links      []*link
+	welcome    context.Context // ends when the connections that it has now must go
+	endWelcome context.CancelFunc
+}
+
+// A link is one relay's word that its machine is joined.
+type link struct {
+	release string
+	since   time.Time
 }
 
 type semaphore chan struct{}
@@ -33,6 +49,8 @@ type hosts struct {
 	mu       sync.Mutex
 	byOrigin map[approval.Origin]*host
 	clients  int // of all hosts
+
+	editing sync.Mutex // held while the list of dropped machines is rewritten
 }
 
 // enter counts a connection. Call leave when it ends, unless enter failed.
@@ -44,7 +62,8 @@ func (hs *hosts) enter(origin approval.Origin) (*host, error) {
 	}
 	h := hs.byOrigin[origin]
 	if h == nil {
-		h = &host{reading: make(semaphore, payloadsAtOnce), parsing: make(semaphore, payloadsAtOnce)}
+		h = &host{reading: make(semaphore, payloadsAtOnce), parsing: make(semaphore, payloadsAtOnce), gone: make(chan struct{})}
+		h.welcome, h.endWelcome = context.WithCancel(context.Background())
 		hs.byOrigin[origin] = h
 	}
 	if origin.Remote && h.clients >= maxRemoteClients {
@@ -63,6 +82,7 @@ func (hs *hosts) leave(origin approval.Origin) {
 	hs.clients--
 	if h.clients == 0 {
 		delete(hs.byOrigin, origin)
+		close(h.gone)
 	}
 }
 
@@ -71,6 +91,61 @@ func (hs *hosts) find(origin approval.Origin) *host {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	return hs.byOrigin[origin]
+}
+
+// welcomeOf returns a context that ends with the host's next dismissal.
+func (hs *hosts) welcomeOf(h *host) context.Context {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	return h.welcome
+}
+
+// dismiss ends a machine's connections. The channel is closed once they have gone.
+func (hs *hosts) dismiss(origin approval.Origin) <-chan struct{} {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h := hs.byOrigin[origin]
+	if h == nil {
+		gone := make(chan struct{})
+		close(gone)
+		return gone
+	}
+	h.endWelcome()
+	h.welcome, h.endWelcome = context.WithCancel(context.Background())
+	return h.gone
+}
+
+func (hs *hosts) addLink(h *host, l *link) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h.links = append(h.links, l)
+}
+
+func (hs *hosts) removeLink(h *host, l *link) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h.links = slices.DeleteFunc(h.links, func(other *link) bool { return other == l })
+}
+
+// remote returns the other machines by name. Of several links the newest counts, since the rest may be dead.
+func (hs *hosts) remote() []Machine {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	var machines []Machine
+	for origin, h := range hs.byOrigin {
+		if !origin.Remote {
+			continue
+		}
+		m := Machine{Name: origin.Host}
+		if len(h.links) > 0 {
+			newest := slices.MaxFunc(h.links, func(a, b *link) int { return a.since.Compare(b.since) })
+			m.Release = newest.release
+			m.ConnectedSince = &newest.since
+		}
+		machines = append(machines, m)
+	}
+	slices.SortFunc(machines, func(a, b Machine) int { return strings.Compare(a.Name, b.Name) })
+	return machines
 }
 
 // crowded reports whether a request must be refused, so that some of maxClients

@@ -15,7 +15,8 @@ const emptyLine = "{}\n"
 
 func encode[L Line](line L) ([]byte, error) {
 	hello, ok := any(line).(Hello)
-	if !ok || hello.Host != "" || hello.TimeoutMS != 0 {
+	aboutAHost := hello.Host != "" || hello.Release != "" || hello.Since != 0
+	if !ok || aboutAHost || hello.TimeoutMS != 0 {
 		return json.Marshal(line)
 	}
 	text := strconv.AppendInt([]byte(`{"version":`), int64(hello.Version), 10)

@@ -31,6 +31,12 @@ const (
 	Exec   Kind = "exec"
 	Status Kind = "status"
 	Relay  Kind = "relay" // names the host of the hello that follows
+	Link   Kind = "link"  // a relay holds it open for as long as its host is joined
+
+	// A daemon takes these from its own machine alone.
+	ListHosts Kind = "hosts"
+	DropHost  Kind = "hosts-drop"
+	AdmitHost Kind = "hosts-admit"
 )
 
 // A Hello opens a connection. Size bytes of payload follow it.
@@ -41,7 +47,9 @@ type Hello struct {
 	Oversized bool   `json:"oversized,omitzero"` // the payload is only the start of one past the limit
 	Attended  bool   `json:"attended,omitzero"`  // the agent runs in a terminal
 	Headless  bool   `json:"headless,omitzero"`  // the agent is known to have none
-	Host      string `json:"host,omitzero"`      // of a Relay
+	Host      string `json:"host,omitzero"`      // of a Relay or a Link, or the one to drop or admit
+	Release   string `json:"release,omitzero"`   // of the joined machine, in its greeting and its Link
+	Since     int64  `json:"since,omitzero"`     // when a Link began, in Unix seconds
 
 	Context   bool  `json:"context,omitzero"`    // the client can send a context, and confirm it later
 	Parks     bool  `json:"parks,omitzero"`      // it stays for as long as the agent's own prompt is up

@@ -83,7 +83,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 			pending = append(pending, pending[0]+" "+strings.Fields(line)[0])
 		}
 	}
-	Equal(t, "commands", seen, 24)
+	Equal(t, "commands", seen, 27)
 }
 
 func TestManualNamesOnlyWhatExists(t *testing.T) {

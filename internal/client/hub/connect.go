@@ -36,6 +36,7 @@ var errLinkLost = errors.New("the connection was lost")
 type Client struct {
 	Hub      string // as ssh names it
 	Identity string // a private key's path, if ssh is not to choose
+	Release  string // of this program, for the hub's list of machines
 	Settings config.Settings
 	Log      zerolog.Logger
 
@@ -89,6 +90,9 @@ func (c *Client) keepLinked(ctx context.Context, link func(context.Context) erro
 		if errors.Is(err, errLinkLost) {
 			eagerUntil = time.Now().Add(eagerFor)
 		}
+		if errors.Is(err, ErrDropped) {
+			eagerUntil = time.Time{}
+		}
 		if time.Since(began) > lastPause {
 			pause = firstPause
 		}
@@ -134,7 +138,7 @@ func (c *Client) link(ctx context.Context) error {
 		return fmt.Errorf("%w; install OpenSSH's client", err)
 	}
 	impatient := time.AfterFunc(greetTime, hangUp)
-	link, err := greet("the hub", in, out)
+	link, err := greet("the hub", c.Release, in, out)
 	if err == nil {
 		impatient.Stop()
 		c.use(ctx, link)
@@ -145,8 +149,10 @@ func (c *Client) link(ctx context.Context) error {
 	}
 	_ = ssh.Wait()
 	impatient.Stop()
-	if errors.Is(err, io.EOF) && strings.Contains(said.String(), errTooManyRelays.Error()) {
-		return errTooManyRelays
+	for _, refusal := range []error{errTooManyRelays, ErrDropped} {
+		if errors.Is(err, io.EOF) && strings.Contains(said.String(), refusal.Error()) {
+			return refusal
+		}
 	}
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("ssh says %q; check that ssh reaches the hub with no prompt, and that the hub pins this key with the line from approvalbot relay --host NAME --key FILE", said)

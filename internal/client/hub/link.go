@@ -28,14 +28,15 @@ const (
 type pipe struct {
 	io.Reader
 	io.WriteCloser
+	peerRelease string // as the other end gave it, if it did
 }
 
 var errNoise = errors.New("something other than approvalbot's relay answered; pin the key on the hub with the line from approvalbot relay --host NAME --key FILE, and keep that account's shell start-up files from printing")
 
-// greet exchanges protocol versions, and returns the rest of the link.
-func greet(peer string, in io.Reader, out io.WriteCloser) (pipe, error) {
+// greet exchanges protocol versions and releases, and returns the rest of the link.
+func greet(peer, ownRelease string, in io.Reader, out io.WriteCloser) (pipe, error) {
 	buffered := bufio.NewReaderSize(in, 32<<10)
-	_ = wire.Write(out, wire.Hello{Version: wire.Version, Kind: wire.Relay}) // the answer decides
+	_ = wire.Write(out, wire.Hello{Version: wire.Version, Kind: wire.Relay, Release: ownRelease}) // the answer decides
 	hello, err := wire.Read[wire.Hello](buffered)
 	switch {
 	case errors.Is(err, wire.ErrGarbled):
@@ -43,7 +44,7 @@ func greet(peer string, in io.Reader, out io.WriteCloser) (pipe, error) {
 	case err == nil && hello.Version != wire.Version:
 		err = wire.Mismatch(peer, hello.Version)
 	}
-	return pipe{Reader: buffered, WriteCloser: out}, err
+	return pipe{Reader: buffered, WriteCloser: out, peerRelease: hello.Release}, err
 }
 
 func linkConfig() *yamux.Config {

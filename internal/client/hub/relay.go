@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -20,13 +21,18 @@ import (
 // maxRelays bounds the memory that one key can take. It leaves room for links that are dead but not yet given up.
 const maxRelays = 8
 
+const (
+	maxName        = 64
+	nameAlphabet   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	slotsDirectory = "relays"
+)
+
 var errTooManyRelays = fmt.Errorf("the hub has %d links under this machine's name, which is the limit; give each machine a key and a name of its own", maxRelays)
 
 // CheckName refuses a host name that a card could not show plainly.
 func CheckName(name string) error {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-	fits := name != "" && len(name) <= 64
-	plain := strings.Trim(name, allowed) == "" && !strings.HasPrefix(name, "-")
+	fits := name != "" && len(name) <= maxName
+	plain := strings.Trim(name, nameAlphabet) == "" && !strings.HasPrefix(name, "-")
 	if !fits || !plain {
 		return errors.New("--host takes the machine's name for cards: up to 64 letters, digits, dots, dashes and underscores")
 	}
@@ -36,6 +42,9 @@ func CheckName(name string) error {
 // Relay serves one machine's link, as host, until it ends. Its caller must then
 // exit, which cancels that machine's requests.
 func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
+	if err := CheckAdmitted(dataDir, host); err != nil {
+		return err
+	}
 	slot, err := takeSlot(dataDir, host)
 	if err != nil {
 		return err
@@ -46,7 +55,7 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 	greeted := make(chan error, 1)
 	go func() {
 		var err error
-		link, err = greet("the connecting machine", in, out)
+		link, err = greet("the connecting machine", "", in, out)
 		greeted <- err
 	}()
 	select {
@@ -61,6 +70,16 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	hello := wire.Hello{Version: wire.Version, Kind: wire.Link, Host: host, Release: plainRelease(link.peerRelease), Since: time.Now().Unix()}
+	ended := make(chan error, 2)
+	go func() { ended <- stayAnnounced(ctx, dataDir, hello) }()
+	go func() { ended <- relayAll(dataDir, host, session) }()
+	return <-ended
+}
+
+func relayAll(dataDir, host string, session *yamux.Session) error {
 	for {
 		stream, err := session.Accept()
 		if err != nil {
@@ -75,13 +94,13 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 
 // takeSlot locks one of a host's maxRelays files. The system frees it however the relay ends.
 func takeSlot(dataDir, host string) (io.Closer, error) {
-	dir, err := safefile.Open(filepath.Join(dataDir, "relays"), safefile.Options{Create: true})
+	dir, err := safefile.Open(filepath.Join(dataDir, slotsDirectory), safefile.Options{Create: true})
 	if err != nil {
 		return nil, fmt.Errorf("on the hub, %w", err)
 	}
 	defer dir.Close()
 	for i := range maxRelays {
-		slot, err := dir.TryLock(fmt.Sprintf("%s.%d.lock", host, i))
+		slot, err := dir.TryLock(slotName(host, i))
 		if err == nil {
 			return slot, nil
 		}
@@ -91,6 +110,8 @@ func takeSlot(dataDir, host string) (io.Closer, error) {
 	}
 	return nil, errTooManyRelays
 }
+
+func slotName(host string, slot int) string { return fmt.Sprintf("%s.%d.lock", host, slot) }
 
 func relayOne(dataDir, host string, stream net.Conn) {
 	defer func() { _ = stream.Close() }()

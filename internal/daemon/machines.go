@@ -1,0 +1,142 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/client/hub"
+	"approvalbot/internal/wire"
+)
+
+// dropPatience is how long a drop waits for the machine's connections to end.
+const dropPatience = 3 * time.Second
+
+var errNotTheHub = errors.New("this machine is joined to a hub, and only the hub can list or drop machines; run approvalbot hosts there")
+
+// serveLink lists a relay's link for as long as its connection lasts.
+func (d *Daemon) serveLink(c *client) {
+	l := &link{release: c.hello.Release, since: time.Unix(c.hello.Since, 0).UTC()}
+	d.hosts.addLink(c.host, l)
+	defer d.hosts.removeLink(c.host, l)
+	_ = c.conn.SetReadDeadline(time.Time{})
+	_, _ = io.Copy(io.Discard, c.in)
+}
+
+// serveHosts carries out a hosts command, and answers with the machines as they then stand.
+func (d *Daemon) serveHosts(c *client) {
+	if c.origin.Remote {
+		c.refuse(errNotTheHub)
+		return
+	}
+	reply, err := d.runHostsCommand(c.hello.Kind, c.hello.Host)
+	if err != nil {
+		c.refuse(err)
+		return
+	}
+	c.answer(wire.Answer{Reply: reply})
+}
+
+func (d *Daemon) runHostsCommand(kind wire.Kind, name string) (reply []byte, err error) {
+	switch kind {
+	case wire.DropHost:
+		err = d.drop(name)
+	case wire.AdmitHost:
+		err = d.admit(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	machines, err := d.machines()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(machines)
+}
+
+func (d *Daemon) machines() (Machines, error) {
+	dropped, err := hub.Dropped(d.DataDir)
+	if err != nil {
+		return Machines{}, err
+	}
+	joined := slices.DeleteFunc(d.hosts.remote(), func(m Machine) bool { return slices.Contains(dropped, m.Name) })
+	for i, m := range joined {
+		state := d.broker.StateOf(remoteOrigin(m.Name))
+		joined[i].OpenRequests = state.Open
+		joined[i].ParkedRequests = state.Parked
+	}
+	return Machines{Joined: joined, Dropped: dropped}, nil
+}
+
+func remoteOrigin(name string) approval.Origin { return approval.Origin{Host: name, Remote: true} }
+
+// drop writes the name down before it ends the connections, so that none can come in between.
+func (d *Daemon) drop(name string) error {
+	if !hub.HasJoined(d.DataDir, name) {
+		return fmt.Errorf("no machine named %q has joined this hub; approvalbot hosts lists those that are joined now", name)
+	}
+	err := d.editDropped(func(dropped []string) ([]string, error) { return append(dropped, name), nil })
+	if err != nil {
+		return err
+	}
+	d.Log.Info().Str("host", name).Msg("a machine was dropped")
+	select {
+	case <-d.hosts.dismiss(remoteOrigin(name)):
+	case <-time.After(dropPatience):
+	}
+	return nil
+}
+
+func (d *Daemon) admit(name string) error {
+	err := d.editDropped(func(dropped []string) ([]string, error) {
+		i := slices.Index(dropped, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no machine named %q is dropped; approvalbot hosts lists those that are", name)
+		}
+		return slices.Delete(dropped, i, i+1), nil
+	})
+	if err == nil {
+		d.Log.Info().Str("host", name).Msg("a dropped machine was admitted")
+	}
+	return err
+}
+
+func (d *Daemon) editDropped(edit func([]string) ([]string, error)) error {
+	d.hosts.editing.Lock()
+	defer d.hosts.editing.Unlock()
+	dropped, err := hub.Dropped(d.DataDir)
+	if err != nil {
+		return err
+	}
+	dropped, err = edit(dropped)
+	if err != nil {
+		return err
+	}
+	return hub.SetDropped(d.DataDir, dropped)
+}
+
+// CommandHosts has the daemon of a data directory list its machines, after it has
+// dropped or admitted the named one if kind says so.
+func CommandHosts(ctx context.Context, dataDir string, kind wire.Kind, name string) (Machines, error) {
+	answer, err := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: kind, Host: name}}.Do(ctx)
+	switch {
+	case err != nil:
+		return Machines{}, err
+	case strings.HasPrefix(answer.Note, unknownKind):
+		return Machines{}, errors.New("the running daemon is of an older release, which keeps no list of machines; restart it with this release")
+	case answer.Note != "":
+		return Machines{}, errors.New(answer.Note)
+	}
+	var machines Machines
+	if json.Unmarshal(answer.Reply, &machines) != nil {
+		return Machines{}, wire.ErrGarbled
+	}
+	return machines, nil
+}

@@ -1,0 +1,55 @@
+package daemon
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+// Machines are the other computers that a hub knows, each list sorted by name.
+type Machines struct {
+	Joined  []Machine `json:"hosts"`
+	Dropped []string  `json:"dropped"`
+}
+
+// A Machine is a computer that is joined to the hub now.
+type Machine struct {
+	Name           string     `json:"name"`
+	Release        string     `json:"release"`         // as it says; empty if it is too old to say
+	ConnectedSince *time.Time `json:"connected_since"` // nil if its relay is too old to say
+	OpenRequests   int        `json:"open_requests"`
+	ParkedRequests int        `json:"parked_requests"`
+}
+
+func (ms Machines) String() string {
+	var text strings.Builder
+	if len(ms.Joined) == 0 {
+		text.WriteString("No machine is joined. approvalbot connect --help shows how to join one.\n")
+	} else {
+		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		_, _ = fmt.Fprintln(table, "NAME\tRELEASE\tCONNECTED SINCE\tOPEN REQUESTS")
+		for _, m := range ms.Joined {
+			_, _ = fmt.Fprintln(table, m.row())
+		}
+		_ = table.Flush() // a Builder never fails
+	}
+	if len(ms.Dropped) > 0 {
+		fmt.Fprintf(&text, "\nDropped: %s. approvalbot hosts admit NAME lets one back in.\n", strings.Join(ms.Dropped, ", "))
+	}
+	return text.String()
+}
+
+func (m Machine) row() string {
+	const unknown = "unknown"
+	since := unknown
+	if m.ConnectedSince != nil {
+		since = m.ConnectedSince.Local().Format("2006-01-02 15:04 MST")
+	}
+	requests := fmt.Sprint(m.OpenRequests)
+	if m.ParkedRequests > 0 {
+		requests += fmt.Sprintf(", and %d parked", m.ParkedRequests)
+	}
+	return strings.Join([]string{m.Name, cmp.Or(m.Release, unknown), since, requests}, "\t")
+}
