@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/maphash"
 	"io"
-	"runtime"
 	"slices"
 
 	"approvalbot/internal/ledger"
@@ -16,47 +15,19 @@ type batch struct {
 	text      []byte
 	records   []record
 	malformed int
-	parsed    chan struct{}
 }
 
 // scan parses on every core, and calls take for each batch in the ledger's order.
 func scan(r *ledger.Reader, take func(*batch)) error {
-	workers := min(runtime.GOMAXPROCS(0), 8)
 	seed := maphash.MakeSeed()
-	batches := 3 * workers
-	free := make(chan *batch, batches)
-	work := make(chan *batch, batches)
-	ordered := make(chan *batch, batches)
-	for range batches {
-		free <- &batch{parsed: make(chan struct{}, 1)}
-	}
-	for range workers {
-		go func() {
-			p := parser{seed: seed, kinds: map[string]*kind{}}
-			for b := range work {
-				p.batch(b)
-				b.parsed <- struct{}{}
-			}
-		}()
-	}
-	emit := func(b *batch) {
-		work <- b
-		ordered <- b
-	}
-	var err error
-	go func() {
-		for _, part := range r.Parts {
-			err = errors.Join(err, cut(part.Text(), free, emit))
+	newWorker := func() func(*batch) struct{} {
+		p := parser{seed: seed, kinds: map[string]*kind{}}
+		return func(b *batch) struct{} {
+			p.batch(b)
+			return struct{}{}
 		}
-		close(work)
-		close(ordered)
-	}()
-	for b := range ordered {
-		<-b.parsed
-		take(b)
-		free <- b
 	}
-	return err
+	return inOrder(r, newWorker, func(b *batch, _ struct{}) { take(b) })
 }
 
 // cut fills batches with whole lines. Of a line that is too long, it passes on the start.
