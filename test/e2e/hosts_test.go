@@ -32,7 +32,9 @@ func TestADroppedMachineStaysOutUntilItIsAdmitted(t *testing.T) {
 
 	Contains(t, hub.Run("hosts", "drop", "laptop").Stdout, "hosts admit laptop")
 	Contains(t, hub.Closed(droppedCard).Text, "Cancelled")
-	Equal(t, "output of the dropped command", dropped.Wait().Stdout, "")
+	refused := dropped.Wait()
+	Equal(t, "status of the dropped command", refused.Status, 69)
+	Contains(t, refused.Stderr, "the hub has dropped this machine")
 	statusSays(t, laptop, "the hub has dropped this machine")
 	hub.Tap(keptCard, "Allow once")
 	Equal(t, "the other machine", kept.Wait(), Result{Stdout: "two\n"})

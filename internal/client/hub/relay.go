@@ -76,7 +76,19 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 	ended := make(chan error, 2)
 	go func() { ended <- stayAnnounced(ctx, dataDir, hello) }()
 	go func() { ended <- relayAll(dataDir, host, session) }()
-	return <-ended
+	err = <-ended
+	if errors.Is(err, ErrDropped) {
+		drain(session)
+	}
+	return err
+}
+
+// drain gives the daemon's last answers a moment to reach the clients that wait for them.
+func drain(session *yamux.Session) {
+	deadline := time.Now().Add(2 * time.Second)
+	for session.NumStreams() > 0 && time.Now().Before(deadline) {
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 func relayAll(dataDir, host string, session *yamux.Session) error {
