@@ -49,6 +49,8 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	switch {
 	case b.stopping:
 		b.settle(a, Stopped, Actor{})
+	case route.Refusal != "" && a.request.Refusal == "":
+		b.denyUnmet(a, route.Refusal)
 	case refusal != "":
 		b.refuse(a, refusal)
 	case b.isAttended(a) && a.hasTerminal() && !a.summoned:
@@ -86,8 +88,6 @@ func (b *Broker) refusal(a *ask, route routing.Route) string {
 	switch {
 	case a.request.Refusal != "":
 		return a.request.Refusal
-	case route.Refusal != "":
-		return route.Refusal
 	case len(route.Approvers) == 0:
 		return operators.Nobody
 	case len(a.session.open) >= MaxOpenSession:

@@ -37,7 +37,7 @@ func (b *Broker) narrow(a *ask, operators []int64) {
 
 func (a *ask) hasApprover(person int64) bool { return slices.Contains(a.route.Approvers, person) }
 
-// recheck narrows a's route, and refuses a if that can no longer be met.
+// recheck narrows a's route, and denies a if that can no longer be met.
 func (b *Broker) recheck(a *ask, operators []int64) {
 	if a.isSettled() {
 		return
@@ -46,10 +46,16 @@ func (b *Broker) recheck(a *ask, operators []int64) {
 	switch {
 	case a.confirming != nil:
 	case a.route.Refusal != "":
-		b.refuse(a, a.route.Refusal)
+		b.denyUnmet(a, a.route.Refusal)
 	case len(a.route.Approvers) < a.route.Quorum:
-		b.refuse(a, tooFewLeft)
+		b.denyUnmet(a, tooFewLeft)
 	}
+}
+
+// denyUnmet refuses a with a deny, so that a broken route does not fall back on the terminal.
+func (b *Broker) denyUnmet(a *ask, why string) {
+	a.verdict.routeUnmet = true
+	b.refuse(a, why)
 }
 
 func (b *Broker) refuse(a *ask, why string) {

@@ -14,10 +14,18 @@ type Verdict struct {
 	Reason  string             // the operator's, for a deny; ours, for a refusal
 	Answers []questions.Answer // one for each question
 	Parked  *Parking           // set if the request can still be asked anew
+
+	routeUnmet bool // it was refused because its route cannot be met
 }
+
+// Denies reports whether the agent is to be told no. Other refusals leave it with no decision.
+func (v Verdict) Denies() bool { return v.Ending == Denied || v.routeUnmet }
 
 // Denial returns what the agent is told of a deny.
 func (v Verdict) Denial() string {
+	if v.routeUnmet {
+		return "Denied by approvalbot: " + v.Reason
+	}
 	if v.Reason == "" {
 		return "Denied from Telegram."
 	}

@@ -198,6 +198,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	inbox := &telegram.Inbox{
 		Broker: d.broker,
 		Roster: d.roster,
+		Hosts:  d.hostNames,
 		Status: func() string { return d.statusFor(d.local).String() },
 	}
 	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })

@@ -60,7 +60,7 @@ func callOf(tool, inputDigest string) []byte {
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.
 func Reply(r *approval.Request, v approval.Verdict) []byte {
-	if v.Ending == approval.Denied {
+	if v.Denies() {
 		return hookjson.Deny(v.Denial())
 	}
 	// Claude ignores a bare allow for questions and plans, and any other allow

@@ -41,7 +41,7 @@ func AppAnswer(r *approval.Request, v approval.Verdict) []byte {
 	switch {
 	case v.Grant.Spend(r):
 		reply.Result = jsontext.Value(a.acceptance(v.Answers))
-	case v.Ending == approval.Denied:
+	case v.Denies():
 		reply.Result = jsontext.Value(a.refusal())
 		if v.Reason != "" {
 			reply.Steer = v.Denial()

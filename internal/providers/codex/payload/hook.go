@@ -127,10 +127,10 @@ func describeWriteStdin(p *hookjson.Payload) (*snapshot.Builder, error) {
 // HookReply returns what the hook prints for a verdict. A timeout denies,
 // because Codex's next stop may be a model that reviews in the person's place.
 func HookReply(r *approval.Request, v approval.Verdict) []byte {
-	switch v.Ending {
-	case approval.Denied:
+	switch {
+	case v.Denies():
 		return hookjson.Deny(v.Denial())
-	case approval.TimedOut:
+	case v.Ending == approval.TimedOut:
 		return HookTimeout()
 	}
 	return hookjson.Allow(r, v, nil)
