@@ -29,10 +29,7 @@ type Inbox struct {
 }
 
 // uses reports whether cards can go to a chat. A private chat has its user's id.
-func (i *Inbox) uses(chat int64) bool {
-	isGroup := chat < 0
-	return isGroup || chat == i.Broker.Chat || i.Broker.IsOperator(chat)
-}
+func (i *Inbox) uses(chat int64) bool { return i.Broker.Uses(chat) || i.Broker.IsOperator(chat) }
 
 // Listen polls until ctx ends. Updates are handled in order. A handler waits for
 // the network only to learn the bot's name, if that is still unknown.

@@ -1,0 +1,41 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/daemon"
+	"approvalbot/internal/telegram/fakeapi"
+	. "approvalbot/test/kit"
+)
+
+func TestCommandsAndRepliesInATopic(t *testing.T) {
+	t.Parallel()
+	b := New(t, fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID, ",", Second.ID))
+	b.Telegram.AddTopic(Forum, 42)
+	b.Serve()
+	inTopic := func(text string) fakeapi.Message {
+		return b.Type(fakeapi.Typed{From: Operator, Chat: Forum, Topic: 42, Text: text})
+	}
+	Contains(t, inTopic("/id").Text, fmt.Sprint("chat = ", Forum), "topic = 42")
+
+	b.Routes(fmt.Sprintf("[[route]]\nproviders = ['claude']\napprovals = 2\nchat = %d\ntopic = 42\n\n[[route]]\nproviders = ['codex', 'exec']\napprovals = 3\n", Forum))
+	Contains(t, inTopic("/here "+daemon.Hostname()+" 2h").Text, "You are at the terminal", daemon.Hostname())
+	hook := b.Hook("claude", Bash("make"))
+	card := b.Card("make")
+	Equal(t, "topic", card.Topic, 42)
+	b.Telegram.Say(fakeapi.Typed{From: Second, Chat: Forum, Topic: 42, Text: "yes"}) // Telegram dresses it as a reply
+	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: Forum, Topic: 42, Text: "yes", ReplyTo: card.ID})
+	b.Await("the count", func(m fakeapi.Message) bool { return strings.HasSuffix(m.Text, "1 of 2 approvals so far · "+Operator.Name) })
+	list := inTopic("/pending")
+	Contains(t, list.Text, "1 of 2 approvals")
+	Equal(t, "the list's topic", list.Topic, 42)
+	b.Telegram.Say(fakeapi.Typed{From: Second, Chat: Forum, Topic: 42, Text: "yes", ReplyTo: card.ID})
+	Equal(t, "hook", hook.Wait().Stdout, Allowed)
+	Contains(t, b.Closed(card).Text, Operator.Name+", "+Second.Name)
+
+	refused := b.Run("exec", "--", "true")
+	Equal(t, "status", refused.Status, 77)
+	Contains(t, refused.Stderr, "3 must allow, but only 2 may")
+}
