@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -102,7 +104,11 @@ func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Reque
 	if err != nil {
 		return nil, err
 	}
-	asked := argv.Request{Nonce: "preview", Program: []byte(args[0]), Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
+	directory, err = filepath.EvalSymlinks(directory)
+	if err != nil {
+		return nil, err
+	}
+	asked := argv.Request{Nonce: rand.Text(), Program: []byte(args[0]), Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
 	for _, arg := range args {
 		asked.Args = append(asked.Args, []byte(arg))
 	}

@@ -27,6 +27,8 @@ func (e *exam) checkRoutes(ctx context.Context) {
 		e.add("routes", Fail, err.Error())
 	case e.onHub():
 		e.add("routes", Warn, "only the hub's routes.toml counts; move this one there")
+	case len(file.Rules) == 0:
+		e.add("routes", Warn, "routes.toml holds no route, so any operator decides alone; add a [[route]] if that is not meant")
 	default:
 		e.add("routes", OK, fmt.Sprint("routes.toml can be read, routes: ", len(file.Rules)))
 		e.checkApprovers(file)

@@ -78,7 +78,7 @@ func scan(data []byte) (document, error) {
 	}
 	if wrong, ok := errors.AsType[*unstable.ParserError](s.parser.Error()); ok {
 		at := word{line: s.lineAt(cap(text) - cap(wrong.Highlight))} // the highlight is a slice of text
-		return document{}, at.errorf(`this is not TOML (%s); write key = 2 or key = ["text", "more"], with straight quotes`, wrong.Message)
+		return document{}, at.errorf(`this is not TOML (%s); write key = 2 or key = ["text", "more"], with straight quotes and plain spaces`, wrong.Message)
 	}
 	return s.document, s.parser.Error()
 }

@@ -5,8 +5,11 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"approvalbot/internal/config/routes"
+	"approvalbot/internal/safefile"
 	. "approvalbot/test/kit"
 )
 
@@ -135,4 +138,17 @@ func TestTheLastGoodFileStaysInForce(t *testing.T) {
 			Contains(t, fmt.Sprint(step.name, ": ", err), step.says)
 		}
 	}
+}
+
+func TestAChangeLongAgoIsSeenByItsStamp(t *testing.T) {
+	dir := TempDir(t)
+	Write(routes.Path(dir), "[[route]]\napprovals = 2")
+	later := time.Now().Add(time.Hour)
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(later))
+		live := Must(routes.Follow(dir, choices))
+		Equal(t, "unchanged", Must(live.Current()).Rules[0].Approvals, 2)
+		Check(safefile.WriteFile(dir, "routes.toml", []byte("[[route]]\napprovals = 3")))
+		Equal(t, "replaced", Must(live.Current()).Rules[0].Approvals, 3)
+	})
 }
