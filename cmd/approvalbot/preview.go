@@ -81,7 +81,7 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 	if !hasDataDir {
 		return nil
 	}
-	return printRoute(subjectOf(request), settings)
+	return printRoute(request.Subject(), settings)
 }
 
 // previewSettings returns the daemon's settings. Without a data directory, only the environment counts.

@@ -4,17 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/daemon"
 )
-
-func subjectOf(r *approval.Request) routing.Subject {
-	return routing.Subject{Host: r.Origin.Host, SSH: r.SSH, Provider: r.Provider.Name, Directory: r.Snapshot.Directory.Raw, Hints: r.Snapshot.Hints}
-}
 
 // printRoute prints nothing unless there is a routes.toml.
 func printRoute(subject routing.Subject, settings config.Settings) error {

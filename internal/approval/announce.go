@@ -46,7 +46,7 @@ func (s *session) closing(n notices.Notice, how EventKind) notices.Notice {
 func (b *Broker) announceTerminalOnly(a *ask) {
 	r := a.request
 	n := b.notice(r.Source, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", "")
-	n.Subject = r.subject()
+	n.Subject = r.Subject()
 	b.notifier.Announce(n)
 }
 

@@ -95,7 +95,7 @@ func New(o Options) *Broker {
 func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
 	a := b.newAsk(ctx, r)
 	counted := b.enlist(a)
-	b.contained(a, func() { b.admit(a, b.Route(r.subject(), b.Operators())) })
+	b.contained(a, func() { b.admit(a, b.Route(r.Subject(), b.Operators())) })
 	b.contained(a, func() { b.keepHostName(a) })
 	asked := b.askedRow(a)
 	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })

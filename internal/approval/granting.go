@@ -81,7 +81,7 @@ func (b *Broker) give(a *ask, yes allowance) {
 		where = a.summary()
 	}
 	a.scope = yes.scope
-	a.grantedUntil = b.grants.Give(grants.Grant{Scope: yes.scope, For: a.need(), Giver: yes.by.ID, Subject: a.request.subject(), Where: where})
+	a.grantedUntil = b.grants.Give(grants.Grant{Scope: yes.scope, For: a.need(), Giver: yes.by.ID, Subject: a.request.Subject(), Where: where})
 	a.session.grants.given++
 }
 

@@ -124,7 +124,7 @@ func stillParked(a *ask) Feedback {
 
 // summon has a parked request asked anew, even while the operator is at the terminal.
 func (b *Broker) summon(a *ask, ans answer) Feedback {
-	if !slices.Contains(b.Route(a.request.subject(), ans.operators).Approvers, ans.actor.ID) {
+	if !slices.Contains(b.Route(a.request.Subject(), ans.operators).Approvers, ans.actor.ID) {
 		return declined(notApprover)
 	}
 	a.verdict.Parked.summoned = true

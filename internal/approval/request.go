@@ -102,8 +102,8 @@ func (s Source) subject(directory string) routing.Subject {
 	return routing.Subject{Host: s.Origin.Host, Provider: s.Provider.Name, Directory: directory}
 }
 
-// subject returns what the request's route may depend on.
-func (r *Request) subject() routing.Subject {
+// Subject returns what the request's route may depend on.
+func (r *Request) Subject() routing.Subject {
 	subject := r.Source.subject(r.Snapshot.Directory.Raw)
 	subject.SSH = r.SSH
 	subject.Hints = r.Snapshot.Hints

@@ -22,7 +22,7 @@ func (a *ask) follow(route routing.Route) {
 // earlier ones. So a change can take approvers away or raise the quorum, and
 // never the reverse. Whoever is taken away loses their allow.
 func (b *Broker) narrow(a *ask, operators []int64) {
-	now := b.Route(a.request.subject(), operators)
+	now := b.Route(a.request.Subject(), operators)
 	a.route.Refusal = now.Refusal
 	a.route.Quorum = max(a.route.Quorum, now.Quorum)
 	a.route.Approvers = slices.DeleteFunc(slices.Clone(a.route.Approvers), func(person int64) bool {
