@@ -40,6 +40,7 @@ func TestWhatARuleMatches(t *testing.T) {
 		{"directories = '/home/*/shop'", subject{Directory: "/home/dev/shopping"}, false},
 		{"directories = '/home/*/shop'", subject{Directory: "/home/dev"}, false},
 		{"directories = '/srv'", subject{Directory: "/tmp/..//srv/"}, true},
+		{"directories = '/users/dev/Shop'", subject{Directory: "/Users/dev/shop"}, true},
 		{"directories = '/app/[id]'", subject{Directory: "/app/[id]"}, true},
 		{"directories = '/'", subject{Directory: "/srv"}, true},
 		{"directories = '/srv'", subject{}, true},

@@ -203,9 +203,9 @@ func directoryPattern(w word) ([]string, error) {
 	return folders, nil
 }
 
-// Folders splits a full path into its names.
+// Folders splits a full path into its names, in lower case: on macOS, Shop and shop are one folder.
 func Folders(directory string) []string {
-	return strings.FieldsFunc(path.Clean("/"+directory), func(r rune) bool { return r == '/' })
+	return strings.FieldsFunc(path.Clean("/"+strings.ToLower(directory)), func(r rune) bool { return r == '/' })
 }
 
 func isPattern(pattern string) bool {
