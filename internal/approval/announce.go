@@ -53,11 +53,14 @@ func (b *Broker) announceTerminalOnly(a *ask) {
 func (b *Broker) sendNotice(n notices.Notice) {
 	defer b.survive()
 	route := b.Route(n.Subject, b.Operators())
-	if attends(b.Stays(), n.Subject.Host, route) {
+	if b.attends(b.Stays(), n.Subject.Host, route) {
 		return
 	}
 	m := Message{Text: n.News.Text(), Topic: route.Topic, Silent: n.Silent, Session: n.Session}
 	for _, chat := range route.Chats {
-		_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
+		to := Audience{Chat: chat, Topic: route.Topic}
+		if to.sees(route) {
+			_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
+		}
 	}
 }

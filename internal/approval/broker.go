@@ -26,7 +26,7 @@ type Options struct {
 	Operators func() []int64
 	Chat      int64                                        // if zero, each operator's private chat
 	Route     func(routing.Subject, []int64) routing.Route // given the operators; if nil, any one of them decides in Chat
-	Chats     func() []int64                               // those that routes name; may be nil
+	Routed    func() []Audience                            // the chats and topics that routes name; may be nil
 	Timeout   time.Duration
 	Delay     time.Duration
 	ShowDiffs bool

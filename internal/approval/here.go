@@ -91,14 +91,18 @@ func (b *Broker) Hosts() (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (b *Broker) isAttended(a *ask) bool { return attends(b.stays, a.request.Origin.Host, a.route) }
+func (b *Broker) isAttended(a *ask) bool { return b.attends(b.stays, a.request.Origin.Host, a.route) }
 
 // attends reports whether someone at a host's terminal could decide a route's requests
-// alone. A stay that was stored with no sender counts wherever one approver is enough.
-func attends(stays []Stay, host string, route routing.Route) bool {
+// alone. A stay that was stored with no sender counts only where every operator could.
+func (b *Broker) attends(stays []Stay, host string, route routing.Route) bool {
+	cannotDecide := func(person int64) bool { return !route.DecidesAlone(person) }
 	return slices.ContainsFunc(stays, func(s Stay) bool {
-		decides := route.DecidesAlone(s.By) || s.By == 0 && route.Quorum == 1
-		return decides && includes(s.Host, host)
+		senders := []int64{s.By}
+		if s.By == 0 {
+			senders = b.Operators()
+		}
+		return includes(s.Host, host) && !slices.ContainsFunc(senders, cannotDecide)
 	})
 }
 

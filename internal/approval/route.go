@@ -63,35 +63,50 @@ func (b *Broker) refuse(a *ask, why string) {
 	b.settle(a, Refused, Actor{})
 }
 
-// An Audience is the chat in which a list is read. A private chat has its user's id.
+// An Audience is the chat and topic in which a message is read. A private chat has its user's id.
 type Audience struct {
 	Chat  int64
 	Topic int // of a forum; zero is its general one
 }
 
-// sees reports whether a route's requests may be listed: where its cards go, and
-// in private to its approvers. A topic leaves out what belongs to another.
+// sees reports whether a route's requests may be shown: in private to its approvers,
+// and in the group that its cards go to. A topic leaves out what belongs to another.
 func (to Audience) sees(route routing.Route) bool {
-	if slices.Contains(route.Approvers, to.Chat) {
-		return true
+	if to.isPrivate() {
+		return slices.Contains(route.Approvers, to.Chat)
 	}
 	inOtherTopic := to.Topic != 0 && route.Topic != 0 && to.Topic != route.Topic
 	return slices.Contains(route.Chats, to.Chat) && !inOtherTopic
 }
 
-// Uses reports whether cards go to a shared chat, or one is waiting there.
+func (to Audience) isPrivate() bool { return to.Chat > 0 }
+
+// Uses reports whether cards go to any topic of a shared chat, or one is waiting there.
 func (b *Broker) Uses(chat int64) bool {
-	if chat == b.Chat || b.Chats != nil && slices.Contains(b.Chats(), chat) {
-		return true
+	return slices.ContainsFunc(b.audiences(), func(to Audience) bool { return to.Chat == chat })
+}
+
+// SendsTo reports whether cards go to this very chat and topic, or one is waiting there.
+func (b *Broker) SendsTo(to Audience) bool {
+	return to.Topic == 0 && b.IsOperator(to.Chat) || slices.Contains(b.audiences(), to)
+}
+
+// audiences returns the shared chat, those that routes name, and those in which a card waits.
+func (b *Broker) audiences() []Audience {
+	all := []Audience{{Chat: b.Chat}}
+	if b.Routed != nil {
+		all = append(all, b.Routed()...)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, asks := range []asksByID{b.open, b.parked} {
 		for _, a := range asks {
-			if a.cardIn(chat) != nil {
-				return true
+			for _, c := range a.cards {
+				if !c.failed {
+					all = append(all, Audience{Chat: c.place.Chat, Topic: a.topic})
+				}
 			}
 		}
 	}
-	return false
+	return all
 }

@@ -126,7 +126,7 @@ func (d *Daemon) open(ctx context.Context) error {
 		StoredKey: key,
 		Operators: d.operators,
 		Route:     d.route,
-		Chats:     d.routedChats,
+		Routed:    d.routedChats,
 		Chat:      d.Chat,
 		Timeout:   d.Timeout,
 		Delay:     d.Delay,

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/inspect/risk"
@@ -20,7 +21,12 @@ func (d *Daemon) route(subject routing.Subject, operators []int64) routing.Route
 	return routing.Router{Chat: d.Chat, Rules: file.Rules}.Route(subject, operators)
 }
 
-func (d *Daemon) routedChats() []int64 {
+func (d *Daemon) routedChats() (named []approval.Audience) {
 	file, _ := d.routes.Current() // status reports the error
-	return file.Chats()
+	for _, rule := range file.Rules {
+		if rule.Chat != 0 {
+			named = append(named, approval.Audience{Chat: rule.Chat, Topic: rule.Topic})
+		}
+	}
+	return named
 }

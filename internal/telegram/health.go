@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+
+	"approvalbot/internal/approval"
 )
 
 // rivalMemory is how long a 409 counts. Two pollers take turns, so a good poll
@@ -20,9 +22,6 @@ type Problem struct {
 	Code    string `json:"code"`
 	Message string `json:"message"` // the cause and the fix
 }
-
-// topicMemory is how long a topic's fault stands with no further send. The routes may have left that topic.
-const topicMemory = time.Hour
 
 // A destination is a chat, or one topic of it.
 type destination struct {
@@ -37,12 +36,6 @@ func (d destination) String() string {
 	return fmt.Sprintf("chat %d, topic %d", d.chat, d.topic)
 }
 
-// A chatFault is how the last call to a destination failed.
-type chatFault struct {
-	*Fault
-	at time.Time
-}
-
 type health struct {
 	log zerolog.Logger
 
@@ -50,9 +43,9 @@ type health struct {
 	lastPoll  time.Time
 	poll      *Fault
 	rival     time.Time
-	chats     map[destination]chatFault
-	inUse     func(chat int64) bool // nil until the client listens
-	recovered func()                // likewise
+	chats     map[destination]*Fault
+	inUse     func(approval.Audience) bool // nil until the client listens
+	recovered func()                       // likewise
 }
 
 func (h *health) polled() {
@@ -63,7 +56,7 @@ func (h *health) polled() {
 		h.tellRecovery()
 	}
 	if h.poll != nil && h.poll.Kind == Unreachable { // the sends that failed in the same outage say nothing more
-		maps.DeleteFunc(h.chats, func(_ destination, f chatFault) bool { return f.Kind == Unreachable })
+		maps.DeleteFunc(h.chats, func(_ destination, f *Fault) bool { return f.Kind == Unreachable })
 	}
 	h.lastPoll = time.Now()
 	h.poll = nil
@@ -87,7 +80,7 @@ func (h *health) pollFailed(f *Fault) {
 func (h *health) sent(to destination, f *Fault) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	previous := h.chats[to].Fault
+	previous := h.chats[to]
 	if f == nil {
 		if previous != nil && previous.Kind != Altered && previous.Kind != Rejected { // those concern one message
 			h.tellRecovery()
@@ -97,9 +90,9 @@ func (h *health) sent(to destination, f *Fault) {
 	}
 	h.report(previous, f)
 	if h.chats == nil {
-		h.chats = map[destination]chatFault{}
+		h.chats = map[destination]*Fault{}
 	}
-	h.chats[to] = chatFault{f, time.Now()}
+	h.chats[to] = f
 }
 
 // report logs a fault once, not each time it repeats.
@@ -109,8 +102,8 @@ func (h *health) report(previous, f *Fault) {
 	}
 }
 
-// watch has the faults of a chat stand only while inUse reports it.
-func (h *health) watch(inUse func(chat int64) bool) {
+// watch has the faults of a chat or topic stand only while inUse reports it.
+func (h *health) watch(inUse func(approval.Audience) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.inUse = inUse
@@ -129,7 +122,7 @@ func (h *health) tellRecovery() {
 	}
 }
 
-func (h *health) failingChats() (chats map[destination]chatFault, inUse func(chat int64) bool) {
+func (h *health) failingChats() (chats map[destination]*Fault, inUse func(approval.Audience) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return maps.Clone(h.chats), h.inUse
@@ -138,10 +131,8 @@ func (h *health) failingChats() (chats map[destination]chatFault, inUse func(cha
 // forgetUnused drops the faults that no later send could clear. It asks outside the lock, since that reads a file.
 func (h *health) forgetUnused() {
 	chats, inUse := h.failingChats()
-	for to, fault := range chats {
-		unused := inUse != nil && !inUse(to.chat)
-		stale := to.topic != 0 && time.Since(fault.at) > topicMemory
-		if unused || stale {
+	for to := range chats {
+		if inUse != nil && !inUse(approval.Audience{Chat: to.chat, Topic: to.topic}) {
 			h.sent(to, nil)
 		}
 	}

@@ -28,14 +28,11 @@ type Inbox struct {
 	Roster operators.Roster
 }
 
-// uses reports whether cards can go to a chat. A private chat has its user's id.
-func (i *Inbox) uses(chat int64) bool { return i.Broker.Uses(chat) || i.Broker.IsOperator(chat) }
-
 // Listen polls until ctx ends. Updates are handled in order. A handler waits for
 // the network only to learn the bot's name, if that is still unknown.
 func (c *Client) Listen(ctx context.Context, inbox *Inbox) {
 	c.inbox = inbox
-	c.health.watch(inbox.uses)
+	c.health.watch(inbox.Broker.SendsTo)
 	c.health.onRecovery(inbox.Broker.Reachable)
 	c.errand(c.registerCommands)
 	c.api.Start(ctx)

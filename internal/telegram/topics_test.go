@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/render"
@@ -51,7 +50,7 @@ func TestAMessageThatMissesItsTopicStandsAndIsReported(t *testing.T) {
 		l := forumLink(t)
 		kit.Equal(t, "text", kit.Must(l.sayIn(t, plainGroup, openTopic)).Text, "hello")
 		kit.Contains(t, l.problems(), "topic 42", "has no topics")
-		time.Sleep(topicMemory + time.Second)
+		l.listen(t, onlyOperator) // with no route to that topic
 		kit.Lacks(t, l.problems(), "topic")
 	})
 }

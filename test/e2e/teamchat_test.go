@@ -39,3 +39,21 @@ func TestCommandsAndRepliesInATopic(t *testing.T) {
 	Equal(t, "status", refused.Status, 77)
 	Contains(t, refused.Stderr, "3 must allow, but only 2 may")
 }
+
+func TestAMistypedRouteLeavesStatusOnceItIsFixed(t *testing.T) {
+	t.Parallel()
+	const route = "[[route]]\nchat = %d\ntopic = %d\n"
+	for name, mistyped := range map[string]string{"chat": fmt.Sprintf(route, Forum-1, 42), "topic": fmt.Sprintf(route, Forum, 24)} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := New(t)
+			b.Telegram.AddTopic(Forum, 42)
+			b.Routes(mistyped)
+			b.Serve()
+			b.Run("exec", "--", "true")
+			Contains(t, b.Run("status").Stdout, "in chat ")
+			b.Routes(fmt.Sprintf(route, Forum, 42))
+			Lacks(t, b.Run("status").Stdout, "in chat ")
+		})
+	}
+}

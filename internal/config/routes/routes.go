@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"approvalbot/internal/safefile"
 )
@@ -65,17 +64,6 @@ func (f File) NameOf(id int64) string {
 		}
 	}
 	return fmt.Sprint(id)
-}
-
-// Chats returns every chat that a rule names.
-func (f File) Chats() (chats []int64) {
-	for _, rule := range f.Rules {
-		if rule.Chat != 0 {
-			chats = append(chats, rule.Chat)
-		}
-	}
-	slices.Sort(chats)
-	return slices.Compact(chats)
 }
 
 // Load reads the file of a data directory, if there is one.
