@@ -104,7 +104,7 @@ func (s Source) subject(directory string) routing.Subject {
 
 // Subject returns what the request's route may depend on.
 func (r *Request) Subject() routing.Subject {
-	subject := r.Source.subject(r.Snapshot.Directory.Raw)
+	subject := r.subject(r.Snapshot.Directory.Raw)
 	subject.SSH = r.SSH
 	subject.Hints = r.Snapshot.Hints
 	return subject
