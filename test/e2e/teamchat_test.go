@@ -27,7 +27,9 @@ func TestCommandsAndRepliesInATopic(t *testing.T) {
 	Equal(t, "topic", card.Topic, 42)
 	b.Telegram.Say(fakeapi.Typed{From: Second, Chat: Forum, Topic: 42, Text: "yes"}) // Telegram dresses it as a reply
 	b.Telegram.Say(fakeapi.Typed{From: Operator, Chat: Forum, Topic: 42, Text: "yes", ReplyTo: card.ID})
-	b.Await("the count", func(m fakeapi.Message) bool { return strings.HasSuffix(m.Text, "1 of 2 approvals so far · "+Operator.Name) })
+	b.Await("the count", func(m fakeapi.Message) bool {
+		return strings.HasSuffix(m.Text, "1 of 2 approvals so far · "+Operator.Name)
+	})
 	list := inTopic("/pending")
 	Contains(t, list.Text, "1 of 2 approvals")
 	Equal(t, "the list's topic", list.Topic, 42)
