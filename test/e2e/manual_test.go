@@ -32,7 +32,9 @@ func readmeCardInItsProject(b *Bot) string {
 // The last of the README's commands is the one that runs this test.
 func TestReadmeCommandsAndCard(t *testing.T) {
 	t.Parallel()
-	b, commands := newcomer(t), strings.Split(readmeBlocks("sh")[0], "\n")
+	b := newcomer(t)
+	installAndSetUp := readmeBlocks("sh")[0]
+	commands := strings.Split(readmeBlocks("sh")[1], "\n")
 	toolchain := strings.Fields(string(Must(exec.Command("go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output())))
 	run := func(line string) *exec.Cmd {
 		cmd := exec.Command("sh", "-c", line)
@@ -47,13 +49,13 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
 	Equal(t, "card", varying.ReplaceAllString(readmeCardInItsProject(b), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
 
-	p := SpawnOnTerminal(t, run(commands[2]))
+	p := SpawnOnTerminal(t, run(installAndSetUp))
 	p.Answer("Paste the token", b.Telegram.Token())
 	openLink(b, p, Operator)
 	p.Answer("May diffs", "\n\nn\ny")
 	b.Tap(b.Card("test card"), "Allow once")
 	Equal(t, "status", p.Wait().Status, 0)
-	Contains(t, Read(Root(), ".ci", "run"), "\n"+strings.Fields(commands[3])[0]+"\n")
+	Contains(t, Read(Root(), ".ci", "run"), "\n"+strings.Fields(commands[2])[0]+"\n")
 }
 
 func TestReadmeHookEntries(t *testing.T) {
