@@ -27,7 +27,10 @@ func hookCommand() *cobra.Command {
 		Use:   "hook " + strings.Join(names, "|"),
 		Short: "Handle one hook payload from an agent",
 		Long: `Handle one hook payload, read from stdin, and print the decision or nothing.
-It always exits 0, because agents act on other statuses. A fault is one line on stderr.`,
+It always exits 0, because agents act on other statuses. A fault is one line on stderr.
+
+Our plugins add --held-open. The payload is then the first line, and stdin stays open
+for as long as the agent's own prompt is up.`,
 		Example:   "  approvalbot hook " + names[0] + " < payload.json",
 		ValidArgs: names,
 		Run:       func(_ *cobra.Command, args []string) { runHook(args) },
@@ -90,8 +93,9 @@ func handleHook(args []string) error {
 	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flag := flags.String("data-dir", "", "")
+	heldOpen := flags.Bool("held-open", false, "")
 	if err := flags.Parse(args); err != nil {
-		return fmt.Errorf("%w; the hook takes only --data-dir", err)
+		return fmt.Errorf("%w; the hook takes only --data-dir and --held-open", err)
 	}
 	h, err := namedHook(flags.Args())
 	if err != nil {
@@ -100,6 +104,9 @@ func handleHook(args []string) error {
 	dir, err := clientDataDir(*flag)
 	if err != nil {
 		return err
+	}
+	if *heldOpen {
+		return hook.RunHeld(context.Background(), h, dir, os.Stdin, os.Stdout)
 	}
 	return hook.Run(context.Background(), h, dir, os.Stdin, os.Stdout)
 }

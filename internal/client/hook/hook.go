@@ -37,12 +37,17 @@ func Run(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, out i
 	if err != nil {
 		return fmt.Errorf("the payload could not be read: %w", err)
 	}
-	if h.Slim != nil {
-		if slim, isEvent := h.Slim(input, len(input) == maxInput); isEvent {
-			return tell(h, dataDir, slim)
-		}
+	if slim, isEvent := asEvent(h, input); isEvent {
+		return tell(h, dataDir, slim)
 	}
 	return ask(ctx, h, dataDir, input, out)
+}
+
+func asEvent(h *agent.Hook, input []byte) (slim []byte, isEvent bool) {
+	if h.Slim == nil {
+		return nil, false
+	}
+	return h.Slim(input, len(input) == maxInput)
 }
 
 func tell(h *agent.Hook, dataDir string, event []byte) error {
@@ -54,44 +59,48 @@ func tell(h *agent.Hook, dataDir string, event []byte) error {
 }
 
 func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out io.Writer) error {
-	payload, oversized := wire.Bound(input)
+	call := newCall(h, dataDir, input)
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
 	terminal := sync.OnceValue(func() agent.Terminal {
 		if h.WatchTerminal == nil {
 			return nil
 		}
-		return h.WatchTerminal(payload)
+		return h.WatchTerminal(call.Payload)
 	})
 	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, terminal(), out) })
-	attended := h.InTerminal != nil && h.InTerminal()
-	promptIsUp := attended && terminal() != nil
-	if promptIsUp { // the hook stays even with no daemon, so only the watch can end it
+	call.OnWaiting = func(string) { startWatching() }
+	call.Hello.Attended = h.InTerminal != nil && h.InTerminal()
+	call.Hello.Parks = call.Hello.Attended && terminal() != nil
+	if call.Hello.Parks { // the hook stays even with no daemon, so only the watch can end it
 		startWatching()
 	}
+	return deliver(ctx, call, out)
+}
+
+func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
+	payload, oversized := wire.Bound(input)
 	call := wire.Call{
-		DataDir: dataDir,
-		Hello: wire.Hello{
-			Kind:      h.Kind,
-			Oversized: oversized,
-			Attended:  attended,
-			Parks:     promptIsUp,
-			Headless:  h.Headless != nil && h.Headless(payload),
-		},
+		DataDir:    dataDir,
+		Hello:      wire.Hello{Kind: h.Kind, Oversized: oversized, Headless: h.Headless != nil && h.Headless(payload)},
 		Payload:    payload,
 		Retry:      retryFor,
 		AtDeadline: h.AtDeadline,
-		OnWaiting:  func(string) { startWatching() },
 	}
 	if h.Subject != nil && !oversized {
 		subject := sync.OnceValue(func() project.Subject { return h.Subject(payload) })
 		call.Survey = func() []byte { return survey.Encoded(subject()) }
 	}
+	return call
+}
+
+// deliver prints the daemon's reply, unless the request is withdrawn first.
+func deliver(ctx context.Context, call wire.Call, out io.Writer) error {
 	answer, err := call.Do(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil
-	case err != nil && oversized:
+	case err != nil && call.Hello.Oversized:
 		return wire.ErrOversized
 	case err != nil:
 		return err

@@ -36,7 +36,7 @@ func answerOnce(t *testing.T, answer wire.Answer) (dataDir string, result <-chan
 		in := bufio.NewReader(conn)
 		hello := Must(wire.Read[wire.Hello](in))
 		payload := Must(io.ReadAll(io.LimitReader(in, int64(hello.Size))))
-		Check(wire.Write(conn, answer))
+		_ = wire.Write(conn, answer) // the hook may have withdrawn already
 		update, _ := wire.Read[wire.Update](in)
 		done <- heard{hello: hello, payload: string(payload), update: update}
 	}()

@@ -1,0 +1,47 @@
+package hook_test
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/client/hook"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/wire"
+	. "approvalbot/test/kit"
+)
+
+func TestAHeldInputSaysWhyThePromptIsGone(t *testing.T) {
+	for word, want := range map[string]approval.Ending{
+		"answered\n": approval.AnsweredElsewhere,
+		"over\n":     approval.TurnOver,
+		"allow\n":    approval.Cancelled,
+		"":           approval.Cancelled,
+	} {
+		t.Run(word, func(t *testing.T) {
+			t.Parallel()
+			dir, result := answerOnce(t, wire.Answer{Waiting: true, Parks: true})
+			rest, plugin := io.Pipe()
+			endOnceAsked := func([]byte) project.Subject {
+				_, _ = io.WriteString(plugin, word)
+				_ = plugin.Close()
+				return project.Subject{}
+			}
+			var out strings.Builder
+			in := io.MultiReader(strings.NewReader("{}\n"), rest)
+			Check(hook.RunHeld(t.Context(), &agent.Hook{Subject: endOnceAsked}, dir, in, &out))
+			got := <-result
+			Equal(t, "payload", got.payload, "{}\n")
+			Equal(t, "parks", got.hello.Attended && got.hello.Parks, true)
+			Equal(t, "withdrawal", got.update.Withdraw, want.Reason())
+			Equal(t, "output", out.String(), "")
+		})
+	}
+}
+
+func TestAPromptThatIsGoneAtOnceIsNeverAsked(t *testing.T) {
+	asked := func([]byte) bool { t.Error("a request was prepared"); return false }
+	Check(hook.RunHeld(t.Context(), &agent.Hook{Headless: asked}, TempDir(t), strings.NewReader("{}\nanswered\n"), io.Discard))
+}
