@@ -5,6 +5,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,22 +13,30 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"approvalbot/internal/admin/prompt"
+	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/userfile"
 )
 
-// ErrDeclined means that the user said no to a change.
-var ErrDeclined = errors.New("nothing was changed")
-
 // An Installer makes other programs start Program, for the daemon of DataDir.
 type Installer struct {
 	Program, DataDir string
+	// Brief puts each change in one line, and shows its diff only on request.
+	Brief bool
 	*prompt.Dialog
+}
+
+// Explain prints a line, unless the installer is brief.
+func (in Installer) Explain(format string, args ...any) {
+	if !in.Brief {
+		in.Say(format, args...)
+	}
 }
 
 // Apply shows a change and, once it is confirmed, makes it.
@@ -41,13 +50,12 @@ func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func
 		in.Say("%s needs no change.", c.Path)
 		return nil
 	}
-	in.Say("%s", masked(udiff.Unified(c.Path, c.Path, string(c.Before), string(c.After))))
-	yes, err := in.Confirm(ctx, "Make this change?", true)
+	yes, err := in.confirmChange(ctx, c)
 	if err != nil {
 		return err
 	}
 	if !yes {
-		return ErrDeclined
+		return agent.ErrDeclined
 	}
 	current, err := userfile.Read(c.Path)
 	if err != nil || !bytes.Equal(current, c.Before) {
@@ -57,24 +65,54 @@ func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func
 		if err := replace(c.Backup, c.Before, 0o600); err != nil {
 			return err
 		}
-		in.Say("The old file is kept as %s.", c.Backup)
+		in.Explain("The old file is kept as %s.", c.Backup)
 	}
 	prepare()
 	return in.write(userfile.FollowLinks(c.Path), c.After)
 }
 
+func (in Installer) confirmChange(ctx context.Context, c agent.Change) (bool, error) {
+	diff := string(masked(udiff.Unified(c.Path, c.Path, string(c.Before), string(c.After))))
+	if in.Brief {
+		return in.ConfirmOrShow(ctx, summary(c)+"?", !c.OptIn, diff)
+	}
+	in.Say("%s", diff)
+	return in.Confirm(ctx, "Make this change?", !c.OptIn)
+}
+
+// summary puts a change in one line, with ~ for the home.
+func summary(c agent.Change) string {
+	verb := "Write "
+	if c.After == nil {
+		verb = "Remove "
+	}
+	line := cmp.Or(c.Summary, verb+c.Path)
+	home, err := config.Home()
+	if err != nil {
+		return line
+	}
+	return strings.ReplaceAll(line, " "+home+"/", " ~/")
+}
+
 // write keeps a file's mode. Nil removes the file.
 func (in Installer) write(path string, data []byte) error {
 	if data == nil {
-		in.Say("Removing %s.", path)
+		in.announce("Removing", path)
 		return os.Remove(path)
 	}
 	mode := fs.FileMode(0o600)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
-	in.Say("Writing %s.", path)
+	in.announce("Writing", path)
 	return replace(path, data, mode)
+}
+
+// announce names a file that changes, unless a brief question just did.
+func (in Installer) announce(verb, path string) {
+	if !in.Brief || in.Unattended {
+		in.Say("%s %s.", verb, path)
+	}
 }
 
 // masked hides credentials in the lines around a change, since output may be logged.

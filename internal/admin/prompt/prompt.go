@@ -36,10 +36,13 @@ func (*Dialog) Say(format string, args ...any) { fmt.Printf(format+"\n", args...
 // Private reports whether a person, and not a log, gets what is said.
 func (*Dialog) Private() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
 
+// AtTerminal reports whether a person types the answers, and neither --yes nor a pipe gives them.
+func (d *Dialog) AtTerminal() bool { return !d.Unattended && term.IsTerminal(int(os.Stdin.Fd())) }
+
 // Retry tells a person what was wrong with an answer, so that they can be asked
 // again. A script would only repeat itself, so for one it returns the problem.
 func (d *Dialog) Retry(problem error) error {
-	if d.Unattended || !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !d.AtTerminal() {
 		return problem
 	}
 	d.Say("That did not work: %v", problem)
@@ -62,26 +65,44 @@ func (d *Dialog) Line(ctx context.Context, question, suggestion string) (string,
 
 // Confirm asks until it gets a yes or a no.
 func (d *Dialog) Confirm(ctx context.Context, question string, suggestion bool) (bool, error) {
-	shown := "y/N"
+	return d.ConfirmOrShow(ctx, question, suggestion, "")
+}
+
+// ConfirmOrShow is Confirm with a third answer, d, which prints the details and asks again.
+func (d *Dialog) ConfirmOrShow(ctx context.Context, question string, suggestion bool, details string) (bool, error) {
+	choices := "y/N"
 	if suggestion {
-		shown = "Y/n"
+		choices = "Y/n"
 	}
+	if details != "" {
+		choices += "/d"
+	}
+	shown := false
 	for {
-		line, err := d.Line(ctx, question, shown)
+		line, err := d.Line(ctx, question, choices)
 		switch {
 		case err != nil:
 			return false, err
-		case line == shown:
+		case line == choices:
 			return suggestion, nil
-		case strings.EqualFold(line, "y"), strings.EqualFold(line, "yes"):
+		case isWord(line, "yes"):
 			return true, nil
-		case strings.EqualFold(line, "n"), strings.EqualFold(line, "no"):
+		case isWord(line, "no"):
 			return false, nil
+		case isWord(line, "details") && details != "" && (d.AtTerminal() || !shown): // a pipe may never end
+			d.Say("%s", details)
+			shown = true
+			continue
 		}
 		if err := d.Retry(errors.New("answer y or n")); err != nil {
 			return false, err
 		}
 	}
+}
+
+// isWord reports whether an answer is a word or its first letter.
+func isWord(answer, word string) bool {
+	return strings.EqualFold(answer, word) || strings.EqualFold(answer, word[:1])
 }
 
 // Secret asks for a line that a terminal does not echo.

@@ -131,7 +131,7 @@ func (s *Setup) hooks(ctx context.Context) error {
 		}
 		s.Say("\nHooks for %s:", a.Title)
 		err := a.Installation.Install(ctx, machine, s.Installer)
-		if err != nil && !errors.Is(err, install.ErrDeclined) {
+		if err != nil && !errors.Is(err, agent.ErrDeclined) {
 			return err
 		}
 	}
@@ -153,7 +153,7 @@ func (s *Setup) service(ctx context.Context) error {
 	started, err := s.Service(ctx, "serve")
 	if !started {
 		s.running = daemon.Query(ctx, s.DataDir).Running // the old one may have been stopped
-		if errors.Is(err, install.ErrDeclined) {
+		if errors.Is(err, agent.ErrDeclined) {
 			return nil
 		}
 		return err

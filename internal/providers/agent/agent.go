@@ -15,6 +15,9 @@ type Agent struct {
 	Attachment  *Attachment
 
 	Installation Installation
+	// InPipedSetup has setup ask about the agent also when its answers come from a pipe.
+	// A new agent leaves it false, or scripts' answers would go to the wrong questions.
+	InPipedSetup bool
 }
 
 // Provider returns the agent as its requests and events must name it.

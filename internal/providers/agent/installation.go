@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 
 	"approvalbot/internal/config"
 )
@@ -23,6 +24,21 @@ type Installation interface {
 	Examine(context.Context, Exam) []Finding
 }
 
+// A ModeFixer is an Installation that knows the settings under which its agent
+// would rarely or never ask. Setup offers the fix, and only to a person at a terminal.
+type ModeFixer interface {
+	// ModeFixes returns what is wrong with the user's own settings. It changes nothing,
+	// and no two of its changes are to the same file.
+	ModeFixes(config.Settings) []ModeFix
+}
+
+// A ModeFix is a reason why an agent would not ask, and what would make it ask.
+type ModeFix struct {
+	Problem string  // a sentence without its full stop
+	Remedy  string  // the same, in the imperative: `Set NAME to "ask" in PATH`
+	Change  *Change // nil if the user has to do it
+}
+
 // A Machine is approvalbot as it stands on this computer.
 type Machine struct {
 	Program  string // the path that an agent should run; empty for Uninstall
@@ -33,17 +49,24 @@ type Machine struct {
 type Editor interface {
 	// Say prints a line.
 	Say(format string, args ...any)
+	// Explain prints background, which setup leaves out unless it is asked for details.
+	Explain(format string, args ...any)
 	// Confirm asks for a yes or a no.
 	Confirm(ctx context.Context, question string, suggestion bool) (bool, error)
-	// Apply shows a change, and makes it once it is confirmed. A refusal is an error.
+	// Apply shows a change, and makes it once it is confirmed. A refusal is ErrDeclined.
 	Apply(context.Context, Change) error
 }
+
+// ErrDeclined means that the user said no to a change.
+var ErrDeclined = errors.New("nothing was changed")
 
 // A Change replaces a file.
 type Change struct {
 	Path          string
 	Before, After []byte // nil stands for no file
 	Backup        string // where Before is kept
+	Summary       string // setup asks this in place of showing the diff: "Add our hooks to PATH"
+	OptIn         bool   // the suggested answer is no, so --yes never makes this change
 }
 
 // An Exam is what an installation is checked against.

@@ -35,6 +35,7 @@ func Agent() agent.Agent {
 		},
 
 		Installation: installation{},
+		InPipedSetup: true,
 	}
 }
 

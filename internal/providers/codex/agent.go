@@ -44,5 +44,6 @@ func Agent() agent.Agent {
 		},
 
 		Installation: installation{},
+		InPipedSetup: true,
 	}
 }

@@ -105,6 +105,12 @@ func container[C hujson.ValueTrimmed](d *document, o *hujson.Object, key string,
 		}
 		return found, nil
 	}
+	d.addMember(o, key, depth, empty)
+	return empty, nil
+}
+
+// addMember puts a value last in o, whose members stand at a depth.
+func (d *document) addMember(o *hujson.Object, key string, depth int, value hujson.ValueTrimmed) {
 	if len(o.Members) == 0 {
 		o.AfterExtra = d.lead(depth - 1)
 	}
@@ -114,9 +120,8 @@ func container[C hujson.ValueTrimmed](d *document, o *hujson.Object, key string,
 	}
 	o.Members = append(o.Members, hujson.ObjectMember{
 		Name:  hujson.Value{BeforeExtra: d.lead(depth), Value: hujson.String(key)},
-		Value: hujson.Value{BeforeExtra: afterColon, Value: empty},
+		Value: hujson.Value{BeforeExtra: afterColon, Value: value},
 	})
-	return empty, nil
 }
 
 func (d *document) push(a *hujson.Array, compact []byte, depth int) {
