@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 tools=$PWD/.cache/tools
-PATH=$PATH:/usr/sbin:$tools/bin
+PATH=$tools/node/bin:$PATH:/usr/sbin:$tools/bin
 export PATH
 
 # need PROGRAM CONDA_PACKAGE SYSTEM_PACKAGE installs a program that is missing.
@@ -28,4 +28,17 @@ need() {
 		echo "$1 is missing; install the package $3 and run this again" >&2
 		return 1
 	fi
+}
+
+# need_node installs Node.js if it is missing or older than 22, which Qwen Code needs.
+need_node() {
+	node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null && return
+	echo "Installing Node.js" >&2
+	if command -v micromamba >/dev/null; then
+		micromamba create --yes --quiet --prefix "$tools/node" --channel conda-forge nodejs=24
+	else
+		need npm "" npm
+		npm install --global --prefix "$tools/node" --no-audit --no-fund node@24
+	fi
+	hash -r
 }

@@ -20,7 +20,7 @@ var (
 	terminalID = regexp.MustCompile(`session ID (\d+)`)
 )
 
-// Failure has the model's API refuse the request, which stops either agent on an error.
+// Failure has the model's API refuse the request, which stops an agent on an error.
 func Failure() Call { return Call{} }
 
 // ClaudeTool calls any of Claude Code's tools.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,8 +15,19 @@ import (
 	"syscall"
 )
 
-// binaries are the agents' native executables, which run without Node.js.
-type binaries struct{ claude, codex string }
+// locations are the agents' executables below node_modules, by the name that each has on a Machine.
+var locations = map[string]string{
+	"claude":    "@anthropic-ai/claude-code-PLATFORM/claude",
+	"codex":     "@openai/codex-PLATFORM/vendor/*/bin/codex",
+	"copilot":   "@github/copilot-PLATFORM/copilot",
+	"gemini":    "@google/gemini-cli/bundle/gemini.js",
+	"opencode":  "opencode-PLATFORM/bin/opencode",
+	"opencode2": "@opencode/cli-PLATFORM/bin/opencode",
+	"qwen":      "@qwen-code/qwen-code/cli-entry.js",
+}
+
+// binaries are the full paths of the installed agents, by name.
+type binaries map[string]string
 
 // npmVariables are all that npm inherits: enough to reach a registry, and no tokens.
 var npmVariables = []string{
@@ -31,33 +43,33 @@ var startDir, errStartDir = os.Getwd()
 var install = sync.OnceValues(func() (binaries, error) {
 	repo, err := moduleRoot()
 	if err != nil {
-		return binaries{}, err
+		return nil, err
 	}
 	pins := filepath.Join(repo, "testdata", "agents")
 	lockFile, err := os.ReadFile(filepath.Join(pins, "package-lock.json"))
 	if err != nil {
-		return binaries{}, err
+		return nil, err
 	}
 	cache := filepath.Join(repo, ".cache", "agents")
 	if err := os.MkdirAll(cache, 0o755); err != nil {
-		return binaries{}, err
+		return nil, err
 	}
 
 	// Packages are tested in parallel processes; one installs while the rest wait.
 	lock, err := os.Create(filepath.Join(cache, "lock"))
 	if err != nil {
-		return binaries{}, err
+		return nil, err
 	}
 	defer func() { _ = lock.Close() }()
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return binaries{}, fmt.Errorf("locking %s: %w", lock.Name(), err)
+		return nil, fmt.Errorf("locking %s: %w", lock.Name(), err)
 	}
 
 	sum := sha256.Sum256(lockFile)
 	dir := filepath.Join(cache, fmt.Sprintf("%s-%s-%x", runtime.GOOS, runtime.GOARCH, sum[:8]))
 	if _, err := os.Stat(dir); err != nil {
 		if err := npmInstall(pins, dir); err != nil {
-			return binaries{}, err
+			return nil, err
 		}
 	}
 	return findBinaries(dir)
@@ -91,7 +103,8 @@ func npmInstall(pins, dir string) error {
 		return err
 	}
 
-	cmd := exec.Command(npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier")
+	// "npm ci" would refuse the lock file, which lacks some builds for other platforms.
+	cmd := exec.Command(npm, "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier")
 	cmd.Dir = project
 	cmd.Env = []string{"HOME=" + staging}
 	for _, entry := range os.Environ() {
@@ -100,7 +113,7 @@ func npmInstall(pins, dir string) error {
 		}
 	}
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("npm ci: %w\n%s", err, out)
+		return fmt.Errorf("npm install: %w\n%s", err, out)
 	}
 	// The binaries are optional dependencies, which npm drops silently if a download fails.
 	if _, err := findBinaries(project); err != nil {
@@ -111,11 +124,24 @@ func npmInstall(pins, dir string) error {
 
 func findBinaries(dir string) (binaries, error) {
 	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	modules := filepath.Join(dir, "node_modules")
-	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-"+platform, "claude")
-	codex, _ := filepath.Glob(filepath.Join(modules, "@openai", "codex-"+platform, "vendor", "*", "bin", "codex"))
-	if _, err := os.Stat(claude); err != nil || len(codex) != 1 {
-		return binaries{}, fmt.Errorf("%s lacks an agent's binary for %s; remove .cache/agents and try again", modules, platform)
+	modules := os.DirFS(filepath.Join(dir, "node_modules"))
+	found := make(binaries)
+	for name, pattern := range locations {
+		matches, _ := fs.Glob(modules, strings.ReplaceAll(pattern, "PLATFORM", platform))
+		if len(matches) != 1 {
+			return nil, fmt.Errorf("%s lacks %s for %s; remove .cache/agents and try again", dir, name, platform)
+		}
+		found[name] = filepath.Join(dir, "node_modules", matches[0])
 	}
-	return binaries{claude: claude, codex: codex[0]}, nil
+	return found, nil
+}
+
+// sharedCache returns a folder that outlives the test, for an agent that unpacks itself on first use.
+func (m *Machine) sharedCache() string {
+	m.t.Helper()
+	repo, err := moduleRoot()
+	m.must(err)
+	dir := filepath.Join(repo, ".cache", "agents", "unpacked")
+	m.must(os.MkdirAll(dir, 0o700))
+	return dir
 }

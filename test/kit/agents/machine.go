@@ -1,4 +1,4 @@
-// Package agents runs the real Claude Code and Codex against a scripted model
+// Package agents runs the real coding agents against a scripted model
 // on loopback, so that tests meet the agents' own prompts, hooks and terminals.
 //
 // A test makes a [Machine], registers the model's tool calls with
@@ -31,17 +31,19 @@ const (
 	deadProxy = "http://127.0.0.1:9"
 )
 
-// A Machine is one user's computer with both agents set up. Its methods fail
+// A Machine is one user's computer with every agent on its PATH. Its methods fail
 // the test instead of returning errors, so call them from the test's goroutine.
 type Machine struct {
 	// Home and Project have mode 0700 and short paths without symlinks.
-	// Project is a git repository that both agents trust.
+	// Project is a git repository that the agents trust.
 	Home, Project string
 
 	t     testing.TB
 	root  string
 	env   []string
 	model *model
+	// modelURL is the scripted model's address, with no path.
+	modelURL string
 }
 
 // New sets up a Machine. When the test ends, so does every process that the
@@ -68,15 +70,17 @@ func New(t testing.TB) *Machine {
 	for _, dir := range []string{m.Home, m.Project, m.CodexHome(), m.bin(), tmp} {
 		m.must(os.Mkdir(dir, 0o700))
 	}
-	m.must(os.Symlink(installed.claude, filepath.Join(m.bin(), "claude")))
-	m.must(os.Symlink(installed.codex, filepath.Join(m.bin(), "codex")))
-	for _, tool := range []string{"node", "npm"} { // for the projects' tasks
+	for name, path := range installed {
+		m.must(os.Symlink(path, m.agent(name)))
+	}
+	for _, tool := range []string{"node", "npm"} { // for some agents, and the projects' tasks
 		path, err := exec.LookPath(tool)
 		m.must(err)
 		m.must(os.Symlink(path, filepath.Join(m.bin(), tool)))
 	}
 
 	server := httptest.NewServer(m.model.handler())
+	m.modelURL = server.URL
 	t.Cleanup(server.Close)
 	t.Cleanup(m.endCodexDaemon)
 
@@ -92,8 +96,8 @@ func New(t testing.TB) *Machine {
 		"HTTPS_PROXY=" + deadProxy,
 		"NO_PROXY=127.0.0.1",
 	}
-	m.setUpClaude(server.URL)
-	m.setUpCodex(server.URL)
+	m.setUpClaude(m.modelURL)
+	m.setUpCodex(m.modelURL)
 	if out, err := m.command("git", "init", "--quiet").CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v\n%s", err, out)
 	}

@@ -55,7 +55,7 @@ type model struct {
 	results  []string // from the newest request that had any
 }
 
-// A conversation is what the model needs from a request in either API.
+// A conversation is what the model needs from a request in any API.
 type conversation struct {
 	script  string   // the number in the user's newest marker
 	step    int      // calls made since that marker
@@ -80,6 +80,8 @@ func (m *model) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/messages", m.serve(messagesAPI{}))
 	mux.Handle("POST /v1/responses", m.serve(responsesAPI{}))
+	mux.Handle("POST /v1/chat/completions", m.serve(chatAPI{}))
+	mux.Handle("POST /v1beta/models/{call}", m.serve(geminiAPI{}))
 	return mux
 }
 
@@ -152,7 +154,7 @@ func decodedStrings(body []byte) string {
 	}
 }
 
-// A block is one part of a message, in either API.
+// A block is one part of a message.
 type block struct {
 	Type    string          `json:"type"`
 	Text    string          `json:"text"`
@@ -177,4 +179,9 @@ func sendEvent(w io.Writer, kind, members string) {
 	}
 	// A write fails only if the agent has gone.
 	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, members)
+}
+
+// sendData writes one server-sent event that has no type.
+func sendData(w io.Writer, data string) {
+	_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
 }
