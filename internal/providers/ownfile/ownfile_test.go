@@ -18,6 +18,8 @@ const source = "// A plugin.\nconst hookCommand = [\"approvalbot\"];\nrun(hookCo
 
 // An editor agrees to everything, and counts the changes that it makes.
 type editor struct {
+	agent.Editor
+
 	said    string
 	changes int
 }
