@@ -4,6 +4,7 @@ package ownfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,7 @@ const (
 // A File is one agent's copy of our script.
 type File struct {
 	Agent string // its name
+	Title string // what people call the script, such as "the plugin for OpenCode"
 	Path  string
 	// Source is JavaScript with this line, which Install fills with the hook's program and arguments:
 	//
@@ -71,7 +73,13 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	if isForeign(before) {
 		return errors.New(f.inTheWay())
 	}
-	return editor.Apply(ctx, agent.Change{Path: f.Path, Before: before, After: after, Backup: userfile.BackupOf(f.Path, "install")})
+	return editor.Apply(ctx, agent.Change{
+		Summary: fmt.Sprintf("Write %s to %s", cmp.Or(f.Title, "the script for "+f.Agent), f.Path),
+		Path:    f.Path,
+		Before:  before,
+		After:   after,
+		Backup:  userfile.BackupOf(f.Path, "install"),
+	})
 }
 
 // Uninstall removes the script. The backup's name has an ending that no agent loads.
