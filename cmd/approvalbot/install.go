@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,11 +18,19 @@ import (
 
 func installTargets() []string { return append(install.Names(), "service") }
 
-func oneTarget(_ *cobra.Command, args []string) error {
-	if len(args) != 1 || !slices.Contains(installTargets(), args[0]) {
-		return fmt.Errorf("name one of %s and service", strings.Join(install.Names(), ", "))
+func uninstallTargets() []string { return append(installTargets(), "all") }
+
+func checkTarget(args, targets []string) error {
+	if len(args) != 1 || !slices.Contains(targets, args[0]) {
+		return errors.New("name one of " + listed(targets))
 	}
 	return nil
+}
+
+// listed joins two or more words as "a, b and c".
+func listed(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
 func homeVariables() (names []string) {
@@ -35,6 +42,15 @@ func homeVariables() (names []string) {
 
 func addYesFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolP("yes", "y", false, "ask nothing, and take the suggested answers")
+}
+
+func addDetailsFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("details", false, "show the diff of every change, and the background")
+}
+
+func wantsDetails(cmd *cobra.Command) bool {
+	details, _ := cmd.Flags().GetBool("details")
+	return details
 }
 
 func newInstaller(cmd *cobra.Command) (install.Installer, error) {
@@ -57,12 +73,13 @@ func installCommand() *cobra.Command {
 		Use:   "install " + strings.Join(installTargets(), "|"),
 		Short: "Add the hooks to an agent, or run the daemon as a service",
 		Long: `Show a change to an agent's settings or the service manager's files, and make it once you agree.
-A backup is kept, and everything else stays as it was. ` + strings.Join(homeVariables(), " and ") + " are honoured.",
+A backup is kept, and everything else stays as it was.
+` + listed(homeVariables()) + " are honoured.",
 		Example: `  approvalbot install claude
   approvalbot install service --connect bot@hub.example.com --identity ~/.ssh/approvalbot`,
 		ValidArgs: installTargets(),
-		Args: func(cmd *cobra.Command, args []string) error {
-			if err := oneTarget(cmd, args); err != nil {
+		Args: func(_ *cobra.Command, args []string) error {
+			if err := checkTarget(args, installTargets()); err != nil {
 				return err
 			}
 			if wait && args[0] != "service" {
@@ -142,12 +159,14 @@ func warnOfUnstoredSettings(in install.Installer) {
 
 func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:       "uninstall " + strings.Join(installTargets(), "|"),
-		Short:     "Undo an install",
-		Long:      "Show what would be removed, and remove it once you agree. The data directory is left alone.",
-		Example:   "  approvalbot uninstall codex --yes",
-		ValidArgs: installTargets(),
-		Args:      oneTarget,
+		Use:   "uninstall " + strings.Join(uninstallTargets(), "|"),
+		Short: "Undo an install",
+		Long: `Show what would be removed, and remove it once you agree. The data directory is left alone.
+With all, every agent and the service are asked about in turn, in one line each.`,
+		Example: `  approvalbot uninstall codex --yes
+  approvalbot uninstall all`,
+		ValidArgs: uninstallTargets(),
+		Args:      func(_ *cobra.Command, args []string) error { return checkTarget(args, uninstallTargets()) },
 		RunE: func(cmd *cobra.Command, args []string) error {
 			yes, _ := cmd.Flags().GetBool("yes")
 			in := install.Installer{Dialog: prompt.New(yes)}
@@ -159,9 +178,14 @@ func uninstallCommand() *cobra.Command {
 				return err
 			}
 			in.DataDir = dir
-			return in.RemoveAgent(cmd.Context(), args[0])
+			if args[0] != "all" {
+				return in.RemoveAgent(cmd.Context(), args[0])
+			}
+			in.Brief = !wantsDetails(cmd)
+			return in.RemoveAll(cmd.Context())
 		},
 	}
 	addYesFlag(cmd)
+	addDetailsFlag(cmd)
 	return cmd
 }

@@ -21,7 +21,10 @@ func setupCommand() *cobra.Command {
 		Use:   "setup",
 		Short: "Connect a bot, your phone and your agents",
 		Long: `Walk through the token, pairing, preferences, hooks, the service and a test card. Run it again
-to change any of them. Settings given as flags or in the environment are stored in config.env.`,
+to change any of them. Settings given as flags or in the environment are stored in config.env.
+
+If an agent's mode would rarely or never ask, setup offers to change it. It does so only at a terminal,
+and never with --yes.`,
 		Example: `  approvalbot setup
   approvalbot setup --yes --telegram-bot-token-file ~/bot-token --operator 123456789 --agents claude`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -42,6 +45,7 @@ to change any of them. Settings given as flags or in the environment are stored 
 			if s.Installer, err = newInstaller(cmd); err != nil {
 				return err
 			}
+			s.Brief = !wantsDetails(cmd)
 			s.Given = settingFlags(cmd)
 			s.Version = version()
 			s.Log = newLog().Level(zerolog.ErrorLevel)
@@ -51,6 +55,7 @@ to change any of them. Settings given as flags or in the environment are stored 
 		},
 	}
 	addYesFlag(cmd)
+	addDetailsFlag(cmd)
 	cmd.Flags().StringArrayVar(&add, "operator", nil, "add an operator by numeric Telegram `id`")
 	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`")
 	cmd.Flags().BoolVar(&s.Pair, "pair", false, "add an operator by link")

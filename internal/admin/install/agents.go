@@ -26,18 +26,31 @@ func Names() (names []string) {
 	return names
 }
 
-// CheckHomes fails if an agent's folder cannot be found for want of HOME.
-func CheckHomes(settings config.Settings) error {
-	_, err := config.Home()
-	if err == nil {
+// CheckHome fails if an agent's folder cannot be found for want of HOME.
+func CheckHome(a agent.Agent, settings config.Settings) error {
+	if filepath.IsAbs(a.Installation.Home(settings)) {
 		return nil
 	}
-	for _, a := range Agents() {
-		if !filepath.IsAbs(a.Installation.Home(settings)) {
+	_, err := config.Home()
+	return err
+}
+
+// CheckHomes is CheckHome for the agents that are found. If none is, any may be hidden for want of HOME.
+func CheckHomes(settings config.Settings) error {
+	agents := foundAgents(settings)
+	if len(agents) == 0 {
+		agents = Agents()
+	}
+	for _, a := range agents {
+		if err := CheckHome(a, settings); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func foundAgents(settings config.Settings) []agent.Agent {
+	return slices.DeleteFunc(Agents(), func(a agent.Agent) bool { return !Found(a, settings) })
 }
 
 // Found reports whether one of Agents has a folder or is on PATH.
@@ -71,5 +84,5 @@ func (in Installer) find(name string) (agent.Installation, agent.Machine, error)
 		return nil, agent.Machine{}, fmt.Errorf("%s has nothing to install; see approvalbot install --help", name)
 	}
 	settings, _ := config.Load(in.DataDir, nil)
-	return a.Installation, agent.Machine{Program: in.Program, Settings: settings}, CheckHomes(settings)
+	return a.Installation, agent.Machine{Program: in.Program, Settings: settings}, CheckHome(a, settings)
 }

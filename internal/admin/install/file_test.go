@@ -36,15 +36,28 @@ func TestApply(t *testing.T) {
 	kit.Equal(t, "a removed file exists", kit.Exists(target), false)
 }
 
-func TestWithoutHomeEveryFolderMustBeNamed(t *testing.T) {
+func TestUnattendedMakesNoOptInChange(t *testing.T) {
+	for _, brief := range []bool{false, true} {
+		in := Installer{Dialog: prompt.New(true), Brief: brief}
+		change := agent.Change{Path: filepath.Join(t.TempDir(), "file"), After: []byte("new"), OptIn: true}
+		kit.Equal(t, "error", in.Apply(t.Context(), change), agent.ErrDeclined)
+		kit.Equal(t, "the file exists", kit.Exists(change.Path), false)
+	}
+}
+
+func TestWithoutHomeAnAgentsFolderMustBeNamed(t *testing.T) {
 	t.Setenv("HOME", "")
+	t.Setenv("PATH", t.TempDir())
 	for _, a := range Agents() {
 		t.Setenv(a.Installation.HomeVariable(), "")
 	}
 	dataDir := kit.TempDir(t)
+	settings := func() config.Settings { return kit.Must(config.Load(dataDir, nil)) }
+	kit.Contains(t, fmt.Sprint(CheckHomes(settings())), "HOME is not set")
 	for _, a := range Agents() {
-		kit.Contains(t, fmt.Sprint(CheckHomes(kit.Must(config.Load(dataDir, nil)))), "HOME is not set")
+		kit.Contains(t, fmt.Sprint(CheckHome(a, settings())), "HOME is not set")
 		t.Setenv(a.Installation.HomeVariable(), t.TempDir())
+		kit.Equal(t, a.Name, CheckHome(a, settings()), nil)
+		kit.Equal(t, "with the rest absent", CheckHomes(settings()), nil)
 	}
-	kit.Equal(t, "error", CheckHomes(kit.Must(config.Load(dataDir, nil))), nil)
 }

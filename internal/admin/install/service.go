@@ -187,7 +187,13 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 	if err != nil {
 		return false, err
 	}
-	change := agent.Change{Path: m.file, Before: before, After: []byte(text), Backup: userfile.BackupOf(m.file, "install")}
+	change := agent.Change{
+		Path:    m.file,
+		Before:  before,
+		After:   []byte(text),
+		Backup:  userfile.BackupOf(m.file, "install"),
+		Summary: "Write " + m.file + " and start it",
+	}
 	if err := in.Apply(ctx, change); err != nil {
 		return false, err
 	}
@@ -242,7 +248,12 @@ func (in Installer) RemoveService(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	change := agent.Change{Path: m.file, Before: before, Backup: userfile.BackupOf(m.file, "uninstall")}
+	change := agent.Change{
+		Path:    m.file,
+		Before:  before,
+		Backup:  userfile.BackupOf(m.file, "uninstall"),
+		Summary: "Stop the service and remove " + m.file,
+	}
 	// systemd cannot disable a unit whose file has gone.
 	return in.applyAfter(ctx, change, func() {
 		if err := manage(ctx, m.stop); err != nil {

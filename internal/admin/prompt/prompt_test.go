@@ -29,6 +29,24 @@ func TestConfirm(t *testing.T) {
 	}
 }
 
+func TestAPipeGetsTheDetailsOnce(t *testing.T) {
+	for _, c := range []struct {
+		typed, details string
+		want           bool
+	}{
+		{typed: "d\ny\n", details: "the diff", want: true},
+		{typed: "Details\n\n", details: "the diff", want: true},
+		{typed: "d\nd\ny\n", details: "the diff"},
+		{typed: "d\ny\n"},
+	} {
+		d := Dialog{in: bufio.NewReader(strings.NewReader(c.typed))}
+		got, err := d.ConfirmOrShow(t.Context(), "Go on?", true, c.details)
+		if got != c.want || (err == nil) != c.want {
+			t.Errorf("%q: got %v, %v, want %v", c.typed, got, err, c.want)
+		}
+	}
+}
+
 func TestUnattendedTakesTheSuggestionUntilInterrupted(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	d := New(true)

@@ -14,8 +14,8 @@ func (s *Setup) preferences(ctx context.Context) error {
 	given := s.settings.Transient()
 	changes := config.Values{}
 	if given[config.ShowDiffs] == "" {
-		s.Say("\nCards name the files that change. Bot chats are not end-to-end encrypted.")
-		s.Say("A card shows the commands behind npm run or make (APPROVAL_SHOW_TASKS), but no file body and none of the model's prose (APPROVAL_SHOW_REASON) unless you choose so.")
+		s.Say("\nCards show commands, scripts and file names. Bot chats are not end-to-end encrypted.")
+		s.Explain("A card shows the commands behind npm run or make (APPROVAL_SHOW_TASKS), but no file body and none of the model's prose (APPROVAL_SHOW_REASON) unless you choose so.")
 		diffs, err := s.Confirm(ctx, "May diffs go to Telegram when you tap Show diff?", s.settings.ShowDiffs)
 		if err != nil {
 			return err

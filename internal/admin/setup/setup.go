@@ -44,12 +44,12 @@ type Setup struct {
 func (s *Setup) Run(ctx context.Context) error {
 	status := daemon.Query(ctx, s.DataDir)
 	s.running = status.Running
-	steps := []func(context.Context) error{s.storeGiven, s.token, s.operators, s.preferences, s.hooks, s.service, s.testCard}
+	steps := []func(context.Context) error{s.storeGiven, s.token, s.operators, s.preferences, s.agents, s.service, s.testCard}
 	linkDown := slices.ContainsFunc(status.Problems, func(p telegram.Problem) bool { return p.Code == daemon.NoLink })
 	if status.ViaHubAs != "" || linkDown {
 		s.running = true // connect holds the socket, even while its link is down
 		s.Say("This machine is joined to a hub, which has the token and the operators.")
-		steps = []func(context.Context) error{s.load, s.hooks, s.testCard}
+		steps = []func(context.Context) error{s.load, s.agents, s.testCard}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -116,28 +116,6 @@ func (s *Setup) needsProxy() bool {
 	return s.settings.Proxy != nil && !telegram.NoProxyExempts(s.settings.APIURL, s.settings.Proxy)
 }
 
-func (s *Setup) hooks(ctx context.Context) error {
-	if err := install.CheckHomes(s.settings); err != nil {
-		return err
-	}
-	machine := agent.Machine{Program: s.Program, Settings: s.settings}
-	for _, a := range install.Agents() {
-		if s.Agents != nil && !slices.Contains(s.Agents, a.Name) {
-			continue
-		}
-		if s.Agents == nil && !install.Found(a, s.settings) {
-			s.Say("\n%s was not found. To add it later, run: approvalbot install %s", a.Title, a.Name)
-			continue
-		}
-		s.Say("\nHooks for %s:", a.Title)
-		err := a.Installation.Install(ctx, machine, s.Installer)
-		if err != nil && !errors.Is(err, agent.ErrDeclined) {
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *Setup) service(ctx context.Context) error {
 	if s.NoService {
 		return nil
@@ -149,7 +127,7 @@ func (s *Setup) service(ctx context.Context) error {
 	if s.running && !s.stale {
 		return nil
 	}
-	s.Say("\nA service keeps the daemon running:")
+	s.Say("\nA service keeps the daemon running.")
 	started, err := s.Service(ctx, "serve")
 	if !started {
 		s.running = daemon.Query(ctx, s.DataDir).Running // the old one may have been stopped

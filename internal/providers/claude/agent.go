@@ -11,11 +11,13 @@ import (
 // HookKind is the kind of connection that carries a hook's payload.
 const HookKind wire.Kind = "claude"
 
+const title = "Claude Code"
+
 // Agent returns the descriptor of Claude Code.
 func Agent() agent.Agent {
 	return agent.Agent{
 		Name:      Provider.Name,
-		Title:     "Claude Code",
+		Title:     title,
 		CardTitle: Provider.Title,
 
 		Connections: []agent.Connection{{

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -54,15 +53,4 @@ func checkPlugin(m agent.Machine, file hookfile.File, entries hookfile.Entries) 
 		return agent.Hooks.Finds(agent.Fail, fmt.Sprintf("the plugin uses another data directory, %q; give Claude Code BOT_DATA_DIR=%s", dir, m.Settings.DataDir))
 	}
 	return agent.Hooks.Finds(agent.OK, "the plugin has them, and runs the approvalbot on PATH")
-}
-
-func checkMode(settings layers) agent.Finding {
-	deciding := settings.deciding(func(l layer) bool { return l.Permissions.Mode != "" })
-	mode := cmp.Or(deciding.Permissions.Mode, "auto")
-	switch mode {
-	case "auto", "dontAsk", "bypassPermissions":
-		return agent.Mode.Finds(agent.Warn, "Claude Code starts in "+mode+" mode, which rarely or never asks; "+
-			`run claude --permission-mode default, or set permissions.defaultMode to "default" in `+cmp.Or(deciding.path, settings[0].path))
-	}
-	return agent.Mode.Finds(agent.OK, "its settings let it ask")
 }

@@ -25,6 +25,7 @@ func (in installation) Home(config.Settings) string {
 func (in installation) file(settings config.Settings) hookfile.File {
 	return hookfile.File{
 		Agent:  "claude",
+		Title:  title,
 		Path:   filepath.Join(in.Home(settings), "settings.json"),
 		Events: Events,
 		Newer:  []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"},
@@ -44,14 +45,21 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 	if _, err := file.Install(ctx, m, editor); err != nil {
 		return err
 	}
-	if err := checkLoaded(ctx, file, readLayers(in.Home(m.Settings), managedDir())); err != nil {
+	settings := readLayers(in.Home(m.Settings), managedDir())
+	if err := checkLoaded(ctx, file, settings); err != nil {
 		editor.Say("No card will come yet: %v.", err)
 	}
-	editor.Say("A fresh Claude Code starts in auto mode, which rarely asks. To get prompts, run: claude --permission-mode default")
+	if mode := checkMode(settings); mode.Status != agent.OK {
+		editor.Explain("%s.", mode.Message)
+	}
 	return nil
 }
 
 func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor agent.Editor) error {
-	_, err := in.file(m.Settings).Uninstall(ctx, editor)
+	file := in.file(m.Settings)
+	if isTrue(readLayer(file.Path, userScope).Plugins.Ours) {
+		editor.Say("The plugin stays. To remove it, run: claude plugin uninstall approvalbot@approvalbot")
+	}
+	_, err := file.Uninstall(ctx, editor)
 	return err
 }

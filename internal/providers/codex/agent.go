@@ -7,11 +7,13 @@ import (
 	"approvalbot/internal/providers/hookjson"
 )
 
+const title = "Codex"
+
 // Agent returns the descriptor of Codex.
 func Agent() agent.Agent {
 	return agent.Agent{
 		Name:      payload.Provider.Name,
-		Title:     "Codex",
+		Title:     title,
 		CardTitle: payload.Provider.Title,
 
 		Connections: []agent.Connection{

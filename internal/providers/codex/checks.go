@@ -51,22 +51,3 @@ func checkTrust(listing appserver.Listing, err error) agent.Finding {
 	}
 	return trustCheck.Finds(agent.OK, "Codex trusts our hooks")
 }
-
-// checkMode minds the reviewer only if we attach, since a hook comes before it.
-func checkMode(settings layers, attaching bool) agent.Finding {
-	policy := settings.deciding(func(l layer) bool { return l.policy != "" })
-	sandbox := settings.deciding(func(l layer) bool { return l.Sandbox != "" })
-	review := settings.deciding(func(l layer) bool { return l.Reviewer != "" })
-	askMe := `; set approvals_reviewer = "user" in ` + review.path
-	switch {
-	case policy.policy == "never":
-		return agent.Mode.Finds(agent.Warn, `Codex never asks; set approval_policy = "on-request" in `+policy.path)
-	case sandbox.Sandbox == "danger-full-access":
-		return agent.Mode.Finds(agent.Warn, `with full access Codex rarely asks; set sandbox_mode = "workspace-write" in `+sandbox.path)
-	case attaching && review.Reviewer == "":
-		return agent.Mode.Finds(agent.Warn, "Codex's reviewer can default to auto_review, and then no card comes from its shared daemon"+askMe)
-	case attaching && review.Reviewer != "user":
-		return agent.Mode.Finds(agent.Warn, "on Codex's shared daemon a model reviews in your place, and no card comes"+askMe)
-	}
-	return agent.Mode.Finds(agent.OK, "its settings let it ask")
-}

@@ -24,6 +24,7 @@ func (installation) Home(settings config.Settings) string { return settings.Code
 func hooksFile(home string) hookfile.File {
 	return hookfile.File{
 		Agent:         "codex",
+		Title:         title,
 		Path:          filepath.Join(home, "hooks.json"),
 		Events:        payload.Events,
 		Newer:         []string{"Interrupt", "SessionEnd"},
@@ -50,7 +51,7 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 	if err := startAttaching(m.Settings, editor); err != nil {
 		return err
 	}
-	editor.Say("In sessions off Codex's shared daemon (codex exec, --no-daemon, -c), the hook comes before auto_review,\n" +
+	editor.Explain("In sessions off Codex's shared daemon (codex exec, --no-daemon, -c), the hook comes before auto_review,\n" +
 		"and holds the terminal's prompt back until you answer or tap Use terminal.")
 	return offerTrust(ctx, home, file.Command(m), editor)
 }

@@ -61,8 +61,7 @@ func offerTrust(ctx context.Context, home, command string, editor agent.Editor) 
 	if len(hooks) == 0 {
 		return nil
 	}
-	editor.Say(whyTrust)
-	yes, err := editor.Confirm(ctx, "Have Codex record these hooks as trusted in its config.toml?", true)
+	yes, err := editor.Confirm(ctx, "Codex skips hooks until you trust them. Have it record these as trusted?", true)
 	if err != nil {
 		return err
 	}

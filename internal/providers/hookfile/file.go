@@ -17,6 +17,7 @@ import (
 // A File is where one agent keeps its hooks, and which ones we want there.
 type File struct {
 	Agent  string // its name, which is also its program's
+	Title  string // for people
 	Path   string
 	Events []string // besides PermissionRequest
 

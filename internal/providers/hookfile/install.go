@@ -59,7 +59,13 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	if len(current.found) > 0 && f.original() != nil {
 		backup = userfile.BackupOf(f.Path, "reinstall")
 	}
-	return result.shifted, editor.Apply(ctx, agent.Change{Path: f.Path, Before: before, After: result.text, Backup: backup})
+	return result.shifted, editor.Apply(ctx, agent.Change{
+		Path:    f.Path,
+		Before:  before,
+		After:   result.text,
+		Backup:  backup,
+		Summary: "Add the hooks for " + f.Title + " to " + f.Path,
+	})
 }
 
 // Uninstall takes our hooks out. It reports whether someone else's has a new position.
@@ -78,10 +84,11 @@ func (f File) Uninstall(ctx context.Context, editor agent.Editor) (shifted bool,
 		return false, nil
 	}
 	return result.shifted, editor.Apply(ctx, agent.Change{
-		Path:   f.Path,
-		Before: before,
-		After:  f.asItWas(result),
-		Backup: userfile.BackupOf(f.Path, "uninstall"),
+		Path:    f.Path,
+		Before:  before,
+		After:   f.asItWas(result),
+		Backup:  userfile.BackupOf(f.Path, "uninstall"),
+		Summary: "Remove the hooks for " + f.Title + " from " + f.Path,
 	})
 }
 
