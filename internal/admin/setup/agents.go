@@ -65,7 +65,7 @@ func (s *Setup) connect(ctx context.Context, a agent.Agent) error {
 // offer asks only a person at a terminal. A script did not expect the question, so its yes is not for this.
 func (s *Setup) offer(ctx context.Context, fix agent.ModeFix) error {
 	if fix.Change == nil || !s.AtTerminal() {
-		s.Say("%s. %s.", fix.Problem, fix.Remedy)
+		s.Say("%s.\nLeft for you to do: %s.", fix.Problem, fix.Remedy)
 		return nil
 	}
 	s.Say("%s.", fix.Problem)
