@@ -54,6 +54,8 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	add(snapshot.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
 	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
 	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
+	add(snapshot.NoTarget, s.Provider.Title+" did not send all that would run, so this cannot be allowed from here.")
+	add(snapshot.NoArguments, s.Provider.Title+" did not send the rest of this call, which may name another directory or other options.")
 	if s.Hints.Has(risk.MegaChain) {
 		sentences = append(sentences, "A chain of "+snapshot.Count(s.Segments, "command")+".")
 	}

@@ -61,7 +61,7 @@ func (t Tool) Action() (action, shape string) {
 }
 
 // Notes is a set of facts about a request that a card states in its own words.
-type Notes uint16
+type Notes uint32
 
 // The notes.
 const (
@@ -72,6 +72,8 @@ const (
 	UnpinnedRemote
 	NoPlan
 	NoPaths
+	NoTarget    // the agent did not send what would run
+	NoArguments // it sent the target, but not the rest of the call
 	BodyOmitted
 	EnvironmentOmitted
 	HeadersOmitted
@@ -145,6 +147,6 @@ func (s Snapshot) Texts() []Text {
 // Allowable reports whether s shows enough of its request to approve it.
 func (s Snapshot) Allowable() bool {
 	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode)
-	targetUnknown := s.Notes.Has(NoPlan) || s.Notes.Has(NoPaths)
+	targetUnknown := s.Notes.Has(NoPlan | NoPaths | NoTarget)
 	return !partlyHidden && !targetUnknown
 }
