@@ -7,6 +7,7 @@ import (
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
+	"approvalbot/internal/providers/opencode"
 )
 
 // Agents returns every agent, installed or not.
@@ -14,6 +15,7 @@ func Agents() []agent.Agent {
 	return []agent.Agent{
 		claude.Agent(),
 		codex.Agent(),
+		opencode.Agent(),
 	}
 }
 

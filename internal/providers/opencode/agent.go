@@ -1,0 +1,30 @@
+// Package opencode serves both lines of OpenCode, 1 and 2. Our plugin hands the hook
+// each prompt's event, with the tool call behind it, while the terminal shows that
+// prompt too. A reply allows once or rejects, so it saves no rule.
+package opencode
+
+import (
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/snapshot"
+	"approvalbot/internal/wire"
+)
+
+// Provider names OpenCode in the ledger and on cards.
+var Provider = snapshot.Provider{Name: "opencode", Title: "OpenCode"}
+
+// HookKind is the kind of connection that carries the plugin's payloads.
+const HookKind wire.Kind = "opencode"
+
+// Agent returns the descriptor of OpenCode.
+func Agent() agent.Agent {
+	return agent.Agent{
+		Name:      Provider.Name,
+		Title:     Provider.Title,
+		CardTitle: Provider.Title,
+
+		Connections: []agent.Connection{{Kind: HookKind, Read: Read, IsRequest: isRequest, Reply: Reply}},
+		Hook:        &agent.Hook{Kind: HookKind, Slim: slim, Subject: subject},
+
+		Installation: installation{},
+	}
+}

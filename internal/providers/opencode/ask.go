@@ -1,0 +1,162 @@
+package opencode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/snapshot"
+)
+
+// An ask is a permission prompt. Its event says which permission is wanted, and
+// only the call behind it says what would run.
+type ask struct {
+	*payload
+	permission string
+	patterns   []string // what OpenCode's rules were matched against: for a command, mere pieces of it
+	metadata   strictjson.Object
+
+	toolName string
+	input    strictjson.Object
+	hasCall  bool // input is all of the tool's, where otherwise it is what the event repeats of that
+}
+
+// A builtin is one of OpenCode's own tools.
+type builtin struct {
+	tool       snapshot.Tool
+	permission string // the one that it asks for
+}
+
+func builtinOf(name string) (b builtin, known bool) {
+	switch name {
+	case "bash", "shell":
+		return builtin{snapshot.Bash, name}, true
+	case "write":
+		return builtin{snapshot.Write, "edit"}, true
+	case "edit":
+		return builtin{snapshot.Edit, "edit"}, true
+	case "apply_patch", "patch":
+		return builtin{snapshot.Patch, "edit"}, true
+	case "read":
+		return builtin{snapshot.Read, name}, true
+	case "webfetch":
+		return builtin{snapshot.Fetch, name}, true
+	}
+	return builtin{snapshot.Other, name}, false
+}
+
+func askOf(p *payload) (*ask, error) {
+	a := &ask{payload: p, permission: either(p.body, "permission", "action").Text()}
+	if a.permission == "" {
+		return nil, errors.New(`"permission" or "action" is missing or is not a string`)
+	}
+	for pattern := range either(p.body, "patterns", "resources").Items() {
+		a.patterns = append(a.patterns, pattern.Text())
+	}
+	a.metadata = p.body.Get("metadata").Members()
+
+	name, input := a.findCall()
+	if input.IsNull() {
+		a.toolName = a.guessTool()
+		a.input = a.metadata
+		return a, nil
+	}
+	members, err := input.Object()
+	if err != nil {
+		return nil, fmt.Errorf("in the call's input: %w", err)
+	}
+	a.toolName = name
+	a.input = members
+	a.hasCall = true
+	return a, nil
+}
+
+// findCall returns the call that asks. Its input is null if that is not known for certain.
+func (a *ask) findCall() (tool string, input strictjson.Value) {
+	if input := a.metadata.Get("input"); input.IsObject() {
+		return cmp.Or(a.metadata.Get("tool").Text(), a.permission), input
+	}
+	calls := slices.Collect(a.Get("calls").Items())
+	if len(calls) != 1 { // a model can give two calls one id
+		return "", input
+	}
+	tool = either(calls[0].Members(), "tool", "name").Text()
+	// In OpenCode 2, whatever a script calls asks under the script's id.
+	if tool == "" || tool == "execute" && a.permission != tool {
+		return "", input
+	}
+	return tool, calls[0].Get("state").Get("input")
+}
+
+func (a *ask) guessTool() string {
+	switch {
+	case a.permission == "external_directory" && a.metadata.Get("command").IsString():
+		return "bash"
+	case a.permission == "edit" && len(a.files()) > 1:
+		return "patch"
+	}
+	return a.permission
+}
+
+func (a *ask) tool() snapshot.Tool {
+	b, known := builtinOf(a.toolName)
+	if !known && strings.Contains(a.toolName, "_") && a.toolName != "external_directory" { // server_tool
+		return snapshot.MCP
+	}
+	return b.tool
+}
+
+// isToolsOwn is false of a further permission that a call needs, such as external_directory.
+func (a *ask) isToolsOwn() bool {
+	b, _ := builtinOf(a.toolName)
+	return a.permission == b.permission
+}
+
+// directory returns where the call would run.
+func (a *ask) directory() string {
+	if a.tool() != snapshot.Bash {
+		return a.base
+	}
+	return cmp.Or(a.resolve(a.input.Get("workdir").Text()), a.base)
+}
+
+func (a *ask) command() string { return a.input.Get("command").Text() }
+
+// path returns the one file that a call names.
+func (a *ask) path() string {
+	name := either(a.input, "filePath", "path").Text()
+	if !a.hasCall && a.permission == "read" && len(a.patterns) == 1 {
+		name = a.patterns[0]
+	}
+	return a.resolve(name)
+}
+
+// subject says what a prompt is about.
+func subject(data []byte) project.Subject {
+	p, err := parse(data)
+	if err != nil {
+		return project.Subject{}
+	}
+	a, err := askOf(p)
+	if err != nil {
+		return project.Subject{Directory: p.base}
+	}
+	s := project.Subject{Directory: a.directory()}
+	switch a.tool() {
+	case snapshot.Bash:
+		s.Command = a.command()
+	case snapshot.Read:
+		s.Files = []string{a.path()}
+		s.ReadOnly = true
+	case snapshot.Write, snapshot.Edit, snapshot.Patch:
+		s.Files = []string{a.path()}
+		for _, c := range a.changes() {
+			s.Files = append(s.Files, c.Path, c.MoveTo)
+		}
+	}
+	return s
+}

@@ -1,0 +1,104 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"approvalbot/internal/snapshot"
+)
+
+// describe shows a known tool by its target. Any argument that is not part of
+// the target, or that is not known, comes first.
+func (a *ask) describe(b *snapshot.Builder) {
+	if !a.hasCall {
+		b.AskAlways()
+	}
+	if !a.isToolsOwn() {
+		b.AskAlways()
+		b.Line("Permission", a.permission)
+		a.describePatterns(b)
+	}
+	switch a.tool() {
+	case snapshot.Bash:
+		a.describeCommand(b)
+	case snapshot.Write, snapshot.Edit, snapshot.Patch:
+		a.describeChanges(b)
+	case snapshot.Read:
+		a.describeRead(b)
+	case snapshot.Fetch:
+		a.describeFetch(b)
+	default:
+		a.describeOther(b)
+	}
+}
+
+func (a *ask) describePatterns(b *snapshot.Builder) {
+	for _, pattern := range a.patterns {
+		switch {
+		case pattern == "*":
+		case a.permission == "external_directory":
+			b.Path("For", pattern)
+		case a.permission == "bash", a.permission == "shell":
+			b.Command("Part", pattern)
+		default:
+			b.Line("For", pattern)
+		}
+	}
+}
+
+func (a *ask) describeCommand(b *snapshot.Builder) {
+	if !a.knowsCommand() {
+		b.Note(snapshot.NoTarget)
+		if a.isToolsOwn() {
+			a.describePatterns(b)
+		}
+		return
+	}
+	if a.hasCall {
+		b.Options(a.input.Without("command", "description", "workdir"), "timeout", "background")
+	} else {
+		b.Note(snapshot.NoArguments)
+	}
+	b.Command("", a.command())
+	b.Reason(a.input.Get("description").Text())
+}
+
+// knowsCommand is false if the call has no command, or not the one that OpenCode
+// asks about, as when another plugin has rewritten it.
+func (a *ask) knowsCommand() bool {
+	command := a.command()
+	if asked := a.metadata.Get("command"); asked.IsString() {
+		return command != "" && command == asked.Text()
+	}
+	isForeign := func(piece string) bool { return !strings.Contains(command, piece) }
+	return command != "" && !(a.isToolsOwn() && slices.ContainsFunc(a.patterns, isForeign))
+}
+
+func (a *ask) describeRead(b *snapshot.Builder) {
+	if a.path() == "" {
+		b.Note(snapshot.NoPaths)
+		return
+	}
+	b.Arguments(a.input.Without("filePath", "path"))
+	b.Path("Read", a.path())
+}
+
+func (a *ask) describeFetch(b *snapshot.Builder) {
+	url := a.input.Get("url").Text()
+	if url == "" {
+		b.Note(snapshot.NoTarget)
+		return
+	}
+	b.Address("URL", url)
+	b.Arguments(a.input.Without("url"))
+}
+
+func (a *ask) describeOther(b *snapshot.Builder) {
+	b.Line("Tool", a.toolName)
+	if !a.hasCall {
+		b.Note(snapshot.NoTarget)
+		a.describePatterns(b)
+		return
+	}
+	b.Arguments(a.input)
+}

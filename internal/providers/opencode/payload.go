@@ -1,0 +1,87 @@
+package opencode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/strictjson"
+)
+
+// The events that take an answer.
+const (
+	permissionAsked = "permission.asked"
+	questionAsked   = "question.asked"
+)
+
+// A payload is one of OpenCode's events, to which the plugin has added the members
+// "directory", "session" and, for a prompt, "calls".
+type payload struct {
+	strictjson.Object
+	name string
+	body strictjson.Object
+	base string // the directory that OpenCode works in
+}
+
+func parse(data []byte) (*payload, error) {
+	o, err := strictjson.ParseObject(data)
+	if err != nil {
+		return nil, err
+	}
+	p := &payload{
+		Object: o,
+		name:   o.Get("type").Text(),
+		base:   cmp.Or(o.Get("directory").Text(), o.Get("location").Get("directory").Text()),
+	}
+	if p.name == "" {
+		return nil, errors.New(`"type" is missing; pass one of OpenCode's events unchanged`)
+	}
+	p.body, err = either(o, "properties", "data").Object()
+	if err != nil {
+		return nil, fmt.Errorf(`in "properties" or "data": %w`, err)
+	}
+	return p, nil
+}
+
+// either returns a member by its name in OpenCode 1, or else by that in OpenCode 2.
+func either(o strictjson.Object, first, second string) strictjson.Value {
+	if value := o.Get(first); !value.IsNull() {
+		return value
+	}
+	return o.Get(second)
+}
+
+// isRequest reports whether data, which may be broken or cut off, began as a prompt.
+func isRequest(data []byte) bool {
+	name := strictjson.Peek(data, "type")
+	return name == permissionAsked || name == questionAsked
+}
+
+func (p *payload) session() string {
+	return cmp.Or(p.body.Get("sessionID").Text(), p.body.Get("form").Get("sessionID").Text(), p.body.Get("info").Get("id").Text())
+}
+
+func (p *payload) parent() string { return p.Get("session").Get("parentID").Text() }
+
+// source counts a subagent, which has a session of its own, to its parent's.
+func source(session, parent string) approval.Source {
+	if parent == "" {
+		return approval.Source{Provider: Provider, Session: session}
+	}
+	return approval.Source{Provider: Provider, Session: parent, Agent: session}
+}
+
+// resolve reads a path as OpenCode does: ".." undoes the name before it, even a link's.
+// Whether ~ is the home depends on the release and the tool, so such a path stays as it is.
+func (p *payload) resolve(name string) string {
+	switch {
+	case name == "", strings.HasPrefix(name, "~"):
+		return name
+	case path.IsAbs(name):
+		return path.Clean(name)
+	}
+	return path.Join(p.base, name)
+}

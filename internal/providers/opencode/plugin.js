@@ -1,0 +1,247 @@
+// This plugin hands each of OpenCode's prompts to "approvalbot hook opencode", and
+// passes the reply back. It judges nothing. If it fails, the terminal's prompt stands.
+import { spawn } from "node:child_process";
+
+const hookCommand = ["approvalbot"];
+
+/**
+ * @typedef {object} Body What an event says.
+ * @property {string} [id] Of a prompt.
+ * @property {string} [sessionID]
+ * @property {string} [requestID] The prompt that was answered.
+ * @property {string} [reply] How it was answered.
+ * @property {{messageID: string, callID: string}} [tool] The call that asks, in OpenCode 1.
+ * @property {{messageID: string, id: string}} [source] The same in OpenCode 2.
+ * @property {{id: string}} [info] A deleted session.
+ * @property {{sessionID: string}} [form]
+ *
+ * @typedef {{type: string, properties?: Body, data?: Body, location?: {directory: string}}} Event
+ * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
+ * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
+ *
+ * @typedef {object} Line What differs between OpenCode 1 and 2.
+ * @property {string} directory
+ * @property {(id: string) => Promise<Session | undefined>} session
+ * @property {(body: Body) => Promise<object[] | undefined>} calls The tool calls that have a prompt's call id.
+ * @property {(event: Event, reply: Reply) => Promise<unknown>} answer
+ *
+ * @typedef {object} Prompt
+ * @property {string} session
+ * @property {import("node:stream").Writable} [hookInput]
+ * @property {boolean} [swept] We rejected another prompt of its session, so OpenCode rejects this one too.
+ */
+
+const asking = ["permission.asked", "question.asked"];
+const answered = ["permission.replied", "question.replied", "question.rejected"];
+const ending = [
+  "session.idle",
+  "session.deleted",
+  "session.execution.succeeded",
+  "session.execution.failed",
+  "session.execution.interrupted",
+];
+const news = [...ending, "session.status", "session.error", "session.execution.started", "form.created"];
+
+const ignore = () => undefined;
+
+/** @param {Event} event */
+const bodyOf = (event) => event.properties ?? event.data ?? {};
+
+/** @param {Body} body */
+const sessionOf = (body) => body.sessionID ?? body.form?.sessionID ?? body.info?.id ?? "";
+
+/**
+ * Starts the hook with a payload, and leaves its input open.
+ * @param {object} payload
+ */
+function startHook(payload) {
+  const hook = spawn(hookCommand[0], [...hookCommand.slice(1), "--held-open"], { stdio: ["pipe", "pipe", "ignore"] });
+  /** @type {Promise<string>} */
+  const output = new Promise((resolve) => {
+    let text = "";
+    hook.on("error", () => resolve(""));
+    hook.on("close", () => resolve(text));
+    hook.stdout.setEncoding("utf8").on("data", (part) => (text += part));
+  });
+  hook.stdin.on("error", ignore);
+  hook.stdin.write(JSON.stringify(payload) + "\n");
+  return { input: hook.stdin, output };
+}
+
+/** A Carrier follows the prompts of one directory. */
+class Carrier {
+  /** @type {Map<string, Prompt>} */
+  #open = new Map();
+  /** @type {Promise<unknown>} */
+  #lastNews = Promise.resolve();
+  #line;
+
+  /** @param {Line} line */
+  constructor(line) {
+    this.#line = line;
+  }
+
+  /** @param {Event} event */
+  hear(event) {
+    const body = bodyOf(event);
+    if (asking.includes(event.type) && this.#owns(event)) {
+      this.#ask(event).catch(ignore);
+    }
+    if (answered.includes(event.type)) {
+      const id = body.requestID ?? "";
+      this.#close(id, this.#open.get(id)?.swept && body.reply === "reject" ? "over" : "answered");
+    }
+    if (ending.includes(event.type)) {
+      for (const [id] of this.#promptsOf(sessionOf(body))) this.#close(id, "over");
+    }
+    if (news.includes(event.type)) {
+      this.#lastNews = this.#lastNews.then(() => this.#tell(event)).catch(ignore);
+    }
+  }
+
+  stop() {
+    for (const id of this.#open.keys()) this.#close(id, "gone");
+  }
+
+  /**
+   * OpenCode 2 tells every directory's plugin of every event.
+   * @param {Event | Session | undefined} located
+   */
+  #owns(located) {
+    return !located?.location || located.location.directory === this.#line.directory;
+  }
+
+  /** @param {string} session */
+  #promptsOf(session) {
+    return [...this.#open].filter(([, prompt]) => prompt.session === session);
+  }
+
+  /**
+   * @param {string} id
+   * @param {"answered" | "over" | "gone"} why
+   */
+  #close(id, why) {
+    this.#open.get(id)?.hookInput?.end(why + "\n");
+    this.#open.delete(id);
+  }
+
+  /** @param {Event} event */
+  async #ask(event) {
+    const body = bodyOf(event);
+    const id = body.id ?? "";
+    /** @type {Prompt} */
+    const prompt = { session: sessionOf(body) };
+    this.#open.set(id, prompt);
+    const [session, calls] = await Promise.all([
+      this.#line.session(prompt.session).catch(ignore),
+      this.#line.calls(body).catch(ignore),
+    ]);
+    if (!this.#open.has(id)) return;
+
+    const hook = startHook({ ...event, ...this.#whereabouts(session), calls });
+    prompt.hookInput = hook.input;
+    const output = await hook.output;
+    // An allow that comes after its session was deleted would still run the call.
+    const stillOpen = this.#open.delete(id);
+    if (!stillOpen || !output) return;
+
+    /** @type {Reply} */
+    const reply = JSON.parse(output);
+    if (reply.reply === "reject") {
+      for (const [, other] of this.#promptsOf(prompt.session)) other.swept = true;
+    }
+    await this.#line.answer(event, reply);
+  }
+
+  /** @param {Event} event */
+  async #tell(event) {
+    const session = await this.#line.session(sessionOf(bodyOf(event))).catch(ignore);
+    if (!this.#owns(session)) return;
+    const hook = startHook({ ...event, ...this.#whereabouts(session) });
+    hook.input.end();
+    await hook.output;
+  }
+
+  /** @param {Session | undefined} session */
+  #whereabouts(session) {
+    return { directory: this.#line.directory, session: { parentID: session?.parentID, agent: session?.agent } };
+  }
+}
+
+/**
+ * @typedef {object} Client1
+ * @property {object} session
+ * @property {(request: {path: {id: string}}) => Promise<{data?: Session}>} session.get
+ * @property {(request: {path: {id: string, messageID: string}}) => Promise<{data?: {parts: {callID?: string}[]}}>} session.message
+ * @property {{post: (request: {url: string, body: Reply}) => Promise<unknown>}} _client
+ *
+ * @typedef {object} Context2
+ * @property {{directory: string}} location
+ * @property {{subscribe: (options: {signal: AbortSignal}) => AsyncIterable<Event>}} event
+ * @property {{reply?: (reply: {sessionID?: string, requestID?: string, decision?: string, message?: string}) => Promise<unknown>}} [permission]
+ * @property {object} session
+ * @property {(request: {sessionID: string}) => Promise<Session>} session.get
+ * @property {(request: {sessionID: string}) => Promise<{id: string, content?: {id?: string}[]}[]>} session.context
+ */
+
+export default {
+  id: "approvalbot",
+
+  /**
+   * OpenCode 1 starts here.
+   * @param {{client: Client1, directory: string}} input
+   */
+  async server({ client, directory }) {
+    const carrier = new Carrier({
+      directory,
+      session: async (id) => (await client.session.get({ path: { id } })).data,
+      async calls({ sessionID, tool }) {
+        if (!sessionID || !tool) return undefined;
+        const message = await client.session.message({ path: { id: sessionID, messageID: tool.messageID } });
+        return message.data?.parts.filter((part) => part.callID === tool.callID);
+      },
+      // The public client would drop a deny's reason.
+      answer(event, reply) {
+        const kind = event.type === "question.asked" ? "question" : "permission";
+        const verb = kind === "question" && !reply.answers ? "reject" : "reply";
+        return client._client.post({ url: `/${kind}/${bodyOf(event).id}/${verb}`, body: reply });
+      },
+    });
+    return {
+      event: async (/** @type {{event: Event}} */ { event }) => carrier.hear(event),
+      dispose: async () => carrier.stop(),
+    };
+  },
+
+  /**
+   * OpenCode 2 starts here. OpenCode 1 calls this too, with no way to reply.
+   * @param {Context2} context
+   */
+  async setup(context) {
+    if (!context.permission?.reply) return undefined;
+    const carrier = new Carrier({
+      directory: context.location.directory,
+      session: (sessionID) => context.session.get({ sessionID }),
+      async calls({ sessionID, source }) {
+        if (!sessionID || !source) return undefined;
+        const messages = await context.session.context({ sessionID });
+        return messages.find((message) => message.id === source.messageID)?.content?.filter((item) => item.id === source.id);
+      },
+      async answer(event, { reply, message }) {
+        const { sessionID, id } = bodyOf(event);
+        return context.permission?.reply?.({ sessionID, requestID: id, decision: reply, message });
+      },
+    });
+    const listening = new AbortController();
+    const listen = async () => {
+      for await (const event of context.event.subscribe({ signal: listening.signal })) carrier.hear(event);
+    };
+    listen()
+      .catch(ignore)
+      .finally(() => carrier.stop());
+    return () => {
+      listening.abort();
+      carrier.stop();
+    };
+  },
+};
