@@ -60,7 +60,7 @@ func askOf(p *payload) (*ask, error) {
 	a.metadata = p.body.Get("metadata").Members()
 
 	name, input := a.findCall()
-	if input.IsNull() {
+	if !input.IsObject() {
 		a.toolName = a.guessTool()
 		a.input = a.metadata
 		return a, nil
@@ -75,7 +75,7 @@ func askOf(p *payload) (*ask, error) {
 	return a, nil
 }
 
-// findCall returns the call that asks. Its input is null if that is not known for certain.
+// findCall returns the call that asks. Its input is no object if that is not known for certain.
 func (a *ask) findCall() (tool string, input strictjson.Value) {
 	if input := a.metadata.Get("input"); input.IsObject() {
 		return cmp.Or(a.metadata.Get("tool").Text(), a.permission), input
@@ -128,11 +128,18 @@ func (a *ask) command() string { return a.input.Get("command").Text() }
 
 // path returns the one file that a call names.
 func (a *ask) path() string {
-	name := either(a.input, "filePath", "path").Text()
 	if !a.hasCall && a.permission == "read" && len(a.patterns) == 1 {
-		name = a.patterns[0]
+		return a.absolute(a.patterns[0])
 	}
-	return a.resolve(name)
+	return a.resolve(a.input.Get(a.pathArgument()).Text())
+}
+
+// pathArgument names the argument that OpenCode obeys. A model can send both.
+func (a *ask) pathArgument() string {
+	if a.isLine2() {
+		return "path"
+	}
+	return "filePath"
 }
 
 // subject says what a prompt is about.

@@ -13,7 +13,7 @@ import (
 // OpenCode also takes old text that only nearly matches.
 func (a *ask) describeChanges(b *snapshot.Builder) {
 	if a.hasCall {
-		b.Arguments(a.input.Without("filePath", "path", "content", "oldString", "newString", "replaceAll", "patchText"))
+		b.Arguments(a.input.Without(a.pathArgument(), "content", "oldString", "newString", "replaceAll", "patchText"))
 	}
 	changes := a.changes()
 	for _, c := range changes {
@@ -27,7 +27,7 @@ func (a *ask) describeChanges(b *snapshot.Builder) {
 			New:  a.input.Get("newString").Text(),
 			All:  a.input.Get("replaceAll").IsTrue(),
 		})
-	case len(changes) == 0, slices.ContainsFunc(changes, func(c snapshot.Change) bool { return c.Path == "" }):
+	case !a.namesEveryFile(changes):
 		b.Note(snapshot.NoPaths)
 	}
 }
@@ -40,16 +40,59 @@ func (a *ask) changes() (changes []snapshot.Change) {
 	for _, file := range a.files() {
 		changes = append(changes, snapshot.Change{
 			Operation: operationOf(either(file, "type", "status").Text()),
-			Path:      a.resolve(either(file, "filePath", "file").Text()),
-			MoveTo:    a.resolve(file.Get("movePath").Text()),
+			Path:      a.absolute(either(file, "filePath", "file").Text()),
+			MoveTo:    a.absolute(file.Get("movePath").Text()),
 			Hunks:     hunksOf(file.Get("patch").Text()),
 		})
 	}
 	if diff := a.metadata.Get("diff"); len(changes) == 0 && diff.IsString() {
-		path := cmp.Or(a.resolve(a.metadata.Get("filepath").Text()), a.path())
+		path := cmp.Or(a.absolute(a.metadata.Get("filepath").Text()), a.path())
 		return []snapshot.Change{{Operation: snapshot.Update, Path: path, Hunks: hunksOf(diff.Text())}}
 	}
+	if a.isLine2() && a.tool() == snapshot.Patch {
+		return a.withMoves(changes)
+	}
 	return changes
+}
+
+// withMoves reads moves from the patch, since OpenCode 2 lists one as a mere change to its target.
+func (a *ask) withMoves(changes []snapshot.Change) []snapshot.Change {
+	file := -1
+	var source string
+	for line := range strings.Lines(a.input.Get("patchText").Text()) {
+		directive, name, _ := strings.Cut(strings.TrimSpace(line), ":")
+		name = a.resolve(strings.TrimSpace(name))
+		switch directive {
+		case "*** Add File", "*** Delete File", "*** Update File":
+			file++
+			source = name
+		case "*** Move to":
+			if file < 0 || file >= len(changes) || changes[file].Path != name {
+				return nil // OpenCode has read the patch in another way, so no path is certain
+			}
+			changes[file].Path = source
+			changes[file].MoveTo = name
+		}
+	}
+	return changes
+}
+
+// namesEveryFile holds the changes to the files that OpenCode 2 asks about. The patterns
+// of OpenCode 1 start at a folder that it does not name.
+func (a *ask) namesEveryFile(changes []snapshot.Change) bool {
+	named := map[string]bool{}
+	for _, c := range changes {
+		if c.Path == "" {
+			return false
+		}
+		named[c.Path] = true
+		named[c.MoveTo] = true
+	}
+	isMissing := func(pattern string) bool { return !named[a.absolute(pattern)] }
+	if a.isLine2() && a.isToolsOwn() && slices.ContainsFunc(a.patterns, isMissing) {
+		return false
+	}
+	return len(changes) > 0
 }
 
 func (a *ask) files() (files []strictjson.Object) {

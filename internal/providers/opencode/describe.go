@@ -79,7 +79,7 @@ func (a *ask) describeRead(b *snapshot.Builder) {
 		b.Note(snapshot.NoPaths)
 		return
 	}
-	b.Arguments(a.input.Without("filePath", "path"))
+	b.Arguments(a.input.Without(a.pathArgument()))
 	b.Path("Read", a.path())
 }
 

@@ -18,7 +18,7 @@ const (
 )
 
 // A payload is one of OpenCode's events, to which the plugin has added the members
-// "directory", "session" and, for a prompt, "calls".
+// "directory", "home", "session" and, for a prompt, "calls".
 type payload struct {
 	strictjson.Object
 	name string
@@ -74,14 +74,28 @@ func source(session, parent string) approval.Source {
 	return approval.Source{Provider: Provider, Session: parent, Agent: session}
 }
 
-// resolve reads a path as OpenCode does: ".." undoes the name before it, even a link's.
-// Whether ~ is the home depends on the release and the tool, so such a path stays as it is.
-func (p *payload) resolve(name string) string {
+// isLine2 reports whether OpenCode 2 sent the event.
+func (p *payload) isLine2() bool { return p.Get("properties").IsNull() }
+
+// absolute reads a path as OpenCode does: ".." undoes the name before it, even a link's.
+func (p *payload) absolute(name string) string {
 	switch {
-	case name == "", strings.HasPrefix(name, "~"):
-		return name
+	case name == "":
+		return ""
 	case path.IsAbs(name):
 		return path.Clean(name)
 	}
 	return path.Join(p.base, name)
+}
+
+// resolve is absolute for a path that the model wrote, in which OpenCode 2 expands ~.
+func (p *payload) resolve(name string) string {
+	inHome := name == "~" || strings.HasPrefix(name, "~/")
+	if !inHome || !p.isLine2() {
+		return p.absolute(name)
+	}
+	if home := p.Get("home").Text(); home != "" {
+		return path.Join(home, name[1:])
+	}
+	return name
 }

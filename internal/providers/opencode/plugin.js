@@ -1,6 +1,7 @@
 // This plugin hands each of OpenCode's prompts to "approvalbot hook opencode", and
 // passes the reply back. It judges nothing. If it fails, the terminal's prompt stands.
 import { spawn } from "node:child_process";
+import { homedir } from "node:os";
 
 const hookCommand = ["approvalbot"];
 
@@ -164,7 +165,11 @@ class Carrier {
 
   /** @param {Session | undefined} session */
   #whereabouts(session) {
-    return { directory: this.#line.directory, session: { parentID: session?.parentID, agent: session?.agent } };
+    return {
+      directory: this.#line.directory,
+      home: homedir(),
+      session: { parentID: session?.parentID, agent: session?.agent },
+    };
   }
 }
 
