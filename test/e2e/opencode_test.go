@@ -13,7 +13,7 @@ func withOpenCode(t *testing.T) (*Bot, *agents.Machine) {
 	m := agents.New(t)
 	b := Start(t, "XDG_CONFIG_HOME="+filepath.Join(m.Home, ".config"))
 	installed := b.Run("install", "opencode", "--yes")
-	Equal(t, "install: "+installed.Stderr, installed.Code, 0)
+	Equal(t, "install: "+installed.Stderr, installed.Status, 0)
 	return b, m
 }
 

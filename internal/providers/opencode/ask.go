@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -89,7 +90,11 @@ func (a *ask) findCall() (tool string, input strictjson.Value) {
 	if tool == "" || tool == "execute" && a.permission != tool {
 		return "", input
 	}
-	return tool, calls[0].Get("state").Get("input")
+	state := calls[0].Get("state")
+	if state.Get("status").Text() != "running" { // until then its input is empty
+		return "", input
+	}
+	return tool, state.Get("input")
 }
 
 func (a *ask) guessTool() string {
@@ -118,10 +123,11 @@ func (a *ask) isToolsOwn() bool {
 
 // directory returns where the call would run.
 func (a *ask) directory() string {
-	if a.tool() != snapshot.Bash {
+	workdir := a.input.Get("workdir").Text()
+	if a.tool() != snapshot.Bash || workdir == "" {
 		return a.base
 	}
-	return cmp.Or(a.resolve(a.input.Get("workdir").Text()), a.base)
+	return path.Clean(a.resolve(workdir))
 }
 
 func (a *ask) command() string { return a.input.Get("command").Text() }

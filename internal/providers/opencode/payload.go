@@ -77,22 +77,21 @@ func source(session, parent string) approval.Source {
 // isLine2 reports whether OpenCode 2 sent the event.
 func (p *payload) isLine2() bool { return p.Get("properties").IsNull() }
 
-// absolute reads a path as OpenCode does: ".." undoes the name before it, even a link's.
+// absolute joins a path as OpenCode does: in a relative one, ".." undoes the name before it, even a link's.
 func (p *payload) absolute(name string) string {
-	switch {
-	case name == "":
-		return ""
-	case path.IsAbs(name):
-		return path.Clean(name)
+	if name == "" || path.IsAbs(name) {
+		return name
 	}
 	return path.Join(p.base, name)
 }
 
-// resolve is absolute for a path that the model wrote, in which OpenCode 2 expands ~.
+// resolve is absolute for a path that the model wrote. OpenCode 2 also expands ~, and cleans every path.
 func (p *payload) resolve(name string) string {
-	inHome := name == "~" || strings.HasPrefix(name, "~/")
-	if !inHome || !p.isLine2() {
+	if name == "" || !p.isLine2() {
 		return p.absolute(name)
+	}
+	if name != "~" && !strings.HasPrefix(name, "~/") {
+		return path.Clean(p.absolute(name))
 	}
 	if home := p.Get("home").Text(); home != "" {
 		return path.Join(home, name[1:])

@@ -2,6 +2,7 @@
 // passes the reply back. It judges nothing. If it fails, the terminal's prompt stands.
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
+import { setTimeout as pause } from "node:timers/promises";
 
 const hookCommand = ["approvalbot"];
 
@@ -18,12 +19,13 @@ const hookCommand = ["approvalbot"];
  *
  * @typedef {{type: string, properties?: Body, data?: Body, location?: {directory: string}}} Event
  * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
+ * @typedef {{id?: string, callID?: string, state?: {status: string}}} Call
  * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
  *
  * @typedef {object} Line What differs between OpenCode 1 and 2.
  * @property {string} directory
  * @property {(id: string) => Promise<Session | undefined>} session
- * @property {(body: Body) => Promise<object[] | undefined>} calls The tool calls that have a prompt's call id.
+ * @property {(body: Body) => Promise<Call[] | undefined>} calls The tool calls that have a prompt's call id.
  * @property {(event: Event, reply: Reply) => Promise<unknown>} answer
  *
  * @typedef {object} Prompt
@@ -135,7 +137,7 @@ class Carrier {
     this.#open.set(id, prompt);
     const [session, calls] = await Promise.all([
       this.#line.session(prompt.session).catch(ignore),
-      this.#line.calls(body).catch(ignore),
+      this.#runningCalls(body).catch(ignore),
     ]);
     if (!this.#open.has(id)) return;
 
@@ -152,6 +154,20 @@ class Carrier {
       for (const [, other] of this.#promptsOf(prompt.session)) other.swept = true;
     }
     await this.#line.answer(event, reply);
+  }
+
+  /**
+   * A prompt can come a moment before OpenCode has stored its call's input.
+   * @param {Body} body
+   */
+  async #runningCalls(body) {
+    const pausesMs = [25, 50, 100, 200, 400, 800, 1600];
+    for (const ms of pausesMs) {
+      const calls = await this.#line.calls(body);
+      if (!calls || calls.some((call) => call.state?.status === "running")) return calls;
+      await pause(ms);
+    }
+    return undefined;
   }
 
   /** @param {Event} event */
@@ -177,7 +193,7 @@ class Carrier {
  * @typedef {object} Client1
  * @property {object} session
  * @property {(request: {path: {id: string}}) => Promise<{data?: Session}>} session.get
- * @property {(request: {path: {id: string, messageID: string}}) => Promise<{data?: {parts: {callID?: string}[]}}>} session.message
+ * @property {(request: {path: {id: string, messageID: string}}) => Promise<{data?: {parts: Call[]}}>} session.message
  * @property {{post: (request: {url: string, body: Reply}) => Promise<unknown>}} _client
  *
  * @typedef {object} Context2
@@ -186,7 +202,7 @@ class Carrier {
  * @property {{reply?: (reply: {sessionID?: string, requestID?: string, decision?: string, message?: string}) => Promise<unknown>}} [permission]
  * @property {object} session
  * @property {(request: {sessionID: string}) => Promise<Session>} session.get
- * @property {(request: {sessionID: string}) => Promise<{id: string, content?: {id?: string}[]}[]>} session.context
+ * @property {(request: {sessionID: string}) => Promise<{id: string, content?: Call[]}[]>} session.context
  */
 
 export default {
