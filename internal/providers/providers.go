@@ -7,6 +7,7 @@ import (
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
+	"approvalbot/internal/providers/copilot"
 	"approvalbot/internal/providers/opencode"
 )
 
@@ -16,6 +17,7 @@ func Agents() []agent.Agent {
 		claude.Agent(),
 		codex.Agent(),
 		opencode.Agent(),
+		copilot.Agent(),
 	}
 }
 

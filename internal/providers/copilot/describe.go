@@ -1,0 +1,167 @@
+package copilot
+
+import (
+	"slices"
+
+	"approvalbot/internal/snapshot"
+)
+
+var (
+	// Members that a card leaves out. They name the call, or hold what Copilot worked out from its target.
+	commonMembers = []string{"kind", "toolCallId", "intention", "canOfferSessionApproval", "managedApprovalRequired", "requestSandboxBypass"}
+	shellMembers  = []string{
+		"fullCommandText", "shellType", "commands", "commandSegments", "possiblePaths", "possibleUrls",
+		"hasWriteFileRedirection", "resolvedPaths", "resolvedWorkingDirectory",
+	}
+)
+
+// describe shows an action by its target. What the prompt adds, and any member that is not known, comes first.
+func (a *ask) describe(scene snapshot.Scene) (*snapshot.Builder, error) {
+	b := snapshot.New(Provider, a.tool(), a.directory, scene)
+	b.Bound(a.source.Session)
+	if a.source.Agent != "" {
+		b.Subagent("")
+	}
+	if a.has("requestSandboxBypass") {
+		b.Note(snapshot.LeavesSandbox)
+	}
+	a.describeAccess(b)
+	switch a.kind {
+	case "shell":
+		return b, a.describeCommand(b)
+	case "write":
+		return b, a.describeWrite(b, scene.Context)
+	case "read":
+		return b, a.describeRead(b)
+	case "url":
+		return b, a.describeURL(b)
+	case "mcp":
+		return b, a.describeMCP(b)
+	}
+	b.Line("Permission", a.kind)
+	return b, nil
+}
+
+func (a *ask) tool() snapshot.Tool {
+	switch a.kind {
+	case "shell":
+		return snapshot.Bash
+	case "write":
+		return a.writeTool()
+	case "read":
+		return snapshot.Read
+	case "url":
+		if a.comesFromCommand() {
+			return snapshot.Bash
+		}
+		return snapshot.Fetch
+	case "mcp":
+		return snapshot.MCP
+	}
+	return snapshot.Other
+}
+
+func (a *ask) comesFromCommand() bool { return !a.action.Get("fullCommandText").IsNull() }
+
+// describeAccess names the paths of a prompt about leaving Copilot's allowed folders.
+// They tell its card from the next one, which asks about the same action.
+func (a *ask) describeAccess(b *snapshot.Builder) {
+	if a.prompt.Get("kind").Text() != "path" {
+		return
+	}
+	b.AskAlways()
+	for path := range a.prompt.Get("paths").Items() {
+		isTheTarget := a.kind == "read" && path.Text() == a.action.Get("path").Text()
+		if !isTheTarget {
+			b.Path("Access to", path.Text())
+		}
+	}
+}
+
+// describeRest shows every member of the action but those that its caller handles.
+func (a *ask) describeRest(b *snapshot.Builder, handled ...string) {
+	b.Arguments(a.action.Without(slices.Concat(commonMembers, handled)...))
+}
+
+// text returns a member of the action that must be a string.
+func (a *ask) text(member string) (string, error) {
+	values, err := a.action.Strings(member)
+	if err != nil {
+		return "", err
+	}
+	return values[0], nil
+}
+
+func (a *ask) describeCommand(b *snapshot.Builder, handled ...string) error {
+	command, err := a.text("fullCommandText")
+	if err != nil {
+		return err
+	}
+	a.describeRest(b, slices.Concat(shellMembers, handled)...)
+	if shell := a.action.Get("shellType").Text(); shell != "" && shell != "bash" {
+		b.AskAlways()
+		b.Line("Shell", shell)
+	}
+	if start := a.startingDirectory(); start != "" && start != a.directory {
+		b.AskAlways()
+		b.Path("Starts in", start)
+	}
+	b.Command("", command)
+	b.Reason(a.action.Get("intention").Text())
+	return nil
+}
+
+// startingDirectory returns where Copilot expects the command's first part to run, if it says.
+func (a *ask) startingDirectory() string {
+	for segment := range a.action.Get("commandSegments").Items() {
+		return segment.Get("workingDirectory").Text()
+	}
+	return ""
+}
+
+func (a *ask) describeRead(b *snapshot.Builder) error {
+	path, err := a.text("path")
+	if err != nil {
+		return err
+	}
+	a.describeRest(b, "path", "resolvedPath")
+	b.Path("Read", path)
+	return nil
+}
+
+func (a *ask) describeURL(b *snapshot.Builder) error {
+	url, err := a.text("url")
+	if err != nil {
+		return err
+	}
+	if a.comesFromCommand() {
+		b.AskAlways()
+		b.Address("Network access to", url)
+		return a.describeCommand(b, "url")
+	}
+	b.Address("URL", url)
+	a.describeRest(b, "url")
+	return nil
+}
+
+func (a *ask) describeMCP(b *snapshot.Builder) error {
+	names, err := a.action.Strings("serverName", "toolName")
+	if err != nil {
+		return err
+	}
+	b.Line("Server", names[0])
+	b.Line("Tool", names[1])
+	handled := []string{"serverName", "toolName", "toolTitle", "readOnly", "permissionRecommendation"}
+	args := a.action.Get("args")
+	if !args.IsObject() {
+		a.describeRest(b, handled...)
+		return nil
+	}
+	members, err := args.Object()
+	if err != nil {
+		return err
+	}
+	a.describeRest(b, append(handled, "args")...)
+	b.Arguments(members)
+	return nil
+}

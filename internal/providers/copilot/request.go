@@ -1,0 +1,145 @@
+package copilot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/snapshot"
+)
+
+// An ask is a permission.requested event, to which the extension has added session_id and cwd.
+// One call can make several asks in turn, with the same action and different prompts.
+type ask struct {
+	whole     strictjson.Object
+	source    approval.Source
+	directory string
+
+	kind   string
+	action strictjson.Object // what would be done
+	prompt strictjson.Object // what the terminal asks about it
+}
+
+func parse(payload []byte) (*ask, error) {
+	whole, err := strictjson.ParseObject(payload)
+	if err != nil {
+		return nil, err
+	}
+	if whole.Get("type").Text() != "permission.requested" {
+		return nil, errors.New(`"type" is not permission.requested; pass what the extension sends`)
+	}
+	action, err := whole.Get("data").Get("permissionRequest").Object()
+	if err != nil {
+		return nil, fmt.Errorf(`in "permissionRequest": %w`, err)
+	}
+	return &ask{
+		whole:     whole,
+		source:    approval.Source{Provider: Provider, Session: whole.Get("session_id").Text(), Agent: whole.Get("agentId").Text()},
+		directory: whole.Get("cwd").Text(),
+		kind:      action.Get("kind").Text(),
+		action:    action,
+		prompt:    whole.Get("data").Get("promptRequest").Members(),
+	}, nil
+}
+
+// Read reads any payload of the extension.
+func Read(payload []byte, scene snapshot.Scene) (approval.Input, error) {
+	if e, ok := hookjson.ReadEvent(payload); ok {
+		return approval.Input{Event: event(e)}, nil
+	}
+	a, err := parse(payload)
+	if err != nil {
+		return approval.Input{}, err
+	}
+	if a.whole.Get("data").Get("resolvedByHook").IsTrue() {
+		return approval.Input{}, nil
+	}
+	b, err := a.describe(scene)
+	if err != nil {
+		return approval.Input{}, fmt.Errorf(`in "permissionRequest": %w`, err)
+	}
+	shown, err := b.Build()
+	if err != nil {
+		return approval.Input{}, err
+	}
+	return approval.Input{Request: &approval.Request{
+		Source:       a.source,
+		Canonical:    a.whole.Canonical(),
+		Snapshot:     shown,
+		Repeat:       a.repeat(),
+		Raced:        true,
+		Live:         scene.InTerminal,
+		TerminalOnly: a.terminalOnly(),
+	}}, nil
+}
+
+// repeat digests all that a session grant must find unchanged.
+func (a *ask) repeat() []byte {
+	action := a.action.Without("toolCallId", "intention").Canonical()
+	prompt := a.prompt.Without("toolCallId", "intention", "assistedApproval").Canonical()
+	return approval.Digest(fmt.Appendf(nil, "%q %s %s", a.directory, action, prompt))
+}
+
+// terminalOnly is true where a card could not say all that a yes would do, and
+// where an organization's policy wants the answer from Copilot's own prompt.
+func (a *ask) terminalOnly() bool {
+	known := slices.Contains([]string{"shell", "write", "read", "url", "mcp"}, a.kind) &&
+		slices.Contains([]string{"commands", "path", "write", "read", "url", "mcp"}, a.prompt.Get("kind").Text())
+	return !known || a.has("managedApprovalRequired") || a.has("requestSandboxBypass")
+}
+
+// has takes anything but false and null for true, which errs towards the terminal.
+func (a *ask) has(flag string) bool {
+	isSet := func(v strictjson.Value) bool { return !v.IsNull() && v.Raw().Kind() != 'f' }
+	return isSet(a.action.Get(flag)) || isSet(a.prompt.Get(flag))
+}
+
+// subject says what a request is about.
+func subject(payload []byte) project.Subject {
+	a, err := parse(payload)
+	if err != nil {
+		return project.Subject{}
+	}
+	s := project.Subject{Directory: a.directory, Command: a.action.Get("fullCommandText").Text()}
+	switch a.kind {
+	case "write":
+		s.Files = a.writtenFiles()
+	case "read":
+		s.Files = []string{a.action.Get("path").Text()}
+		s.ReadOnly = true
+	}
+	return s
+}
+
+// A result is what the extension hands to Copilot.
+type result struct {
+	Kind     string `json:"kind"`
+	Feedback string `json:"feedback,omitzero"`
+}
+
+// Reply returns what the hook prints for a verdict. Nothing leaves Copilot's own prompt standing.
+// A deny always has feedback, because Copilot aborts the turn on one that has none.
+func Reply(r *approval.Request, v approval.Verdict) []byte {
+	switch {
+	case v.Denies():
+		return result{Kind: "reject", Feedback: v.Denial()}.encode()
+	case v.Grant.Spend(r):
+		return result{Kind: "approve-once"}.encode()
+	}
+	return nil
+}
+
+func (r result) encode() []byte {
+	encoded, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil
+	}
+	return append(encoded, '\n')
+}
