@@ -19,7 +19,7 @@ import (
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
@@ -33,7 +33,7 @@ type previewFlags struct {
 
 func previewCommand() *cobra.Command {
 	var flags previewFlags
-	names := hookedNames()
+	names := providers.Names()
 	cmd := &cobra.Command{
 		Use:   "preview " + strings.Join(names, "|") + "|exec",
 		Short: "Print the card and the route for a request",
@@ -50,7 +50,7 @@ needs no daemon, token or data directory.`,
 			if flags.ssh != "" {
 				return errors.New("--ssh goes only with preview exec")
 			}
-			_, err := namedHook(args)
+			_, err := namedSource(args)
 			return err
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return preview(cmd, args, flags) },
@@ -62,6 +62,24 @@ needs no daemon, token or data directory.`,
 	return cmd
 }
 
+// A payloadSource is an agent's hook or its proxy.
+type payloadSource struct {
+	kind    wire.Kind
+	subject func(payload []byte) project.Subject
+}
+
+// namedSource returns that of the one agent that args name.
+func namedSource(args []string) (payloadSource, error) {
+	a, _ := providers.Named(strings.Join(args, " "))
+	switch {
+	case a.Hook != nil:
+		return payloadSource{kind: a.Hook.Kind, subject: a.Hook.Subject}, nil
+	case a.Proxy != nil:
+		return payloadSource{kind: a.Proxy.Kind, subject: a.Proxy.Subject}, nil
+	}
+	return payloadSource{}, errors.New("name one agent: " + strings.Join(providers.Names(), " or "))
+}
+
 func previewsExec(args []string) bool { return len(args) > 0 && args[0] == snapshot.Exec.Name }
 
 func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) {
@@ -70,8 +88,8 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 	if previewsExec(args) {
 		request, err = execRequest(args[1:], flags.ssh, daemon.ShowOf(settings))
 	} else {
-		hook, _ := namedHook(args) // Args has checked it
-		request, err = readRequest(hook, daemon.ShowOf(settings))
+		source, _ := namedSource(args) // Args has checked it
+		request, err = readRequest(source, daemon.ShowOf(settings))
 	}
 	if err != nil {
 		return err
@@ -125,7 +143,7 @@ func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Reque
 }
 
 // readRequest reads the payload on stdin, with its context on this machine.
-func readRequest(h *agent.Hook, show snapshot.Show) (*approval.Request, error) {
+func readRequest(source payloadSource, show snapshot.Show) (*approval.Request, error) {
 	payload, oversized, err := wire.ReadPayload(os.Stdin)
 	if err != nil {
 		return nil, err
@@ -134,10 +152,10 @@ func readRequest(h *agent.Hook, show snapshot.Show) (*approval.Request, error) {
 		return nil, wire.ErrOversized
 	}
 	scene := snapshot.Scene{Show: show}
-	if h.Subject != nil {
-		scene.Context = survey.Gather(h.Subject(payload))
+	if source.subject != nil {
+		scene.Context = survey.Gather(source.subject(payload))
 	}
-	in, err := daemon.Read(h.Kind, payload, scene)
+	in, err := daemon.Read(source.kind, payload, scene)
 	if err != nil {
 		return nil, fmt.Errorf("the payload is refused: %w", err)
 	}

@@ -4,6 +4,7 @@ package providers
 import (
 	"slices"
 
+	"approvalbot/internal/providers/acp"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
@@ -18,6 +19,7 @@ func Agents() []agent.Agent {
 		codex.Agent(),
 		opencode.Agent(),
 		copilot.Agent(),
+		acp.Agent(),
 	}
 }
 

@@ -52,6 +52,8 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	add(snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
 	add(snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
 	add(snapshot.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
+	add(snapshot.PartlySent, s.Provider.Title+" sends only a summary of this call, which may leave something out.")
+	add(snapshot.Withheld, "Part of this call may hold a file's body or a secret. It is left out, so this cannot be allowed from here.")
 	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
 	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
 	add(snapshot.NoTarget, s.Provider.Title+" did not send all that would run, so this cannot be allowed from here.")

@@ -78,7 +78,9 @@ const (
 	EnvironmentOmitted
 	HeadersOmitted
 	PreviewOmitted
-	HasDiff // it had Changes, whether or not they were kept
+	HasDiff    // it had Changes, whether or not they were kept
+	PartlySent // the agent sent a summary of the call
+	Withheld   // a part that may be a body or a secret cannot be told from the rest, so both are left out
 )
 
 // Has reports whether n holds a note.
@@ -146,7 +148,7 @@ func (s Snapshot) Texts() []Text {
 
 // Allowable reports whether s shows enough of its request to approve it.
 func (s Snapshot) Allowable() bool {
-	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode)
+	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode) || s.Notes.Has(Withheld)
 	targetUnknown := s.Notes.Has(NoPlan | NoPaths | NoTarget)
 	return !partlyHidden && !targetUnknown
 }

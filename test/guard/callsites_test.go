@@ -26,6 +26,8 @@ var allowed = map[string]string{
 	"internal/client/hub Client.link os/exec.CommandContext":             "ssh to the hub, with fixed options and a checked destination",
 	"internal/client/hub resolveConfig os/exec.CommandContext":           "ssh -G, which prints the user's config for the hub and connects to nothing",
 	"internal/providers/claude askDoctor os/exec.CommandContext":         "claude doctor, to learn whether it accepts the user's settings",
+	"internal/client/proxy start os/exec.Command":                        "the agent that the user named after acp",
+	"internal/client/proxy startGroup os/exec.Command":                   "a shell with a fixed script, which ends the agent if the proxy is killed",
 	"internal/approval Broker.settle approval.newGrant":                  "every ending passes here, and only an allow gets a Grant",
 	"internal/approval newGrant approval.grantState":                     "the constructor",
 	"internal/approval Grant approval.grantState":                        "the type's own field",

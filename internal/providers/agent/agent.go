@@ -3,8 +3,8 @@ package agent
 
 import "approvalbot/internal/snapshot"
 
-// An Agent describes one coding agent. Hook, Attachment and Installation are nil
-// for an agent that has none.
+// An Agent describes one coding agent. Hook, Attachment, Proxy and Installation
+// are nil for an agent that has none.
 type Agent struct {
 	Name      string // in commands and in the ledger
 	Title     string // for people
@@ -13,6 +13,7 @@ type Agent struct {
 	Connections []Connection
 	Hook        *Hook
 	Attachment  *Attachment
+	Proxy       *Proxy
 
 	Installation Installation
 	// InPipedSetup has setup ask about the agent also when its answers come from a pipe.

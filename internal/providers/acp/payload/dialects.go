@@ -1,0 +1,49 @@
+package payload
+
+import (
+	"strings"
+
+	"approvalbot/internal/snapshot"
+)
+
+// A dialect is what is known of one agent beyond the protocol.
+type dialect struct {
+	title string
+	// refine completes a call that was read by the protocol alone.
+	refine func(*call)
+}
+
+// dialectOf takes the name that an agent gives in initialize.
+func dialectOf(agent string) dialect {
+	switch agent {
+	case "gemini-cli":
+		return dialect{title: "Gemini", refine: refineGemini}
+	case "qwen-code":
+		return dialect{title: "Qwen", refine: refineQwen}
+	}
+	return dialect{title: Provider.Title, refine: func(*call) {}}
+}
+
+func (d dialect) provider() snapshot.Provider {
+	return snapshot.Provider{Name: Provider.Name, Title: d.title}
+}
+
+// refineQwen relies on Qwen Code to name its tool, and to send all of the input.
+func refineQwen(c *call) {
+	c.name = c.meta.Get("toolName").Text()
+	c.editorOnly = c.editorOnly || !c.meta.Get("qwenInteractionKind").IsNull()
+	if c.name == "" || !c.inputSent {
+		return
+	}
+	switch {
+	case c.name == "run_shell_command" && c.tool == snapshot.Bash:
+		c.widens = true
+		c.notes &^= snapshot.MayLeaveSandbox
+	case c.name == "edit" || c.name == "write_file":
+		c.widens = true
+	case strings.HasPrefix(c.name, "mcp__"):
+		c.showWhole(snapshot.MCP)
+	case c.tool != snapshot.Fetch && len(c.files) == 0:
+		c.showWhole(snapshot.Other)
+	}
+}
