@@ -2,6 +2,7 @@ package agents
 
 import (
 	"os"
+	"os/exec"
 	"time"
 )
 
@@ -15,12 +16,20 @@ type Run struct {
 
 func (m *Machine) start(agent string, args []string) *Run {
 	m.t.Helper()
+	return m.launch(agent, m.command(m.agent(agent), args...))
+}
+
+// launch logs the command's stderr, and its stdout unless that is taken.
+func (m *Machine) launch(agent string, cmd *exec.Cmd) *Run {
+	m.t.Helper()
 	// Unlike a pipe, a file cannot be held open by a hook that outlives the agent.
 	log, err := os.CreateTemp(m.root, agent+"-*.log")
 	m.must(err)
 	defer func() { _ = log.Close() }()
-	cmd := m.command(m.agent(agent), args...)
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stderr = log
+	if cmd.Stdout == nil {
+		cmd.Stdout = log
+	}
 	m.must(cmd.Start())
 
 	r := &Run{m: m, name: agent, log: log.Name(), exited: make(chan struct{})}
