@@ -39,8 +39,11 @@ func refineQwen(c *call) {
 	case c.name == "run_shell_command" && c.tool == snapshot.Bash:
 		c.widens = true
 		c.notes &^= snapshot.MayLeaveSandbox
+		if c.input.Get("is_background").Raw().Kind() == 'f' { // it says so of every ordinary command
+			c.arguments = c.arguments.Without("is_background")
+		}
 	case c.name == "edit" || c.name == "write_file":
-		c.widens = true
+		c.widens = c.notes == 0
 	case strings.HasPrefix(c.name, "mcp__"):
 		c.showWhole(snapshot.MCP)
 	case c.tool != snapshot.Fetch && len(c.files) == 0:

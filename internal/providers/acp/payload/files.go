@@ -40,8 +40,12 @@ func (c *call) readEdit(content, locations strictjson.Value) {
 			c.addDiff(diff)
 		}
 	}
-	if len(c.files) == 0 {
-		c.addFiles(changesUnseen, locations)
+	withDiffs := len(c.files)
+	c.addFiles(changesUnseen, pathsOf(locations))
+	if withDiffs == 0 { // beside a diff, the input's path stays an argument
+		c.addFiles(changesUnseen, c.inputPaths())
+	}
+	if len(c.files) > withDiffs {
 		c.notes |= snapshot.PartlySent | snapshot.BodyOmitted
 	}
 	c.tool = snapshot.Edit
@@ -80,7 +84,7 @@ func (c *call) readPaths(kind string, locations strictjson.Value) {
 	if kind == "delete" {
 		how, tool = deletes, snapshot.Patch
 	}
-	c.addFiles(how, locations)
+	c.addFiles(how, append(pathsOf(locations), c.inputPaths()...))
 	if len(c.files) == 0 {
 		c.readUnknown()
 		return
@@ -92,18 +96,29 @@ func (c *call) readPaths(kind string, locations strictjson.Value) {
 	}
 }
 
-// addFiles adds the files that the locations and the input name.
-func (c *call) addFiles(how action, locations strictjson.Value) {
-	var paths []string
+func pathsOf(locations strictjson.Value) (paths []string) {
 	for location := range locations.Items() {
 		paths = append(paths, location.Get("path").Text())
 	}
+	return paths
+}
+
+func (c *call) inputPaths() (paths []string) {
 	for _, name := range pathMembers {
 		paths = append(paths, c.input.Get(name).Text())
 	}
-	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
-		if path != "" {
+	return paths
+}
+
+// addFiles adds each path that the call does not have yet.
+func (c *call) addFiles(how action, paths []string) {
+	known := map[string]bool{"": true}
+	for _, f := range c.files {
+		known[f.path] = true
+	}
+	for _, path := range paths {
+		if !known[path] {
+			known[path] = true
 			c.files = append(c.files, file{action: how, path: path})
 		}
 	}

@@ -55,7 +55,7 @@ func (c *call) readGeminiShell() {
 	}
 	if isNamed && strings.Count(about, "]") > 1 { // the model writes both texts, so the directory may end at any bracket
 		c.misplaced = true
-		c.details = []detail{{label: "Where", text: about}}
+		c.details = []detail{{label: "Folder, then the model's note", text: about}}
 		return
 	}
 	about, inBackground := strings.CutSuffix(about, " [background]")

@@ -36,10 +36,10 @@ type filter func(line []byte, whole bool) bool
 
 // pump copies lines until either end fails.
 func (o *outlet) pump(r io.Reader, passes filter) {
-	in := bufio.NewReaderSize(r, bufferSize)
+	in := lineReader{Reader: bufio.NewReaderSize(r, bufferSize)}
 	for {
-		start, state := readStart(in)
-		if len(start) == 0 || o.forward(start, state, in, passes) != nil {
+		start, state := in.readStart()
+		if len(start) == 0 || o.forward(start, state, in.Reader, passes) != nil {
 			return
 		}
 	}
@@ -58,13 +58,22 @@ func (o *outlet) forward(start []byte, state error, in *bufio.Reader, passes fil
 	return err
 }
 
+// A lineReader has one buffer for long lines, so its memory does not depend on their length or number.
+type lineReader struct {
+	*bufio.Reader
+	long []byte // nil until a line needs it
+}
+
 // readStart returns a line, or its start and bufio.ErrBufferFull. The bytes last until the next read.
-func readStart(in *bufio.Reader) ([]byte, error) {
+func (in *lineReader) readStart() ([]byte, error) {
 	part, err := in.ReadSlice('\n')
 	if !errors.Is(err, bufio.ErrBufferFull) {
 		return part, err
 	}
-	held := append([]byte(nil), part...)
+	if in.long == nil {
+		in.long = make([]byte, maxHeld+bufferSize)
+	}
+	held := in.long[:copy(in.long, part)]
 	for errors.Is(err, bufio.ErrBufferFull) && len(held) <= maxHeld {
 		part, err = in.ReadSlice('\n')
 		held = append(held, part...)
