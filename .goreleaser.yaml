@@ -26,7 +26,7 @@ archives:
 nfpms:
   - formats: [deb, rpm]
     maintainer: The approvalbot authors
-    description: Answer Claude Code's and Codex's permission prompts from Telegram
+    description: Answer coding agents' permission prompts from Telegram
     license: MIT
     section: devel
     dependencies: [ca-certificates]

@@ -1,4 +1,4 @@
-// Command approvalbot sends the permission prompts of Claude Code and Codex to
+// Command approvalbot sends the permission prompts of coding agents to
 // Telegram, takes the operator's answer, and keeps a body-free audit ledger.
 package main
 
@@ -75,7 +75,7 @@ var commands = []func() *cobra.Command{
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "approvalbot",
-		Short: "Answer Claude Code's and Codex's permission prompts from Telegram",
+		Short: "Answer coding agents' permission prompts from Telegram",
 		Example: `  approvalbot demo    # see it work, with no token
   approvalbot setup   # connect your own bot and agents`,
 		Version:       version(),
