@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 tools=$PWD/.cache/tools
-PATH=$tools/node/bin:$PATH:/usr/sbin:$tools/bin
+PATH=$tools/node/bin:$PATH:/usr/sbin:$tools/conda/bin:$tools/bin
 export PATH
 
 # need PROGRAM CONDA_PACKAGE SYSTEM_PACKAGE installs a program that is missing.
@@ -14,8 +14,8 @@ need() {
 	echo "Installing $1" >&2
 	if [ -n "$2" ] && command -v micromamba >/dev/null; then
 		local verb=create
-		[ -d "$tools/conda-meta" ] && verb=install
-		micromamba "$verb" --yes --quiet --prefix "$tools" --channel conda-forge "$2"
+		[ -d "$tools/conda/conda-meta" ] && verb=install
+		micromamba "$verb" --yes --quiet --prefix "$tools/conda" --channel conda-forge "$2"
 	elif [[ $3 == *@* ]]; then
 		GOBIN=$tools/bin go install "$3"
 	elif command -v apt-get >/dev/null; then

@@ -118,11 +118,15 @@ func (e *exam) result(name string, err error, fine string) {
 }
 
 func (r Report) String() string {
+	nameWidth := 15
+	for _, c := range r.Checks {
+		nameWidth = max(nameWidth, len(c.Name))
+	}
 	var b strings.Builder
 	for _, c := range r.Checks {
-		fmt.Fprintf(&b, "%-5s %-15s %s\n", c.Status, c.Name, c.Detail)
+		fmt.Fprintf(&b, "%-5s %-*s %s\n", c.Status, nameWidth, c.Name, c.Detail)
 		if c.Fix != "" {
-			fmt.Fprintf(&b, "%21s %s\n", "fix:", c.Fix)
+			fmt.Fprintf(&b, "%5s %*s %s\n", "", nameWidth, "fix:", c.Fix)
 		}
 	}
 	return b.String()
