@@ -9,6 +9,10 @@ import (
 	"approvalbot/test/kit/agents"
 )
 
+func openBehindProxy(b *Bot, m *agents.Machine, command []string) *agents.Editor {
+	return m.OpenEditor(slices.Concat([]string{Binary(), "acp", "--data-dir", b.Dir, "--"}, command)...)
+}
+
 func TestEditorAndPhoneRace(t *testing.T) {
 	for _, agent := range []struct {
 		title          string
@@ -23,7 +27,7 @@ func TestEditorAndPhoneRace(t *testing.T) {
 			m := agents.New(t)
 			b := Start(t)
 			web := filepath.Dir(Write(filepath.Join(m.Project, "web", "package.json"), `{"scripts":{"mark":"touch phone.txt"}}`))
-			editor := m.OpenEditor(slices.Concat([]string{Binary(), "acp", "--data-dir", b.Dir, "--"}, agent.command(m))...)
+			editor := openBehindProxy(b, m, agent.command(m))
 
 			awaitEnd := editor.Prompt(m.Script(
 				agents.ACPCommandIn(agent.folderArgument, web, "npm run mark"),
@@ -71,4 +75,23 @@ func TestEditorAndPhoneRace(t *testing.T) {
 			Lacks(t, b.Transcript(), "a private body")
 		})
 	}
+}
+
+// The proxy knows nothing of Copilot, so it reads this agent by the protocol alone.
+func TestAnyACPAgentIsReadByTheProtocol(t *testing.T) {
+	t.Parallel()
+	m := agents.New(t)
+	b := Start(t)
+	editor := openBehindProxy(b, m, m.CopilotACP())
+	awaitEnd := editor.Prompt(m.Script(agents.CopilotBash("touch phone.txt"), agents.CopilotBash("touch denied.txt")))
+
+	card := b.Card("touch phone.txt")
+	Contains(t, card.Text, "ACP agent wants to run a command")
+	Lacks(t, card.Text, "Do the task")
+	b.Tap(card, "Allow once")
+	appears(t, m, "phone.txt")
+	b.Tap(b.Card("touch denied.txt"), "Deny")
+	awaitEnd()
+	b.Endings("owner_allow", "owner_deny")
+	Equal(t, "the denied command ran", Exists(m.Project, "denied.txt"), false)
 }

@@ -41,3 +41,10 @@ func (m *Machine) QwenACP() []string {
 		`{"privacy":{"usageStatisticsEnabled":false},"ui":{"enableFollowupSuggestions":false},"memory":{"enableManagedAutoMemory":false}}`)
 	return []string{m.agent("qwen"), "--acp", "--auth-type", "openai", "--approval-mode", "default"}
 }
+
+// CopilotACP sets up Copilot CLI, and returns the command that makes it speak ACP.
+func (m *Machine) CopilotACP() []string {
+	m.t.Helper()
+	m.setUpCopilot()
+	return []string{m.agent("copilot"), "--acp"}
+}

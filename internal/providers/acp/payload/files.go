@@ -2,6 +2,7 @@ package payload
 
 import (
 	"bytes"
+	"path"
 	"slices"
 
 	"approvalbot/internal/inspect/strictjson"
@@ -116,10 +117,10 @@ func (c *call) addFiles(how action, paths []string) {
 	for _, f := range c.files {
 		known[f.path] = true
 	}
-	for _, path := range paths {
-		if !known[path] {
-			known[path] = true
-			c.files = append(c.files, file{action: how, path: path})
+	for _, name := range paths {
+		if !known[name] {
+			known[name] = true
+			c.files = append(c.files, file{action: how, path: name})
 		}
 	}
 }
@@ -133,6 +134,9 @@ func (c *call) namesShownFile(m strictjson.Member) bool {
 }
 
 func (f file) describe(b *snapshot.Builder) {
+	if !path.IsAbs(f.path) { // the protocol does not say where such a path starts
+		b.AskAlways()
+	}
 	switch {
 	case f.action == reads:
 		b.Path("Read", f.path)

@@ -180,6 +180,7 @@ func TestWiderGrantsReachOnlyCallsThatAreKnownWhole(t *testing.T) {
 		{"an edit", qwen, edit(file) + qwenEdit, true},
 		{"a second file with no diff", qwen, edit(file) + qwenEdit + `,"locations":[{"path":"/b"}]`, false},
 		{"an edit", gemini, edit(file), true},
+		{"an edit by a relative path", gemini, edit("a.txt"), false},
 		{"an edit of its settings", gemini, edit(Write(filepath.Join(root, ".gemini", "settings.json"), "one\n")), false},
 		{"a command that may widen the sandbox", gemini, geminiShell("go test ./...", "[current working directory /]"), false},
 		{"a command", other, qwenShell(`"command":"go test ./..."`), false},
@@ -208,7 +209,7 @@ func TestARequestWithTwoReadingsIsRefused(t *testing.T) {
 func TestTwoRunsNeverShareASession(t *testing.T) {
 	sessionOf := func(run string) string {
 		data := fmt.Appendf(nil, `{"run":%q,"event":"turn_ended","session":"s1"}`, run)
-		return Must(payload.Read(data, snapshot.Scene{})).Event.Source.Session
+		return Must(payload.Read(data, snapshot.Scene{})).Event.Session
 	}
 	Equal(t, "the same session", sessionOf("a") == sessionOf("b"), false)
 }
