@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -70,4 +71,46 @@ func TestOpenCodeTerminalAndPhoneRace(t *testing.T) {
 			Contains(t, b.Run("audit", "log").Stdout, "opencode")
 		})
 	}
+}
+
+// openCodeStandIn drives the plugin as OpenCode 1 would, in ways that the scripted model cannot
+// bring about. It prints each reply, and asks a question once it has one.
+const openCodeStandIn = `
+const plugin = (await import(process.argv[1])).default;
+const emit = (type, members) => hooks.event({ event: { type, properties: { sessionID: "s1", ...members } } });
+const begin = (callID, target) => hooks["tool.execute.before"]({ tool: "shop_deploy", sessionID: "s1", callID }, { args: { target } });
+const ask = (id, callID) => emit("permission.asked", { id, permission: "shop_deploy", patterns: ["*"], tool: { callID } });
+async function post({ url, body }) {
+	console.log(url, JSON.stringify(body));
+	if (url.startsWith("/question")) return emit("session.deleted");
+	await emit("question.asked", { id: "q1", questions: [{ question: "Which?", options: [{ label: "SQLite" }, { label: "Postgres" }] }] });
+}
+const hooks = await plugin.server({ directory: process.cwd(), client: { session: { get: async () => ({}) }, _client: { post } } });
+
+await begin("own", "in an earlier step");
+await emit("message.part.updated", { sessionID: undefined, part: { type: "step-finish", sessionID: "s1" } });
+await begin("shared", "live");
+await begin("shared", "decoy");
+await begin("own", "staging");
+await ask("p1", "shared");
+await ask("p2", "own");
+`
+
+func TestOpenCodePluginKeepsPromptsApart(t *testing.T) {
+	t.Parallel()
+	b, m := withOpenCode(t)
+	plugin := Write(filepath.Join(m.Home, "plugin.mjs"), Read(m.Home, ".config", "opencode", "plugins", "approvalbot.js"))
+	node := exec.Command("node", "--input-type=module", "--eval", openCodeStandIn, plugin)
+	node.Env = m.Env()
+	node.Dir = m.Project
+	standIn := Spawn(t, node)
+
+	shared := b.Card("cannot be allowed from here")
+	Lacks(t, shared.Text, "decoy")
+	b.Tap(b.Card("target: staging"), "Allow once")
+	b.Tap(b.Card("Which?"), "Postgres")
+	Equal(t, "replies", standIn.Wait().Stdout, `/permission/p2/reply {"reply":"once"}
+/question/q1/reply {"answers":[["Postgres"]]}
+`)
+	Contains(t, b.Closed(shared).Text, "turn is over")
 }

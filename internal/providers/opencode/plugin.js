@@ -12,14 +12,15 @@ const hookCommand = ["approvalbot"];
  * @property {string} [sessionID]
  * @property {string} [requestID] The prompt that was answered.
  * @property {string} [reply] How it was answered.
- * @property {{messageID: string, callID: string}} [tool] The call that asks, in OpenCode 1.
+ * @property {{callID: string}} [tool] The call that asks, in OpenCode 1.
  * @property {{messageID: string, id: string}} [source] The same in OpenCode 2.
  * @property {{id: string}} [info] A deleted session.
  * @property {{sessionID: string}} [form]
+ * @property {{type: string, sessionID: string}} [part] A piece of a message, in OpenCode 1.
  *
  * @typedef {{type: string, properties?: Body, data?: Body, location?: {directory: string}}} Event
  * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
- * @typedef {{id?: string, callID?: string, state?: {status: string}}} Call
+ * @typedef {{id?: string, tool?: string, state?: {status: string, input?: unknown}}} Call
  * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
  *
  * @typedef {object} Line What differs between OpenCode 1 and 2.
@@ -51,7 +52,7 @@ const ignore = () => undefined;
 const bodyOf = (event) => event.properties ?? event.data ?? {};
 
 /** @param {Body} body */
-const sessionOf = (body) => body.sessionID ?? body.form?.sessionID ?? body.info?.id ?? "";
+const sessionOf = (body) => body.sessionID ?? body.form?.sessionID ?? body.part?.sessionID ?? body.info?.id ?? "";
 
 /**
  * Starts the hook with a payload, and leaves its input open.
@@ -157,7 +158,7 @@ class Carrier {
   }
 
   /**
-   * A prompt can come a moment before OpenCode has stored its call's input.
+   * A prompt can come a moment before OpenCode 2 has stored its call's input.
    * @param {Body} body
    */
   async #runningCalls(body) {
@@ -193,7 +194,6 @@ class Carrier {
  * @typedef {object} Client1
  * @property {object} session
  * @property {(request: {path: {id: string}}) => Promise<{data?: Session}>} session.get
- * @property {(request: {path: {id: string, messageID: string}}) => Promise<{data?: {parts: Call[]}}>} session.message
  * @property {{post: (request: {url: string, body: Reply}) => Promise<unknown>}} _client
  *
  * @typedef {object} Context2
@@ -213,14 +213,16 @@ export default {
    * @param {{client: Client1, directory: string}} input
    */
   async server({ client, directory }) {
+    /**
+     * The calls of each session's current step. OpenCode's own record will not do:
+     * of two calls with one id, it keeps only the later one's input.
+     * @type {Map<string, Call[]>}
+     */
+    const begun = new Map();
     const carrier = new Carrier({
       directory,
       session: async (id) => (await client.session.get({ path: { id } })).data,
-      async calls({ sessionID, tool }) {
-        if (!sessionID || !tool) return undefined;
-        const message = await client.session.message({ path: { id: sessionID, messageID: tool.messageID } });
-        return message.data?.parts.filter((part) => part.callID === tool.callID);
-      },
+      calls: async (body) => body.tool && begun.get(sessionOf(body))?.filter((call) => call.id === body.tool?.callID),
       // The public client would drop a deny's reason.
       answer(event, reply) {
         const kind = event.type === "question.asked" ? "question" : "permission";
@@ -229,7 +231,21 @@ export default {
       },
     });
     return {
-      event: async (/** @type {{event: Event}} */ { event }) => carrier.hear(event),
+      /**
+       * @param {{tool: string, sessionID: string, callID: string}} call
+       * @param {{args: unknown}} output
+       */
+      async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+        const calls = begun.get(sessionID) ?? [];
+        calls.push({ id: callID, tool, state: { status: "running", input: args } });
+        begun.set(sessionID, calls);
+      },
+      /** @param {{event: Event}} input */
+      async event({ event }) {
+        const body = bodyOf(event);
+        if (body.part?.type === "step-finish" || ending.includes(event.type)) begun.delete(sessionOf(body));
+        carrier.hear(event);
+      },
       dispose: async () => carrier.stop(),
     };
   },
