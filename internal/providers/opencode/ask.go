@@ -134,10 +134,26 @@ func (a *ask) command() string { return a.input.Get("command").Text() }
 
 // path returns the one file that a call names.
 func (a *ask) path() string {
-	if !a.hasCall && a.permission == "read" && len(a.patterns) == 1 {
+	if !a.hasCall && a.isLine2() && a.permission == "read" && len(a.patterns) == 1 {
 		return a.absolute(a.patterns[0])
 	}
 	return a.resolve(a.input.Get(a.pathArgument()).Text())
+}
+
+// knowsPath is false if the call names no file, or not the one that OpenCode asks about.
+func (a *ask) knowsPath() bool {
+	if a.path() == "" {
+		return false
+	}
+	file := path.Clean(a.path())
+	isForeign := func(pattern string) bool {
+		if a.isLine2() {
+			return a.absolute(pattern) != file
+		}
+		// The patterns of OpenCode 1 start at a folder that it does not name.
+		return !strings.HasSuffix(file+"/", strings.TrimSuffix(path.Join("/", pattern), "/")+"/")
+	}
+	return !a.isToolsOwn() || !slices.ContainsFunc(a.patterns, isForeign)
 }
 
 // pathArgument names the argument that OpenCode obeys. A model can send both.

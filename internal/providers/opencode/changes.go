@@ -20,6 +20,8 @@ func (a *ask) describeChanges(b *snapshot.Builder) {
 		b.Change(c)
 	}
 	switch {
+	case a.hasCall && a.tool() != snapshot.Patch && !a.knowsPath():
+		b.Note(snapshot.NoPaths)
 	case len(changes) == 0 && a.tool() == snapshot.Edit && a.path() != "":
 		b.Replace(snapshot.Replacement{
 			Path: a.path(),
@@ -77,8 +79,7 @@ func (a *ask) withMoves(changes []snapshot.Change) []snapshot.Change {
 	return changes
 }
 
-// namesEveryFile holds the changes to the files that OpenCode 2 asks about. The patterns
-// of OpenCode 1 start at a folder that it does not name.
+// namesEveryFile reports whether each change has a path, and each file that OpenCode 2 asks about a change.
 func (a *ask) namesEveryFile(changes []snapshot.Change) bool {
 	named := map[string]bool{}
 	for _, c := range changes {

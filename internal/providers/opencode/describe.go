@@ -75,8 +75,11 @@ func (a *ask) knowsCommand() bool {
 }
 
 func (a *ask) describeRead(b *snapshot.Builder) {
-	if a.path() == "" {
+	if !a.knowsPath() {
 		b.Note(snapshot.NoPaths)
+		if a.isToolsOwn() {
+			a.describePatterns(b)
+		}
 		return
 	}
 	b.Arguments(a.input.Without(a.pathArgument()))
@@ -85,7 +88,8 @@ func (a *ask) describeRead(b *snapshot.Builder) {
 
 func (a *ask) describeFetch(b *snapshot.Builder) {
 	url := a.input.Get("url").Text()
-	if url == "" {
+	asked := a.metadata.Get("url")
+	if url == "" || asked.IsString() && asked.Text() != url {
 		b.Note(snapshot.NoTarget)
 		return
 	}
@@ -95,10 +99,13 @@ func (a *ask) describeFetch(b *snapshot.Builder) {
 
 func (a *ask) describeOther(b *snapshot.Builder) {
 	b.Line("Tool", a.toolName)
-	if !a.hasCall {
+	switch {
+	case !a.hasCall:
 		b.Note(snapshot.NoTarget)
 		a.describePatterns(b)
-		return
+	case a.permission == "edit": // any argument of an unknown editing tool may be a file's body
+		b.Note(snapshot.Withheld)
+	default:
+		b.Arguments(a.input)
 	}
-	b.Arguments(a.input)
 }

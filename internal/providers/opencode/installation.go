@@ -26,7 +26,8 @@ func (in installation) Home(config.Settings) string {
 }
 
 func (in installation) file(settings config.Settings) ownfile.File {
-	return ownfile.File{Agent: Provider.Name, Path: filepath.Join(in.Home(settings), "plugins", "approvalbot.js"), Source: plugin}
+	path := filepath.Join(in.Home(settings), "plugins", "approvalbot.js")
+	return ownfile.File{Agent: Provider.Name, Title: "the plugin for OpenCode", Path: path, Source: plugin}
 }
 
 func (in installation) InUse(settings config.Settings) bool { return in.file(settings).InUse() }

@@ -17,24 +17,29 @@ import (
 
 const neverAsks = "OpenCode runs commands without asking"
 
-// A settingsFile is an opencode.json or opencode.jsonc.
+// A settingsFile is one of the files that OpenCode merges.
 type settingsFile struct {
 	path string
 	data []byte
 	root strictjson.Object
 }
 
-// readSettings returns the settings files that the folders hold.
-func readSettings(folders ...string) (files []settingsFile, err error) {
-	for _, folder := range folders {
-		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-			f := settingsFile{path: filepath.Join(folder, name)}
-			if err := f.read(); err != nil {
-				return nil, err
-			}
-			if f.data != nil {
-				files = append(files, f)
-			}
+// oldSettings is a name that OpenCode 1 still reads, and only in the user's own folder.
+const oldSettings = "config.json"
+
+// readSettings returns the settings files of the user and of the projects' folders. A later one wins.
+func readSettings(home string, projects ...string) (files []settingsFile, err error) {
+	paths := []string{filepath.Join(home, oldSettings)}
+	for _, folder := range slices.Concat([]string{home}, projects) {
+		paths = append(paths, filepath.Join(folder, "opencode.json"), filepath.Join(folder, "opencode.jsonc"))
+	}
+	for _, path := range paths {
+		f := settingsFile{path: path}
+		if err := f.read(); err != nil {
+			return nil, err
+		}
+		if f.data != nil {
+			files = append(files, f)
 		}
 	}
 	return files, nil
@@ -56,71 +61,90 @@ func (f *settingsFile) read() (err error) {
 	return nil
 }
 
-// asks reports whether any rule has OpenCode ask before some command.
-func (f settingsFile) asks() bool {
-	coversCommands := func(name string) bool { return name == "bash" || name == "shell" || name == "*" }
-	for rule := range f.root.Get("permissions").Items() {
-		if coversCommands(rule.Get("action").Text()) && rule.Get("effect").Text() == "ask" {
-			return true
+// A rule says what happens to the calls of a tool that match a pattern.
+type rule struct{ tool, pattern, effect string }
+
+// rules returns the file's rules in their order, in whichever form they are written.
+func (f settingsFile) rules() (rules []rule) {
+	for _, tool := range f.root.Get("tools").Members() {
+		effect := "deny"
+		if tool.Value.IsTrue() {
+			effect = "allow"
 		}
+		rules = append(rules, rule{tool.Name, "*", effect})
 	}
 	permission := f.root.Get("permission")
-	asks := permission.Text() == "ask"
-	for _, rule := range permission.Members() {
-		if coversCommands(rule.Name) { // a later rule wins, but one with patterns covers only those
-			coversAll := rule.Value.IsString() || rule.Value.Get("*").IsString()
-			asks = saysAsk(rule.Value) || asks && !coversAll
+	if permission.IsString() {
+		rules = append(rules, rule{"*", "*", permission.Text()})
+	}
+	for _, tool := range permission.Members() {
+		if tool.Value.IsString() {
+			rules = append(rules, rule{tool.Name, "*", tool.Value.Text()})
+		}
+		for _, pattern := range tool.Value.Members() {
+			rules = append(rules, rule{tool.Name, pattern.Name, pattern.Value.Text()})
 		}
 	}
-	return asks
-}
-
-// saysAsk takes an effect, or an object of patterns with their effects.
-func saysAsk(rule strictjson.Value) bool {
-	return rule.Text() == "ask" || slices.ContainsFunc(rule.Members(), func(m strictjson.Member) bool { return m.Value.Text() == "ask" })
-}
-
-func (f settingsFile) hasRules() bool {
-	return !f.root.Get("permission").IsNull() || !f.root.Get("permissions").IsNull()
-}
-
-// usersFile returns the file in which to set a permission.
-func usersFile(home string, files []settingsFile) settingsFile {
-	if i := slices.IndexFunc(files, settingsFile.hasRules); i >= 0 {
-		return files[i]
+	for item := range f.root.Get("permissions").Items() {
+		rules = append(rules, rule{item.Get("action").Text(), item.Get("resource").Text(), item.Get("effect").Text()})
 	}
-	if len(files) > 0 {
-		return files[0]
+	return rules
+}
+
+// asks reports whether the files have OpenCode ask before some command. A later rule wins.
+func asks(files []settingsFile) (asking bool) {
+	for _, f := range files {
+		for _, r := range f.rules() {
+			isForCommands := slices.Contains([]string{"bash", "shell", "*"}, r.tool)
+			if isForCommands && (r.effect == "ask" || r.pattern == "*") {
+				asking = r.effect == "ask"
+			}
+		}
+	}
+	return asking
+}
+
+// fileToChange returns the file in which to set a permission: the last with rules, since it wins.
+func fileToChange(home string, files []settingsFile) settingsFile {
+	for _, f := range slices.Backward(files) {
+		if len(f.rules()) > 0 {
+			return f
+		}
+	}
+	for _, f := range files {
+		if filepath.Base(f.path) != oldSettings {
+			return f
+		}
 	}
 	return settingsFile{path: filepath.Join(home, "opencode.json")}
 }
 
 // checkMode reads the user's settings, and those of the project that doctor runs in.
 func checkMode(home string) agent.Finding {
-	folders := []string{home}
+	var folders []string
 	for _, dir := range userfile.ProjectDirs() {
 		folders = append(folders, dir, filepath.Join(dir, ".opencode"))
 	}
-	files, err := readSettings(folders...)
+	files, err := readSettings(home, folders...)
 	switch {
 	case err != nil:
 		return agent.Mode.Finds(agent.Warn, err.Error())
-	case slices.ContainsFunc(files, settingsFile.asks):
+	case asks(files):
 		return agent.Mode.Finds(agent.OK, "its settings have it ask before commands")
 	}
-	return agent.Mode.Finds(agent.Warn, neverAsks+`; set permission.bash and permission.edit to "ask" in `+usersFile(home, files).path)
+	return agent.Mode.Finds(agent.Warn, neverAsks+`; set permission.bash and permission.edit to "ask" in `+fileToChange(home, files).path)
 }
 
 // ModeFixes changes only settings that have no rules yet, since a new rule could override a deny.
 func (in installation) ModeFixes(settings config.Settings) []agent.ModeFix {
 	home := in.Home(settings)
 	files, err := readSettings(home)
-	if err != nil || slices.ContainsFunc(files, settingsFile.asks) {
+	if err != nil || asks(files) {
 		return nil
 	}
-	file := usersFile(home, files)
+	file := fileToChange(home, files)
 	fix := agent.ModeFix{Problem: neverAsks, Remedy: `Set permission.bash and permission.edit to "ask" in ` + file.path}
-	if !file.hasRules() {
+	if len(file.rules()) == 0 {
 		fix.Change = file.asking()
 	}
 	return []agent.ModeFix{fix}
