@@ -8,8 +8,11 @@ import (
 
 var (
 	// Members that a card leaves out. They name the call, or hold what Copilot worked out from its target.
-	commonMembers = []string{"kind", "toolCallId", "intention", "canOfferSessionApproval", "managedApprovalRequired", "requestSandboxBypass"}
-	shellMembers  = []string{
+	commonMembers = []string{
+		"kind", "toolCallId", "intention", "canOfferSessionApproval",
+		"managedApprovalRequired", "requestSandboxBypass", "requestSandboxPermissive",
+	}
+	shellMembers = []string{
 		"fullCommandText", "shellType", "commands", "commandSegments", "possiblePaths", "possibleUrls",
 		"hasWriteFileRedirection", "resolvedPaths", "resolvedWorkingDirectory",
 	}
@@ -22,7 +25,7 @@ func (a *ask) describe(scene snapshot.Scene) (*snapshot.Builder, error) {
 	if a.source.Agent != "" {
 		b.Subagent("")
 	}
-	if a.has("requestSandboxBypass") {
+	if a.leavesSandbox() {
 		b.Note(snapshot.LeavesSandbox)
 	}
 	a.describeAccess(b)
@@ -102,7 +105,7 @@ func (a *ask) describeCommand(b *snapshot.Builder, handled ...string) error {
 		b.AskAlways()
 		b.Line("Shell", shell)
 	}
-	if start := a.startingDirectory(); start != "" && start != a.directory {
+	if start := a.otherDirectory(); start != "" {
 		b.AskAlways()
 		b.Path("Starts in", start)
 	}
@@ -111,12 +114,17 @@ func (a *ask) describeCommand(b *snapshot.Builder, handled ...string) error {
 	return nil
 }
 
-// startingDirectory returns where Copilot expects the command's first part to run, if it says.
-func (a *ask) startingDirectory() string {
-	for segment := range a.action.Get("commandSegments").Items() {
-		return segment.Get("workingDirectory").Text()
+// otherDirectory returns where Copilot expects the command's first part to run, if not in the session's folder.
+func (a *ask) otherDirectory() string {
+	segments := slices.Collect(a.action.Get("commandSegments").Items())
+	if len(segments) == 0 {
+		return ""
 	}
-	return ""
+	start := segments[0].Get("workingDirectory").Text()
+	if start == a.directory {
+		return ""
+	}
+	return start
 }
 
 func (a *ask) describeRead(b *snapshot.Builder) error {

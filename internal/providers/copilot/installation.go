@@ -28,7 +28,7 @@ func (in installation) Home(config.Settings) string {
 
 func (in installation) extension(settings config.Settings) ownfile.File {
 	path := filepath.Join(in.Home(settings), "extensions", "approvalbot", "extension.mjs")
-	return ownfile.File{Agent: name, Path: path, Source: extensionSource}
+	return ownfile.File{Agent: name, Title: "the extension for Copilot CLI", Path: path, Source: extensionSource}
 }
 
 func (in installation) InUse(settings config.Settings) bool { return in.extension(settings).InUse() }

@@ -3,7 +3,6 @@ package copilot
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -90,9 +89,23 @@ func (a *ask) repeat() []byte {
 // terminalOnly is true where a card could not say all that a yes would do, and
 // where an organization's policy wants the answer from Copilot's own prompt.
 func (a *ask) terminalOnly() bool {
-	known := slices.Contains([]string{"shell", "write", "read", "url", "mcp"}, a.kind) &&
-		slices.Contains([]string{"commands", "path", "write", "read", "url", "mcp"}, a.prompt.Get("kind").Text())
-	return !known || a.has("managedApprovalRequired") || a.has("requestSandboxBypass")
+	return !a.isKnown() || a.has("managedApprovalRequired") || a.leavesSandbox()
+}
+
+// isKnown reports whether the action is of a known kind, and the prompt asks about it or its paths.
+func (a *ask) isKnown() bool {
+	prompt := a.prompt.Get("kind").Text()
+	switch a.kind {
+	case "shell":
+		return prompt == "commands" || prompt == "path"
+	case "write", "read", "url", "mcp":
+		return prompt == a.kind || prompt == "path"
+	}
+	return false
+}
+
+func (a *ask) leavesSandbox() bool {
+	return a.has("requestSandboxBypass") || a.has("requestSandboxPermissive")
 }
 
 // has takes anything but false and null for true, which errs towards the terminal.
@@ -107,7 +120,10 @@ func subject(payload []byte) project.Subject {
 	if err != nil {
 		return project.Subject{}
 	}
-	s := project.Subject{Directory: a.directory, Command: a.action.Get("fullCommandText").Text()}
+	s := project.Subject{Directory: a.directory}
+	if a.otherDirectory() == "" { // or the card would show the tasks of the wrong folder
+		s.Command = a.action.Get("fullCommandText").Text()
+	}
 	switch a.kind {
 	case "write":
 		s.Files = a.writtenFiles()

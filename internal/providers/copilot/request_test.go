@@ -82,6 +82,8 @@ func TestWhatACardAddsAndWhoMayAnswer(t *testing.T) {
 		{name: "odd arguments", action: `"kind":"mcp","serverName":"s","toolName":"t","args":"all"`, prompt: `"kind":"mcp"`, show: "args: all"},
 		{name: "no preview", action: `"kind":"write","fileName":"a.bin","diff":"UNSEEN"`, prompt: `"kind":"write"`, show: "no preview from Copilot: a.bin", noAllow: true},
 		{name: "a bypass", action: shell("make"), prompt: commandPrompt + `,"requestSandboxBypass":true`, show: "leaves the sandbox", terminalOnly: true},
+		{name: "a lax sandbox", action: shell("make"), prompt: commandPrompt + `,"requestSandboxPermissive":true`, show: "leaves the sandbox", terminalOnly: true},
+		{name: "another action's prompt", action: shell("make"), prompt: `"kind":"url"`, show: "make", terminalOnly: true},
 		{name: "a policy", action: shell("make") + `,"managedApprovalRequired":"yes"`, prompt: commandPrompt, show: "make", terminalOnly: true},
 		{name: "a new prompt", action: shell("make"), prompt: `"kind":"novel"`, show: "make", terminalOnly: true},
 		{name: "a new kind", action: `"kind":"memory","fact":"UNSEEN"`, prompt: commandPrompt, show: "Permission: memory", terminalOnly: true},
@@ -148,6 +150,17 @@ func TestWiderGrantsReachOnlyPlainAsks(t *testing.T) {
 		reach := readHere(askIn(root, c.action, c.prompt)).Snapshot.Reach
 		Equal(t, c.name, reach.Edits || len(reach.Families) > 0, c.reached)
 	}
+}
+
+func TestATaskIsShownOnlyFromTheFolderThatItRunsIn(t *testing.T) {
+	root := TempDir(t)
+	Write(filepath.Join(root, "package.json"), `{"scripts":{"test":"vitest run"}}`)
+	cardStartingIn := func(folder string) string {
+		action := shell("npm test") + `,"commandSegments":[{"workingDirectory":` + JSON(folder) + `}]`
+		return cardOf(readHere(askIn(root, action, commandPrompt)))
+	}
+	Contains(t, cardStartingIn(root), "vitest run")
+	Lacks(t, cardStartingIn("/srv"), "vitest run")
 }
 
 func TestAnEditIsComparedWithTheFileAsItStands(t *testing.T) {

@@ -4,7 +4,6 @@ package ownfile
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -74,7 +73,7 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 		return errors.New(f.inTheWay())
 	}
 	return editor.Apply(ctx, agent.Change{
-		Summary: fmt.Sprintf("Write %s to %s", cmp.Or(f.Title, "the script for "+f.Agent), f.Path),
+		Summary: fmt.Sprintf("Write %s to %s", f.Title, f.Path),
 		Path:    f.Path,
 		Before:  before,
 		After:   after,
