@@ -34,10 +34,11 @@ var (
 		"pre-auto-gc", "post-index-change", "sendemail-validate", "fsmonitor-watchman*",
 	}
 	guardedOfAgents = []string{
-		"agents.md", "agents.*.md", "agent.md", "claude.md", "claude.*.md", "gemini.md", "qwen.md", "crush.md", "warp.md", "codex.md",
+		"agents.md", "agents.*.md", "agent.md", "claude.md", "claude.*.md", "gemini.md", "qwen.md", "qwen.*.md",
+		"crush.md", "warp.md", "codex.md", "context.md",
 		"skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md", "*.agent.md", "*.chatmode.md", "*.mdc",
 		"mcp.json", "mcp_config.json", "mcp-config.json", "*mcp_settings.json", "hooks.json", "managed-settings.json",
-		"claude_desktop_config.json", "gemini-extension.json", "opencode.json*", "crush.json",
+		"claude_desktop_config.json", "gemini-extension.json", "qwen-extension.json", "opencode.json*", "tui.json*", "crush.json",
 	}
 	guardedOfEditors = []string{
 		"*.code-workspace", "*.sublime-project", "*.sublime-workspace", "*.sublime-build", "*.iml", "*.ipr", "*.iws",
