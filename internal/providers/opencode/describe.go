@@ -71,7 +71,7 @@ func (a *ask) knowsCommand() bool {
 		return command != "" && command == asked.Text()
 	}
 	isForeign := func(piece string) bool { return !strings.Contains(command, piece) }
-	return command != "" && !(a.isToolsOwn() && slices.ContainsFunc(a.patterns, isForeign))
+	return command != "" && (!a.isToolsOwn() || !slices.ContainsFunc(a.patterns, isForeign))
 }
 
 func (a *ask) describeRead(b *snapshot.Builder) {
