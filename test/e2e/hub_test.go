@@ -105,6 +105,25 @@ func TestCodexAttachmentThroughAHub(t *testing.T) {
 	hub.Endings("owner_allow")
 }
 
+func TestPluginsAndTheProxyAskThroughAHub(t *testing.T) {
+	t.Parallel()
+	hub := Start(t)
+	laptop := join(machine(t, hub, openssh.Serve(t), "laptop"))
+
+	plugin := laptop.Hook("opencode", Testdata("opencode/v1-asked-bash.json"))
+	hub.Tap(hub.Card("OpenCode wants to run a command · laptop"), "Allow once")
+	Contains(t, plugin.Wait().Stdout, `"once"`)
+
+	extension := laptop.Hook("copilot", Testdata("copilot/request-shell.json"))
+	hub.Tap(hub.Card("Copilot wants to run a command · laptop"), "Allow once")
+	Contains(t, extension.Wait().Stdout, `"approve-once"`)
+
+	proxy := spawnPiped(t, askingAgent(laptop, makeCall))
+	hub.Tap(hub.Card("ACP agent wants to run a command · laptop"), "Allow once")
+	Contains(t, proxy.Wait().Stderr, `"optionId":"yes"`)
+	hub.Endings("owner_allow", "owner_allow", "owner_allow")
+}
+
 func sshOf(m *Bot, command string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(m.Home, "bin", "ssh"), openssh.Host, command)
 	cmd.Env = m.Env
