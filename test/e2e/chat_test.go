@@ -48,8 +48,8 @@ func TestFirstOfSeveralOperatorsWins(t *testing.T) {
 	b.TapAs(Second, one, Token(t, one, "Deny"))
 	Contains(t, b.Tap(other, "Allow once"), "Already settled")
 	Contains(t, hook.Wait().Stdout, `"deny"`)
-	Contains(t, b.Closed(one).Text, "Denied · Second")
-	Contains(t, b.Closed(other).Text, "Denied · Second")
+	b.ClosedWith(one, "Denied · Second")
+	b.ClosedWith(other, "Denied · Second")
 
 	b.Telegram.Block(Second.ID)
 	allow(t, b, "make again")

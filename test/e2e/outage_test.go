@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -127,6 +128,20 @@ func TestSlowlyConfirmedCardIsSentOnceAndItsTapCounts(t *testing.T) {
 	b.Closed(card)
 	Equal(t, "sends", b.Telegram.Calls("sendMessage"), 1)
 	b.Endings("owner_allow")
+}
+
+func TestLateTapOnAnUnconfirmedCardKeepsItsClosingLine(t *testing.T) {
+	t.Parallel()
+	b := Start(t, fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID, ",", Second.ID))
+	always(b, "sendMessage", fakeapi.Fault{Slow: 2 * time.Second})
+	hook := b.Hook("codex", Bash("make"))
+	one, other := b.Card("make"), b.Card("make")
+	b.Tap(one, "Deny")
+	Contains(t, b.Tap(other, "Allow once"), "Already settled")
+	Contains(t, hook.Wait().Stdout, `"deny"`)
+	b.ClosedWith(one, "Denied")
+	b.ClosedWith(other, "Denied")
+	b.Endings("owner_deny")
 }
 
 func TestEachFaultNamesItsFix(t *testing.T) {

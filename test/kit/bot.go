@@ -190,6 +190,15 @@ func (b *Bot) Closed(card fakeapi.Message) fakeapi.Message {
 	return b.Await("the card to close", func(m fakeapi.Message) bool { return keyOf(m) == keyOf(card) && len(m.Buttons) == 0 })
 }
 
+// ClosedWith waits until a card has no buttons and holds text. A late tap can
+// take a card's buttons away before its closing line is written.
+func (b *Bot) ClosedWith(card fakeapi.Message, text string) {
+	b.t.Helper()
+	b.Await("the card to close with "+text, func(m fakeapi.Message) bool {
+		return keyOf(m) == keyOf(card) && len(m.Buttons) == 0 && strings.Contains(m.Text, text)
+	})
+}
+
 // Tap presses a button as Operator, and returns what the bot answers.
 func (b *Bot) Tap(card fakeapi.Message, label string) string {
 	b.t.Helper()
