@@ -107,7 +107,8 @@ func (c *Call) actsBy(verbs string) bool {
 		}
 		// "logs" and "log" are also nouns, as in "logging logs delete".
 		word := part.Text[strings.LastIndexByte(part.Text, ':')+1:]
-		if isChoice(word, readingVerbs) && !isChoice(word, "log|logs") && !c.mayBeOptionValue(i) {
+		namesFollow := isChoice(word, readingVerbs) && !isChoice(word, "log|logs") || isChoice(word, "create|start")
+		if namesFollow && !c.mayBeOptionValue(i) {
 			return false
 		}
 	}

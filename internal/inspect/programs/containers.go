@@ -38,8 +38,8 @@ func docker() Program {
 	return Program{
 		Names:  []string{"docker", "podman", "nerdctl", "finch", "docker-compose", "podman-compose"},
 		Traits: VerbAnywhere,
-		Options: valued("-H", "--host", "--context", "--config", "--log-level", "--file", "--project-name", "--project-directory", "--profile", "--env-file", "--filter", "--format", "--secret").
-			and(Options{"--creds": Login}),
+		Options: valued("--context", "--config", "--log-level", "--file", "--project-name", "--project-directory", "--profile", "--env-file", "--filter", "--format", "--secret").
+			and(Options{"-H": Value | Endpoint, "--host": Value | Endpoint, "--url": Value | Endpoint, "--creds": Login}),
 		Verbs: Verbs{
 			login(),
 			{

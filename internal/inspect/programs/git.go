@@ -46,6 +46,7 @@ func gitRemoteVerbs() Verbs {
 	return Verbs{
 		{
 			Names:   []string{"push", "send-pack"},
+			Traits:  SSHRepository,
 			Options: valued("-o", "--push-option", "--repo", "--receive-pack", "--exec"),
 			Earns:   Network,
 			Rules: []Rule{
@@ -55,11 +56,11 @@ func gitRemoteVerbs() Verbs {
 				gitDestroysWith("--no-dry-run"),
 			},
 		},
-		{Names: []string{"clone", "pull", "ls-remote"}, Earns: Network},
-		{Names: []string{"fetch"}, Earns: Network, Rules: []Rule{forcedRefspec, destroysWith("-P", "--prune-tags").lacking("--dry-run")}},
-		{Names: []string{"remote"}, Rules: []Rule{destroysOn("remote remove|rm"), connectsOn("remote update|prune")}},
+		{Names: []string{"clone", "pull", "ls-remote"}, Traits: SSHRepository, Options: valued("-b", "--branch", "-o", "--origin", "-c", "--depth", "--filter"), Earns: Network},
+		{Names: []string{"fetch"}, Traits: SSHRepository, Options: valued("--depth", "--filter"), Earns: Network, Rules: []Rule{forcedRefspec, destroysWith("-P", "--prune-tags").lacking("--dry-run")}},
+		{Names: []string{"remote"}, Traits: SSHRepository, Rules: []Rule{destroysOn("remote remove|rm"), connectsOn("remote update|prune")}},
 		{Names: []string{"send-email"}, Rules: []Rule{{Without: []string{"--dry-run"}, Earns: Publishes | Network}}},
-		{Names: []string{"subtree"}, Options: valued("-P", "--prefix"), Rules: []Rule{publishesOn("subtree push"), connectsOn("subtree pull")}},
+		{Names: []string{"subtree"}, Traits: SSHRepository, Options: valued("-P", "--prefix"), Rules: []Rule{publishesOn("subtree push"), connectsOn("subtree pull")}},
 		{Names: []string{"svn", "p4"}, Rules: []Rule{publishesOn("svn|p4 dcommit|submit").lacking(dryRun...)}},
 		{Names: []string{"lfs"}, Rules: gitLFSRules("lfs ")},
 	}
@@ -92,9 +93,10 @@ func gitWorkTreeVerbs() Verbs {
 		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Earns: Destructive}}},
 		{Names: []string{"worktree"}, Rules: []Rule{destroysOn("worktree remove").given(force...), destroysOn("worktree add").given("-B")}},
 		{
-			Names: []string{"submodule"},
-			Verbs: Verbs{{Names: []string{"foreach"}, Wraps: &Wrapper{Joins: true, Moves: true}}},
-			Rules: []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")},
+			Names:  []string{"submodule"},
+			Traits: SSHRepository,
+			Verbs:  Verbs{{Names: []string{"foreach"}, Wraps: &Wrapper{Joins: true, Moves: true}}},
+			Rules:  []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")},
 		},
 		{Names: []string{"sparse-checkout"}, Rules: []Rule{destroysOn("sparse-checkout clean").lacking(dryRun...)}},
 		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort"), destroysWith("--skip")}},

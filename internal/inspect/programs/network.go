@@ -64,25 +64,29 @@ func webClients() []Program {
 
 func remoteShells() []Program {
 	uploads := Rule{If: copiesToRemote, Earns: Publishes}
+	route := Options{"-J": Value | JumpHosts, "-o": Value | SSHSetting}
+	copying := valued("-c", "-D", "-F", "-i", "-l", "-P", "-S", "-X").and(route)
+	ssh := Program{
+		Names:   []string{"ssh"},
+		Traits:  Dials | Client | SSHLogin,
+		Options: valued("-B", "-b", "-c", "-D", "-E", "-e", "-F", "-I", "-i", "-L", "-l", "-m", "-O", "-P", "-p", "-Q", "-R", "-S", "-W", "-w").and(route),
+		Wraps:   &Wrapper{Operands: 1, Joins: true, StartsShell: true},
+		Earns:   Network,
+	}
+	autossh := ssh
+	autossh.Names = []string{"autossh"}
+	autossh.Options = valued("-M").and(ssh.Options)
 	return []Program{
+		ssh,
+		autossh,
+		{Names: []string{"scp"}, Traits: Dials | Client | SSHPaths, Options: copying, Earns: Network, Rules: []Rule{uploads}},
+		{Names: []string{"sftp"}, Traits: Dials | Client | SSHLogin, Options: valued("-B", "-b", "-R", "-s").and(copying), Earns: Network, Rules: []Rule{uploads}},
+		{Names: []string{"sshfs"}, Traits: Dials | SSHLogin, Options: valued("-p", "-F").and(route), Earns: Network},
 		{
-			Names:   []string{"ssh", "autossh"},
-			Traits:  Dials | Client,
-			Options: valued("-B", "-b", "-c", "-D", "-E", "-e", "-F", "-I", "-i", "-J", "-L", "-l", "-m", "-O", "-o", "-P", "-p", "-Q", "-R", "-S", "-W", "-w"),
-			Wraps:   &Wrapper{Operands: 1, Joins: true, StartsShell: true},
-			Earns:   Network,
-		},
-		{
-			Names:   []string{"scp", "sftp"},
-			Traits:  Dials | Client,
-			Options: valued("-c", "-F", "-i", "-J", "-l", "-o", "-P", "-S"),
-			Earns:   Network,
-			Rules:   []Rule{uploads},
-		},
-		{
-			Names:   []string{"rsync"},
-			Traits:  Client,
-			Options: valued("-e", "--rsh", "--exclude", "--include", "-f", "--filter", "--chown", "--chmod").and(Options{"-P": Flag, "-p": Flag}),
+			Names:  []string{"rsync"},
+			Traits: Client | SSHPaths,
+			Options: valued("--exclude", "--include", "-f", "--filter", "--chown", "--chmod").
+				and(Options{"-e": Value | SSHCommand, "--rsh": Value | SSHCommand, "-P": Flag, "-p": Flag}),
 			Rules: []Rule{
 				{If: namesRemotePath, Earns: Network},
 				{If: copiesToRemote, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: Publishes},
@@ -90,8 +94,9 @@ func remoteShells() []Program {
 			},
 		},
 		{Names: []string{"ssh-add"}, Rules: []Rule{{With: []string{"-d", "-D", "-e"}, Earns: Destructive}}},
-		{Names: []string{"ssh-copy-id"}, Traits: Dials, Earns: Network | Privileged},
-		{Names: []string{"mosh", "ftp", "tftp", "telnet", "ssh-keyscan"}, Traits: Dials, Earns: Network},
+		{Names: []string{"ssh-copy-id"}, Traits: Dials | SSHLoginLast, Options: valued("-p", "-F", "-t").and(route), Earns: Network | Privileged},
+		{Names: []string{"mosh"}, Traits: Dials | SSHLogin, Options: valued("-p", "--port", "--server").and(Options{"--ssh": Value | SSHCommand}), Earns: Network},
+		{Names: []string{"ftp", "tftp", "telnet", "ssh-keyscan"}, Traits: Dials, Earns: Network},
 		{Names: []string{"plink", "pscp", "psftp", "putty"}, Traits: WordOptions, Options: passwordOptions("-pw"), Earns: Network},
 		{Names: []string{"lftp"}, Traits: Dials, Options: Options{"-u": Login, "--user": Login}, Separator: ",", Earns: Network},
 		{Names: []string{"ncftp", "ncftpget", "ncftpls"}, Options: passwordOptions("-p", "-j"), Earns: Network},

@@ -23,6 +23,10 @@ const (
 	ScriptFile                  // a file of code to run
 	Module                      // the name of installed code to run
 	Directory                   // where the wrapped command runs
+	JumpHosts                   // SSH destinations, parted by commas
+	SSHSetting                  // a line of ssh_config
+	SSHCommand                  // the ssh command that it connects with
+	Endpoint                    // a server's URL, which may start with ssh://
 
 	// Where the value stands, if not in the rest of the argument or else in the next one.
 	Glued    // only in the rest of the argument

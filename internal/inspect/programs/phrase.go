@@ -22,7 +22,7 @@ func connectsOn(phrases ...string) Rule { return onPhrase(Network, phrases...) }
 
 // onPhrase earns the effects for the phrases, except in a rehearsal.
 func onPhrase(effects Effects, phrases ...string) Rule {
-	return Rule{Earns: effects, If: func(c *Call) bool { return c.saysAny(phrases...) && !c.rehearses() }}
+	return Rule{Earns: effects, phrases: phrases, If: func(c *Call) bool { return c.saysAny(phrases...) && !c.rehearses() }}
 }
 
 // destroysWith holds for calls with one of the options.
@@ -67,9 +67,15 @@ func (r Rule) butNot(phrases ...string) Rule {
 func (c *Call) saysAny(phrases ...string) bool { return slices.ContainsFunc(phrases, c.saysPhrase) }
 
 // saysPhrase reports whether the verbs and operands start with the phrase.
-// It passes over a word that may be the value of an unknown option.
 func (c *Call) saysPhrase(phrase string) bool {
-	for i, part := range c.Parts {
+	rest, agrees := c.restOfPhrase(phrase, len(c.Parts))
+	return agrees && rest == ""
+}
+
+// restOfPhrase returns what is left of a phrase after the verbs and operands in Parts[:end], if they agree with it.
+// It passes over a word that may be the value of an unknown option.
+func (c *Call) restOfPhrase(phrase string, end int) (rest string, agrees bool) {
+	for i, part := range c.Parts[:end] {
 		if part.Role != Operand && part.Role != VerbName {
 			continue
 		}
@@ -77,14 +83,14 @@ func (c *Call) saysPhrase(phrase string) bool {
 		switch {
 		case isChoice(part.Text, choices):
 			if !more {
-				return true
+				return "", true
 			}
 			phrase = rest
 		case !c.mayBeOptionValue(i):
-			return false
+			return "", false
 		}
 	}
-	return false
+	return phrase, true
 }
 
 func isChoice(word, choices string) bool {

@@ -48,6 +48,10 @@ const (
 	WritesOperands // it may write to the files that they name
 	Dials          // they name hosts
 	NamesRemotes   // those of the form user@host name hosts
+	SSHLogin       // the first is a host that it logs in to over SSH
+	SSHLoginLast   // the last is such a host
+	SSHPaths       // those of the form host:path are reached over SSH
+	SSHRepository  // the first is a repository, which may be reached over SSH
 
 	// What goes in and out.
 	Fetches         // its output is a download, not its arguments

@@ -31,6 +31,8 @@ type Rule struct {
 	Words   []string         // some argument, as typed, matches one of these patterns
 	If      func(*Call) bool // for what the other fields cannot say
 	Earns   Effects
+
+	phrases []string // that If looks for
 }
 
 // Effects returns what earns a hint: by the table, or by the general rules where it is silent.

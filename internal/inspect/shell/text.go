@@ -3,11 +3,13 @@ package shell
 import (
 	"iter"
 	"strings"
+
+	"approvalbot/internal/inspect/programs"
 )
 
 // Hole stands in a Text for an expansion, whose value is not known until the
 // command runs. The byte cannot occur in UTF-8.
-const Hole = 0xFF
+const Hole = programs.Hole
 
 // A Text is a string as the shell sees it after quote removal.
 type Text struct {
