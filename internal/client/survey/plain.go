@@ -6,10 +6,9 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/inspect/reach"
 )
 
 // settingsDepth is how many levels of a folder of settings are searched for links, as in .claude/skills/review/SKILL.md.
@@ -49,9 +48,9 @@ func (s *surveyor) behindSettings(resolved string) bool {
 	if s.settings == nil {
 		s.settings = s.settingsTargets()
 	}
-	folded := reach.FoldName(resolved)
+	folded := filenames.FoldName(resolved)
 	return slices.ContainsFunc(s.settings, func(target string) bool {
-		return project.Within(folded, reach.FoldName(target))
+		return project.Within(folded, filenames.FoldName(target))
 	})
 }
 
@@ -63,17 +62,11 @@ func (s *surveyor) settingsTargets() []string {
 	}
 	targets := slices.Concat(s.linkTargets(s.root+"/.git/config", 0), s.linkTargets(s.root+"/.git/hooks", 1))
 	for _, item := range listed {
-		if !holdsNoSettings(item.Name()) && !reach.OrdinaryName(item.Name()) {
+		if !filenames.IsStore(item.Name()) && !filenames.Editable(item.Name()) {
 			targets = append(targets, s.linkTargets(s.root+"/"+item.Name(), settingsDepth)...)
 		}
 	}
 	return targets
-}
-
-// holdsNoSettings is true of stores and caches. They are large, and their links lead to the project's own source.
-func holdsNoSettings(name string) bool {
-	return slices.Contains([]string{".git", "node_modules", "venv", ".venv", ".tox", ".next", ".direnv", "worktrees", ".worktrees"}, name) ||
-		strings.HasSuffix(name, "cache")
 }
 
 // linkTargets returns where a path leads, and where the links do that lie at most depth levels below it.
@@ -88,7 +81,7 @@ func (s *surveyor) linkTargets(name string, depth int) []string {
 	}
 	listed, _ := os.ReadDir(resolved + "/") // what we cannot list, the user's tools cannot either
 	for _, item := range listed {
-		descends := item.IsDir() && depth > 1 && !holdsNoSettings(item.Name())
+		descends := item.IsDir() && depth > 1 && !filenames.IsStore(item.Name())
 		if descends || item.Type() == fs.ModeSymlink {
 			targets = append(targets, s.linkTargets(resolved+"/"+item.Name(), depth-1)...)
 		}

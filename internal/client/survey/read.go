@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/inspect/risk"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 	errReplaced   = errors.New("the file was replaced while it was read")
 )
 
-func sensitive(name string) bool { return risk.Sensitive(name) }
+func sensitive(name string) bool { return filenames.Sensitive(name) }
 
 // locate returns where an absolute path leads and what is there.
 func (s *surveyor) locate(name string) (string, *entry) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"approvalbot/internal/inspect/filenames"
 )
 
 // files are the programs that list, move, pack and remove files.
@@ -90,26 +92,11 @@ func (c *Call) operandTexts() []string {
 	return texts
 }
 
-// isRawDisk is true of a device that holds a file system, or the machine's memory.
-func isRawDisk(name string) bool {
-	device, ok := strings.CutPrefix(name, "/dev/")
-	return ok && matchesAny(device, []string{"sd*", "hd*", "vd*", "xvd*", "nvme*", "mmcblk*", "disk*", "rdisk*", "md*", "dm-*", "mapper/*", "loop*", "mem", "kmem"})
-}
+func namesRawDisk(c *Call) bool { return slices.ContainsFunc(c.Args[1:c.End], filenames.IsRawDisk) }
 
-func namesRawDisk(c *Call) bool { return slices.ContainsFunc(c.Args[1:c.End], isRawDisk) }
+func namesVital(c *Call) bool { return slices.ContainsFunc(c.operandTexts(), filenames.IsVital) }
 
-// IsVital is true of a file whose loss breaks the machine or the repository:
-// a disk, the kernel's triggers, the list of users, and git's own records.
-func IsVital(name string) bool {
-	name = path.Clean(name)
-	system := []string{"/proc/sysrq-trigger", "/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/fstab", "/boot/*"}
-	records := []string{"*/.git", "*/.git/objects", "*/.git/objects/*", "*/.git/refs", "*/.git/refs/*", "*/.git/HEAD", "*/.git/index", "*/.git/packed-refs"}
-	return isRawDisk(name) || matchesAny(name, system) || matchesAny("/"+name, records)
-}
-
-func namesVital(c *Call) bool { return slices.ContainsFunc(c.operandTexts(), IsVital) }
-
-func endsWithVital(c *Call) bool { return IsVital(c.Args[c.End-1]) }
+func endsWithVital(c *Call) bool { return filenames.IsVital(c.Args[c.End-1]) }
 
 func endsWithDevice(c *Call) bool { return path.Dir(c.Args[c.End-1]) == "/dev" }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
@@ -136,7 +137,7 @@ func (p *part) leads(piece programs.Piece) []string {
 // isOrdinary judges a real path. A name that starts with a dash is not, since a glob would turn it into an option.
 func (p *part) isOrdinary(lead string) bool {
 	inGit := strings.Contains(strings.ToLower(lead)+"/", "/.git/")
-	return project.Within(lead, p.context.Root) && !inGit && !risk.Sensitive(lead) && !strings.HasPrefix(path.Base(lead), "-")
+	return project.Within(lead, p.context.Root) && !inGit && !filenames.Sensitive(lead) && !strings.HasPrefix(path.Base(lead), "-")
 }
 
 func (p *part) families() []Family {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/inspect/risk"
 )
 
 // An Edit is the creation of one file, or a change to it.
@@ -35,20 +35,19 @@ func ordinaryRoot(root, home string) bool {
 	if !path.IsAbs(root) || root == "/" {
 		return false
 	}
-	root = FoldName(root)
-	home = FoldName(home)
-	if project.Within(home, root) || strings.HasPrefix(path.Base(root), ".") || risk.Sensitive(root) {
+	root = filenames.FoldName(root)
+	home = filenames.FoldName(home)
+	if project.Within(home, root) || strings.HasPrefix(path.Base(root), ".") || filenames.Sensitive(root) {
 		return false
 	}
 	inSettings := home != "" && (strings.HasPrefix(root, home+"/.") || project.Within(root, home+"/library"))
-	isCheckout := strings.Contains(root, "/worktrees/") || strings.Contains(root, "/.worktrees/")
-	return !inSettings || isCheckout
+	return !inSettings || filenames.InCheckouts(root)
 }
 
 // ordinaryFile judges both the name that a request gives and the place that it leads to.
 func ordinaryFile(file project.File, directory string, found project.Context) bool {
 	fromRoot, inside := strings.CutPrefix(file.Real, found.Root+"/")
-	if !inside || !file.Plain || !OrdinaryName(fromRoot) {
+	if !inside || !file.Plain || !filenames.Editable(fromRoot) {
 		return false
 	}
 	// Agents differ on whether they expand a tilde, and on whether they trim blanks.
@@ -66,7 +65,7 @@ func ordinaryFile(file project.File, directory string, found project.Context) bo
 	if rest, below := strings.CutPrefix(written, path.Clean(directory)+"/"); below {
 		written = path.Join(found.Directory, rest)
 	}
-	return OrdinaryName(strings.TrimPrefix(strings.TrimPrefix(written, found.Root+"/"), "/"))
+	return filenames.Editable(strings.TrimPrefix(strings.TrimPrefix(written, found.Root+"/"), "/"))
 }
 
 // editedHookSection matches the start of a hook manager's settings in package.json, or an escape that could spell one.
@@ -76,7 +75,7 @@ var editedHookSection = sync.OnceValue(func() *regexp.Regexp {
 
 // setsHooks is true of a package.json that holds a hook manager's settings, or may come to.
 func (e Edit) setsHooks() bool {
-	if FoldName(path.Base(e.File.Real)) != "package.json" {
+	if filenames.FoldName(path.Base(e.File.Real)) != "package.json" {
 		return false
 	}
 	unread := e.File.Exists && !e.File.Read
@@ -86,7 +85,7 @@ func (e Edit) setsHooks() bool {
 // unhidesFiles is true of a .gitignore below the root that may come to hold a "!" rule. Such a rule
 // brings hidden files into a search, and the client reads no ignore file below the searched folder.
 func (e Edit) unhidesFiles(root string) bool {
-	if FoldName(path.Base(e.File.Real)) != ".gitignore" || path.Dir(e.File.Real) == root {
+	if filenames.FoldName(path.Base(e.File.Real)) != ".gitignore" || path.Dir(e.File.Real) == root {
 		return false
 	}
 	unread := e.File.Exists && !e.File.Read

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
-	"approvalbot/internal/inspect/risk"
 )
 
 const wildcards = "*?[{"
 
 // namesSensitive judges each end of a range such as HEAD:a..HEAD:b.
 func namesSensitive(text string) bool {
-	return risk.Sensitive(text) || slices.ContainsFunc(strings.Split(text, ".."), risk.Sensitive)
+	return filenames.Sensitive(text) || slices.ContainsFunc(strings.Split(text, ".."), filenames.Sensitive)
 }
 
 // mayMeanMore is true of a path that a program could read as another: a file of arguments,
@@ -52,7 +52,7 @@ func mayMatchSensitive(pattern string) bool {
 	}
 	endings, hasEnding := strings.CutPrefix(path.Ext(base), ".")
 	return !hasEnding || slices.ContainsFunc(strings.Split(strings.Trim(endings, "{}"), ","), func(ending string) bool {
-		return strings.ContainsAny(ending, wildcards+"]") || risk.Sensitive("."+ending) || ending == "local"
+		return strings.ContainsAny(ending, wildcards+"]") || filenames.Sensitive("."+ending) || ending == "local"
 	})
 }
 

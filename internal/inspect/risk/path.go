@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
 )
@@ -62,7 +63,7 @@ func newLocator(place Place) *locator {
 // judge gives the hints of a word that names a file in dir.
 func (l *locator) judge(word string, dir shell.Dir, u use) Hints {
 	if dir.Elsewhere || startsWithExpansion(word) {
-		return when(Sensitive(word), SensitivePath)
+		return ofSecrecy(word, u, true)
 	}
 	name := l.absolute(word, dir, l.real)
 	if name == "" {
@@ -80,9 +81,13 @@ func (l *locator) judge(word string, dir shell.Dir, u use) Hints {
 func startsWithExpansion(word string) bool { return word != "" && word[0] == shell.Hole }
 
 func ofSecrecy(name string, u use, outside bool) Hints {
-	found := secrecyOf(name)
-	everyday := found == decidesRuns && u == onlyRead && !outside
-	return when(found != ordinary && !everyday, SensitivePath)
+	least := filenames.DecidesRuns
+	if u == onlyRead && outside {
+		least = filenames.Settings
+	} else if u == onlyRead {
+		least = filenames.HoldsSecrets
+	}
+	return when(filenames.Of(name) >= least, SensitivePath)
 }
 
 // absolute returns what a word names in a script that starts in a directory, or "" if that is not known.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
 )
@@ -147,5 +148,5 @@ func breaksWhenWritten(name string) bool {
 	if strings.HasPrefix(name, "/dev/") {
 		return !harmlessDevice(name) && !strings.HasPrefix(name, "/dev/shm/")
 	}
-	return programs.IsVital(name)
+	return filenames.IsVital(name)
 }
