@@ -145,16 +145,9 @@ const (
 // madeOf reports whether text has one or more characters, all of them from set.
 func madeOf(text, set string) bool { return text != "" && strings.Trim(text, set) == "" }
 
-// setOperators reads 123 456 789 as three ids, and warns.
 func setOperators(s *Settings, v string) (err error) {
 	s.Operators, err = operators.Parse(v)
-	if err != nil {
-		return err
-	}
-	if doubt := operators.Ambiguity(v); doubt != nil {
-		return warning(doubt.Error())
-	}
-	return nil
+	return err
 }
 
 func setChat(s *Settings, v string) (err error) {

@@ -41,6 +41,8 @@ func TestFilesAsPeopleTypeThem(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		"ALLOWED_USER_IDS=7,@alice":              `"@alice" is not a numeric user id`,
+		`ALLOWED_USER_IDS="123 456 789"`:         "write 123456789 for one",
+		"ALLOWED_USER_IDS=1,234,567,890":         "write 1234567890 for one",
 		"ALLOWED_USER_IDS=-100123":               "TELEGRAM_CHAT_ID",
 		"TELEGRAM_CHAT_ID=@team":                 `"@team" is a username`,
 		"\nALOWED_USER_ID=7":                     "line 2: ALOWED_USER_ID is not a setting; did you mean ALLOWED_USER_IDS?",
@@ -89,8 +91,6 @@ func TestDoubtfulLinesOnlyWarn(t *testing.T) {
 		"HTTPS_PROXY=http://a:$SECRET@b:3128": "not expanded",
 		"HTTP_PROXY=http://a:SECRET@b:3128":   "did you mean HTTPS_PROXY?",
 		"CODEX_ATTACH=maybe":                  "true or false",
-		"ALLOWED_USER_IDS=123 456 789":        "write 123456789 for one",
-		"ALLOWED_USER_IDS=1,234,567,890":      "write 1234567890 for one",
 	} {
 		s := Must(load(t, file))
 		Contains(t, fmt.Sprint(s.Warnings), want)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"approvalbot/internal/safefile"
+	"approvalbot/internal/shellquote"
 )
 
 const (
@@ -83,5 +84,31 @@ func readTokenFile(path string) ([]byte, error) {
 		return nil, errors.New("the file does not open, like a pipe that nothing writes to; name a regular file, or start the writer first")
 	}
 	defer func() { _ = f.Close() }()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	openToOthers := info.Mode().IsRegular() && info.Mode()&0o066 != 0
+	if openToOthers && !isMountedSecret(path, info.Mode()) {
+		return nil, fmt.Errorf("other users can read or change the file, which has mode %04o; run %s, and revoke the token if any of them may have read it",
+			info.Mode().Perm(), shellquote.Join("chmod", "600", path))
+	}
 	return io.ReadAll(io.LimitReader(f, maxTokenFile))
+}
+
+// isMountedSecret reports whether a service manager or a container runtime has put
+// the file there for us. Its mode then says too much: an ACL or the container keeps others out.
+func isMountedSecret(path string, mode os.FileMode) bool {
+	path = resolve(path)
+	folder := filepath.Dir(path)
+	isUnder := func(top string) bool { return filepath.IsAbs(top) && strings.HasPrefix(path, resolve(top)+"/") }
+	switch {
+	case mode&0o022 != 0:
+		return false
+	case isUnder(os.Getenv("CREDENTIALS_DIRECTORY")), isUnder("/run/credentials"): // systemd
+		info, err := os.Stat(folder)
+		return mode&0o004 == 0 || err == nil && info.Mode()&0o001 == 0
+	}
+	isKubernetesVolume := folder == resolve(filepath.Join(folder, "..", "..data"))
+	return isKubernetesVolume || isUnder("/run/secrets")
 }

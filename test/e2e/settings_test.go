@@ -14,10 +14,10 @@ func TestDoubtfulSettingsAreNamedAndTheDaemonRuns(t *testing.T) {
 	t.Parallel()
 	b := New(t, "ALLOWED_USER_IDS=")
 	Write(filepath.Join(b.Dir, "config.env"), fmt.Sprintf(
-		"AUDIT_RETENTION=1M\nPATH=$PATH:/opt/bin\nALLOWED_USER_IDS=%d; 123 456 789\n", Operator.ID))
+		"AUDIT_RETENTION=1M\nPATH=$PATH:/opt/bin\nALLOWED_USER_IDS=%d\n", Operator.ID))
 	b.Serve()
 	for _, command := range []string{"status", "doctor"} {
-		Contains(t, b.Run(command).Stdout, "nothing is deleted", "such as 90d", "PATH is not a setting", "may be one id")
+		Contains(t, b.Run(command).Stdout, "nothing is deleted", "such as 90d", "PATH is not a setting")
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"approvalbot/internal/config"
-	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
@@ -60,7 +59,6 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	e.token(ctx, err == nil)
 	e.polling()
 	e.pairing()
-	e.checkPairedIDs()
 	e.checkRoutes(ctx)
 	e.process()
 	e.storage()
@@ -82,17 +80,6 @@ func (e *exam) checkSettings(loadErr error) {
 	}
 	for _, warning := range warnings {
 		e.add("settings", Warn, warning)
-	}
-}
-
-// checkPairedIDs warns of a line in the operators' file that can be read in two ways.
-func (e *exam) checkPairedIDs() {
-	roster := operators.Roster{DataDir: e.settings.DataDir, Named: e.settings.Operators}
-	if _, err := roster.IDs(); err != nil {
-		return // the check of pairing reports it
-	}
-	if doubt := roster.Ambiguity(); doubt != nil {
-		e.add("pairing", Warn, doubt.Error())
 	}
 }
 

@@ -30,41 +30,22 @@ func (r Roster) IDs() ([]int64, error) {
 	if len(r.Named) > 0 {
 		return r.Named, nil
 	}
-	var ids []int64
-	err := r.eachLine(func(line string) error {
-		more, err := Parse(line)
-		ids = append(ids, more...)
-		return err
-	})
+	data, err := safefile.ReadFile(r.DataDir, fileName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	return distinct(ids), nil
-}
-
-// Ambiguity is the function of that name, for the file of those who have paired.
-func (r Roster) Ambiguity() error {
-	if len(r.Named) > 0 {
-		return nil
-	}
-	return r.eachLine(Ambiguity)
-}
-
-// eachLine visits the lines of the file up to the first error, to which it adds the place.
-func (r Roster) eachLine(visit func(line string) error) error {
-	data, err := safefile.ReadFile(r.DataDir, fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
+	var ids []int64
 	for i, line := range safefile.Lines(data) {
-		if err := visit(line); err != nil {
-			return fmt.Errorf("%s line %d: %w", filepath.Join(r.DataDir, fileName), i+1, err)
+		more, err := Parse(line)
+		if err != nil {
+			return nil, fmt.Errorf("%s line %d: %w", filepath.Join(r.DataDir, fileName), i+1, err)
 		}
+		ids = append(ids, more...)
 	}
-	return nil
+	return distinct(ids), nil
 }
 
 // Add pairs more operators.

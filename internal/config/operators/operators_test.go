@@ -84,14 +84,28 @@ func TestAnUnreadableFileAdmitsNobodyAndSaysWhy(t *testing.T) {
 	}
 }
 
-func TestDigitsInThousandsAreAmbiguous(t *testing.T) {
-	for text, want := range map[string]bool{
-		"123 456 789":           true,
-		"7123456789, 1,234,567": true,
-		"123\u00a0456\u00a0789": true,
-		"123, 456, 789":         false,
-		"123456789 987654321":   false,
+func TestWhatMayBeOneNumberAdmitsNobody(t *testing.T) {
+	r := operators.Roster{DataDir: TempDir(t)}
+	for text, want := range map[string]string{
+		"123 456 789":           "write 123456789 for one, or 123, 456, 789 for several",
+		"7123456789, 1,234,567": "write 1234567 for one",
+		"123\u00a0456\u202f789": "ambiguous",
+		"123\t456  789":         "ambiguous",
+		"123'456'789":           "ambiguous",
+		"111,111":               "ambiguous",
+		"12,34,56,789":          "ambiguous",
+		"12 34 56 78 90":        "ambiguous",
+		"1234 567 890":          "ambiguous",
+		"+4915123456789":        "phone number",
+		"015123456789":          "phone number",
+		"123.456.789":           "not a numeric user id",
 	} {
-		Equal(t, text, operators.Ambiguity(text) != nil, want)
+		Write(filepath.Join(r.DataDir, "operators"), "1001\n"+text)
+		ids, err := r.IDs()
+		Equal(t, text, len(ids), 0)
+		Contains(t, fmt.Sprint(err), "operators line 2", want)
+	}
+	for _, text := range []string{"123, 456, 789", "123\n456\n789", "123456789 987654321,1001", `["123","456","789"]`} {
+		Equal(t, text, len(Must(operators.Parse(text))), 3)
 	}
 }

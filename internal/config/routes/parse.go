@@ -183,6 +183,9 @@ func (r ruleReader) approver(w word) (int64, error) {
 // hostPattern refuses what could match no host, since its rule would quietly never apply.
 func hostPattern(w word) (string, error) {
 	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-+:*?[]^"
+	if err := refuseRegexp(w); err != nil {
+		return "", err
+	}
 	pattern := strings.TrimSuffix(w.folded(), ".")
 	if pattern == "" || strings.Trim(pattern, allowed) != "" || !isPattern(pattern) {
 		return "", w.errorf(`%s is not a host's name or pattern; give each its own quotes and no user, as in ["db", "prod-*"]`, w)
@@ -191,6 +194,9 @@ func hostPattern(w word) (string, error) {
 }
 
 func directoryPattern(w word) ([]string, error) {
+	if err := refuseRegexp(w); err != nil {
+		return nil, err
+	}
 	if !path.IsAbs(w.text) {
 		return nil, w.errorf(`%s is not a full path, and machines' homes differ; start it with /, as in "/home/*/shop"`, w)
 	}

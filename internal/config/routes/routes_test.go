@@ -152,3 +152,28 @@ func TestAChangeLongAgoIsSeenByItsStamp(t *testing.T) {
 		Equal(t, "replaced", Must(live.Current()).Rules[0].Approvals, 3)
 	})
 }
+
+func TestARegularExpressionIsRefusedWithItsGlob(t *testing.T) {
+	for line, want := range map[string]string{
+		`hosts = 'prod-.*'`:             `["prod-*"]`,
+		`hosts = '.*'`:                  `["*"]`,
+		`hosts = 'prod.*'`:              `["prod*"]`,
+		`hosts = '^prod-.+$'`:           `["prod-*"]`,
+		`hosts = '.*\.example\.com'`:    `["*.example.com"]`,
+		`hosts = 'db[0-9]+'`:            `["db[0-9]*"]`,
+		`hosts = 'db\d{2}'`:             `["db[0-9]*"]`,
+		`hosts = 'db|web'`:              `["db", "web"]`,
+		`hosts = '(db|web)-.*'`:         `["db-*", "web-*"]`,
+		`directories = '/home/.*/shop'`: `["/home/*/shop"]`,
+		`directories = '/srv/{a,b}'`:    `["/srv/a", "/srv/b"]`,
+		`directories = '^/srv/shop$'`:   `["/srv/shop"]`,
+	} {
+		_, err := routes.Parse([]byte("[[route]]\napprovals = 2\n"+line), choices)
+		Contains(t, fmt.Sprint(line, " gives ", err), "line 3", "you probably mean "+want)
+	}
+	_, err := routes.Parse([]byte(`[[route]]
+approvals = 2
+hosts = ["10.0.0.*", "*.prod.*", "db.prod.*", "prod.*.example.com", "db[0-9]*", "db[^1]", "web-?"]
+directories = ["/srv/app/(shop)/[id]", "/home/*/.config", "/srv/c++", "/srv/$id"]`), choices)
+	Equal(t, "globs", err, nil)
+}
