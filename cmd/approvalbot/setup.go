@@ -37,8 +37,8 @@ and never with --yes.`,
 				}
 			}
 			var addErr, removeErr error
-			s.Add, addErr = operators.Parse(strings.Join(add, ","))
-			s.Remove, removeErr = operators.Parse(strings.Join(remove, ","))
+			s.Add, addErr = operators.Parse(strings.Join(add, ", "))
+			s.Remove, removeErr = operators.Parse(strings.Join(remove, ", "))
 			return errors.Join(addErr, removeErr)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -57,7 +57,7 @@ and never with --yes.`,
 	addYesFlag(cmd)
 	addDetailsFlag(cmd)
 	cmd.Flags().StringArrayVar(&add, "operator", nil, "add an operator by numeric Telegram `id`")
-	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`")
+	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`, which needs no network")
 	cmd.Flags().BoolVar(&s.Pair, "pair", false, "add an operator by link")
 	cmd.Flags().StringSliceVar(&s.Agents, "agents", nil, agentChoices+" (default: those that are found)")
 	cmd.Flags().BoolVar(&s.NoService, "no-service", false, "leave the service alone")

@@ -4,28 +4,63 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/skip2/go-qrcode"
 
+	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 )
 
+var errNamed = errors.New("ALLOWED_USER_IDS names the operators; change that setting, or remove it in order to pair")
+
+func (s *Setup) changesOperators() bool { return s.Pair || len(s.Add)+len(s.Remove) > 0 }
+
+// removeOperators comes before every other step, so that no fault of the token, the
+// network or another setting keeps someone in.
+func (s *Setup) removeOperators() error {
+	settings, settingsErr := config.Load(s.DataDir, s.Given)
+	if len(settings.Operators) > 0 {
+		return errNamed
+	}
+	roster := operators.Roster{DataDir: s.DataDir}
+	if err := roster.Remove(s.Remove); err != nil {
+		return err
+	}
+	ids, err := roster.IDs()
+	s.Say("Removed %s.", operators.Format(s.Remove, ", "))
+	if s.onlyRemoves() {
+		s.listOperators(ids)
+	}
+	return errors.Join(err, settingsErr)
+}
+
+// onlyRemoves reports whether the flags ask for nothing but a removal.
+func (s *Setup) onlyRemoves() bool {
+	givesSetting := slices.ContainsFunc(slices.Collect(maps.Values(s.Given)), func(value string) bool { return value != "" })
+	namesAgent := slices.ContainsFunc(s.Agents, func(name string) bool { return name != "none" })
+	return len(s.Add) == 0 && !s.Pair && !s.TestCard && !givesSetting && !namesAgent
+}
+
+func (s *Setup) listOperators(ids []int64) {
+	s.Say("\nOperators: %s", cmp.Or(operators.Format(ids, ", "), "none, so every request is refused"))
+}
+
 func (s *Setup) operators(ctx context.Context) error {
 	roster := operators.Roster{DataDir: s.DataDir}
-	decided := s.Pair || len(s.Add)+len(s.Remove) > 0
+	decided := s.changesOperators()
 	if named := s.settings.Operators; len(named) > 0 {
 		if decided {
-			return errors.New("ALLOWED_USER_IDS names the operators; change that setting, or remove it in order to pair")
+			return errNamed
 		}
 		s.Say("\nOperators, from ALLOWED_USER_IDS: %s", operators.Format(named, ", "))
 		return nil
 	}
-	if err := roster.Add(s.Add...); err != nil {
-		return err
-	}
-	if err := roster.Remove(s.Remove); err != nil {
+	added := slices.DeleteFunc(s.Add, func(id int64) bool { return slices.Contains(s.Remove, id) })
+	if err := roster.Add(added...); err != nil {
 		return err
 	}
 	if s.Pair {
@@ -51,7 +86,7 @@ func (s *Setup) reviewOperators(ctx context.Context, roster operators.Roster, de
 			decided = true
 			continue
 		}
-		s.Say("\nOperators: %s", cmp.Or(operators.Format(ids, ", "), "none, so every request is refused"))
+		s.listOperators(ids)
 		if decided {
 			return nil
 		}

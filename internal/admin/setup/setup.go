@@ -46,7 +46,16 @@ func (s *Setup) Run(ctx context.Context) error {
 	s.running = status.Running
 	steps := []func(context.Context) error{s.storeGiven, s.token, s.operators, s.preferences, s.agents, s.service, s.testCard}
 	linkDown := slices.ContainsFunc(status.Problems, func(p telegram.Problem) bool { return p.Code == daemon.NoLink })
-	if status.ViaHubAs != "" || linkDown {
+	onHub := status.ViaHubAs != "" || linkDown
+	if onHub && s.changesOperators() {
+		return errors.New("this machine is joined to a hub, which has the operators; run this command there")
+	}
+	if len(s.Remove) > 0 {
+		if err := s.removeOperators(); err != nil || s.onlyRemoves() {
+			return err
+		}
+	}
+	if onHub {
 		s.running = true // connect holds the socket, even while its link is down
 		s.Say("This machine is joined to a hub, which has the token and the operators.")
 		steps = []func(context.Context) error{s.load, s.agents, s.testCard}
