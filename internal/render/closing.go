@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +22,8 @@ const (
 
 var (
 	receiptAtEnd = regexp.MustCompile(receiptLead + `([^·]*)$`)
+	lineEnd      = regexp.MustCompile(`\r*\n|\r`)
+	paddedEnd    = regexp.MustCompile(`[\t\p{Zs}]*\n`)
 	clockAtEnd   = regexp.MustCompile(` · \d\d:\d\d \S+$`)
 )
 
@@ -65,11 +69,21 @@ type Reading struct {
 // LooksSettled reports whether the status line ends as a closing line does.
 func (r Reading) LooksSettled() bool { return r.Receipt != "" || clockAtEnd.MatchString(r.Status) }
 
-// Readings returns a copied card as it is, and then apart from its status line.
+// Readings returns each way to read a copied card. A copy may have gained blanks at
+// the ends of its lines, but a request's own lines may end in blanks too.
+func Readings(copied string) (all []Reading) {
+	text := strings.TrimSpace(lineEnd.ReplaceAllString(strings.TrimPrefix(copied, "\uFEFF"), "\n"))
+	padding := cmp.Or(paddedEnd.FindString(text), "\n") // the first line is ours, and ends in no blank
+	forms := []string{text, strings.ReplaceAll(text, padding, "\n"), paddedEnd.ReplaceAllString(text, "\n")}
+	for _, form := range slices.Compact(forms) {
+		all = append(all, wholeAndApart(form)...)
+	}
+	return all
+}
+
+// wholeAndApart returns a card as it is, and then apart from its status line.
 // Both are needed, because a request's own last line may look like one.
-func Readings(copied string) []Reading {
-	text := strings.TrimPrefix(copied, "\uFEFF")
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+func wholeAndApart(text string) []Reading {
 	card, line := cutStatus(text)
 	if line == "" {
 		return []Reading{{Card: text}}

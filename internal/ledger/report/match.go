@@ -26,7 +26,8 @@ type Copy struct {
 // A Match is what the ledger holds on one card.
 type Match struct {
 	asked, answered *evidence
-	copied          Copy // the reading that was asked
+	copied          Copy  // the reading that was asked
+	receiptRow      int64 // the row that the card's receipt names, if it has one
 	key             fingerprint.Key
 	chain           ledger.Verification
 }
@@ -57,6 +58,7 @@ func Find(directory, dataDir string, copies []Copy) (m Match, err error) {
 	var hashes []string
 	for _, c := range copies {
 		hashes = append(hashes, fingerprint.OfText(c.Card).String())
+		_, _ = fmt.Sscan(c.Receipt, &m.receiptRow) // not every reading has one
 	}
 	m.key, _ = ledger.ReadKey(dataDir) // Verify reports its absence, and no row is authentic then
 	m.chain, err = ledger.Verify(directory, dataDir, func(at ledger.Position, line []byte, authentic bool) {
@@ -112,6 +114,10 @@ func (m Match) String() string {
 		b.WriteString(e.describe("Ended", e.AnsweredAt, e.Decision, e.Reason, e.Outcome))
 	case m.asked != nil:
 		b.WriteString("No ending is recorded yet.\n")
+	case m.receiptRow > 0 && m.receiptRow <= m.chain.Pruned:
+		fmt.Fprintf(&b, "This card cannot be checked: its receipt names row %d, and the retention has deleted rows 1 to %d.\n", m.receiptRow, m.chain.Pruned)
+	case m.receiptRow == 0 && m.chain.Pruned > 0:
+		fmt.Fprintf(&b, "No row that is kept has exactly this text. The retention has deleted rows 1 to %d, so this card's may be gone.\n", m.chain.Pruned)
 	default:
 		b.WriteString("No card with exactly this text was asked. Copy the whole message, and change nothing.\n")
 	}
