@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ func auditLogCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List who approved what, a line for each ask",
-		Long:  "List each ask, oldest first: when (in UTC), host, provider, tool, risk, ending and who. Exits 2 if the ledger is unsafe or unreadable.",
+		Long:  "List each ask, oldest first: when (in UTC), host, provider, tool, risk, ending and who. It checks the chain,\nand an ask whose row was changed ends in \"unverified\". Exits 2 if the ledger is unsafe or unreadable.",
 		Example: `  approvalbot audit log --since 7d --host 'prod-*'
   approvalbot audit log --actor lead --decision allow --csv > approvals.csv`,
 		Args: func(cmd *cobra.Command, args []string) (err error) {
@@ -78,10 +79,16 @@ func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
 	default:
 		out = history.Text(os.Stdout, known, isTerminal(os.Stdout))
 	}
-	counts, err := history.List(directory, known, selection, out)
+	chain, err := verifyChain(cmd)
 	if err != nil {
 		return err
 	}
+	trust, caveat := trustIn(chain, directory)
+	counts, err := history.List(directory, known, selection, trust, out)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(os.Stderr, caveat)
 	if counts.Malformed > 0 {
 		fmt.Fprintf(os.Stderr, "Lines that are not a row were skipped: %d. To check the ledger, run: approvalbot audit verify\n", counts.Malformed)
 	}
@@ -89,6 +96,21 @@ func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
 		fmt.Fprintln(os.Stderr, "No ask matches.")
 	}
 	return nil
+}
+
+// trustIn says how far the rows of a ledger can be believed, and what the reader must be told.
+func trustIn(chain chainVerdict, directory string) (trust history.Trust, caveat string) {
+	_, keyErr := ledger.ReadKey(chain.keyDir)
+	ofAnotherKey := chain.Chained == 0 && filepath.Clean(directory) != ledger.Directory(chain.keyDir)
+	switch {
+	case keyErr != nil || ofAnotherKey:
+		return history.TrustAll, "These rows are NOT verified, since their audit.key was not found. Name the daemon's directory with --data-dir.\n"
+	case !chain.OK:
+		return history.OnlySigned, chain.String() + "Asks may be missing here, and one whose row was changed ends in \"unverified\".\n"
+	case chain.Unchained > 0:
+		return history.PreferSigned, chain.unvouched()
+	}
+	return history.TrustAll, chain.unvouched()
 }
 
 // knownNames gathers the names that lie beside the ledger's key. A source that cannot
@@ -105,12 +127,12 @@ func knownNames(cmd *cobra.Command) (*history.Names, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, storedErr := names.Read(dir)
+	stored, storedErr := names.Read(dir, key)
 	settings, settingsErr := config.Load(dir, nil)
 	ids, rosterErr := operators.Roster{DataDir: dir, Named: settings.Operators}.IDs()
 	people, peopleErr := routes.People(dir)
 	if err := errors.Join(storedErr, settingsErr, rosterErr, peopleErr); err != nil {
 		complain(fmt.Errorf("some names may be missing: %w", err))
 	}
-	return history.NewNames(key, stored, ids, people), nil
+	return history.NewNames(key, stored.Parties, ids, people), nil
 }

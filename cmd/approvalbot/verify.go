@@ -75,6 +75,7 @@ type chainVerdict struct {
 	Chained   int      `json:"chained_rows"`
 	Pruned    int64    `json:"pruned_rows"`
 	Unchained int      `json:"unchained_lines"`
+	Unsigned  int      `json:"unsigned_names,omitzero"`
 	Torn      []string `json:"torn_lines"`
 
 	keyDir string
@@ -96,6 +97,7 @@ func verifyChain(cmd *cobra.Command) (chainVerdict, error) {
 		Chained:   v.Chained,
 		Pruned:    v.Pruned,
 		Unchained: v.Unchained,
+		Unsigned:  v.Unsigned,
 		keyDir:    keyDir,
 	}
 	for _, at := range v.Torn {
@@ -124,11 +126,20 @@ func (v chainVerdict) String() string {
 	if v.Pruned > 0 {
 		fmt.Fprintf(&b, "The retention has deleted %d older rows.\n", v.Pruned)
 	}
-	if v.Unchained > 0 {
-		fmt.Fprintf(&b, "%d unchained lines stand ahead of the chain, as another program would leave them. Nothing vouches for those.\n", v.Unchained)
-	}
+	b.WriteString(v.unvouched())
 	for _, at := range v.Torn {
 		fmt.Fprintf(&b, "%s is torn, as by a crash, and is ignored.\n", at)
 	}
 	return b.String()
+}
+
+// unvouched names what is shown although the key cannot bear it out.
+func (v chainVerdict) unvouched() (lines string) {
+	if v.Unchained > 0 {
+		lines += fmt.Sprintf("%d unchained lines stand ahead of the chain, as another program would leave them. Nothing vouches for those.\n", v.Unchained)
+	}
+	if v.Unsigned > 0 {
+		lines += fmt.Sprintf("%d names of operators in audit.names are unsigned, as an earlier release left them. Nothing vouches for those, so go by the id.\n", v.Unsigned)
+	}
+	return lines
 }

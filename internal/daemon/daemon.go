@@ -18,6 +18,7 @@ import (
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
+	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers"
@@ -46,7 +47,9 @@ type Daemon struct {
 	local    approval.Origin
 	roster   operators.Roster
 	routes   *routes.Live
+	key      fingerprint.Key
 	ledger   *ledger.Ledger
+	journal  *journal.Journal
 	telegram *telegram.Client
 	broker   *approval.Broker
 	lock     *wire.Lock
@@ -99,20 +102,20 @@ func (d *Daemon) open(ctx context.Context) error {
 	if err := d.openTelegram(ctx); err != nil {
 		return err
 	}
-	key, err := ledger.EnsureKey(d.DataDir)
+	d.key, err = ledger.EnsureKey(d.DataDir)
 	if err != nil {
 		return err
 	}
-	d.ledger = ledger.New(d.DataDir, key, ledger.Options{SegmentSize: d.SegmentSize, Retention: d.Retention})
+	d.ledger = ledger.New(d.DataDir, d.key, ledger.Options{SegmentSize: d.SegmentSize, Retention: d.Retention})
 	d.cleanups = append(d.cleanups, d.ledger.Close)
 	if health := d.ledger.Health(); !health.OK {
 		d.Log.Error().Str("problem", health.Problem).Msg("the ledger is unsafe or unwritable; running without recording until that is fixed")
 	}
-	book, err := journal.Open(d.DataDir, d.ledger, d.Log)
+	d.journal, err = journal.Open(d.DataDir, d.ledger, d.Log)
 	if err != nil {
 		return err
 	}
-	d.cleanups = append(d.cleanups, book.Close)
+	d.cleanups = append(d.cleanups, d.journal.Close)
 	d.listener, err = lock.Listen()
 	if err != nil {
 		return err
@@ -122,8 +125,8 @@ func (d *Daemon) open(ctx context.Context) error {
 	}
 	d.broker = approval.New(approval.Options{
 		Presenter: d.telegram,
-		Journal:   book,
-		StoredKey: key,
+		Journal:   d.journal,
+		StoredKey: d.key,
 		Operators: d.operators,
 		Route:     d.route,
 		Routed:    d.routedChats,
@@ -210,6 +213,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")
 
 	tasks.Go(func() { d.pruneHourly(ctx) })
+	tasks.Go(func() { d.watchStorage(ctx, &tasks) })
 
 	lost := d.lock.Watch(ctx)
 

@@ -31,7 +31,7 @@ type Status struct {
 	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
 	Ledger         *ledger.Health     `json:"ledger,omitzero"`
 	Problems       []telegram.Problem `json:"problems"`
-	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings; they leave it healthy
+	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings and files; they leave it healthy
 }
 
 // Codes of the problems that are not Telegram's.
@@ -40,6 +40,8 @@ const (
 	NoLink    = "hub_link"
 	Unpaired  = "unpaired"
 	Unlogged  = "ledger"
+	DiskFull  = "disk_full"
+	Damaged   = "state_file"
 	OldRoutes = "routes"
 )
 
@@ -64,9 +66,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 	if s.Operators == 0 {
 		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: d.whyUnpaired()})
 	}
-	if !s.Ledger.OK {
-		s.Problems = append(s.Problems, telegram.Problem{Code: Unlogged, Message: "rows are not being recorded, and are kept for later: " + s.Ledger.Problem})
-	}
+	d.checkStorage(&s)
 	if routesErr != nil {
 		s.Problems = append(s.Problems, telegram.Problem{Code: OldRoutes, Message: "the last good routes stay in force: " + routesErr.Error()})
 	}

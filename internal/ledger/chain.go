@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -69,26 +70,35 @@ func seal(key fingerprint.Key, row Row, h head) (line []byte, mac string, err er
 
 // A link is the part of a row that the chain needs.
 type link struct {
-	MAC        string `json:"chain_mac"`
-	Prev       string `json:"chain_prev"`
-	Seq        int64  `json:"chain_seq"`
-	AskedAt    string `json:"asked_at"`
-	AnsweredAt string `json:"answered_at"`
+	MAC, Prev           string
+	Seq                 int64
+	AskedAt, AnsweredAt string
 }
 
-// authentic reports whether a line, without its ending, was written under key.
-func authentic(key fingerprint.Key, line []byte) (l link, ok bool) {
-	if json.Unmarshal(line, &l) != nil || len(l.MAC) != len(noMAC) {
-		return l, false
-	}
-	before, after, found := bytes.Cut(line, macField)
-	if !found || !bytes.HasPrefix(after, []byte(l.MAC)) {
-		return l, false
+// Authentic reports whether a line, without its ending, was written under key.
+func Authentic(key fingerprint.Key, line []byte) bool {
+	before, after, _ := bytes.Cut(line, macField)
+	if len(after) < len(noMAC) {
+		return false
 	}
 	blanked := bytes.Clone(line)
 	copy(blanked[len(before)+len(macField):], noMAC)
 	sum := key.Sum("row", blanked)
-	return l, fingerprint.SameToken(hex.EncodeToString(sum[:]), l.MAC)
+	return fingerprint.SameToken(hex.EncodeToString(sum[:]), string(after[:len(noMAC)]))
+}
+
+// authentic returns the link of a line that was written under key. Such a line is as seal made it, so it needs no parser.
+func authentic(key fingerprint.Key, line []byte) (link, bool) {
+	if !Authentic(key, line) {
+		return link{}, false
+	}
+	_, rest, _ := bytes.Cut(line, []byte(`"chain_seq":`))
+	digits, _, _ := bytes.Cut(rest, []byte(","))
+	seq, err := strconv.ParseInt(string(digits), 10, 64)
+	return link{
+		MAC: stringField(line, "chain_mac"), Prev: stringField(line, "chain_prev"), Seq: seq,
+		AskedAt: stringField(line, "asked_at"), AnsweredAt: stringField(line, "answered_at"),
+	}, err == nil
 }
 
 // newest returns the latest authentic row in the end of a file.
@@ -126,6 +136,7 @@ func (l *Ledger) resume(end []byte) error {
 	default:
 		l.head = head{First: 1, Last: last.Seq, MAC: lostHead}
 	}
+	l.headLost = l.headLost || l.head.MAC == lostHead
 	if last.Seq > l.head.Last {
 		if err := l.catchUp(segments); err != nil {
 			return err

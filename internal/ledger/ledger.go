@@ -45,6 +45,7 @@ type Ledger struct {
 	expected      map[string]*Receipt // by dedup key, until the row is written
 	unsure        bool                // some owed rows may be on disk already
 	resuming      bool                // asks of an earlier run may still lack an ending
+	headLost      bool                // the chain went on without its head
 	dropped       int
 }
 

@@ -106,8 +106,7 @@ func (l *Ledger) endUnended() error {
 	}
 	for _, ref := range slices.Sorted(maps.Keys(asks)) {
 		var asked Row
-		_, ours := authentic(l.key, asks[ref])
-		if ours && json.Unmarshal(asks[ref], &asked) == nil {
+		if Authentic(l.key, asks[ref]) && json.Unmarshal(asks[ref], &asked) == nil {
 			_ = l.owe(asked.Answer(Shutdown, time.Now(), time.Time{})) // Health counts a dropped row
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/safefile"
 )
 
@@ -29,10 +30,11 @@ type Verification struct {
 	Unchained int        // lines of another writer, ahead of the first chained row
 	Pruned    int64      // rows that the retention has deleted
 	Torn      []Position // lines that a crash cut short
+	Unsigned  int        // names of operators that an earlier release stored, which nothing vouches for
 	Fault     string     // the first sign of tampering; empty if the chain is whole
 }
 
-// Verify checks the ledger in directory against the key and the head of dataDir.
+// Verify checks the ledger in directory, and the names behind its references, against the key and the head of dataDir.
 // It passes every line to visit, with whether it was written under the key.
 func Verify(directory, dataDir string, visit func(at Position, line []byte, authentic bool)) (Verification, error) {
 	var stored []byte
@@ -56,7 +58,9 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 		v.Pruned = h.First - 1
 	}
 
-	var readErr error
+	stated, _ := names.Read(dataDir, key) // a file that cannot be read names nobody
+	v.Unsigned = stated.Unsigned()
+	var readErr, misnamed error
 	for _, part := range reader.Parts {
 		for number, line := range part.Lines(&readErr) {
 			at := Position{File: part.Name, Line: number}
@@ -64,6 +68,7 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 			visit(at, line, ok)
 			if ok {
 				v.chained(at, l)
+				misnamed = cmp.Or(misnamed, stated.CheckRow(line))
 			} else {
 				v.unauthentic(at, line)
 			}
@@ -76,6 +81,9 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 		v.Fault = filepath.Join(dataDir, headName) + " is missing, unsafe or not this key's, so a cut would not show; restore it from a backup"
 	default:
 		v.finish()
+	}
+	if v.Fault == "" && misnamed != nil {
+		v.Fault = misnamed.Error()
 	}
 	return v.Verification, readErr
 }

@@ -66,14 +66,17 @@ func (d *Dir) checkFile(fd int, name string) error {
 }
 
 // Read returns a small file.
-func (d *Dir) Read(name string) ([]byte, error) {
+func (d *Dir) Read(name string) ([]byte, error) { return d.ReadUpTo(name, MaxSmall) }
+
+// ReadUpTo returns a file of at most limit bytes, which is a whole number of MiB.
+func (d *Dir) ReadUpTo(name string, limit int) ([]byte, error) {
 	f, err := d.File(name, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(f, MaxSmall+1))
-	if len(data) > MaxSmall {
-		err = fmt.Errorf("%s is larger than 1 MiB; check that it is the right file", f.Name())
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	if len(data) > limit {
+		err = fmt.Errorf("%s is larger than %d MiB; check that it is the right file", f.Name(), limit>>20)
 	}
 	return data, errors.Join(err, f.Close())
 }

@@ -24,6 +24,7 @@ func TestFullDiskLosesNoRow(t *testing.T) {
 	limit(uint64(len(before) + 300))
 	allow(t, b, "make while full")
 	Contains(t, b.Run("status").Stdout, "not recording, 2 rows not written, 2 owed")
+	b.Said("the ledger cannot be written")
 	limit(unix.RLIM_INFINITY)
 	allow(t, b, "make again")
 	Equal(t, "earlier rows are kept", strings.HasPrefix(Read(b.LedgerPath()), before), true)

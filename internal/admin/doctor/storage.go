@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,7 @@ func (e *exam) storage() {
 	data := e.settings.DataDir
 	records := ledger.Directory(data)
 	unsafe := errors.Join(checkSmallFiles(data), checkLedgerFiles(records))
-	e.result("directories", unsafe, "only you can change "+data)
+	e.result("directories", cmp.Or(unsafe, e.problem(daemon.DiskFull, daemon.Damaged)), "only you can change "+data)
 
 	if _, err := os.Lstat(records); err != nil || unsafe != nil {
 		e.add("chain", Skip, "there is no ledger here that can be read")
@@ -33,7 +34,7 @@ func (e *exam) storage() {
 }
 
 // smallFiles are the files of the data directory that are read whole.
-var smallFiles = []string{"config.env", "operators", "invitation", "here", "audit.key", "audit.head"}
+var smallFiles = []string{"config.env", "operators", "invitation", "here", "dropped-hosts", "audit.key", "audit.head"}
 
 // checkSmallFiles reads each as the daemon would. What does not exist yet is no fault.
 func checkSmallFiles(dataDir string) error {

@@ -16,7 +16,7 @@ import (
 )
 
 // Decisions are those that a filter may name.
-var Decisions = []string{"allow", "deny", "timeout", "invalidated", Open}
+var Decisions = []string{"allow", "deny", "timeout", "invalidated", Open, Unverified}
 
 // A Filter narrows a listing, in the words of its user. What is empty admits every ask.
 type Filter struct {

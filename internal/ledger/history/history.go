@@ -9,8 +9,21 @@ import (
 	"approvalbot/internal/ledger/report"
 )
 
-// Open is the decision of an ask that has no answered row.
-const Open = "open"
+// The decisions that no row holds.
+const (
+	Open       = "open"       // the ask has no answered row
+	Unverified = "unverified" // its row was not written under the key, so what it says of the ending is left out
+)
+
+// Trust says what to make of a row that was not written under the key.
+type Trust int
+
+// The degrees of trust.
+const (
+	TrustAll     Trust = iota // the chain has vouched for every row, or there is no key to ask
+	PreferSigned              // it is another program's, and counts unless a row of ours tells of the same ask
+	OnlySigned                // it is Unverified
+)
 
 // An Entry is one ask. What its rows do not say is empty.
 type Entry struct {
@@ -41,7 +54,7 @@ type Counts struct {
 }
 
 // List writes the asks that the selection admits, oldest first. It stops writing at the first error.
-func List(directory string, known *Names, selection Selection, out Writer) (Counts, error) {
+func List(directory string, known *Names, selection Selection, trust Trust, out Writer) (Counts, error) {
 	reader, err := ledger.Open(directory)
 	if err != nil {
 		return Counts{}, err
@@ -58,7 +71,7 @@ func List(directory string, known *Names, selection Selection, out Writer) (Coun
 	})
 	seed := maphash.MakeSeed()
 	newParser := func() report.RowParser[*record] {
-		p := &parser{seed: seed, known: known, selection: selection, labels: map[string]string{}}
+		p := &parser{seed: seed, known: known, selection: selection, trust: trust, labels: map[string]string{}}
 		return p.record
 	}
 	counts.Malformed, err = report.Rows(reader, newParser, asks.add)

@@ -108,7 +108,7 @@ func TestFilters(t *testing.T) {
 	} {
 		known := team()
 		var got tools
-		kit.Must(history.List(directory, known, kit.Must(known.Select(c.filter)), &got))
+		kit.Must(history.List(directory, known, kit.Must(known.Select(c.filter)), history.TrustAll, &got))
 		kit.Equal(t, fmt.Sprintf("%+v", c.filter), strings.Join(got, " "), c.want)
 	}
 }
@@ -140,7 +140,7 @@ func TestTextIsTheSameForAResavedLedger(t *testing.T) {
 		"torn":         teamLedger() + `{"event":"asked"`,
 	} {
 		var out strings.Builder
-		counts := kit.Must(history.List(ledgerOf(t, text), team(), history.Selection{}, history.Text(&out, team(), false)))
+		counts := kit.Must(history.List(ledgerOf(t, text), team(), history.Selection{}, history.TrustAll, history.Text(&out, team(), false)))
 		kit.Equal(t, name, strings.Join(strings.Fields(out.String()), " "), want)
 		kit.Equal(t, name+" is malformed", counts.Malformed == 1, name == "torn")
 	}
@@ -157,7 +157,7 @@ func TestAnAskThatOutlastsManyOthersIsListedOnce(t *testing.T) {
 	directory := ledgerOf(t, text.String())
 	for decision, want := range map[string]int{"allow": 1, "open": 1, "deny": others} {
 		selection := kit.Must(team().Select(history.Filter{Decision: decision}))
-		kit.Equal(t, decision, kit.Must(history.List(directory, team(), selection, new(tools))).Listed, want)
+		kit.Equal(t, decision, kit.Must(history.List(directory, team(), selection, history.TrustAll, new(tools))).Listed, want)
 	}
 }
 
@@ -174,7 +174,7 @@ func TestANameStaysText(t *testing.T) {
 		"a\u202Eb":     "a\uFFFDb (2)",
 	} {
 		var out strings.Builder
-		kit.Must(history.List(directory, knowing(names.Actor(key, 2, name)), history.Selection{}, history.CSV(&out)))
+		kit.Must(history.List(directory, knowing(names.Actor(key, 2, name)), history.Selection{}, history.TrustAll, history.CSV(&out)))
 		row := kit.Must(csv.NewReader(strings.NewReader(out.String())).ReadAll())[1]
 		kit.Equal(t, name, row[len(row)-1], want)
 	}

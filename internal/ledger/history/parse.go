@@ -17,6 +17,7 @@ type record struct {
 	approval uint64
 	answered bool
 	selected bool
+	trusted  bool
 }
 
 // A row holds the values of a line that a selection looks at. They last until the next line is parsed.
@@ -32,6 +33,7 @@ type parser struct {
 	seed      maphash.Seed
 	known     *Names
 	selection Selection
+	trust     Trust
 	labels    map[string]string // so that a label is checked and stored once
 }
 
@@ -85,6 +87,12 @@ func (p *parser) record(object *fastjson.Object, line []byte) (*record, bool) {
 	r.answered = event == ledger.Answered
 	if !r.answered {
 		r.Decision = Open
+	}
+	r.trusted = p.trust == TrustAll || ledger.Authentic(*p.known.key, line)
+	if !r.trusted && p.trust == OnlySigned {
+		r.Decision = Unverified
+		r.Outcome, r.Reason, r.Scope = "", "", ""
+		values.actors, lastActor = nil, nil
 	}
 	values.decision = r.Decision
 

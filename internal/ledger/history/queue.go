@@ -34,11 +34,13 @@ func (q *queue) add(r *record) {
 		q.begin(r)
 		return
 	}
-	if ask.answered || !r.answered { // a repeat
+	isRepeat := ask.answered || !r.answered
+	outranks := r.trusted && !ask.trusted
+	if isRepeat && !outranks {
 		return
 	}
 	ask.record = r
-	if ask.overdue {
+	if ask.overdue && r.answered {
 		q.release(ask)
 	}
 }

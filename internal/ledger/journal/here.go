@@ -1,13 +1,15 @@
 package journal
 
 import (
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/safefile"
 )
@@ -22,22 +24,32 @@ type Stay struct {
 	Until time.Time `json:"until,omitzero"` // zero if it does not end by itself
 }
 
-// Stays returns where operators were last said to be. A file that holds no list, as
-// earlier releases wrote it, is one stay for every host, until the time that it may hold.
+// Stays returns where operators were last said to be. A damaged file puts nobody anywhere, so cards come.
 func (j *Journal) Stays() []Stay {
-	text, err := safefile.ReadFile(j.dataDir, hereName)
+	stays, err := readStays(j.dataDir)
+	j.warn(err)
+	return stays
+}
+
+func readStays(dataDir string) ([]Stay, error) {
+	data, err := safefile.ReadFile(dataDir, hereName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			j.warn(err)
-		}
-		return nil
+		return nil, err
+	}
+	text := strings.TrimSpace(strings.Join(safefile.Lines(data), "\n"))
+	if until, err := time.Parse(time.RFC3339, text); err == nil && !until.IsZero() { // as an earlier release wrote it
+		return []Stay{{Until: until}}, nil
 	}
 	var stays []Stay
-	if json.Unmarshal(text, &stays) == nil {
-		return stays
+	err = json.Unmarshal([]byte(text), &stays, json.RejectUnknownMembers(true))
+	eachHasSender := strings.Count(text, `"by"`) >= len(stays)
+	if err != nil || !eachHasSender {
+		return nil, fmt.Errorf("%s is damaged, so a start takes nobody to be at a terminal; send /away or /here to the bot", filepath.Join(dataDir, hereName))
 	}
-	until, _ := time.Parse(time.RFC3339, strings.TrimSpace(string(text))) // anything else sets no end
-	return []Stay{{Until: until}}
+	return stays, nil
 }
 
 // SetStays stores where operators are.

@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/safefile"
 )
 
@@ -30,8 +31,8 @@ type Journal struct {
 	ledger  *ledger.Ledger
 	log     zerolog.Logger
 
-	wake, stop chan struct{}
-	tending    sync.WaitGroup
+	wake, stop, tended chan struct{}
+	tending            sync.WaitGroup
 
 	mu       sync.Mutex // held from a row's note to its append, so that both have one order
 	dir      *safefile.Dir
@@ -41,6 +42,9 @@ type Journal struct {
 	order    int64 // of the latest row
 	behind   bool  // the ledger may be owed rows
 	closed   bool
+
+	owedNames []names.Party
+	unread    error // why files of an earlier run were not taken on
 }
 
 // A request is the copy in memory of one file, from which that can be made again.
@@ -55,11 +59,12 @@ type request struct {
 
 // An entry is one line of a request's file.
 type entry struct {
-	Row    *ledger.Row `json:"row,omitzero"`
-	Order  int64       `json:"order,omitzero"` // of the row, among those of all requests
-	Card   *Place      `json:"card,omitzero"`
-	At     time.Time   `json:"at,omitzero"`
-	Closed bool        `json:"closed,omitzero"` // the cards need nothing more
+	Row    *ledger.Row  `json:"row,omitzero"`
+	Order  int64        `json:"order,omitzero"` // of the row, among those of all requests
+	Card   *Place       `json:"card,omitzero"`
+	At     time.Time    `json:"at,omitzero"`
+	Party  *names.Party `json:"party,omitzero"`  // in owedNamesFile
+	Closed bool         `json:"closed,omitzero"` // the cards need nothing more
 }
 
 // Open returns the journal of a data directory.
@@ -69,6 +74,7 @@ func Open(dataDir string, l *ledger.Ledger, log zerolog.Logger) (*Journal, error
 		ledger:   l,
 		log:      log,
 		wake:     make(chan struct{}, 1),
+		tended:   make(chan struct{}, 1),
 		stop:     make(chan struct{}),
 		reserve:  reserve{dataDir: dataDir},
 		requests: map[string]*request{},
@@ -77,7 +83,7 @@ func Open(dataDir string, l *ledger.Ledger, log zerolog.Logger) (*Journal, error
 		return nil, err
 	}
 	j.reserve.holdDescriptors()
-	j.reserve.holdSpace()
+	_ = j.reserve.holdSpace() // DiskFull tries again
 	j.tending.Go(j.tendWhileBusy)
 	return j, nil
 }

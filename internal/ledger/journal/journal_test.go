@@ -64,6 +64,17 @@ func TestHereOutlivesARestart(t *testing.T) {
 		start(t, dir).SetStays(stays)
 		Equal(t, "the same stays", slices.Equal(start(t, dir).Stays(), stays), true)
 	}
-	Check(os.WriteFile(filepath.Join(dir, "here"), nil, 0o600))
-	Equal(t, "an empty file is a stay", slices.Equal(start(t, dir).Stays(), []journal.Stay{{}}), true)
+}
+
+func TestADamagedHerePutsNobodyAnywhere(t *testing.T) {
+	for text, stays := range map[string]int{
+		"": 0, "junk": 0, "\x00\x00": 0, `[{"by":1,"until":"20`: 0, "[{}]": 0, "[null]": 0, `[{"by":1,"untyl":"2026-03-01T09:00:00Z"}]`: 0,
+		"2026-03-01T09:00:00Z\n": 1, "\uFEFF[{\"by\":0}]\r\n": 1,
+	} {
+		dir := TempDir(t)
+		Write(filepath.Join(dir, "here"), text)
+		j := start(t, dir)
+		Equal(t, text, len(j.Stays()), stays)
+		Equal(t, text+" is named", strings.Contains(fmt.Sprint(j.Damage()), "here is damaged"), stays == 0)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/names"
 )
 
 // A Leftover is a request whose cards an earlier run did not close.
@@ -25,6 +26,7 @@ type history struct {
 	rows      []entry
 	cards     []Place
 	displayed time.Time
+	parties   []names.Party
 }
 
 // Recover gives every request of an earlier run its two rows, now or as soon as
@@ -42,6 +44,7 @@ func (j *Journal) takeOver() (leftovers []Leftover, readErr, writeErr error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	histories, readErr := j.load()
+	j.unread = readErr
 	var noted []entry
 	for _, h := range histories {
 		if len(h.rows) == 1 && h.rows[0].Row.Event == ledger.Asked {
@@ -80,6 +83,10 @@ func (j *Journal) load() ([]history, error) {
 		}
 		j.requests[id] = &request{lines: lines, stored: true}
 		h := replay(id, lines)
+		if id == owedNamesFile {
+			j.owedNames = h.parties
+			continue
+		}
 		for _, e := range h.rows {
 			j.order = max(j.order, e.Order)
 		}
@@ -103,6 +110,8 @@ func replay(id string, lines []byte) history {
 			if h.displayed.IsZero() {
 				h.displayed = e.At
 			}
+		case e.Party != nil:
+			h.parties = append(h.parties, *e.Party)
 		case e.Closed:
 			h.cards = nil
 		}

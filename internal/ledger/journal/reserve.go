@@ -37,11 +37,21 @@ func (r *reserve) lendDescriptors(do func() error) error {
 // lend is lendDescriptors, and also frees the spare space if the disk is full.
 func (r *reserve) lend(do func() error) error {
 	err := r.lendDescriptors(do)
-	full := errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
-	if full && os.Remove(r.sparePath()) == nil {
+	if isFull(err) && os.Remove(r.sparePath()) == nil {
 		return r.lendDescriptors(do)
 	}
 	return err
+}
+
+func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
+
+// isLow reports whether the disk has less room than the spare file takes, or none for another file.
+func (r *reserve) isLow() bool {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(r.dataDir, &disk) != nil || disk.Blocks == 0 { // not known until a write fails
+		return false
+	}
+	return disk.Bavail*uint64(disk.Bsize) < spareBytes || disk.Files > 0 && disk.Ffree == 0
 }
 
 // holdDescriptors takes as many of the spare descriptors as it can get.
@@ -65,23 +75,16 @@ func (r *reserve) releaseDescriptors() {
 func (r *reserve) sparePath() string { return filepath.Join(r.dataDir, spareName) }
 
 // holdSpace makes the spare file, if it is missing and there is room.
-func (r *reserve) holdSpace() {
-	if _, err := os.Lstat(r.sparePath()); err == nil {
-		return
-	}
-	dir, err := safefile.Open(r.dataDir, safefile.Options{})
-	if err != nil {
-		return
-	}
-	defer dir.Close()
-	f, err := dir.File(spareName, os.O_WRONLY|os.O_CREATE)
-	if err != nil {
-		return
+func (r *reserve) holdSpace() error {
+	if info, err := os.Lstat(r.sparePath()); err == nil && info.Size() == spareBytes {
+		return nil
 	}
 	filler := make([]byte, spareBytes)
 	_, _ = rand.Read(filler) // never fails; zeros would take no room on a disk that compresses
-	_, err = f.Write(filler)
-	if errors.Join(err, f.Close()) != nil {
-		_ = dir.Remove(spareName)
+	dir, err := safefile.Open(r.dataDir, safefile.Options{})
+	if err != nil {
+		return err
 	}
+	defer dir.Close()
+	return dir.Write(spareName, filler)
 }

@@ -40,6 +40,28 @@ func (j *Journal) tend() {
 		j.log.Info().Msg("the ledger has every row that it was owed")
 	}
 	_ = j.syncFiles(j.mendFiles())
+	select {
+	case j.tended <- struct{}{}:
+	default:
+	}
+}
+
+// Tended signals after each round of upkeep, and so within a second of any write.
+func (j *Journal) Tended() <-chan struct{} { return j.tended }
+
+// DiskFull reports whether the disk has no room for the spare file and as much again.
+func (j *Journal) DiskFull() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.reserve.isLow() || isFull(j.reserve.holdSpace()) || j.reserve.isLow()
+}
+
+// Damage names each file of the journal that cannot be used.
+func (j *Journal) Damage() []error {
+	_, hereErr := readStays(j.dataDir)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return []error{hereErr, j.unread, j.storeOwedNames()}
 }
 
 // catchUp writes the owed rows, and reports whether that ended a delay.
@@ -56,13 +78,14 @@ func (j *Journal) catchUp() bool {
 func (j *Journal) mendFiles() (unsynced []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	_ = j.storeOwedNames() // Damage reports it
 	for id, r := range j.requests {
 		if r.done && !j.behind {
 			_ = j.forget(id) // the next run removes a file that stays
 		}
 	}
 	if len(j.requests) == 0 && !j.behind {
-		j.reserve.holdSpace()
+		_ = j.reserve.holdSpace() // DiskFull reports it
 		return nil
 	}
 	j.startTending()

@@ -1,0 +1,81 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"approvalbot/internal/approval"
+	"approvalbot/internal/client/hub"
+	"approvalbot/internal/ledger/names"
+	"approvalbot/internal/render"
+	"approvalbot/internal/telegram"
+)
+
+// checkStorage adds to a status what is wrong with the disk and the files of the data directory.
+func (d *Daemon) checkStorage(s *Status) {
+	report := func(code, message string) {
+		message, _, _ = strings.Cut(message, "\n")
+		problem := telegram.Problem{Code: code, Message: message}
+		if !slices.Contains(s.Problems, problem) {
+			s.Problems = append(s.Problems, problem)
+		}
+	}
+	if !s.Ledger.OK {
+		report(Unlogged, "rows are not being recorded, and are kept for later: "+s.Ledger.Problem)
+	}
+	if d.journal.DiskFull() {
+		report(DiskFull, "the disk that holds "+d.DataDir+" is full, so rows can be lost; make room before you stop the daemon")
+	}
+	stored, namesErr := names.Read(d.DataDir, d.key)
+	if stored.Doubt != nil {
+		s.Warnings = append(slices.Clip(s.Warnings), stored.Doubt.Error())
+	}
+	_, droppedErr := hub.Dropped(d.DataDir)
+	for _, err := range append(d.journal.Damage(), d.ledger.Damage(), namesErr, droppedErr) {
+		if err != nil {
+			report(Damaged, err.Error())
+		}
+	}
+}
+
+// watchStorage tells the operators, once each time, that rows can no longer be stored.
+func (d *Daemon) watchStorage(ctx context.Context, sends *sync.WaitGroup) {
+	told := false
+	for ctx.Err() == nil {
+		cause := d.whyRowsAreAtRisk()
+		if cause != "" && !told {
+			words := "approvalbot on " + d.local.Host + ": " + cause + ". Your answers still count, but their record can be lost if the daemon stops. Run approvalbot status there."
+			for _, chat := range d.operatorsChats() {
+				sends.Go(func() { // the client logs its failures
+					_, _ = d.telegram.Send(ctx, approval.Place{Chat: chat}, approval.Message{Text: render.Say(words), Patient: true})
+				})
+			}
+		}
+		told = cause != ""
+		select {
+		case <-ctx.Done():
+		case <-d.journal.Tended():
+		case <-time.After(time.Minute):
+		}
+	}
+}
+
+func (d *Daemon) whyRowsAreAtRisk() string {
+	if d.journal.DiskFull() {
+		return "the disk is full"
+	}
+	if health := d.ledger.Health(); !health.OK && health.Owed > 0 {
+		return "the ledger cannot be written"
+	}
+	return ""
+}
+
+func (d *Daemon) operatorsChats() []int64 {
+	if d.Chat != 0 {
+		return []int64{d.Chat}
+	}
+	return d.operators()
+}
