@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ const (
 	staleCopy   = "This copy of the card is stale, and nothing was decided. Use the newer one."
 	notACard    = "Nothing was decided: that message has expired, or is not a card. Reply to an open card; /pending lists them."
 	nextIsUp    = "The next question came up as you typed, so that reply did not count. Read it, and reply again."
+	textUnknown = "Telegram did not say what that card showed, so nothing was decided. A new card is on its way."
 	notOffered  = "The card has changed or does not offer that, so nothing was decided. Please read it again."
 )
 
@@ -55,7 +55,10 @@ func (b *Broker) Tap(t Tap, respond func(Feedback)) {
 		respond(declined(notOperator))
 		return
 	}
-	audience := Audience{Chat: cmp.Or(t.On.Chat, t.Actor.ID), Topic: t.Topic} // Telegram may not say where an old message stands
+	audience := Audience{Chat: t.On.Chat, Topic: t.Topic}
+	if t.On.Message == 0 { // a stub, which names no topic
+		audience = Audience{Chat: t.Actor.ID}
+	}
 	if grant, ok := strings.CutPrefix(t.Token, revokePrefix); ok {
 		respond(b.revoke(grant, audience))
 		return

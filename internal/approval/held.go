@@ -34,6 +34,14 @@ func (b *Broker) consider(a *ask, ans answer) {
 		ans.respond(declined(notOffered))
 		return
 	}
+	if ans.place.Message == 0 { // a stub, which has no text to check
+		if c.place.Message != 0 {
+			c.move = wanted
+			c.refresh()
+		}
+		ans.respond(declined(textUnknown))
+		return
+	}
 	ans.seen = a.withoutTally(ans.seen)
 	if a.confirming != nil {
 		if !b.hold(a, ans, 0) {

@@ -37,7 +37,8 @@ func (c *Client) registerCommands() {
 	}
 }
 
-func (c *Client) run(command, argument string, by approval.Actor, in approval.Audience) approval.Message {
+func (c *Client) run(command, argument string, m *models.Message) approval.Message {
+	by, in := actor(m.From), audienceOf(m)
 	broker := c.inbox.Broker
 	var text render.Text
 	switch command {
@@ -48,7 +49,7 @@ func (c *Client) run(command, argument string, by approval.Actor, in approval.Au
 	case "status":
 		text = render.Quote("Status", c.inbox.Status())
 	case "here":
-		text = c.here(argument, by)
+		text = c.here(argument, by, sentAt(m))
 	case "away":
 		text = c.away(argument, by)
 	default:

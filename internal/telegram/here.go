@@ -15,7 +15,8 @@ const longestStay = 24 * time.Hour
 // shortUnits spells a time as time.ParseDuration reads it.
 var shortUnits = strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m")
 
-func (c *Client) here(argument string, by approval.Actor) render.Text {
+// here counts a time from when the command was sent. Telegram holds it for a day while the daemon is down.
+func (c *Client) here(argument string, by approval.Actor, sent time.Time) render.Text {
 	hosts := c.inbox.knownHosts()
 	host, howLong := cutHost(argument, hosts)
 	var until time.Time
@@ -25,7 +26,10 @@ func (c *Client) here(argument string, by approval.Actor) render.Text {
 		if err != nil || stay <= 0 || stay > longestStay {
 			return withHosts("Nothing changed: /here takes a host, a time of up to 24 hours such as 2h or 45m, or both.", hosts)
 		}
-		until = time.Now().Add(stay)
+		until = sent.Add(stay)
+		if until.Before(time.Now()) {
+			return c.hereRanOut(by, host)
+		}
 		end = render.Clock(until) + " or /away"
 	}
 	c.inbox.Broker.Arrive(by, host, until)
@@ -33,6 +37,15 @@ func (c *Client) here(argument string, by approval.Actor) render.Text {
 		return render.Say("You are at the terminal. Agents' requests are handed back at once, until " + end + ". Those that you could not decide alone still get a card.")
 	}
 	return render.Quote("You are at the terminal. Until "+end+", requests that you could decide alone are handed back at once on:", host)
+}
+
+// hereRanOut hands nothing back. It only ends the stay that the command would have replaced.
+func (c *Client) hereRanOut(by approval.Actor, host string) render.Text {
+	isReplaced := func(s approval.Stay) bool { return s.By == by.ID && s.Host == host }
+	if slices.ContainsFunc(c.inbox.Broker.Stays(), isReplaced) {
+		c.inbox.Broker.Leave(by, host)
+	}
+	return render.Say("That /here reached me late, and its time has run out. Send it again if you are still at the terminal.")
 }
 
 func (c *Client) away(argument string, by approval.Actor) render.Text {

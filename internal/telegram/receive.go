@@ -72,7 +72,10 @@ func actor(u *models.User) approval.Actor { return approval.Actor{ID: u.ID, Name
 
 func (c *Client) tapped(q *models.CallbackQuery) {
 	tap := approval.Tap{Actor: actor(&q.From), Token: q.Data}
-	if m := q.Message.Message; m != nil { // a stub has no text to check, so it decides nothing
+	if stub := q.Message.InaccessibleMessage; stub != nil {
+		tap.On.Chat = stub.Chat.ID
+	}
+	if m := q.Message.Message; m != nil {
 		tap.On = placeOf(m)
 		tap.Topic = audienceOf(m).Topic
 		tap.Text = m.Text
@@ -100,6 +103,12 @@ func fresh(m *models.Message) bool {
 	notAPerson := m.SenderChat != nil || m.From.IsBot
 	notNow := m.IsFromOffline || m.EditDate != 0
 	return !secondHand && !notAPerson && !notNow
+}
+
+// sentAt returns the latest moment at which m can have been sent, since its date is in whole seconds.
+func sentAt(m *models.Message) time.Time {
+	age := time.Since(time.Unix(int64(m.Date)+1, 0))
+	return time.Now().Add(-max(age, 0))
 }
 
 func placeOf(m *models.Message) approval.Place { return approval.Place{Chat: m.Chat.ID, Message: m.ID} }
@@ -146,7 +155,8 @@ func (c *Client) typed(m *models.Message) {
 	}
 	command, argument := c.command(m.Text)
 	isReply := c.repliesToUs(m) && !c.forAnotherBot(m.Text)
-	meantForUs := isPrivate(m) || isReply || command != ""
+	namesUs := addressee(m.Text) != "" && !c.forAnotherBot(m.Text)
+	meantForUs := isPrivate(m) || isReply || namesUs || command != ""
 	mayPair := command == "start" && isPrivate(m) && fresh(m)
 	if mayPair && c.pair(argument, m.From.ID, respond) {
 		return
@@ -161,13 +171,15 @@ func (c *Client) typed(m *models.Message) {
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
-		c.respond(m, c.run(command, argument, actor(m.From), audienceOf(m)))
+		c.respond(m, c.run(command, argument, m))
 	case isReply:
 		broker.Reply(replyOf(m), func(f approval.Feedback) {
 			if !f.Taken { // otherwise the card says it
 				c.respond(m, f.Message())
 			}
 		})
+	case looksLikeCommand(m.Text) && !c.forAnotherBot(m.Text):
+		respond(render.Say("No such command. /help lists them."))
 	default:
 		respond(render.Say("Nothing was decided. Tap a button, or reply to the card that you mean. /help says more."))
 	}
@@ -193,28 +205,32 @@ func (c *Client) respond(to *models.Message, m approval.Message) {
 // command reads "/name argument" or "/name@bot argument". A path, or a word that
 // is not one of our commands, is no command: it may be the answer to a question.
 func (c *Client) command(text string) (name, argument string) {
-	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
-	word, isCommand := strings.CutPrefix(word, "/")
-	name = strings.ToLower(word)
+	if !looksLikeCommand(text) {
+		return "", ""
+	}
+	words := strings.Fields(text)
+	name = strings.ToLower(words[0][1:])
 	if own := c.name.Load(); own != nil {
 		name = strings.TrimSuffix(name, "@"+strings.ToLower(*own))
 	}
-	if !isCommand || !known(name) {
+	if !known(name) {
 		return "", ""
 	}
-	return name, strings.TrimSpace(argument)
+	return name, strings.Join(words[1:], " ")
+}
+
+// looksLikeCommand reports whether text starts with a slash and a word that is no path.
+func looksLikeCommand(text string) bool {
+	words := strings.Fields(text)
+	return len(words) > 0 && strings.HasPrefix(words[0], "/") && !strings.ContainsAny(words[0][1:], "/.")
 }
 
 // addressee returns the bot that a leading "/command@bot" names, if there is one.
 func addressee(text string) string {
-	words := strings.Fields(text)
-	if len(words) == 0 || !strings.HasPrefix(words[0], "/") {
+	if !looksLikeCommand(text) {
 		return ""
 	}
-	command, name, _ := strings.Cut(words[0][1:], "@")
-	if strings.ContainsAny(command+name, "/.") { // a path
-		return ""
-	}
+	_, name, _ := strings.Cut(strings.Fields(text)[0], "@")
 	return name
 }
 

@@ -16,6 +16,7 @@ func TestOnlyOurCommandsAreCommands(t *testing.T) {
 		" /START  code ":  "start|code",
 		"/here@Our_Bot":   "here|",
 		"/here@other_bot": "|",
+		"/here\n2h":       "here|2h",
 		"/allow":          "|",
 		"/usr/bin/env":    "|",
 		"do not /here":    "|",

@@ -89,12 +89,11 @@ func TestOnlyTheRightTapCounts(t *testing.T) {
 
 	Contains(t, b.TapAs(Stranger, card, token), "not an operator")
 	for name, answer := range map[string]string{
-		"forged token":  b.TapAs(Operator, card, token[:len(token)-4]+"AAAA"),
-		"garbage":       b.TapAs(Operator, card, "allow"),
-		"other card":    b.TapAs(Operator, other, token),
-		"other chat":    b.TapAs(Operator, elsewhere, token),
-		"changed text":  b.TapAs(Operator, edited, token),
-		"stub, no text": Must(b.Telegram.AwaitAnswer(t.Context(), b.Telegram.TapStub(Operator, card, token))),
+		"forged token": b.TapAs(Operator, card, token[:len(token)-4]+"AAAA"),
+		"garbage":      b.TapAs(Operator, card, "allow"),
+		"other card":   b.TapAs(Operator, other, token),
+		"other chat":   b.TapAs(Operator, elsewhere, token),
+		"changed text": b.TapAs(Operator, edited, token),
 	} {
 		Contains(t, name+": "+strings.ToLower(answer), "nothing was decided")
 	}

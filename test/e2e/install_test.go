@@ -119,7 +119,7 @@ func TestSystemdUnit(t *testing.T) {
 	unit := filepath.Join(b.Home, ".config", "systemd", "user", "approvalbot.service")
 	_, r := throughLink(t, b, "my 100% $dir", "install", "service", "--yes", "--data-dir", b.Home+`/a "b" %h`)
 	Contains(t, r.Stdout, "does not see your environment", "The service is started")
-	Contains(t, Read(unit), fmt.Sprintf(`ExecStart=":%[1]s/my 100%%%% $dir/approvalbot" "--data-dir" "%[1]s/a \"b\" %%%%h" "serve"`, b.Home), "NoNewPrivileges=yes")
+	Contains(t, Read(unit), fmt.Sprintf(`ExecStart="%[1]s/my 100%%%% $dir/approvalbot" "--data-dir" "%[1]s/a \"b\" %%%%h" "serve"`, b.Home), "NoNewPrivileges=yes")
 	Lacks(t, Read(unit), b.Telegram.Token())
 	if analyze, err := exec.LookPath("systemd-analyze"); err == nil {
 		cmd := exec.Command(analyze, "--user", "verify", unit)

@@ -41,11 +41,11 @@ func (in Installer) Explain(format string, args ...any) {
 
 // Apply shows a change and, once it is confirmed, makes it.
 func (in Installer) Apply(ctx context.Context, c agent.Change) error {
-	return in.applyAfter(ctx, c, func() {})
+	return in.applyAfter(ctx, c, func() error { return nil })
 }
 
 // applyAfter is Apply with a step between the backup and the change.
-func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func()) error {
+func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func() error) error {
 	if bytes.Equal(c.Before, c.After) {
 		in.Say("%s needs no change.", c.Path)
 		return nil
@@ -67,7 +67,9 @@ func (in Installer) applyAfter(ctx context.Context, c agent.Change, prepare func
 		}
 		in.Explain("The old file is kept as %s.", c.Backup)
 	}
-	prepare()
+	if err := prepare(); err != nil {
+		return err
+	}
 	return in.write(userfile.FollowLinks(c.Path), c.After)
 }
 

@@ -31,6 +31,7 @@ type service struct {
 	args        []string
 	environment config.Values
 	log         string
+	sandboxed   bool // it runs no program of the user's choosing
 }
 
 // A manager is the system's way to run a user's service.
@@ -38,7 +39,8 @@ type manager struct {
 	file        string
 	text        func(service) (string, error)
 	start, stop [][]string
-	retries     int // of start; each pause is twice the last
+	notLoaded   []int // the exit statuses by which stop says that there is nothing to stop
+	retries     int   // of start; each pause is twice the last
 }
 
 const systemdUnit = `[Unit]
@@ -51,21 +53,23 @@ ExecStart=%s
 RestartSec=5
 UMask=0077
 LimitCORE=0
-NoNewPrivileges=yes
+%s
+[Install]
+WantedBy=default.target
+`
+
+// systemdSandbox holds nothing that is newer than systemd 239.
+const systemdSandbox = `NoNewPrivileges=yes
 LockPersonality=yes
 MemoryDenyWriteExecute=yes
 RestrictNamespaces=yes
 RestrictRealtime=yes
-RestrictSUIDSGID=yes
 RestrictAddressFamilies=AF_UNIX AF_INET AF_INET6 AF_NETLINK
 SystemCallArchitectures=native
 SystemCallFilter=@system-service
 SystemCallErrorNumber=EPERM
 # ProtectSystem and its kin are left out. In a user unit they hide who owns a
-# directory, which approvalbot and ssh both check.
-
-[Install]
-WantedBy=default.target
+# directory, which approvalbot checks.
 `
 
 func systemdText(s service) (string, error) {
@@ -75,15 +79,19 @@ func systemdText(s service) (string, error) {
 	quote := func(word string) string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%").Replace(word) + `"`
 	}
-	words := []string{quote(":" + s.args[0])} // the colon turns $ expansion off
+	words := []string{quote(s.args[0])} // systemd expands no $ in the program's path
 	for _, arg := range s.args[1:] {
-		words = append(words, quote(arg))
+		words = append(words, quote(strings.ReplaceAll(arg, "$", "$$")))
 	}
 	environment := ""
 	for _, key := range slices.Sorted(maps.Keys(s.environment)) {
 		environment += "Environment=" + quote(string(key)+"="+s.environment[key]) + "\n"
 	}
-	return fmt.Sprintf(systemdUnit, strings.Join(words, " "), environment), nil
+	sandbox := ""
+	if s.sandboxed {
+		sandbox = systemdSandbox
+	}
+	return fmt.Sprintf(systemdUnit, strings.Join(words, " "), environment, sandbox), nil
 }
 
 const launchdPlist = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -130,10 +138,11 @@ func launchd(home string) manager {
 	file := filepath.Join(home, "Library", "LaunchAgents", "approvalbot.plist")
 	domain := fmt.Sprint("gui/", os.Getuid())
 	return manager{
-		file:  file,
-		text:  launchdText,
-		start: [][]string{{"launchctl", "bootstrap", domain, file}},
-		stop:  [][]string{{"launchctl", "bootout", domain + "/approvalbot"}},
+		file:      file,
+		text:      launchdText,
+		start:     [][]string{{"launchctl", "bootstrap", domain, file}},
+		stop:      [][]string{{"launchctl", "bootout", domain + "/approvalbot"}},
+		notLoaded: []int{3, 113},
 		// bootout returns while the old service is still being removed, and bootstrap fails until it is gone.
 		retries: 6,
 	}
@@ -156,7 +165,7 @@ func systemd(home string) manager {
 func manage(ctx context.Context, commands [][]string) error {
 	for _, command := range commands {
 		if said, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %s", shellquote.Join(command...), cmp.Or(strings.TrimSpace(string(said)), err.Error()))
+			return fmt.Errorf("%s: %s (%w)", shellquote.Join(command...), cmp.Or(strings.TrimSpace(string(said)), "it failed"), err)
 		}
 	}
 	return nil
@@ -170,11 +179,15 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 		return false, err
 	}
 	s := service{
-		args: append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...),
-		log:  filepath.Join(in.DataDir, "approvalbot.log"),
+		args:      append([]string{in.Program, "--data-dir", in.DataDir}, subcommand...),
+		log:       filepath.Join(in.DataDir, "approvalbot.log"),
+		sandboxed: subcommand[0] == "serve",
 	}
 	settings, _ := config.Load(in.DataDir, nil)
 	s.environment, _ = settings.ForService()
+	if !s.sandboxed { // ssh may run a ProxyCommand, which must be found as in the user's shell
+		s.environment["PATH"] = absolutePath()
+	}
 	allText := strings.Join(slices.AppendSeq(slices.Clone(s.args), maps.Values(s.environment)), " ")
 	if strings.ContainsFunc(allText, unicode.IsControl) || !utf8.ValidString(allText) {
 		return false, errors.New("a path holds a control character or is not UTF-8, which a service file cannot; rename it")
@@ -212,6 +225,12 @@ func (in Installer) Service(ctx context.Context, subcommand ...string) (started 
 	return true, nil
 }
 
+// absolutePath returns PATH without the entries that depend on the working directory.
+func absolutePath() string {
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
+	return strings.Join(folders, string(filepath.ListSeparator))
+}
+
 // retry calls try until it succeeds, the retries are used up or ctx ends, and returns its last error.
 func retry(ctx context.Context, retries int, try func() error) error {
 	err := try()
@@ -238,7 +257,7 @@ func (in Installer) AwaitService(ctx context.Context) error {
 	})
 }
 
-// RemoveService stops the service and removes its file.
+// RemoveService stops the service and removes its file. If it cannot be stopped, the file stays for another try.
 func (in Installer) RemoveService(ctx context.Context) error {
 	m, err := systemManager()
 	if err != nil {
@@ -255,11 +274,18 @@ func (in Installer) RemoveService(ctx context.Context) error {
 		Summary: "Stop the service and remove " + m.file,
 	}
 	// systemd cannot disable a unit whose file has gone.
-	return in.applyAfter(ctx, change, func() {
-		if err := manage(ctx, m.stop); err != nil {
-			in.Say("The service may still be running (%v).", err)
-		}
-	})
+	return in.applyAfter(ctx, change, func() error { return m.halt(ctx) })
+}
+
+// halt fails if the service may still be running.
+func (m manager) halt(ctx context.Context) error {
+	err := manage(ctx, m.stop)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	neverRan := errors.Is(err, exec.ErrNotFound) || exited && slices.Contains(m.notLoaded, exit.ExitCode())
+	if err == nil || neverRan {
+		return nil
+	}
+	return fmt.Errorf("it may still be running: %w; run this again in a login session or, if it never ran, delete %s", err, m.file)
 }
 
 // HasService reports whether the service's file is there.

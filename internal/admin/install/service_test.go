@@ -54,3 +54,22 @@ func TestAwaitServiceSaysWhyNoDaemonAnswers(t *testing.T) {
 		}
 	})
 }
+
+func TestSystemdUnitExpandsNothingAndNeedsNoNewSystemd(t *testing.T) {
+	unit := kit.Must(systemdText(service{args: []string{"/$a/approvalbot", "$HOME", "/${b}"}, sandboxed: true}))
+	kit.Contains(t, unit, `ExecStart="/$a/approvalbot" "$$HOME" "/$${b}"`, "NoNewPrivileges=yes")
+	kit.Lacks(t, unit, "RestrictSUIDSGID")
+}
+
+func TestOnlyAServiceThatMayStillRunFailsToStop(t *testing.T) {
+	for command, fails := range map[[3]string]bool{
+		{"sh", "-c", "exit 0"}:        false,
+		{"sh", "-c", "exit 3"}:        false,
+		{"no-such-manager", "a", "b"}: false,
+		{"sh", "-c", "exit 1"}:        true,
+	} {
+		m := launchd("/Users/a")
+		m.stop = [][]string{command[:]}
+		kit.Equal(t, strings.Join(command[:], " "), m.halt(t.Context()) != nil, fails)
+	}
+}

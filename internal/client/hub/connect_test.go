@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -63,5 +64,12 @@ func TestRouteKeepsPathsAndJumpsAndDropsKeys(t *testing.T) {
 		route := routeOf([]sshOption{{"identityfile", "/personal"}, option})
 		kit.Equal(t, "options", len(route), 1)
 		kit.Contains(t, route[0], want)
+	}
+}
+
+func TestHostKeyKindsStayAChangeToTheDefaults(t *testing.T) {
+	for wanted, want := range map[string]string{"a,b,c": "", "a,b,c,d": "+d", "a,c": "-b", "c,a,b": "c,a,b", "d": "d"} {
+		options := hostKeyOptions([]sshOption{{"hostkeyalgorithms", wanted}}, []sshOption{{"hostkeyalgorithms", "a,b,c"}})
+		kit.Equal(t, wanted, strings.TrimPrefix(strings.Join(options, " "), "hostkeyalgorithms="), want)
 	}
 }

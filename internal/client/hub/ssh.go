@@ -33,7 +33,7 @@ var routeOptions = []string{
 	"user", "port", "addressfamily", "bindaddress", "bindinterface", "proxycommand", "proxyusefdpass",
 	"hostkeyalias", "stricthostkeychecking", "checkhostip", "knownhostscommand", "verifyhostkeydns",
 	"nohostauthenticationforlocalhost", "hashknownhosts", "updatehostkeys", "requiredrsasize", "ciphers", "macs",
-	"kexalgorithms", "hostkeyalgorithms", "casignaturealgorithms", "pubkeyacceptedalgorithms", "pubkeyacceptedkeytypes",
+	"kexalgorithms", "casignaturealgorithms", "pubkeyacceptedalgorithms", "pubkeyacceptedkeytypes",
 	"compression", "ipqos",
 }
 
@@ -48,7 +48,9 @@ func sshArguments(ctx context.Context, hub, identity string) []string {
 		// No option takes back a key that the config names, so ssh gets the route without the config.
 		config := resolveConfig(ctx, slices.Concat(args, []string{"-G", "--", hub}))
 		if namesAnotherKey(config, identity) {
-			args = slices.Concat(args, []string{"-F", "/dev/null"}, asFlags(routeOf(config)))
+			args = append(args, "-F", "/dev/null")
+			defaults := resolveConfig(ctx, slices.Concat(args, []string{"-G", "--", hub}))
+			args = slices.Concat(args, asFlags(routeOf(config)), asFlags(hostKeyOptions(config, defaults)))
 		}
 	}
 	// The hub's forced command replaces this one, which names no host and so would fail.
@@ -102,6 +104,36 @@ func routeOf(config []sshOption) (options []string) {
 		}
 	}
 	return options
+}
+
+// hostKeyOptions gives the config's kinds of host key as a change to ssh's own list, where
+// it can. Given a whole list, ssh no longer prefers the kind that it knows the hub by.
+func hostKeyOptions(config, defaults []sshOption) []string {
+	const name = "hostkeyalgorithms"
+	wanted, usual := listOf(config, name), listOf(defaults, name)
+	added, removed := without(wanted, usual), without(usual, wanted)
+	switch {
+	case slices.Equal(wanted, usual):
+		return nil
+	case slices.Equal(wanted, slices.Concat(usual, added)):
+		return []string{name + "=+" + strings.Join(added, ",")}
+	case slices.Equal(wanted, without(usual, removed)):
+		return []string{name + "=-" + strings.Join(removed, ",")}
+	}
+	return []string{name + "=" + strings.Join(wanted, ",")}
+}
+
+func listOf(config []sshOption, name string) []string {
+	for _, o := range config {
+		if o.name == name {
+			return strings.Split(o.value, ",")
+		}
+	}
+	return nil
+}
+
+func without(list, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(unwanted, item) })
 }
 
 // jumpCommand spells a ProxyJump out. Left to ssh, the jump hosts would lose their config too.

@@ -37,6 +37,7 @@ type Server struct {
 
 const serverConfig = `ListenAddress %s
 HostKey %[2]s/host
+HostKey %[2]s/host-ecdsa
 AuthorizedKeysFile %[2]s/authorized_keys
 SetEnv HOME=%[2]s
 PidFile none
@@ -68,6 +69,7 @@ func Serve(t testing.TB) *Server {
 	}
 	s := &Server{t: t, Home: TempDir(t), user: Must(user.Current()).Username}
 	s.keygen(filepath.Join(s.Home, "host"))
+	Check(s.command(program(t, "ssh-keygen"), "-q", "-t", "ecdsa", "-N", "", "-f", filepath.Join(s.Home, "host-ecdsa")).Run())
 	front := Must(net.Listen("tcp", "127.0.0.1:0"))
 	_, s.port, _ = net.SplitHostPort(front.Addr().String())
 	back := s.start()
