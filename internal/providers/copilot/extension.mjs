@@ -3,6 +3,7 @@
 // Stdout belongs to Copilot, so nothing may be printed there.
 
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { joinSession } from "@github/copilot-sdk/extension";
@@ -27,6 +28,9 @@ let queue = Promise.resolve();
 // Copilot sends prompts only to an extension that has a handler. This one abstains,
 // because it is not told the request's id.
 const session = await joinSession({ onPermissionRequest: () => ({ kind: "no-result" }) });
+
+/** A session that is resumed gets a new name, and so has no grants, even if Copilot was killed. Cards show the name's end. */
+const sessionName = randomUUID() + session.sessionId;
 
 session.on((event) => enqueue(() => handle(event)));
 process.once("SIGTERM", () => enqueue(() => report("session.shutdown").finally(() => process.exit(0))));
@@ -62,7 +66,7 @@ async function handle(event) {
  */
 async function ask(requestId, event) {
   await refreshDirectory();
-  const payload = { ...event, session_id: session.sessionId, cwd };
+  const payload = { ...event, session_id: sessionName, cwd };
   const hook = startHook("--held-open");
   hook.stdin.write(JSON.stringify(payload) + "\n");
   waiting.set(requestId, hook.stdin);
@@ -101,7 +105,7 @@ function endingOf(completion) {
 async function report(type, agentId) {
   const payload = {
     hook_event_name: type,
-    session_id: session.sessionId,
+    session_id: sessionName,
     agent_id: agentId,
     cwd,
     last_assistant_message: type === "session.idle" ? lastMessage : undefined,

@@ -10,6 +10,7 @@ import (
 type event struct {
 	Name      string `json:"type"`
 	Directory string `json:"directory"`
+	Run       string `json:"run,omitzero"`
 	Session   struct {
 		Parent string `json:"parentID"`
 	} `json:"session"`
@@ -25,7 +26,7 @@ type event struct {
 }
 
 func (p *payload) event() event {
-	e := event{Name: p.name, Directory: p.base}
+	e := event{Name: p.name, Directory: p.base, Run: p.Get("run").Text()}
 	e.Session.Parent = p.parent()
 	e.Body.Session = p.session()
 	e.Body.Status.Type = p.body.Get("status").Get("type").Text()
@@ -52,7 +53,7 @@ func (e event) report() *approval.Event {
 	if !ok || e.Body.Session == "" {
 		return nil
 	}
-	return &approval.Event{Source: source(e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory}
+	return &approval.Event{Source: source(e.Run, e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory}
 }
 
 func (e event) kind() (kind approval.EventKind, ok bool) {
@@ -72,7 +73,7 @@ func (e event) kind() (kind approval.EventKind, ok bool) {
 		return approval.TurnFailed, true
 	case "session.execution.interrupted":
 		return approval.Interrupted, true
-	case "session.deleted":
+	case "session.deleted", "plugin.stopped":
 		return approval.SessionEnded, e.Session.Parent == ""
 	case "form.created": // a question of OpenCode 2, which no plugin can answer
 		return approval.Waiting, true

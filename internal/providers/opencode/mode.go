@@ -1,113 +1,72 @@
 package opencode
 
 import (
-	"bytes"
-	"fmt"
+	"context"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"time"
 
 	"github.com/tailscale/hujson"
 
 	"approvalbot/internal/config"
-	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookfile"
 	"approvalbot/internal/providers/userfile"
 )
 
-const neverAsks = "OpenCode runs commands without asking"
+const (
+	neverAsks = "OpenCode runs commands without asking"
+	remedy    = `permission.bash and permission.edit to "ask", and permission.edit of the agents plan and explore to "deny", in `
+)
 
-// A settingsFile is one of the files that OpenCode merges.
-type settingsFile struct {
-	path string
-	data []byte
-	root strictjson.Object
+// askingSettings have OpenCode ask. A rule for all agents overrides what its
+// read-only agents refuse, so their refusals are given again.
+var askingSettings = []struct {
+	keys   []string
+	effect string
+}{
+	{[]string{"permission", "bash"}, "ask"},
+	{[]string{"permission", "edit"}, "ask"},
+	{[]string{"agent", "plan", "permission", "edit", "*"}, "deny"},
+	{[]string{"agent", "plan", "permission", "edit", "*opencode/plan*/*.md"}, "ask"}, // where it keeps its plans
+	{[]string{"agent", "explore", "permission", "edit"}, "deny"},
 }
 
-// oldSettings is a name that OpenCode 1 still reads, and only in the user's own folder.
-const oldSettings = "config.json"
-
-// readSettings returns the settings files of the user and of the projects' folders. A later one wins.
-func readSettings(home string, projects ...string) (files []settingsFile, err error) {
-	paths := []string{filepath.Join(home, oldSettings)}
-	for _, folder := range slices.Concat([]string{home}, projects) {
-		paths = append(paths, filepath.Join(folder, "opencode.json"), filepath.Join(folder, "opencode.jsonc"))
+// asks reports whether the files have OpenCode ask before some command.
+func asks(files []settingsFile) bool {
+	inLine1, inLine2 := askBeforeCommands(mergedRules(files)), askBeforeCommands(joinedRules(files...))
+	if inLine1 != inLine2 && line2IsInstalled() {
+		return inLine2
 	}
-	for _, path := range paths {
-		f := settingsFile{path: path}
-		if err := f.read(); err != nil {
-			return nil, err
-		}
-		if f.data != nil {
-			files = append(files, f)
-		}
-	}
-	return files, nil
+	return inLine1
 }
 
-func (f *settingsFile) read() (err error) {
-	f.data, err = userfile.Read(f.path)
-	text := bytes.TrimPrefix(f.data, []byte("\uFEFF"))
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
-		return err
-	}
-	standard, err := hujson.Standardize(slices.Concat(text, []byte("\n"))) // it needs a last comment's line to end
-	if err == nil {
-		f.root, err = strictjson.ParseObject(standard)
-	}
-	if err != nil {
-		return fmt.Errorf("%s is not a JSON object, so it is not known whether OpenCode asks; repair the file", f.path)
-	}
-	return nil
+func line2IsInstalled() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	version, _ := exec.CommandContext(ctx, "opencode", "--version").Output()
+	return regexp.MustCompile(`^\D*2\.`).Match(version)
 }
 
-// A rule says what happens to the calls of a tool that match a pattern.
-type rule struct{ tool, pattern, effect string }
-
-// rules returns the file's rules in their order, in whichever form they are written.
-func (f settingsFile) rules() (rules []rule) {
-	for _, tool := range f.root.Get("tools").Members() {
-		effect := "deny"
-		if tool.Value.IsTrue() {
-			effect = "allow"
-		}
-		rules = append(rules, rule{tool.Name, "*", effect})
-	}
-	permission := f.root.Get("permission")
-	if permission.IsString() {
-		rules = append(rules, rule{"*", "*", permission.Text()})
-	}
-	for _, tool := range permission.Members() {
-		if tool.Value.IsString() {
-			rules = append(rules, rule{tool.Name, "*", tool.Value.Text()})
-		}
-		for _, pattern := range tool.Value.Members() {
-			rules = append(rules, rule{tool.Name, pattern.Name, pattern.Value.Text()})
-		}
-	}
-	for item := range f.root.Get("permissions").Items() {
-		rules = append(rules, rule{item.Get("action").Text(), item.Get("resource").Text(), item.Get("effect").Text()})
-	}
-	return rules
-}
-
-// asks reports whether the files have OpenCode ask before some command. A later rule wins.
-func asks(files []settingsFile) (asking bool) {
-	for _, f := range files {
-		for _, r := range f.rules() {
-			isForCommands := slices.Contains([]string{"bash", "shell", "*"}, r.tool)
-			if isForCommands && (r.effect == "ask" || r.pattern == "*") {
-				asking = r.effect == "ask"
+// hasRules reports whether askingSettings could override one of the file's rules.
+func (f settingsFile) hasRules() bool {
+	for _, agents := range []string{"agent", "agents", "mode"} {
+		for _, name := range []string{"plan", "explore"} {
+			own := f.root.get(agents).get(name)
+			if own.index("permission") >= 0 || own.index("permissions") >= 0 || own.index("tools") >= 0 {
+				return true
 			}
 		}
 	}
-	return asking
+	return len(joinedRules(f)) > 0
 }
 
 // fileToChange returns the file in which to set a permission: the last with rules, since it wins.
 func fileToChange(home string, files []settingsFile) settingsFile {
 	for _, f := range slices.Backward(files) {
-		if len(f.rules()) > 0 {
+		if f.hasRules() {
 			return f
 		}
 	}
@@ -119,20 +78,31 @@ func fileToChange(home string, files []settingsFile) settingsFile {
 	return settingsFile{path: filepath.Join(home, "opencode.json")}
 }
 
+// projectFolders returns, in OpenCode's order, the folders from the project's root
+// down to the working directory, and then their .opencode folders upwards.
+func projectFolders() (folders []string) {
+	ends := userfile.ProjectDirs()
+	if len(ends) == 0 {
+		return nil
+	}
+	for dir := ends[len(ends)-1]; ; dir = filepath.Dir(dir) {
+		folders = slices.Concat([]string{dir}, folders, []string{filepath.Join(dir, ".opencode")})
+		if dir == ends[0] {
+			return folders
+		}
+	}
+}
+
 // checkMode reads the user's settings, and those of the project that doctor runs in.
 func checkMode(home string) agent.Finding {
-	var folders []string
-	for _, dir := range userfile.ProjectDirs() {
-		folders = append(folders, dir, filepath.Join(dir, ".opencode"))
-	}
-	files, err := readSettings(home, folders...)
+	files, err := readSettings(home, projectFolders()...)
 	switch {
 	case err != nil:
 		return agent.Mode.Finds(agent.Warn, err.Error())
 	case asks(files):
 		return agent.Mode.Finds(agent.OK, "its settings have it ask before commands")
 	}
-	return agent.Mode.Finds(agent.Warn, neverAsks+`; set permission.bash and permission.edit to "ask" in `+fileToChange(home, files).path)
+	return agent.Mode.Finds(agent.Warn, neverAsks+"; set "+remedy+fileToChange(home, files).path+`; the last match wins, so a rule for "*" must come first`)
 }
 
 // ModeFixes changes only settings that have no rules yet, since a new rule could override a deny.
@@ -143,8 +113,8 @@ func (in installation) ModeFixes(settings config.Settings) []agent.ModeFix {
 		return nil
 	}
 	file := fileToChange(home, files)
-	fix := agent.ModeFix{Problem: neverAsks, Remedy: `Set permission.bash and permission.edit to "ask" in ` + file.path}
-	if len(file.rules()) == 0 {
+	fix := agent.ModeFix{Problem: neverAsks, Remedy: "Set " + remedy + file.path}
+	if !file.hasRules() {
 		fix.Change = file.asking()
 	}
 	return []agent.ModeFix{fix}
@@ -152,12 +122,13 @@ func (in installation) ModeFixes(settings config.Settings) []agent.ModeFix {
 
 // asking returns nil for a file that cannot be edited, such as one with comments.
 func (f settingsFile) asking() *agent.Change {
-	after, err := hookfile.WithSetting(f.path, f.data, []string{"permission", "bash"}, hujson.String("ask"))
-	if err == nil {
-		after, err = hookfile.WithSetting(f.path, after, []string{"permission", "edit"}, hujson.String("ask"))
-	}
-	if err != nil {
-		return nil
+	after := f.data
+	for _, s := range askingSettings {
+		var err error
+		after, err = hookfile.WithSetting(f.path, after, s.keys, hujson.String(s.effect))
+		if err != nil {
+			return nil
+		}
 	}
 	return &agent.Change{Path: f.path, Before: f.data, After: after, Backup: userfile.BackupOf(f.path, "mode")}
 }

@@ -1,7 +1,9 @@
 package opencode
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"approvalbot/internal/config"
@@ -14,6 +16,7 @@ func withSettings(t *testing.T, files map[string]string) (home string) {
 	root := t.TempDir()
 	t.Chdir(root)
 	t.Setenv("XDG_CONFIG_HOME", root)
+	t.Setenv("PATH", root)
 	for name, text := range files {
 		kit.Write(filepath.Join(root, name), text)
 	}
@@ -39,6 +42,14 @@ func TestModeCheckFollowsTheLastRuleForCommands(t *testing.T) {
 		{user: `{"permission":{"bash":{"rm *":"ask","*":"allow"}}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permissions":[{"action":"shell","resource":"*","effect":"ask"},{"action":"*","resource":"*","effect":"allow"}]}`, status: agent.Warn, says: neverAsks},
 		{user: asking, project: `{"permission":"allow"}`, status: agent.Warn, says: ".opencode/opencode.jsonc"},
+		{user: `{"permission":{"bash":"allow","*":"allow"}}`, project: asking, status: agent.Warn, says: neverAsks},
+		{user: `{"permission":{"bash":{"rm *":"allow","*":"allow"}}}`, project: `{"permission":{"bash":{"rm *":"ask"}}}`, status: agent.Warn, says: neverAsks},
+		{user: `{"permission":{"*":"ask","bash":"ask"}}`, project: `{"permission":"allow"}`, status: agent.OK},
+		{user: asking, project: `{"tools":{"bash":true}}`, status: agent.OK},
+		{user: `{"permission":{"bash":"allow","bash":"ask"}}`, status: agent.OK},
+		{user: `{"permission":{"bash":"allow","*":"allow","bash":"ask"}}`, status: agent.Warn, says: neverAsks},
+		{user: `{"permission":{"bash":"ask"},"permission":{"edit":"ask"}}`, status: agent.Warn, says: neverAsks},
+		{user: `{"permission":{"bash":"ask","ba*":"allow"}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":`, status: agent.Warn, says: "repair the file"},
 	} {
 		finding := checkMode(withSettings(t, map[string]string{"opencode/opencode.json": c.user, ".opencode/opencode.jsonc": c.project}))
@@ -49,7 +60,9 @@ func TestModeCheckFollowsTheLastRuleForCommands(t *testing.T) {
 
 func TestModeFixOverridesNoRule(t *testing.T) {
 	const (
-		fresh  = "{\n  \"permission\": {\n    \"bash\": \"ask\",\n    \"edit\": \"ask\"\n  }\n}\n"
+		rules = `"permission":{"bash":"ask","edit":"ask"},"agent":{` +
+			`"plan":{"permission":{"edit":{"*":"deny","*opencode/plan*/*.md":"ask"}}},"explore":{"permission":{"edit":"deny"}}}`
+		fresh  = "{" + rules + "}"
 		none   = "(no fix)"
 		byHand = "(by hand)"
 	)
@@ -57,11 +70,9 @@ func TestModeFixOverridesNoRule(t *testing.T) {
 		{"other.json", "{}", fresh},
 		{"config.json", `{"model":"m"}`, fresh},
 		{"opencode.json", " \n", fresh},
-		{"opencode.jsonc", `{"model":"m"}`, `{"model":"m","permission":{"bash":"ask","edit":"ask"}}`},
-		{
-			"opencode.json", "\uFEFF{\r\n\t\"a\": 1.0\r\n}",
-			"\uFEFF{\r\n\t\"a\": 1.0,\r\n\t\"permission\": {\r\n\t\t\"bash\": \"ask\",\r\n\t\t\"edit\": \"ask\"\r\n\t}\r\n}",
-		},
+		{"opencode.jsonc", `{"model":"m"}`, `{"model":"m",` + rules + "}"},
+		{"opencode.json", "\uFEFF{\r\n\t\"a\": 1.0\r\n}", "\uFEFF{\"a\":1.0," + rules + "}"},
+		{"opencode.json", `{"agent":{"plan":{"permission":"deny"}}}`, byHand},
 		{"opencode.json", `{"permission":"ask"}`, none},
 		{"opencode.json", `[`, none},
 		{"opencode.jsonc", "{} // mine", byHand},
@@ -74,9 +85,28 @@ func TestModeFixOverridesNoRule(t *testing.T) {
 		for _, fix := range (installation{}).ModeFixes(config.Settings{}) {
 			got = byHand
 			if fix.Change != nil {
-				got = string(fix.Change.After)
+				got = strings.Join(strings.Fields(string(fix.Change.After)), "")
 			}
 		}
 		kit.Equal(t, c.file+": "+c.text, got, c.want)
 	}
+}
+
+func TestOpenCode2PutsAProjectsRulesLast(t *testing.T) {
+	home := withSettings(t, map[string]string{
+		"opencode/opencode.json": `{"permission":{"bash":"allow","*":"allow"}}`,
+		"opencode.json":          `{"permission":{"bash":"ask"}}`,
+	})
+	program := kit.Write(filepath.Join(t.TempDir(), "opencode"), "#!/bin/sh\necho opencode v2.2.5\n")
+	kit.Check(os.Chmod(program, 0o700))
+	t.Setenv("PATH", filepath.Dir(program))
+	kit.Equal(t, "status", checkMode(home).Status, agent.OK)
+}
+
+func TestEveryFolderOfTheProjectCountsInOpenCodesOrder(t *testing.T) {
+	withSettings(t, map[string]string{".git/HEAD": "", "a/b/c": ""})
+	root := kit.Must(os.Getwd())
+	t.Chdir("a/b")
+	got := strings.ReplaceAll(strings.Join(projectFolders(), " "), root, ".")
+	kit.Equal(t, "folders", got, ". ./a ./a/b ./a/b/.opencode ./a/.opencode ./.opencode")
 }

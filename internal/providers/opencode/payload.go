@@ -18,7 +18,7 @@ const (
 )
 
 // A payload is one of OpenCode's events, to which the plugin has added the members
-// "directory", "home", "session" and, for a prompt, "calls".
+// "directory", "home", "run", "session" and, for a prompt, "calls".
 type payload struct {
 	strictjson.Object
 	name string
@@ -66,12 +66,13 @@ func (p *payload) session() string {
 
 func (p *payload) parent() string { return p.Get("session").Get("parentID").Text() }
 
-// source counts a subagent, which has a session of its own, to its parent's.
-func source(session, parent string) approval.Source {
+// source counts a subagent, which has a session of its own, to its parent's. A session
+// that is resumed in another run is a new one. The run comes first, since a card shows a name's end.
+func source(run, session, parent string) approval.Source {
 	if parent == "" {
-		return approval.Source{Provider: Provider, Session: session}
+		return approval.Source{Provider: Provider, Session: run + session}
 	}
-	return approval.Source{Provider: Provider, Session: parent, Agent: session}
+	return approval.Source{Provider: Provider, Session: run + parent, Agent: session}
 }
 
 // isLine2 reports whether OpenCode 2 sent the event.

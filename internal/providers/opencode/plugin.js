@@ -1,6 +1,7 @@
 // This plugin hands each of OpenCode's prompts to "approvalbot hook opencode", and
 // passes the reply back. It judges nothing. If it fails, the terminal's prompt stands.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 
@@ -78,6 +79,10 @@ class Carrier {
   #open = new Map();
   /** @type {Promise<unknown>} */
   #lastNews = Promise.resolve();
+  /** Sets this run's sessions apart, so that one that is resumed has no grants, however OpenCode ended. */
+  #run = randomUUID();
+  /** @type {Set<string>} The sessions that have asked, themselves or through a subagent. */
+  #askers = new Set();
   #line;
 
   /** @param {Line} line */
@@ -105,6 +110,10 @@ class Carrier {
 
   stop() {
     for (const id of this.#open.keys()) this.#close(id, "gone");
+    for (const sessionID of this.#askers) {
+      startHook({ type: "plugin.stopped", data: { sessionID }, ...this.#whereabouts(undefined) }).input.end();
+    }
+    this.#askers.clear();
   }
 
   /**
@@ -139,9 +148,11 @@ class Carrier {
     const [session, calls] = await Promise.all([
       this.#line.session(prompt.session).catch(ignore),
       this.#runningCalls(body).catch(ignore),
+      this.#lastNews, // the end of the last turn must not come after this prompt
     ]);
     if (!this.#open.has(id)) return;
 
+    this.#askers.add(session?.parentID ?? prompt.session);
     const hook = startHook({ ...event, ...this.#whereabouts(session), calls });
     prompt.hookInput = hook.input;
     const output = await hook.output;
@@ -185,6 +196,7 @@ class Carrier {
     return {
       directory: this.#line.directory,
       home: homedir(),
+      run: this.#run,
       session: { parentID: session?.parentID, agent: session?.agent },
     };
   }

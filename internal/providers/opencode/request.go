@@ -84,7 +84,7 @@ func (p *payload) request(b *snapshot.Builder, scene snapshot.Scene) (*approval.
 		return nil, err
 	}
 	return &approval.Request{
-		Source:    source(p.session(), p.parent()),
+		Source:    source(p.Get("run").Text(), p.session(), p.parent()),
 		Canonical: p.Canonical(),
 		Snapshot:  s,
 		Raced:     true,
