@@ -1,27 +1,52 @@
 package proxy
 
 import (
+	"io"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 )
 
-// An output is the agent's stdout. It knows how long the agent has said nothing.
-// Time in which the editor is slow to read does not count.
+// A stallWatch knows how long a read or a write has been waiting.
+type stallWatch struct {
+	waitingSince atomic.Pointer[time.Time] // nil between calls
+}
+
+func (w *stallWatch) time(call func([]byte) (int, error), p []byte) (int, error) {
+	w.waitingSince.Store(new(time.Now()))
+	defer w.waitingSince.Store(nil)
+	return call(p)
+}
+
+// An output is the agent's stdout. Time in which the editor is slow to read is no stall of the agent's.
 type output struct {
-	pipe         *os.File
-	waitingSince atomic.Pointer[time.Time] // nil between reads
+	pipe *os.File
+	stallWatch
 }
 
-func (o *output) Read(p []byte) (int, error) {
-	now := time.Now()
-	o.waitingSince.Store(&now)
-	defer o.waitingSince.Store(nil)
-	return o.pipe.Read(p)
+func (o *output) Read(p []byte) (int, error) { return o.time(o.pipe.Read, p) }
+
+// An input is what the editor reads.
+type input struct {
+	pipe io.Writer
+	stallWatch
 }
 
-// awaitSilence reports true once the agent has said nothing for so long, or false if done comes first.
-func (o *output) awaitSilence(long time.Duration, done <-chan struct{}) bool {
+// Write goes piece by piece, so that an editor that is only slow shows progress.
+func (in *input) Write(p []byte) (written int, err error) {
+	for piece := range slices.Chunk(p, 16<<10) {
+		n, err := in.time(in.pipe.Write, piece)
+		written += n
+		if err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+// awaitStall reports true once a call has waited for so long, or false if done comes first.
+func (w *stallWatch) awaitStall(long time.Duration, done <-chan struct{}) bool {
 	wait := long
 	for {
 		select {
@@ -29,7 +54,7 @@ func (o *output) awaitSilence(long time.Duration, done <-chan struct{}) bool {
 			return false
 		case <-time.After(wait):
 		}
-		since := o.waitingSince.Load()
+		since := w.waitingSince.Load()
 		if since == nil {
 			wait = long
 			continue

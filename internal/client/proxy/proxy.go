@@ -17,6 +17,8 @@ import (
 const (
 	// lingerTime is how long an agent may stay up and silent once its input has ended.
 	lingerTime = 5 * time.Second
+	// stuckTime is how long an editor may read nothing once the agent has gone.
+	stuckTime = 3 * time.Second
 	// stopTime is how long a process has between SIGTERM and SIGKILL.
 	stopTime = time.Second
 	// drainTime is how long output is awaited from a process that left the group and kept the pipe.
@@ -57,7 +59,8 @@ func Run(c Command) (status int, err error) {
 		members.end()
 		return 0, err
 	}
-	relay := c.Proxy.Open(agent.Ends{Editor: c.Stdout, Agent: running.stdin, DataDir: c.DataDir, Survey: survey.Encoded, Warn: c.Warn})
+	editor := &input{pipe: c.Stdout}
+	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: survey.Encoded, Warn: c.Warn})
 	defer relay.Close()
 
 	exited := inBackground(func() { _ = running.cmd.Wait() }) // the status says how
@@ -72,9 +75,11 @@ func Run(c Command) (status int, err error) {
 	}()
 	running.passSignals(signals, exited)
 
+	relay.StopAsking() // the agent's output can be stuck behind an editor that does not read
 	members.end()
 	select {
-	case <-inBackground(func() { running.stdout.awaitSilence(drainTime, drained) }):
+	case <-inBackground(func() { running.stdout.awaitStall(drainTime, drained) }):
+	case <-inBackground(func() { editor.awaitStall(stuckTime, drained) }):
 	case <-signals: // the editor does not want the rest
 	}
 	return statusOf(running.cmd.ProcessState), nil
@@ -123,7 +128,7 @@ func (c *child) passSignals(signals <-chan os.Signal, exited <-chan struct{}) {
 
 // stopIfLingering ends an agent that outlasts its input, as Gemini CLI does once it has an MCP server.
 func (c *child) stopIfLingering(exited, drained <-chan struct{}) {
-	silent := c.stdout.awaitSilence(lingerTime, drained)
+	silent := c.stdout.awaitStall(lingerTime, drained)
 	if !silent && comesWithin(lingerTime, exited) {
 		return
 	}

@@ -34,6 +34,8 @@ type Relay interface {
 	// ends, or when the other side takes no more.
 	FromEditor(io.Reader)
 	FromAgent(io.Reader)
+	// StopAsking withdraws every open request, since one side has gone.
+	StopAsking()
 	// Close tells the daemon that the agent has gone. It waits only briefly.
 	Close()
 }

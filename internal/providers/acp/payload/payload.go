@@ -24,6 +24,7 @@ type Envelope struct {
 	Agent     string `json:"agent,omitzero"` // the name that it gave in initialize
 	Directory string `json:"cwd,omitzero"`   // the session's
 	Turn      string `json:"turn,omitzero"`
+	Parent    string `json:"parent,omitzero"` // the editor's own session, if this one is a subagent's
 
 	Params jsontext.Value `json:"params,omitzero"`
 
@@ -59,6 +60,7 @@ type Option struct {
 // A ToolCall is what an agent says of a call. It may say each part in a message of its own.
 type ToolCall struct {
 	ID        string         `json:"toolCallId"`
+	Name      string         `json:"name,omitzero"` // the tool's
 	Kind      string         `json:"kind,omitzero"`
 	Title     string         `json:"title,omitzero"`
 	Content   jsontext.Value `json:"content,omitzero"`
@@ -67,10 +69,14 @@ type ToolCall struct {
 	Meta      jsontext.Value `json:"_meta,omitzero"`
 }
 
-// With returns c with each part that a later message gives.
+// With returns c with each part that a later message gives. An empty input is a placeholder, and replaces none.
 func (c ToolCall) With(later ToolCall) ToolCall {
+	if len(c.RawInput) > 0 && isEmptyObject(later.RawInput) {
+		later.RawInput = nil
+	}
 	return ToolCall{
 		ID:        later.ID,
+		Name:      cmp.Or(later.Name, c.Name),
 		Kind:      cmp.Or(later.Kind, c.Kind),
 		Title:     cmp.Or(later.Title, c.Title),
 		Content:   newest(c.Content, later.Content),
@@ -78,6 +84,10 @@ func (c ToolCall) With(later ToolCall) ToolCall {
 		RawInput:  newest(c.RawInput, later.RawInput),
 		Meta:      newest(c.Meta, later.Meta),
 	}
+}
+
+func isEmptyObject(v jsontext.Value) bool {
+	return v.Kind() == '{' && len(bytes.Trim(v, "{} \t\r\n")) == 0
 }
 
 func newest(earlier, later jsontext.Value) jsontext.Value {
@@ -90,10 +100,10 @@ func newest(earlier, later jsontext.Value) jsontext.Value {
 // DoesTheSameAs reports whether two accounts of a call agree on what would run.
 // Where the input is given, the other parts only describe it.
 func (c ToolCall) DoesTheSameAs(other ToolCall) bool {
-	if c.Kind != other.Kind || !bytes.Equal(c.RawInput, other.RawInput) {
+	if c.Name != other.Name || c.Kind != other.Kind || !bytes.Equal(c.RawInput, other.RawInput) {
 		return false
 	}
-	hasInput := len(c.RawInput) > len("{}")
+	hasInput := len(c.RawInput) > 0 && !isEmptyObject(c.RawInput)
 	if hasInput && c.Kind != "edit" {
 		return true
 	}
@@ -103,5 +113,5 @@ func (c ToolCall) DoesTheSameAs(other ToolCall) bool {
 
 // Size returns how many bytes c holds.
 func (c ToolCall) Size() int {
-	return len(c.ID) + len(c.Kind) + len(c.Title) + len(c.Content) + len(c.Locations) + len(c.RawInput) + len(c.Meta)
+	return len(c.ID) + len(c.Name) + len(c.Kind) + len(c.Title) + len(c.Content) + len(c.Locations) + len(c.RawInput) + len(c.Meta)
 }

@@ -28,6 +28,10 @@ func (r *relay) agentRequested(m message, whole bool) {
 	id := idOf(m.ID)
 	r.withdraw(id, approval.Changed)
 	delete(r.answered, id)
+	if m.Method == "elicitation/create" && !r.passive {
+		// With no options it is the editor's to answer, and the phone gets a notice.
+		r.startReadable(m.ID, payload.Params{SessionID: factsOf(m.Params).SessionID, ToolCall: payload.ToolCall{ID: m.Method}})
+	}
 	if m.Method != "session/request_permission" || r.passive {
 		return
 	}
@@ -69,7 +73,11 @@ func (r *relay) start(a *ask, oversized bool) {
 	a.cancel = cancel
 	a.asked = make(chan struct{})
 	r.open[idOf(a.id)] = a
-	go r.carry(ctx, a, oversized)
+	earlierEvents := r.reports.caughtUp() // one of them may end the grant that would cover it
+	go func() {
+		<-earlierEvents
+		r.carry(ctx, a, oversized)
+	}()
 }
 
 // editorReplied reports whether a reply is the first to its request.

@@ -1,9 +1,11 @@
 package relay
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/acp/payload"
@@ -54,19 +56,47 @@ type sessionUpdate struct {
 		Type   string `json:"sessionUpdate"`
 		Status string `json:"status"`
 		payload.ToolCall
+
+		Child     string         `json:"sessionId"`
+		Directory jsontext.Value `json:"cwd"` // the child's
 	} `json:"update"`
 }
 
-// updated follows a session/update. It needs the relay's lock.
-func (r *relay) updated(m message) {
+// The methods from here on need the relay's lock.
+
+// updated follows a session/update, or the start of one.
+func (r *relay) updated(m message, whole bool) {
 	var u sessionUpdate
-	if json.Unmarshal(m.Params, &u, lenient) != nil {
-		return
+	err := json.Unmarshal(m.Params, &u, lenient) // it keeps the members that come before a fault
+	isRead := whole && err == nil
+	switch u.Update.Type {
+	case "subagent_update":
+		r.childUpdated(u, isRead)
+	case "tool_call", "tool_call_update", "":
+		if !isRead {
+			r.loseTrack(u, whole)
+		} else if u.Update.Type != "" {
+			r.callUpdated(u)
+		}
 	}
+}
+
+// loseTrack forgets each call that an unreadable update may have changed, and leaves its request to the editor.
+func (r *relay) loseTrack(u sessionUpdate, whole bool) {
+	mayBeAbout := func(session, id string) bool {
+		return cmp.Or(u.SessionID, session) == session && cmp.Or(u.Update.ID, id) == id
+	}
+	r.calls = slices.DeleteFunc(r.calls, func(c loggedCall) bool { return mayBeAbout(c.session, c.call.ID) })
+	for _, a := range r.asksWhere(func(a *ask) bool {
+		return a.params.ToolCall.ID != "" && mayBeAbout(a.params.SessionID, a.params.ToolCall.ID)
+	}) {
+		r.withdraw(idOf(a.id), approval.Changed)
+		r.start(&ask{id: a.id}, !whole) // the daemon refuses it, and so accounts for it
+	}
+}
+
+func (r *relay) callUpdated(u sessionUpdate) {
 	update := u.Update
-	if update.Type != "tool_call" && update.Type != "tool_call_update" {
-		return
-	}
 	earlier := r.calls.take(u.SessionID, update.ID)
 	isAbout := func(a *ask) bool { return a.params.SessionID == u.SessionID && a.params.ToolCall.ID == update.ID }
 	if update.Status == "completed" || update.Status == "failed" {

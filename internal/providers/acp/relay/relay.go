@@ -53,22 +53,21 @@ func Open(ends agent.Ends) agent.Relay {
 
 func (r *relay) FromEditor(in io.Reader) {
 	r.toAgent.pump(in, r.editorSaid)
-	r.stopAsking()
+	r.StopAsking()
 }
 
 func (r *relay) FromAgent(in io.Reader) {
 	r.toEditor.pump(in, r.agentSaid)
-	r.stopAsking()
+	r.StopAsking()
 }
 
 func (r *relay) Close() {
-	r.stopAsking()
+	r.StopAsking()
 	r.endSessions()
 	r.reports.finish()
 }
 
-// stopAsking withdraws what is open, since one side has gone.
-func (r *relay) stopAsking() {
+func (r *relay) StopAsking() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.passive = true
@@ -90,9 +89,9 @@ func (r *relay) editorSaid(line []byte, whole bool) bool {
 	case "initialize", "session/new", "session/fork", "session/load", "session/resume":
 		r.awaited[idOf(m.ID)] = awaited{method: m.Method, params: factsOf(m.Params)}
 	case "session/prompt":
-		r.startTurn(m)
+		r.prompted(m)
 	case "session/cancel":
-		r.withdrawSession(factsOf(m.Params).SessionID)
+		r.cancelTurns(factsOf(m.Params).SessionID)
 	case "session/close":
 		r.endSession(factsOf(m.Params).SessionID)
 	}
@@ -112,10 +111,8 @@ func (r *relay) agentSaid(line []byte, whole bool) bool {
 		r.agentReplied(m)
 	case m.ID != nil:
 		r.agentRequested(m, whole)
-	case !whole: // it may have changed any call
-		r.calls = nil
-	case m.Method == "session/update":
-		r.updated(m)
+	case m.Method == "session/update", m.Method == "" && !whole: // the method may follow the part that was read
+		r.updated(m, whole)
 	case m.Method == "$/cancel_request":
 		r.withdraw(idOf(factsOf(m.Params).RequestID), approval.Cancelled)
 	}

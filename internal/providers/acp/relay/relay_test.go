@@ -97,7 +97,6 @@ func TestARequestIsWithdrawnWhenItsPromptIsGone(t *testing.T) {
 	}{
 		{name: "the editor answers", editor: editorsReply("0"), want: approval.AnsweredElsewhere},
 		{name: "the turn is cancelled", editor: message(`"method":"session/cancel","params":{"sessionId":"s1"}`), want: approval.TurnOver},
-		{name: "a new turn starts", editor: prompt("8"), want: approval.TurnOver},
 		{name: "the session closes", editor: message(`"id":8,"method":"session/close","params":{"sessionId":"s1"}`), want: approval.TurnOver},
 		{name: "the turn ends", agent: message(`"id":7,"result":{"stopReason":"end_turn"}`), want: approval.TurnOver},
 		{name: "the call fails", agent: update(`"sessionUpdate":"tool_call_update","status":"failed"`), want: approval.AnsweredElsewhere},

@@ -30,11 +30,22 @@ func startReporter(dataDir string) *reporter {
 	return r
 }
 
-func (r *reporter) add(step func()) {
+func (r *reporter) add(step func()) (added bool) {
 	select {
 	case r.steps <- step:
+		return true
 	default:
+		return false
 	}
+}
+
+// caughtUp returns a channel that closes once what has been added so far is sent or dropped.
+func (r *reporter) caughtUp() <-chan struct{} {
+	done := make(chan struct{})
+	if !r.add(func() { close(done) }) {
+		close(done)
+	}
+	return done
 }
 
 func (r *reporter) tell(event payload.Envelope) {
@@ -53,10 +64,8 @@ func (r *reporter) waitFor(withdrawn <-chan struct{}) { r.add(func() { <-withdra
 
 // finish waits briefly for what has been added so far.
 func (r *reporter) finish() {
-	done := make(chan struct{})
-	r.add(func() { close(done) })
 	select {
-	case <-done:
+	case <-r.caughtUp():
 	case <-time.After(finishTime):
 	}
 }
