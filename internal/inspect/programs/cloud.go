@@ -52,7 +52,7 @@ func aws() Program {
 	// The last word "help" shows a manual page.
 	const manual = "* * help"
 	return Program{
-		Names: []string{"aws", "awslocal"},
+		Names: []string{"aws", "awslocal", "awscli"},
 		Options: valued("--profile", "--region", "--output", "--query", "--endpoint-url", "--color", "--ca-bundle", "--cli-read-timeout", "--cli-connect-timeout").
 			and(valued("--exclude", "--include", "--acl", "--secret-id", "--starting-token", "--next-token", "--client-token", "--client-request-token")).
 			and(passwordOptions("--secret-string", "--master-user-password", "--auth-token", "--token-code")).

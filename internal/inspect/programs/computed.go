@@ -25,6 +25,9 @@ func (c *Call) Computed() bool {
 	if hasHole(c.Args[0]) {
 		return true
 	}
+	if tool, ok := c.module(); ok {
+		return tool.Computed()
+	}
 	tried := 0
 	for i, part := range c.Parts {
 		isPath := strings.Contains(part.Text, "/")

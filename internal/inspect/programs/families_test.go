@@ -42,7 +42,7 @@ func TestDatabasesAndMigrations(t *testing.T) {
 func TestDisksAndTheSystem(t *testing.T) {
 	checkGravest(t, Destructive,
 		"mkfs.ext4 /dev/sda1", "wipefs -a /dev/sda", "gdisk /dev/sda", "parted /dev/sda set 1 boot on", "zfs destroy a/b", "lvremove a/b", "diskutil eraseDisk a b c",
-		"restic forget", "shutdown -h", "systemctl stop nginx", "service nginx stop", "crontab -r", "pkill node", "userdel a", "iptables -F", "ip link set eth0 down")
+		"restic forget", "shutdown -h", "systemctl stop nginx", "service nginx stop", "crontab -r", "pkill sshd", "userdel a", "iptables -F", "ip link set eth0 down")
 	checkGravest(t, 0,
 		"fdisk -l", "parted /dev/sda print", "wipefs /dev/sda", "zfs destroy -n a/b", "lvresize -L +1G a/b", "kill -0 1", "systemctl status stop", "crontab -l", "iptables -L", "ip addr")
 }

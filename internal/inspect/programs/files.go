@@ -14,6 +14,7 @@ func files() []Program {
 	ofSystem := Rule{If: namesSystemFolder, Earns: Destructive}
 	ofVital := Rule{If: namesVital, Earns: Destructive}
 	ontoVital := Rule{If: endsWithVital, Earns: Destructive}
+	ontoComputed := Rule{Without: []string{"-n", "--no-clobber", "-i", "--interactive", "-b", "--backup", "-t", "--target-directory"}, If: computesBothNames, Earns: Destructive}
 	target := valued("-t", "--target-directory", "-S", "--suffix")
 	return []Program{
 		{
@@ -25,14 +26,15 @@ func files() []Program {
 			Names:   []string{"cp", "install"},
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
-			Rules:   []Rule{ontoVital, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
+			Rules:   []Rule{ontoVital, ontoComputed, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
 		},
 		{
 			Names:   []string{"mv"},
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
-			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}, ofVital},
+			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}, ofVital, ontoComputed},
 		},
+		{Names: []string{"rename", "mmv"}, Traits: TakesPaths, Rules: []Rule{destroysWithout("-n", "--no-act", "--nono", "--dry-run", "-o", "--no-overwrite", "-i", "-V", "--version")}},
 		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{ofVital}},
 		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
 		{
@@ -50,7 +52,7 @@ func files() []Program {
 		{Names: []string{"tree"}, Forms: listingForms, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
 		{Names: []string{"test", "["}, Forms: builtinForms, Earns: Reads},
 		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Forms: builtinForms, Traits: TakesText},
-		{Names: []string{"dd"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, Earns: Destructive}}},
+		{Names: []string{"dd"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, If: keepsOutput, Earns: Destructive}}},
 		{
 			Names:  []string{"chmod"},
 			Traits: TakesPaths,
@@ -99,6 +101,23 @@ func namesVital(c *Call) bool { return slices.ContainsFunc(c.operandTexts(), fil
 func endsWithVital(c *Call) bool { return filenames.IsVital(c.Args[c.End-1]) }
 
 func endsWithDevice(c *Call) bool { return path.Dir(c.Args[c.End-1]) == "/dev" }
+
+func keepsOutput(c *Call) bool {
+	return slices.ContainsFunc(c.Args[1:c.End], func(arg string) bool {
+		return strings.HasPrefix(arg, "of=") && !isChoice(arg, "of=/dev/null|of=/dev/stdout|of=/dev/stderr")
+	})
+}
+
+// computesBothNames is true of a move or a copy as a loop makes it, where two files may land on one name.
+func computesBothNames(c *Call) bool {
+	varies := func(name string) bool { return hasHole(name) || strings.Contains(name, "{}") }
+	operands := c.operandTexts()
+	if len(operands) < 2 {
+		return false
+	}
+	_, target := path.Split(operands[len(operands)-1])
+	return varies(operands[0]) && varies(target)
+}
 
 func copiesEmptiness(c *Call) bool { return !endsWithDevice(c) }
 

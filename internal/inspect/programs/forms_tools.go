@@ -9,9 +9,9 @@ import (
 func developerTools() []Program {
 	return []Program{
 		{Names: []string{"gofmt", "gofumpt", "goimports", "golangci-lint", "staticcheck"}, Forms: goForms},
-		{Names: []string{"tsc", "vue-tsc", "vitest", "jest", "eslint", "oxlint", "prettier", "biome", "playwright", "vite"}, Forms: nodeToolForms},
-		{Names: []string{"tsgo", "svelte-check", "mocha", "stylelint", "oxfmt", "next", "astro"}, Forms: nodeToolForms},
-		{Names: []string{"pytest", "ruff", "mypy", "pyright", "black", "flake8"}, Forms: pythonForms},
+		{Names: []string{"tsc", "vue-tsc", "vitest", "jest", "eslint", "oxlint", "prettier", "biome", "playwright", "vite"}, Traits: Develops, Forms: nodeToolForms},
+		{Names: []string{"tsgo", "svelte-check", "mocha", "stylelint", "oxfmt", "next", "astro"}, Traits: Develops, Forms: nodeToolForms},
+		{Names: []string{"pytest", "ruff", "mypy", "pyright", "black", "flake8"}, Traits: Develops, Forms: pythonForms},
 	}
 }
 

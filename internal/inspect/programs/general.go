@@ -9,6 +9,9 @@ import (
 // maxVerbs is how many leading operands of an unknown program may be verbs, as in "tool db user delete".
 const maxVerbs = 3
 
+// verbsBeforeName are followed by a name, which may be any word, as in "tool open remove-old-yaml".
+const verbsBeforeName = "add|new|open|close|capture|attach|switch|checkout|cd|cat|read|print|edit|rename|path|wait|watch|tail|send|click|fill|type"
+
 // guessedEffects judges a call that the table says nothing about, by the words that most tools share.
 func (c *Call) guessedEffects() Effects {
 	count := c.possibleVerbs()
@@ -27,8 +30,10 @@ func (c *Call) guessedEffects() Effects {
 
 // effectsOfUnknown judges a program that the table lacks by its options, its devices and its name, as in drop-db.sh.
 func (c *Call) effectsOfUnknown() Effects {
-	erasing := []string{"--delete", "--delete-all", "--destroy", "--drop", "--erase", "--purge", "--wipe"}
-	if c.hasNamed(erasing) || namesRawDisk(c) {
+	erasing := []string{"--delete", "--delete-all", "--destroy", "--drop", "--erase", "--purge", "--wipe",
+		"--overwrite", "--clobber", "--replace-all", "--force-reset", "--accept-data-loss", "--uninstall*"}
+	scaffolds := matchesAny(c.Args[0], []string{"create-*", "*degit"}) || c.saysAny("new|init|create|generate|scaffold")
+	if c.hasNamed(erasing) || scaffolds && c.hasNamed([]string{"--force"}) || namesRawDisk(c) {
 		return Destructive
 	}
 	if !strings.ContainsAny(c.Args[0], "./") {
@@ -46,7 +51,7 @@ func (c *Call) effectsOfUnknown() Effects {
 
 // possibleVerbs says how many of the leading operands may be verbs that the table lacks.
 func (c *Call) possibleVerbs() int {
-	const operandsAreData = TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables | PrintsVariables
+	const operandsAreData = Develops | TakesPaths | TakesText | PatternFirst | Dials | Queries | Relays | SetsVariables | PrintsVariables
 	entry := c.Innermost()
 	switch {
 	case c.Wraps != nil, c.HasOption(Inert), c.Has(operandsAreData), entry.Earns&Reads != 0, searchesByName(c.Args[0]):
@@ -67,7 +72,7 @@ func (c *Call) possibleVerbs() int {
 // searchesByName is true of programs whose operands name the tests, pages, users or processes to find, as in "jest reset".
 func searchesByName(command string) bool {
 	switch path.Base(command) {
-	case "jest", "vitest", "mocha", "ava", "pytest", "rspec", "phpunit", "ginkgo", "ctest", "bats",
+	case "jest", "vitest", "mocha", "ava", "pytest", "rspec", "phpunit", "ginkgo", "ctest", "bats", "unittest", "venv", "pydoc",
 		"help", "info", "tldr", "whatis", "hash", "locate", "plocate", "mdfind",
 		"id", "groups", "getent", "finger", "last", "ps", "pgrep", "pidof":
 		return true
@@ -99,6 +104,8 @@ func (c *Call) effectsOfVerbs(count int) Effects {
 		case earned == Publishes && mayBeValue: // as in --profile release
 		case earned != 0:
 			effects = earned
+		case !mayBeValue && isChoice(part.Text, verbsBeforeName):
+			return effects
 		}
 		if !mayBeValue && part.Text != "run" {
 			count--
@@ -130,7 +137,7 @@ func judgeVerb(word string, before Effects) (effects Effects, harmless bool) {
 	for piece := range strings.FieldsFuncSeq(strings.ToLower(word), isVerbSeparator) {
 		switch piece {
 		case "delete", "del", "destroy", "purge", "drop", "dropdb", "wipe", "terminate", "erase", "remove", "rm", "prune", "truncate",
-			"reset", "nuke", "teardown", "undeploy", "unpublish", "unset", "deregister", "deprovision", "decommission",
+			"reset", "nuke", "teardown", "undeploy", "unpublish", "uninstall", "unset", "deregister", "deprovision", "decommission",
 			"expunge", "obliterate", "revoke", "flush", "flushall", "flushdb", "rollback":
 			return Destructive, false
 		case "publish", "deploy", "redeploy", "release", "promote", "push", "upload":

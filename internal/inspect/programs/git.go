@@ -99,7 +99,7 @@ func gitWorkTreeVerbs() Verbs {
 			Rules:  []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")},
 		},
 		{Names: []string{"sparse-checkout"}, Rules: []Rule{destroysOn("sparse-checkout clean").lacking(dryRun...)}},
-		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort"), destroysWith("--skip")}},
+		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort")}},
 	}
 }
 
@@ -113,14 +113,14 @@ func gitHistoryVerbs() Verbs {
 		{
 			Names:   []string{"rebase"},
 			Options: Options{"-x": ShellText, "--exec": ShellText},
-			Rules:   []Rule{destroysWithout(abbreviated("--continue", "--quit", "--edit-todo", "--show-current-patch")...)},
+			Rules:   []Rule{destroysWithout(abbreviated("--continue", "--skip", "--quit", "--edit-todo", "--show-current-patch")...)},
 		},
 		{Names: []string{"difftool"}, Options: Options{"-x": ShellText, "--extcmd": ShellText}},
 		{Names: []string{"bisect"}, Verbs: Verbs{{Names: []string{"run"}, Wraps: &Wrapper{Moves: true}}}},
 		{
 			Names:   []string{"branch"},
 			Options: valued("-u", "--sort", "--format"),
-			Rules:   []Rule{gitDestroysWith("-d", "-D", "-f", "-M", "-C", "--delete", "--force")},
+			Rules:   []Rule{gitDestroysWith("-D", "-f", "-M", "-C", "--force")}, // -d refuses a branch that is not merged
 		},
 		{Names: []string{"tag"}, Options: valued("-m", "-F", "-u", "--sort", "--format"), Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
 		{Names: []string{"update-ref"}, Options: valued("-m"), Earns: Destructive},

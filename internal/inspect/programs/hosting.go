@@ -60,6 +60,7 @@ func hosting() []Program {
 		{Names: []string{"stripe", "twilio", "auth0", "sentry-cli"}, Options: passwordOptions("--api-key", "--auth-token"), Earns: Network, Rules: resourceRules()},
 		{Names: []string{"render"}, Rules: []Rule{destroysOn("services|postgres delete"), publishesOn("restart", "deploys create")}},
 		{Names: []string{"koyeb", "dokku", "scalingo", "clever", "upsun", "copilot", "amplify", "azd", "convox"}, Rules: []Rule{
+			skipsChecks(), // GitHub's agent is named copilot too
 			destroysOn("delete|destroy|down|remove|*:destroy|*:delete", "app|apps|service|services|svc|env|job|database delete|remove"),
 			publishesOn("deploy|redeploy|up|push|publish|provision|ps:scale", "app|service|services|svc|env|job deploy|redeploy"),
 		}},

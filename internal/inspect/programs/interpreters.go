@@ -1,6 +1,6 @@
 package programs
 
-import "slices"
+import "strings"
 
 // interpreters are the shells, and the programs that run code in another language.
 func interpreters() []Program {
@@ -22,7 +22,7 @@ func interpreters() []Program {
 			Traits:  Versioned,
 			Options: Options{"-c": Code, "-m": Module, "-W": Value, "-X": Value, "--version": Inert},
 			Runs:    Interpreter,
-			Rules:   append(managementScripts(), Rule{With: []string{"-m"}, Words: []string{"install"}, If: namesPip, Earns: downloadsPackages}),
+			Rules:   managementScripts(),
 		},
 		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: javaScript, Runs: Interpreter},
 		{
@@ -75,6 +75,31 @@ func interpreters() []Program {
 	}
 }
 
-func namesPip(c *Call) bool {
-	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Text == "pip" })
+// module returns the call of the tool that an interpreter starts, as in python -m alembic or node node_modules/.bin/prisma.
+func (c *Call) module() (Call, bool) {
+	if c.Program.Runs != Interpreter {
+		return Call{}, false
+	}
+	for _, part := range c.Parts {
+		name := part.Text
+		switch {
+		case part.Role == OptionValue && part.Kind.Is(Module):
+			name, _, _ = strings.Cut(name, ".")
+		case part.Role != Operand:
+			continue
+		case !strings.Contains(name, "bin/"):
+			return Call{}, false
+		}
+		tool := Match(append([]string{name}, c.Args[part.Arg+1:]...))
+		return tool, tool.Program.Runs != Interpreter
+	}
+	return Call{}, false
+}
+
+func (c *Call) effectsOfModule() Effects {
+	tool, ok := c.module()
+	if !ok {
+		return 0
+	}
+	return tool.Effects()
 }

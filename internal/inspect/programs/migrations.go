@@ -9,8 +9,7 @@ func migrations() []Program {
 		{
 			Names: []string{"prisma"},
 			Rules: []Rule{
-				destroysOn("migrate reset"),
-				destroysOn("db push").given("--force-reset", "--accept-data-loss"),
+				destroysOn("migrate reset", "db push"),
 				onPhrase(Publishes, "migrate deploy"),
 			},
 		},
@@ -30,11 +29,12 @@ func migrations() []Program {
 				destroysOnWord("db:drop*", "db:reset*", "db:purge*", "db:rollback*", "db:truncate_all", "db:schema:load*", "db:structure:load",
 					"db:setup", "db:seed:replant", "db:fixtures:load", "db:migrate:reset", "db:migrate:down*", "db:migrate:redo*", "VERSION=0").
 					lacking("-T", "--tasks", "-D", "--describe", "-n", "--dry-run"),
+				destroysOn("new|generate|g").given("-f", "--force"),
 				destroysOn("destroy", "d").lacking("-p", "--pretend"),
 				destroysOn("runner *.destroy_all*", "runner *.delete_all*", "runner *.update_all*"),
 			},
 		},
-		{Names: []string{"manage.py", "django-admin"}, Rules: []Rule{djangoRule("")}},
+		{Names: []string{"manage.py", "django-admin", "django"}, Rules: []Rule{djangoRule("")}},
 		{Names: []string{"artisan"}, Rules: []Rule{artisanRule()}},
 		{
 			Names: []string{"mix"},

@@ -87,7 +87,7 @@ func environmentVerbs(more ...Verb) Verbs {
 }
 
 // tidiesProject takes dependencies out of a project. An install brings them back, so it earns nothing.
-func tidiesProject() Verb { return Verb{Names: []string{"remove", "rm", "prune"}} }
+func tidiesProject() Verb { return Verb{Names: []string{"remove", "rm", "uninstall", "prune"}} }
 
 // placeOptions lists options whose value decides where a wrapped command runs.
 func placeOptions(names ...string) Options {

@@ -34,7 +34,7 @@ func nodePackages() []Program {
 // bunVerbs are the words after bun that name no script.
 func bunVerbs() Verbs {
 	return Verbs{
-		{Names: []string{"install", "i", "ci", "add", "update", "remove", "rm", "publish", "create", "init", "audit"}, Rules: nodeRules()},
+		{Names: []string{"install", "i", "ci", "add", "update", "remove", "rm", "uninstall", "publish", "create", "init", "audit"}, Rules: nodeRules()},
 		{Names: []string{"x"}, Options: runnerOptions(), Wraps: &Wrapper{}, Rules: runnerRules()},
 	}
 }
@@ -54,6 +54,7 @@ func nodeRules() []Rule {
 	return []Rule{
 		installsOn("install|i|ci|add|update|up|upgrade|clean-install|install-test|it", "audit fix"),
 		fetchesToolOn("create *", "init *").butNot("init|create help").lacking("--scope", "--init-*"),
+		destroysOn("create|init *").saying("--overwrite*", "--force"),
 		publishesOn("publish|deprecate", "dist-tag|owner add|rm|remove", "access set|grant|revoke|public|restricted"),
 		onPhrase(Destructive|Network, "unpublish", "token revoke", "org|team rm|destroy"),
 		destroysOn("uninstall|remove|rm|un").given("-g", "--global"),

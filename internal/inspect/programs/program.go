@@ -63,6 +63,9 @@ const (
 	PrintsVariables // its output may hold any variable
 	Spawns          // the code that it is given always starts commands
 
+	// Develops marks a well-known tool that tests, checks or builds a project, which as a rule has it installed.
+	Develops
+
 	// How it handles secrets.
 	ReadsSecret // on its standard input
 	Stores      // it is a store of secrets

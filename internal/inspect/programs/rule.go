@@ -37,7 +37,11 @@ type Rule struct {
 
 // Effects returns what earns a hint: by the table, or by the general rules where it is silent.
 func (c *Call) Effects() Effects {
-	return c.listedEffects()&^Reads | c.guessedEffects() | c.effectsOfNamedTool()
+	listed := c.listedEffects() &^ Reads
+	if listed == Installs && c.startsUsualTool() {
+		listed = 0
+	}
+	return listed | c.guessedEffects() | c.effectsOfNamedTool() | c.effectsOfModule()
 }
 
 // OnlyReads reports whether the call is known to leave the files that it names as they are.

@@ -23,6 +23,7 @@ func commandRunners() []Program {
 			Options: valued("-d", "-e", "-f", "-i", "-s", "-w", "--exts", "--filter", "--ignore", "--watch", "--workdir"),
 			Wraps:   &Wrapper{Joins: true, Moves: true},
 		},
+		{Names: []string{"turbo", "nx"}, Verbs: Verbs{{Names: []string{"prune", "reset"}}}}, // these only touch their own output
 		{Names: []string{"nodemon"}, Options: Options{"-x": ShellText, "--exec": ShellText}},
 		{Names: []string{"nix-shell"}, Options: Options{"--run": ShellText, "--command": ShellText}},
 		{
@@ -45,4 +46,14 @@ func commandRunners() []Program {
 			Runs:   Actions,
 		},
 	}
+}
+
+// startsUsualTool reports whether a runner such as npx starts, by its bare name, a tool that projects install for themselves.
+func (c *Call) startsUsualTool() bool {
+	name, ok := c.ProjectTool()
+	if !ok {
+		return false
+	}
+	entry, known := entryNamed(name)
+	return known && entry.Has(Develops) || isChoice(name, "turbo|nx|tsx|ts-node|prisma|drizzle-kit|tsup|knip")
 }

@@ -19,14 +19,18 @@ func accounts() []Program {
 
 func processes() []Program {
 	return []Program{
+		{Names: []string{"kill"}, Traits: WordOptions, Rules: []Rule{{If: signalsEverything, Earns: Destructive}}},
 		{
-			Names:  []string{"kill", "killall", "pkill", "killall5"},
+			Names:  []string{"killall", "pkill"},
 			Traits: WordOptions,
-			Rules:  []Rule{destroysWithout("-0", "-l", "-L", "--list", "--table", "-V", "--version")},
+			Rules: []Rule{ // ending one's own program loses nothing that is saved
+				destroysWith("-u", "-U", "-G", "-v", "--user", "--uid", "--euid", "--inverse").lacking("-0"),
+				destroysOnWord("", ".", ".*", "init", "systemd*", "launchd", "sshd", "dockerd", "containerd", "postgres*", "mysql*", "mariadb*", "mongod", "redis*").lacking("-0"),
+			},
 		},
-		{Names: []string{"fuser"}, Rules: []Rule{destroysWith("-k", "--kill")}},
+		{Names: []string{"fuser"}, Rules: []Rule{destroysWith("-k", "--kill").saying("/*")}},
 		{Names: []string{"shutdown"}, Options: Options{"-h": Flag}, Rules: []Rule{destroysWithout("-c", "-k", "--show")}},
-		{Names: []string{"reboot", "poweroff", "halt", "kexec", "atrm"}, Earns: Destructive},
+		{Names: []string{"reboot", "poweroff", "halt", "kexec", "killall5", "atrm"}, Earns: Destructive},
 		{Names: []string{"init", "telinit"}, Rules: []Rule{destroysOn("0", "1", "6", "s", "S")}},
 		{Names: []string{"at", "batch"}, Runs: Later, Rules: []Rule{destroysWith("-r", "-d")}},
 		{
@@ -36,6 +40,12 @@ func processes() []Program {
 			Rules:   []Rule{destroysWith("-r"), destroysOn("*").lacking("-l", "-T", "-n"), destroysOnWord("-")}, // a new table replaces the old
 		},
 	}
+}
+
+// signalsEverything is true of a signal to init, or to all of a user's processes. A first argument -1 is a signal.
+func signalsEverything(c *Call) bool {
+	last := c.Args[c.End-1]
+	return !c.hasNamed([]string{"-0", "-l"}) && (slices.Contains(c.operandTexts(), "1") || last == "-1" && c.End > 2)
 }
 
 func services() []Program {

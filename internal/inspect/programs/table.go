@@ -18,7 +18,7 @@ func everyday() []Program {
 }
 
 func occasional() []Program {
-	return slices.Concat(backups(), cloud(), clusters(), commandRunners(), containers(), credentials(), databases(),
+	return slices.Concat(agents(), backups(), cloud(), clusters(), commandRunners(), containers(), credentials(), databases(),
 		disks(), forges(), hosting(), infrastructure(), migrations(), network(), queues(),
 		releases(), storage(), system(), terminals(), versionControl())
 }
@@ -32,6 +32,7 @@ func indexByName(entries []Program) map[string]*Program {
 		}
 		for _, name := range entry.Names {
 			byName[name] = entry
+			byName[strings.ToLower(name)] = entry
 		}
 	}
 	return byName
@@ -50,8 +51,23 @@ var unknown Program
 
 // Lookup returns the entry of the program that a name or a path stands for. For an
 // unknown program the entry is empty, never nil. Callers must not change it.
+// RM is rm, as it is on macOS, and so is ${Q}rm. Neither is one of the shell's own commands.
 func Lookup(command string) *Program {
 	name := command[strings.LastIndexByte(command, '/')+1:]
+	plain := name
+	for plain != "" && plain[0] == Hole {
+		plain = plain[1:]
+	}
+	plain = strings.ToLower(plain)
+	entry := entryOfStem(plain)
+	if plain != name && entry.Has(InShell|ChangesDir|MayChangeDir) {
+		return &unknown
+	}
+	return entry
+}
+
+// entryOfStem also finds a name that ends in a version or a type.
+func entryOfStem(name string) *Program {
 	if entry, ok := entryNamed(name); ok {
 		return entry
 	}

@@ -39,6 +39,7 @@ func wrappers() []Program {
 		{Names: []string{"mise", "direnv", "nix", "doppler", "aws-vault", "dotenv"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarkedLocally()}},
 		{Names: []string{"pdm"}, Traits: VerbAnywhere, Verbs: Verbs{launchInEnvironment()}},
 		{Names: []string{"adb"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"shell", "exec-out"}, Wraps: &Wrapper{Joins: true, StartsShell: true, Elsewhere: true}}}},
+		{Names: []string{"pm"}, Rules: []Rule{destroysOn("uninstall|clear|remove-user")}}, // on Android
 	}
 }
 

@@ -94,6 +94,7 @@ func TestEditsDoNotStretch(t *testing.T) {
 func TestEditsNeedAnOrdinaryRoot(t *testing.T) {
 	for root, want := range map[string]bool{
 		"/home/dev/shop": true, "/home/dev/shop/.claude/worktrees/fix": true, "/home/dev/.codex/worktrees/1/shop": true,
+		"/home/dev/shop/.gemini/worktrees/w": true, "/home/dev/shop/.qwen/worktrees/w": true, "/home/dev/.local/share/opencode/worktree/1f/w": true,
 		"": false, "/home": false, "/HOME/Dev": false, "/home/dev/.config/nvim": false, "/srv/shop/.idea": false, "/etc/nginx": false,
 	} {
 		edit := reach.Edit{File: project.File{Name: "a", Real: root + "/a", Plain: true}}

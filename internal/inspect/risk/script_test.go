@@ -58,6 +58,16 @@ func TestPathsAreJudgedAgainstTheRoot(t *testing.T) {
 	})
 }
 
+func TestAChangeToWhatRunsLaterIsSensitive(t *testing.T) {
+	checkLabels(t, inShop(), map[string]string{
+		"echo a > lefthook.yaml":     "sensitive-path",
+		"tee Jenkinsfile":            "sensitive-path",
+		"cp a .vscode/mcp.json":      "sensitive-path",
+		"cat mise.toml Jenkinsfile":  "",
+		"tee .qwen/worktrees/w/a.go": "",
+	})
+}
+
 func TestLinksAreJudgedByWhereTheyLead(t *testing.T) {
 	place := inShop()
 	place.Context.Paths = []project.Path{
@@ -152,7 +162,7 @@ func TestToolsOfTheProjectAreNotDownloaded(t *testing.T) {
 		"npx cowsay":               "dependency-install",
 		"npx -p other tsc":         "dependency-install",
 		"npx tsc@2":                "remote-code dependency-install network",
-		"ssh build npx tsc":        "dependency-install network",
+		"ssh build npx acme":       "dependency-install network",
 	})
 }
 
