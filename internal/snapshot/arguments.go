@@ -1,9 +1,12 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/programs"
@@ -13,13 +16,15 @@ import (
 )
 
 // Arguments adds every member of an object whose meaning is not known. Only a
-// file body and the values of an environment or of headers are left out.
+// file's body and the values of an environment or of headers are left out.
 // No wider grant covers a request with such a member.
 func (b *Builder) Arguments(members strictjson.Object) {
 	if len(members) > 0 {
 		b.AskAlways()
 	}
-	hasPath := slices.ContainsFunc(members, isPathMember)
+	outer := b.aboutFile
+	b.aboutFile = (outer || slices.ContainsFunc(members, isPathMember)) && !isHTTPRequest(members)
+	defer func() { b.aboutFile = outer }()
 	pairName := members.Get("name").Text() + members.Get("key").Text() // as in {"name":"API_KEY","value":…}
 	for _, m := range members {
 		name := strings.ToLower(m.Name)
@@ -28,12 +33,14 @@ func (b *Builder) Arguments(members strictjson.Object) {
 			label = `"` + label + `"`
 		}
 		switch {
-		case name == "content" && hasPath && m.Value.IsString():
+		case b.aboutFile && isBody(m):
 			b.Note(BodyOmitted)
-			b.Line(label, "left out, "+size(m.Value.Text()))
-		case (name == "env" || name == "environment") && !isWord(m.Value):
+			b.Line(label, "left out, "+size(cmp.Or(m.Value.Text(), strings.Trim(string(m.Value.Raw()), `"`))))
+		case (name == "env" || name == "environment") && isLabel(m.Value):
+			b.environment(label, m)
+		case name == "env" || name == "environment":
 			b.omit(label, m.Value, EnvironmentOmitted)
-		case name == "headers" && !isWord(m.Value):
+		case name == "headers" && !m.Value.IsNull():
 			b.omit(label, m.Value, HeadersOmitted)
 		case name == "args" && m.Value.IsArray() && members.Get("command").IsString():
 			b.group(label, func() { b.items(members.Get("command").Text(), m.Name, m.Value) })
@@ -45,18 +52,54 @@ func (b *Builder) Arguments(members strictjson.Object) {
 	}
 }
 
-// isWord is true of a bare label such as "staging", which names an environment
-// and does not set one.
-func isWord(v strictjson.Value) bool {
-	if !v.IsString() {
-		return v.IsNull()
+// isLabel is true of a value such as "Production", or a list of them, which names an environment and does not set one.
+func isLabel(v strictjson.Value) bool {
+	for item := range v.Items() {
+		if !item.IsString() || !isLabel(item) || secrets.Generated(item.Text()) {
+			return false
+		}
 	}
-	const longest = 32
-	text := v.Text()
-	return len(text) <= longest && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return !v.IsObject() && !strings.ContainsAny(v.Text(), "={\n") && !strings.Contains(v.Text(), ": ")
 }
 
-func isPathMember(m strictjson.Member) bool { return namesPath(m.Name) && m.Value.IsString() }
+// environment shows the name of an environment, unless it looks like a password.
+func (b *Builder) environment(label string, m strictjson.Member) {
+	text := m.Value.Text()
+	if secrets.Generated(text) && text != strings.ToLower(text) {
+		b.value(label, "secret", m.Value)
+		return
+	}
+	b.value(label, m.Name, m.Value)
+}
+
+func isPathMember(m strictjson.Member) bool {
+	name := strings.ToLower(m.Name)
+	namesFile := namesPath(name) || programs.AnyMatches([]string{name}, "*file", "*file_name", "*filename")
+	return m.Value.IsString() && namesFile || strings.HasPrefix(m.Value.Text(), "file://")
+}
+
+// isHTTPRequest is true where a path is a route, and a body says what the call does.
+func isHTTPRequest(members strictjson.Object) bool {
+	return slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE", "GET"}, strings.ToUpper(members.Get("method").Text()))
+}
+
+// isBody reports whether a member beside a path holds a file's text: the whole, or the old or new side of an edit.
+func isBody(m strictjson.Member) bool {
+	name := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(m.Name))
+	holdsText := m.Value.IsString() || m.Value.IsArray() || m.Value.IsObject()
+	side := sideOfEdit().FindString(name)
+	switch name[len(side):] {
+	case "content", "contents", "text", "body", "data", "base64", "contentbase64", "patch", "diff", "codeedit":
+		return holdsText
+	case "", "string", "str", "source", "code", "line", "lines", "value", "with":
+		return holdsText && side != "" && name != "file"
+	}
+	return false
+}
+
+var sideOfEdit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(old|new|file|cell|insert|append|original|updated|modified|search|find|replacement|replace)`)
+})
 
 func (b *Builder) omit(label string, v strictjson.Value, note Notes) {
 	b.Note(note)

@@ -21,18 +21,19 @@ import (
 // A Builder makes a Snapshot. Add whatever widens the request first: a card
 // that has to be cut loses its end.
 type Builder struct {
-	s       Snapshot
-	place   risk.Place
-	show    Show
-	used    int // bytes of target
-	paths   int
-	parts   int // tasks, steps and scripts
-	depth   int
-	parent  string   // the name of the object whose members are being added
-	hosts   []string // names that are not ASCII
-	reason  string   // the model's
-	purpose string   // that of exec's caller
-	err     error
+	s         Snapshot
+	place     risk.Place
+	show      Show
+	used      int // bytes of target
+	paths     int
+	parts     int // tasks, steps and scripts
+	depth     int
+	parent    string   // the name of the object whose members are being added
+	aboutFile bool     // the arguments being added, or those around them, name a file
+	hosts     []string // names that are not ASCII
+	reason    string   // the model's
+	purpose   string   // that of exec's caller
+	err       error
 
 	commands []*shell.Script
 

@@ -46,7 +46,7 @@ func Of(name string) Meaning {
 		}
 	}
 	switch {
-	case secretFiles.has(last), isEnvironmentFile(last):
+	case secretFiles.has(last), IsEnvironment(last):
 		return HoldsSecrets
 	case runningFiles.has(last), parent == "hooks" && gitHooks.has(strings.TrimSuffix(last, ".sh")):
 		return max(found, DecidesRuns)
@@ -155,8 +155,12 @@ func inEtc(name string) bool {
 	return name == "/etc" || strings.HasPrefix(name, "/etc/")
 }
 
-// isEnvironmentFile is true of .env.local and its kin, but not of a sample.
-func isEnvironmentFile(base string) bool {
+// IsEnvironment is true of .env, .env.local and their kin, but not of a sample.
+func IsEnvironment(name string) bool {
+	base := path.Base(FoldName(name))
+	if environmentFiles.has(base) {
+		return true
+	}
 	variant, isEnvironment := strings.CutPrefix(base, ".env")
 	if !isEnvironment || strings.IndexAny(variant, ".-_") != 0 {
 		return false

@@ -28,7 +28,8 @@ var (
 
 // These name the last part of a path.
 var (
-	secretFiles = names{"*.pem", "*.key", "*.p12", "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.tfstate", "*.tfvars", "*.kubeconfig", "*.env"}
+	secretFiles      = names{"*.pem", "*.key", "*.p12", "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.tfstate", "*.tfvars", "*.kubeconfig"}
+	environmentFiles = names{"*.env", ".dev.vars", ".flaskenv"}
 
 	runningFiles = names{
 		// Git and its hook managers.

@@ -29,6 +29,10 @@ type commandMasks struct {
 	writing  []bool // the nodes that reach a message, a document or a source file
 	consumed []bool // the nodes that reach a file, a variable or a command; nil until it is needed
 
+	kept        []bool // the nodes that reach a file of secrets or an encoder; nil if there is neither
+	environment []bool // those that reach a file such as .env
+	encoded     []bool // those that reach an encoder
+
 	targets   []shell.Node // expansions that choose a file or a host
 	places    []shell.Node // what fills a secret's place in an argument, or a file named for one
 	arguments []shell.Node // expansions in arguments that are not a secret's place
@@ -39,6 +43,7 @@ func Command(text string, script *shell.Script) Masks {
 	m := commandMasks{script: script, tokens: Path(text).Spans}
 	m.traceInputs()
 	m.traceWriting()
+	m.traceKept()
 	for _, c := range script.Commands {
 		m.command(c)
 	}

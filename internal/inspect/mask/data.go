@@ -32,9 +32,9 @@ func (m *commandMasks) data(w shell.Word) []secrets.Span {
 		return m.storedData(w)
 	}
 	if m.writing != nil && m.writing[w.Into] {
-		return secrets.InWriting(w.S)
+		return append(secrets.InWriting(w.S), m.keptValues(w)...)
 	}
-	return contextual(w.S)
+	return append(contextual(w.S), m.keptValues(w)...)
 }
 
 // storedData hides all of a word that reaches a command which reads a secret.

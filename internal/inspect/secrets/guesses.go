@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"approvalbot/internal/inspect/programs"
 )
 
 // guesses finds passwords in the arguments of any program, by habits that many share.
@@ -11,12 +13,16 @@ func (s *argScan) guesses() {
 	namesUser := slices.ContainsFunc(s.args, isUserOption)
 	const reach = 3 // how many words after "login" or "passwd" the password may stand
 	announced := -reach - 1
+	isAnyClient := strings.IndexByte(s.args[0], programs.Hole) >= 0
 	for i, arg := range s.args {
 		previous := s.args[max(0, i-1)]
 		switch {
 		case i == 0, s.isExplained(i):
 		case strings.HasPrefix(arg, "-"):
 			s.guessOption(i, namesUser || announced >= 0)
+			if isAnyClient {
+				s.optionOfAnyClient(i)
+			}
 		case strings.HasPrefix(arg, "/"):
 			s.slashOption(i)
 		case strings.Contains(arg, "@"):
@@ -27,6 +33,25 @@ func (s *argScan) guesses() {
 		if announcesPassword(arg) {
 			announced = i
 		}
+	}
+}
+
+// optionOfAnyClient reads the option at args[i] of a program whose name is computed, and so may be any client.
+func (s *argScan) optionOfAnyClient(i int) {
+	const shortest = 6
+	name := s.args[i][:min(len(s.args[i]), len("-p"))]
+	at, from := i, len(name) // where the value starts
+	if name == s.args[i] && s.operand(i+1) {
+		at, from = i+1, 0
+	}
+	value := s.args[at][from:]
+	followsUser := programs.AnyMatches(s.args[:min(len(s.args), 16)], "-u*", "-U*", "--user*")
+	switch {
+	case name == "-u" && strings.Contains(value, ":") && strings.Trim(value, "0123456789:") != "":
+		s.value(Password, at, from+strings.IndexByte(value, ':')+1)
+	case name != "-p" && name != "-P" && name != "-a" && name != "-w", len(value) < shortest, strings.Contains(value, ":"):
+	case followsUser && name == "-p", alternations(value) > 0 && len(value) > shortest:
+		s.value(Password, at, from)
 	}
 }
 
