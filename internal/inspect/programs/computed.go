@@ -19,6 +19,8 @@ const (
 
 func hasHole(word string) bool { return strings.IndexByte(word, Hole) >= 0 }
 
+func isOnlyHoles(word string) bool { return word != "" && strings.Count(word, holeText) == len(word) }
+
 // Computed reports whether an expansion chooses what the call does: its program, a verb,
 // or an option that would make it grave. An expansion that the table takes for data does not.
 func (c *Call) Computed() bool {
@@ -27,6 +29,9 @@ func (c *Call) Computed() bool {
 	}
 	if tool, ok := c.module(); ok {
 		return tool.Computed()
+	}
+	if c.Has(Queries) && slices.ContainsFunc(c.valuesGiven("-c", "--command", "-e", "--execute", "--eval"), isOnlyHoles) {
+		return true // the statement holds the verb
 	}
 	tried := 0
 	for i, part := range c.Parts {
@@ -97,7 +102,7 @@ func (c *Call) couldBeGraver(i int) bool {
 	// A verb's entry lists the options that take a value. In a call that is grave already,
 	// such as git push origin $branch, only a word before the operands is taken for an option.
 	isValue := c.mayBeOptionValue(i) && len(c.Verbs) == 0
-	isWhole := part.Role == Operand && strings.Trim(part.Text, holeText) == ""
+	isWhole := part.Role == Operand && isOnlyHoles(part.Text)
 	if part.Role == Option || isWhole && !isValue && (known == 0 || c.isFirstOperand(i)) {
 		for _, rule := range c.rules() {
 			guesses = append(guesses, rule.With[:min(len(rule.With), 1)]...)

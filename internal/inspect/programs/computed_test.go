@@ -22,7 +22,7 @@ func TestComputed(t *testing.T) {
 			"gh pr $ 3", "gh issue $ 3", "gh $ $", "docker compose $", "docker compose -f a.yml $", "docker volume $ v", "aws s3 $", "aws $ $", "aws ec2 $-instances",
 			"terraform $", "terraform state $ a", "gcloud compute instances $ web", "heroku apps:$", "npm $", "npm run $", "prisma $ $", "systemctl $ web", "rails $",
 			"git reset $", "git reset -q $", "git reset HEAD~1 $", "git reset --$", "git push $ origin", "docker compose down $", "rsync $ a b", "find . $",
-			"curl -X $ example.com", "gh api -X $ repos/a/b",
+			"psql -c $", "python -m $", "python -m alembic $", "curl -X $ example.com", "gh api -X $ repos/a/b",
 		},
 		false: {
 			"git status", "git log $", "git diff $ $", "git add $", "git commit -m $", "git -C $ status", "git reset -- $", "git stash push $", "git push origin $",

@@ -19,7 +19,7 @@ func (c *Call) SSHTargets() []string {
 			host, _ := sshHost(part.Text)
 			targets = append(targets, host)
 		case c.Has(SSHPaths):
-			mayBeRemote := strings.Trim(part.Text, holeText) == "" && c.Has(Client)
+			mayBeRemote := isOnlyHoles(part.Text) && c.Has(Client)
 			if host, remote := sshHost(part.Text); remote || mayBeRemote {
 				targets = append(targets, host)
 			}
