@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/client/hub"
-	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/providers"
 )
 

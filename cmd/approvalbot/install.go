@@ -11,8 +11,8 @@ import (
 
 	"approvalbot/internal/admin/install"
 	"approvalbot/internal/admin/prompt"
-	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/wire"
 )
 

@@ -2,27 +2,25 @@ package main
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/gate"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -42,7 +40,7 @@ after "exec --". If there is a routes.toml, its route follows. Nothing is sent o
 needs no daemon, token or data directory.`,
 		Example: fmt.Sprintf(`  approvalbot preview %[1]s < testdata/%[1]s/request-bash.json
   approvalbot preview exec --host prod-db -- systemctl restart postgresql`, names[0]),
-		ValidArgs: append(names, snapshot.Exec.Name),
+		ValidArgs: append(names, action.Exec.Name),
 		Args: func(_ *cobra.Command, args []string) error {
 			if previewsExec(args) {
 				return gate.Command{Args: args[1:], SSH: flags.ssh}.Validate()
@@ -50,7 +48,7 @@ needs no daemon, token or data directory.`,
 			if flags.ssh != "" {
 				return errors.New("--ssh goes only with preview exec")
 			}
-			_, err := namedSource(args)
+			_, err := namedReader(args)
 			return err
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return preview(cmd, args, flags) },
@@ -62,37 +60,32 @@ needs no daemon, token or data directory.`,
 	return cmd
 }
 
-// A payloadSource is an agent's hook or its proxy.
-type payloadSource struct {
-	kind    wire.Kind
-	subject func(payload []byte) project.Subject
-}
-
-// namedSource returns that of the one agent that args name.
-func namedSource(args []string) (payloadSource, error) {
-	a, _ := providers.Named(strings.Join(args, " "))
-	switch {
-	case a.Hook != nil:
-		return payloadSource{kind: a.Hook.Kind, subject: a.Hook.Subject}, nil
-	case a.Proxy != nil:
-		return payloadSource{kind: a.Proxy.Kind, subject: a.Proxy.Subject}, nil
+// namedReader returns the reader of the one agent that args name.
+func namedReader(args []string) (agent.Reader, error) {
+	a, ok := providers.Named(strings.Join(args, " "))
+	if !ok {
+		return nil, errors.New("name one agent: " + strings.Join(providers.Names(), " or "))
 	}
-	return payloadSource{}, errors.New("name one agent: " + strings.Join(providers.Names(), " or "))
+	return a.Connections[0].Read, nil
 }
 
-func previewsExec(args []string) bool { return len(args) > 0 && args[0] == snapshot.Exec.Name }
+func previewsExec(args []string) bool { return len(args) > 0 && args[0] == action.Exec.Name }
 
 func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) {
 	settings, hasDataDir := previewSettings(cmd)
-	var request *approval.Request
+	var asked *action.Action
 	if previewsExec(args) {
-		request, err = execRequest(args[1:], flags.ssh, daemon.ShowOf(settings))
+		asked, err = execAction(gate.Command{Args: args[1:], SSH: flags.ssh})
 	} else {
-		source, _ := namedSource(args) // Args has checked it
-		request, err = readRequest(source, daemon.ShowOf(settings))
+		read, _ := namedReader(args) // Args has checked it
+		asked, err = readAction(read)
 	}
 	if err != nil {
 		return err
+	}
+	request, err := approval.NewRequest(asked, survey.Gather(asked.Subject()), daemon.ShowOf(settings))
+	if err != nil {
+		return fmt.Errorf("the payload is refused: %w", err)
 	}
 	request.Origin.Host = cmp.Or(flags.host, daemon.Hostname())
 	printCard(request, flags.all, flags.diff)
@@ -116,34 +109,22 @@ func previewSettings(cmd *cobra.Command) (settings config.Settings, hasDataDir b
 	return settings, true
 }
 
-// execRequest is what exec would ask in this directory. The program need not exist here.
-func execRequest(args []string, ssh string, show snapshot.Show) (*approval.Request, error) {
+// execAction is what exec would ask in this directory. The program need not exist here.
+func execAction(c gate.Command) (*action.Action, error) {
 	directory, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	directory, err = filepath.EvalSymlinks(directory)
+	payload, err := json.Marshal(c.Request(survey.PinOf(directory).Real, c.Args[0]))
 	if err != nil {
 		return nil, err
 	}
-	asked := argv.Request{Nonce: rand.Text(), Program: []byte(args[0]), Directory: []byte(directory), User: os.Getenv("USER"), SSH: ssh}
-	for _, arg := range args {
-		asked.Args = append(asked.Args, []byte(arg))
-	}
-	payload, err := json.Marshal(asked)
-	if err != nil {
-		return nil, err
-	}
-	subject := project.Subject{Directory: directory}
-	if ssh == "" {
-		subject.Command = argv.Text(args)
-	}
-	in, err := argv.Read(payload, snapshot.Scene{Show: show, Context: survey.Gather(subject)})
-	return in.Request, err
+	in, err := argv.Read(payload)
+	return in.Action, err
 }
 
-// readRequest reads the payload on stdin, with its context on this machine.
-func readRequest(source payloadSource, show snapshot.Show) (*approval.Request, error) {
+// readAction reads the payload on stdin.
+func readAction(read agent.Reader) (*action.Action, error) {
 	payload, oversized, err := wire.ReadPayload(os.Stdin)
 	if err != nil {
 		return nil, err
@@ -151,18 +132,14 @@ func readRequest(source payloadSource, show snapshot.Show) (*approval.Request, e
 	if oversized {
 		return nil, wire.ErrOversized
 	}
-	scene := snapshot.Scene{Show: show}
-	if source.subject != nil {
-		scene.Context = survey.Gather(source.subject(payload))
-	}
-	in, err := daemon.Read(source.kind, payload, scene)
+	in, err := read(payload)
 	if err != nil {
 		return nil, fmt.Errorf("the payload is refused: %w", err)
 	}
-	if in.Request == nil {
+	if in.Action == nil {
 		return nil, errors.New("this event has no card; pass a PermissionRequest payload")
 	}
-	return in.Request, nil
+	return in.Action, nil
 }
 
 func printCard(r *approval.Request, all, diff bool) {

@@ -1,13 +1,14 @@
 package approval
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/notices"
 	"approvalbot/internal/render"
 )
 
 // notice returns a notice about a session. It says nothing if notices are off, or if what is empty.
-func (b *Broker) notice(from Source, directory, what, lastMessage string) notices.Notice {
-	n := notices.Notice{Session: from.ref(b.key), Subject: from.subject(directory)}
+func (b *Broker) notice(from action.Source, directory, what, lastMessage string) notices.Notice {
+	n := notices.Notice{Session: sessionRef(from, b.key), Subject: subjectOf(from, directory)}
 	if !b.Notices {
 		return n
 	}
@@ -18,28 +19,28 @@ func (b *Broker) notice(from Source, directory, what, lastMessage string) notice
 	return n
 }
 
-// news returns what an operator would be told of e, if anything.
-func (e *Event) news() string {
+// newsOf returns what an operator would be told of e, if anything.
+func newsOf(e *action.Event) string {
 	switch {
-	case e.Kind == Waiting:
+	case e.Kind == action.Waiting:
 		return "is waiting at the terminal for something that cannot be answered here"
 	case e.Agent != "":
 		return ""
-	case e.Kind == TurnEnded && !e.Busy:
+	case e.Kind == action.TurnEnded && !e.Busy:
 		return "has finished"
-	case e.Kind == TurnFailed:
+	case e.Kind == action.TurnFailed:
 		return "stopped on an error"
-	case e.Kind == SessionEnded:
+	case e.Kind == action.SessionEnded:
 		return "has ended its session"
 	}
 	return ""
 }
 
 // closing completes the notice of a turn's or a session's end. Only an error calls for action.
-func (s *session) closing(n notices.Notice, how EventKind) notices.Notice {
+func (s *session) closing(n notices.Notice, how action.EventKind) notices.Notice {
 	n.News.Grants = s.grants.given
 	n.News.GrantUses = s.grants.uses
-	n.Silent = how != TurnFailed
+	n.Silent = how != action.TurnFailed
 	return n
 }
 

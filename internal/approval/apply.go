@@ -53,12 +53,12 @@ func (b *Broker) applyReply(a *ask, c *card, ans answer) Feedback {
 	}
 	if reason, denies := readsAsDeny(text); denies {
 		a.verdict.Reason = reason
-		return b.perform(a, c, action{verb: deny}, ans.actor)
+		return b.perform(a, c, press{verb: deny}, ans.actor)
 	}
 	if !readsAsAllow(text) {
 		return b.offerReason(a, ans.reply, text)
 	}
-	for _, act := range []action{{verb: allowOnce}, {verb: allowTurn}} {
+	for _, act := range []press{{verb: allowOnce}, {verb: allowTurn}} {
 		if c.shown.offers(act) && due.offers(act) {
 			return b.perform(a, c, act, ans.actor)
 		}
@@ -67,7 +67,7 @@ func (b *Broker) applyReply(a *ask, c *card, ans answer) Feedback {
 }
 
 // perform does what a button stands for.
-func (b *Broker) perform(a *ask, c *card, act action, by Actor) Feedback {
+func (b *Broker) perform(a *ask, c *card, act press, by Actor) Feedback {
 	switch act.verb {
 	case showAll:
 		c.rest = wanted

@@ -5,12 +5,12 @@ import (
 	"context"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 )
 
 // An ask is a request on its way to a verdict.
@@ -74,7 +74,7 @@ func (b *Broker) newAsk(ctx context.Context, r *Request) *ask {
 	a.rendered = render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: a.deadline, Code: r.Code})
 	a.display = fingerprint.OfText(a.rendered.Text.String())
 	a.waiting, a.stopWaiting = context.WithCancel(context.Background())
-	if r.Snapshot.Tool == snapshot.Question {
+	if r.Snapshot.Tool == action.Question {
 		a.questionnaire = questions.New(r.Snapshot.Questions)
 	}
 	return a
@@ -103,7 +103,7 @@ func (a *ask) pastDeadline() bool {
 	return !time.Now().Before(a.deadline) || !a.wallClock().Round(0).Before(a.deadline.Round(0))
 }
 
-func (a *ask) hasTerminal() bool { return a.request.Provider != snapshot.Exec }
+func (a *ask) hasTerminal() bool { return a.request.Provider != action.Exec }
 
 // fitsPhone reports whether a can be answered on a card at all. A question has one answer, so no quorum can give it.
 func (a *ask) fitsPhone() bool {

@@ -10,13 +10,13 @@ import (
 
 	"approvalbot/internal/approval"
 	codex "approvalbot/internal/providers/codex/payload"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 func codexRequestZero(command string) *approval.Request {
-	return Must(codex.ReadApp(fmt.Appendf(nil, `{"name":"server 0","method":"item/commandExecution/requestApproval","cwd":"/home/dev/shop",
-		"params":{"threadId":"t1","turnId":"u1","itemId":"i1","command":%s}}`, JSON(command)), snapshot.Scene{})).Request
+	return requests.Live(codex.ReadApp(fmt.Appendf(nil, `{"name":"server 0","method":"item/commandExecution/requestApproval","cwd":"/home/dev/shop",
+		"params":{"threadId":"t1","turnId":"u1","itemId":"i1","command":%s}}`, JSON(command))))
 }
 
 func TestTapAfterTheDeadlineReadsExpired(t *testing.T) {

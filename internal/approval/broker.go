@@ -10,6 +10,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/notices"
 	"approvalbot/internal/approval/routing"
@@ -56,7 +57,7 @@ type Broker struct {
 	open     asksByID
 	parked   asksByID
 	usage    usage
-	hosts    map[Origin]*host
+	hosts    map[action.Origin]*host
 	settled  settledCache
 	stays    []Stay
 	stopping bool
@@ -75,7 +76,7 @@ func New(o Options) *Broker {
 		key:     fingerprint.NewKey(),
 		open:    asksByID{},
 		parked:  asksByID{},
-		hosts:   map[Origin]*host{},
+		hosts:   map[action.Origin]*host{},
 		stays:   o.Journal.Stays(),
 	}
 	b.life, b.end = context.WithCancel(context.Background())
@@ -193,7 +194,7 @@ func (b *Broker) State() State {
 }
 
 // StateOf counts one host's requests.
-func (b *Broker) StateOf(origin Origin) State {
+func (b *Broker) StateOf(origin action.Origin) State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	state := State{Here: b.hasStayAt(origin.Host)}

@@ -19,7 +19,7 @@ func (b *Broker) closeCards(a *ask, places []<-chan []Place) {
 		outcome := a.outcome()
 		if p := a.verdict.Parked; p != nil {
 			parked := a.closingMessage(outcome + ". " + stillWaiting)
-			parked.Buttons = [][]Button{{b.button(a, action{verb: askAgain})}}
+			parked.Buttons = [][]Button{{b.button(a, press{verb: askAgain})}}
 			b.showParked(p, copies, parked, receipt)
 			outcome += ". " + p.sequel()
 		}

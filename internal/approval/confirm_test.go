@@ -7,7 +7,11 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/providers/claude"
+	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 // confirmsAfter stands for a client whose pins hold.
@@ -23,8 +27,8 @@ func confirmsAfter(delay time.Duration) func(context.Context) bool {
 }
 
 func pinned(command, pins string, confirm func(context.Context) bool) *approval.Request {
-	r := request(Bash(command))
-	r.Pin([]byte(pins))
+	r := requests.In(project.Context{Tools: []string{pins}}, snapshot.Show{}, Must(claude.Read(Bash(command))).Action)
+	r.Live = true
 	r.Confirm = confirm
 	return r
 }

@@ -7,9 +7,7 @@ import (
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/inspect/reach"
-	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 )
 
 // A tally counts a session's grants, ended ones too, and the requests that they allowed.
@@ -31,13 +29,8 @@ func (a *ask) need() grants.Need {
 // repeatable reports whether exact repeats of a may be allowed unseen.
 func (a *ask) repeatable() bool {
 	r := a.request
-	switch r.Snapshot.Tool {
-	case snapshot.TerminalInput, snapshot.Permissions, snapshot.Plan, snapshot.Question, snapshot.Argv:
-		return false
-	}
 	shownWhole := a.rendered.Allowable && !a.rendered.Cut()
-	risky := r.Snapshot.Hints.Has(risk.MegaChain) || r.Snapshot.Hints.AtLeast(risk.Destructive)
-	return r.Repeat != nil && r.Session != "" && shownWhole && !risky
+	return r.Snapshot.Repeatable && r.Repeat != nil && r.Session != "" && shownWhole
 }
 
 // widerVerbs returns the button, if any, that grants more than repeats. None is offered whose label would be cut.

@@ -111,7 +111,7 @@ func (b *Broker) denyEarly(a *ask, c *card, ans answer) Feedback {
 		a.verdict.Reason, _ = readsAsDeny(strings.TrimSpace(ans.reply.Text))
 	}
 	c.deniedAt = ans.place
-	return b.perform(a, c, action{verb: deny}, ans.actor)
+	return b.perform(a, c, press{verb: deny}, ans.actor)
 }
 
 // hold keeps ans until a call returns, if there is room. If it means something,

@@ -112,7 +112,7 @@ func (b *Broker) takeOver(a *ask) (over Ending) {
 
 // tapParked takes a tap on the card of a parked request.
 func (b *Broker) tapParked(a *ask, ans answer) Feedback {
-	if !fingerprint.SameToken(ans.token, b.token(a, action{verb: askAgain})) {
+	if !fingerprint.SameToken(ans.token, b.token(a, press{verb: askAgain})) {
 		return stillParked(a)
 	}
 	return b.summon(a, ans)

@@ -3,6 +3,7 @@ package approval
 import (
 	"context"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
@@ -34,7 +35,7 @@ type Message struct {
 	Awaited bool // an operator has just acted, and is looking for it
 	Silent  bool // it arrives without a sound
 	Patient bool // keep trying for as long as the context lasts
-	Origin  Origin
+	Origin  action.Origin
 	Session fingerprint.Keyed // hosts and sessions take turns
 }
 

@@ -21,8 +21,8 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const (
@@ -158,7 +158,7 @@ func pass(d time.Duration) {
 }
 
 func request(payload []byte) *approval.Request {
-	return Must(claude.Read(payload, snapshot.Scene{InTerminal: true})).Request
+	return requests.Live(claude.Read(payload))
 }
 
 // An asker waits for a verdict.
@@ -197,7 +197,7 @@ func (r *rig) bash(command string, members ...string) *asker {
 }
 
 func (r *rig) event(name, members string) {
-	r.Observe(Must(claude.Read(Event(name, members), snapshot.Scene{InTerminal: true})).Event)
+	r.Observe(Must(claude.Read(Event(name, members))).Event)
 	synctest.Wait()
 }
 

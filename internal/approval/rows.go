@@ -1,15 +1,13 @@
 package approval
 
 import (
-	"strings"
-
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/names"
 )
 
 func (b *Broker) askedRow(a *ask) ledger.Row {
 	r := a.request
-	session := r.ref(b.StoredKey)
+	session := sessionRef(r.Source, b.StoredKey)
 	row := ledger.Row{
 		Event:              ledger.Asked,
 		Provider:           r.Provider.Name,
@@ -27,11 +25,11 @@ func (b *Broker) askedRow(a *ask) ledger.Row {
 		DisplayFingerprint: a.display.String(),
 		RedactionFlags:     a.rendered.Redactions(r.Snapshot),
 	}
-	row.Action, row.TargetShape = r.Snapshot.Tool.Action()
+	row.Action, row.TargetShape = r.Snapshot.Tool.Labels()
 	if a.rendered.Code != "" {
 		row.CodeRef = names.CodeRef(b.StoredKey, a.rendered.Code)
 	}
-	if target := sshTarget(r); target != "" {
+	if target := r.SSH; target != "" {
 		row.SSHRef = names.HostRef(b.StoredKey, target)
 	}
 	if len(a.cards) > 0 {
@@ -66,10 +64,7 @@ func (b *Broker) keepAnswerNames(a *ask) {
 		b.Journal.Name(names.Actor(b.StoredKey, actor.ID, actor.Name))
 	}
 	// An asker chooses its target, so only an operator's answer may add one to the names.
-	if target := sshTarget(a.request); target != "" && len(deciders) > 0 {
+	if target := a.request.SSH; target != "" && len(deciders) > 0 {
 		b.Journal.Name(names.Host(b.StoredKey, target))
 	}
 }
-
-// sshTarget returns the host of exec --ssh, without its user.
-func sshTarget(r *Request) string { return r.SSH[strings.LastIndex(r.SSH, "@")+1:] }

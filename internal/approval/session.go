@@ -3,6 +3,7 @@ package approval
 import (
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/fingerprint"
 )
 
@@ -39,13 +40,13 @@ func (s *session) hasMovedOnFrom(t turn) bool {
 }
 
 // session returns the session of a source, which it starts if need be.
-func (b *Broker) session(from Source) *session {
+func (b *Broker) session(from action.Source) *session {
 	h := b.hosts[from.Origin]
 	if h == nil {
 		h = &host{sessions: map[fingerprint.Keyed]*session{}}
 		b.hosts[from.Origin] = h
 	}
-	ref := from.ref(b.key)
+	ref := sessionRef(from, b.key)
 	s := h.sessions[ref]
 	if s == nil {
 		if len(h.sessions) >= maxSessions {

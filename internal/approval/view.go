@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
@@ -50,8 +51,8 @@ func (v verb) tone() Tone {
 	return Plain
 }
 
-// An action is what one button does.
-type action struct {
+// A press is what one button does.
+type press struct {
 	verb   verb
 	choice questions.Button // for choose
 }
@@ -60,18 +61,18 @@ type action struct {
 type view struct {
 	text     render.Text
 	tally    render.Text // if set, it is drawn in place of the text, which it only adds to
-	rows     [][]action
+	rows     [][]press
 	question int // the number of the question that it asks, from 1
 }
 
-func (v view) offers(act action) bool {
-	return slices.ContainsFunc(v.rows, func(row []action) bool { return slices.Contains(row, act) })
+func (v view) offers(act press) bool {
+	return slices.ContainsFunc(v.rows, func(row []press) bool { return slices.Contains(row, act) })
 }
 
 func (v *view) addRow(verbs []verb) {
-	var row []action
+	var row []press
 	for _, verb := range verbs {
-		row = append(row, action{verb: verb})
+		row = append(row, press{verb: verb})
 	}
 	if len(row) > 0 {
 		v.rows = append(v.rows, row)
@@ -95,7 +96,7 @@ func (b *Broker) view(a *ask, c *card) view {
 	case a.questionnaire != nil && a.needsSeveral(): // the quorum was raised while it waited
 	case a.questionnaire != nil:
 		v = a.questionView()
-	case s.Tool == snapshot.Permissions:
+	case s.Tool == action.Permissions:
 		first = append(first, allowTurn)
 	case a.needsSeveral():
 		first = append(first, allowOnce)
@@ -127,16 +128,16 @@ func (b *Broker) view(a *ask, c *card) view {
 func (a *ask) questionView() view {
 	v := view{text: a.rendered.Status(a.questionnaire.Prompt()), question: len(a.questionnaire.Answers()) + 1}
 	for _, button := range a.questionnaire.Buttons() {
-		v.rows = append(v.rows, []action{{verb: choose, choice: button}})
+		v.rows = append(v.rows, []press{{verb: choose, choice: button}})
 	}
 	return v
 }
 
-func (b *Broker) token(a *ask, act action) string {
+func (b *Broker) token(a *ask, act press) string {
 	return b.key.Token(a.id, a.fingerprint, a.display, fmt.Sprint(act))
 }
 
-func (a *ask) label(act action) render.Text {
+func (a *ask) label(act press) render.Text {
 	switch act.verb {
 	case choose:
 		return a.questionnaire.Label(act.choice, verbLabels)
@@ -146,7 +147,7 @@ func (a *ask) label(act action) render.Text {
 	return render.Label(verbLabels[act.verb], snapshot.Text{})
 }
 
-func (b *Broker) button(a *ask, act action) Button {
+func (b *Broker) button(a *ask, act press) Button {
 	return Button{Label: a.label(act), Token: b.token(a, act), Tone: act.verb.tone()}
 }
 

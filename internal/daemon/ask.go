@@ -42,11 +42,11 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 			return
 		}
 		in, err := c.parse(r, c.payload, found, ShowOf(d.Settings))
-		if err != nil || in.Request == nil { // it was a request before
+		if err != nil || in.request == nil { // it was a request before
 			c.refuse(errInternal)
 			return
 		}
-		request = in.Request
+		request = in.request
 		request.Resumes = parked
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -21,24 +20,24 @@ const (
 
 // An attachment is a client that is connected to an agent's own server, and the sessions loaded there.
 type attachment struct {
-	provider snapshot.Provider
+	provider action.Provider
 	sessions map[string]bool
 }
 
 // attachments are those of one host. The zero value is ready.
 type attachments struct {
 	mu         sync.Mutex
-	byProvider map[snapshot.Provider][]*attachment
+	byProvider map[action.Provider][]*attachment
 }
 
-func (as *attachments) add(provider snapshot.Provider) (*attachment, error) {
+func (as *attachments) add(provider action.Provider) (*attachment, error) {
 	as.mu.Lock()
 	defer as.mu.Unlock()
 	if len(as.byProvider[provider]) >= maxAttachments {
 		return nil, fmt.Errorf("this host has %d attachments to %s, which is the limit", maxAttachments, provider.Title)
 	}
 	if as.byProvider == nil {
-		as.byProvider = map[snapshot.Provider][]*attachment{}
+		as.byProvider = map[action.Provider][]*attachment{}
 	}
 	a := &attachment{provider: provider, sessions: map[string]bool{}}
 	as.byProvider[provider] = append(as.byProvider[provider], a)
@@ -61,14 +60,14 @@ func (as *attachments) update(a *attachment, update wire.Update) {
 	}
 }
 
-func (as *attachments) has(provider snapshot.Provider) bool {
+func (as *attachments) has(provider action.Provider) bool {
 	as.mu.Lock()
 	defer as.mu.Unlock()
 	return len(as.byProvider[provider]) > 0
 }
 
 // serve reports whether the requests of a session, or of its subagent, reach us through an attachment.
-func (as *attachments) serve(from approval.Source) bool {
+func (as *attachments) serve(from action.Source) bool {
 	as.mu.Lock()
 	defer as.mu.Unlock()
 	return slices.ContainsFunc(as.byProvider[from.Provider], func(a *attachment) bool {
@@ -77,16 +76,16 @@ func (as *attachments) serve(from approval.Source) bool {
 }
 
 // attachmentProvider returns the provider whose attachment opens a kind of connection.
-func attachmentProvider(kind wire.Kind) (snapshot.Provider, bool) {
+func attachmentProvider(kind wire.Kind) (action.Provider, bool) {
 	for _, a := range providers.Attaching() {
 		if a.Attachment.Kind == kind {
 			return a.Provider(), true
 		}
 	}
-	return snapshot.Provider{}, false
+	return action.Provider{}, false
 }
 
-func (d *Daemon) serveAttachment(c *client, provider snapshot.Provider) {
+func (d *Daemon) serveAttachment(c *client, provider action.Provider) {
 	a, err := c.host.attachments.add(provider)
 	if err != nil {
 		c.refuse(err)
@@ -102,8 +101,8 @@ func (d *Daemon) serveAttachment(c *client, provider snapshot.Provider) {
 		}
 		c.host.attachments.update(a, update)
 		if update.Closed != "" {
-			source := approval.Source{Origin: c.origin, Provider: provider, Session: update.Closed}
-			d.broker.Observe(&approval.Event{Kind: approval.SessionEnded, Source: source})
+			source := action.Source{Origin: c.origin, Provider: provider, Session: update.Closed}
+			d.broker.Observe(&action.Event{Kind: action.SessionEnded, Source: source})
 		}
 	}
 }

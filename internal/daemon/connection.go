@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/client/hub"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
@@ -30,7 +30,7 @@ var errInternal = errors.New("the daemon had an internal error; please report it
 type client struct {
 	conn    net.Conn
 	in      *bufio.Reader
-	origin  approval.Origin
+	origin  action.Origin
 	hello   wire.Hello
 	host    *host
 	welcome context.Context // see hosts.welcomeOf
@@ -96,7 +96,7 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	d.serve(ctx, c)
 }
 
-func (d *Daemon) checkAdmitted(origin approval.Origin) error {
+func (d *Daemon) checkAdmitted(origin action.Origin) error {
 	if !origin.Remote {
 		return nil
 	}
@@ -141,33 +141,33 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 	switch {
 	case err != nil:
 		c.refuse(err)
-	case in.Event != nil:
-		in.Event.Origin = c.origin
-		d.broker.Observe(in.Event)
+	case in.event != nil:
+		in.event.Origin = c.origin
+		d.broker.Observe(in.event)
 		c.answer(wire.Answer{})
-	case in.Request == nil:
+	case in.request == nil:
 		c.answer(wire.Answer{})
-	case r.YieldsToAttachment && c.host.attachments.serve(in.Request.Source):
+	case r.YieldsToAttachment && c.host.attachments.serve(in.request.Source):
 		c.answer(wire.Answer{})
 	case d.hosts.crowded(wire.MaxClients()):
 		c.answer(wire.Answer{Unavailable: true, Note: wire.ErrCrowded.Error()})
 	default:
-		d.ask(ctx, c, r, in.Request)
+		d.ask(ctx, c, r, in.request)
 	}
 }
 
-func (c *client) readPayload(r route, show snapshot.Show) (approval.Input, error) {
+func (c *client) readPayload(r route, show snapshot.Show) (input, error) {
 	if c.hello.Size > largePayload {
 		c.host.reading.acquire()
 		defer c.host.reading.release()
 	}
 	payload := make([]byte, c.hello.Size)
 	if _, err := io.ReadFull(c.in, payload); err != nil {
-		return approval.Input{}, errors.New("the payload did not arrive whole")
+		return input{}, errors.New("the payload did not arrive whole")
 	}
 	found, err := c.fetchContext()
 	if err != nil {
-		return approval.Input{}, err
+		return input{}, err
 	}
 	if c.hello.Parks {
 		c.payload = payload
@@ -176,12 +176,8 @@ func (c *client) readPayload(r route, show snapshot.Show) (approval.Input, error
 }
 
 // parse reads a payload in the context that was found for it.
-func (c *client) parse(r route, payload, found []byte, show snapshot.Show) (approval.Input, error) {
+func (c *client) parse(r route, payload, found []byte, show snapshot.Show) (input, error) {
 	c.host.parsing.acquire()
 	defer c.host.parsing.release()
-	in, err := r.read(c.hello, payload, sceneOf(c.hello, found, show))
-	if in.Request != nil {
-		in.Request.Pin(found)
-	}
-	return in, err
+	return r.read(c.hello, payload, found, show)
 }

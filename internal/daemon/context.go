@@ -3,8 +3,6 @@ package daemon
 import (
 	"errors"
 
-	"github.com/go-json-experiment/json"
-
 	"approvalbot/internal/config"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
@@ -26,14 +24,4 @@ func (c *client) fetchContext() ([]byte, error) {
 		return nil, errors.New("the request's context did not arrive whole")
 	}
 	return encoded, nil
-}
-
-// sceneOf does without a context that it cannot read.
-func sceneOf(hello wire.Hello, encoded []byte, show snapshot.Show) snapshot.Scene {
-	bare := snapshot.Scene{InTerminal: hello.Attended, Show: show}
-	scene := bare
-	if len(encoded) == 0 || json.Unmarshal(encoded, &scene.Context) != nil {
-		return bare
-	}
-	return scene
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
@@ -44,7 +45,7 @@ type Daemon struct {
 	// BotName is empty if Telegram could not be reached at the start.
 	BotName string
 
-	local    approval.Origin
+	local    action.Origin
 	roster   operators.Roster
 	routes   *routes.Live
 	key      fingerprint.Key
@@ -65,7 +66,7 @@ func Start(ctx context.Context, o Options) (*Daemon, error) {
 	}
 	d := &Daemon{
 		Options: o,
-		local:   approval.Origin{Host: Hostname()},
+		local:   action.Origin{Host: Hostname()},
 		roster:  operators.Roster{DataDir: o.DataDir, Named: o.Operators},
 	}
 	if err := d.open(ctx); err != nil {
@@ -207,7 +208,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })
 	if !d.NoAttachments {
 		for _, a := range providers.Attaching() {
-			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, survey.Encoded, d.Log) })
+			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, survey.Gather, d.Log) })
 		}
 	}
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 	"approvalbot/test/kit"
@@ -27,7 +27,6 @@ func TestRoutesAccountForEveryAsk(t *testing.T) {
 		{wire.Hello{Kind: "claude"}, kit.Event("Stop", ""), "event"},
 		{wire.Hello{Kind: "claude"}, kit.Tool("Bash", `{}`), "refusal of claude"},
 		{wire.Hello{Kind: "claude", Oversized: true}, kit.Bash("ls"), "refusal of claude"},
-		{wire.Hello{Kind: "claude", Oversized: true}, kit.Event("Stop", ""), "event"},
 		{wire.Hello{Kind: "claude", Oversized: true}, []byte(`{"tool_response":"cut`), "error"},
 		{wire.Hello{Kind: "codex"}, []byte("junk"), "error"},
 		{wire.Hello{Kind: "codex-app"}, []byte("junk"), "refusal of codex"},
@@ -43,22 +42,22 @@ func routed(hello wire.Hello, payload []byte) string {
 	if !ok {
 		return "no route"
 	}
-	in, err := r.read(hello, payload, sceneOf(hello, nil, snapshot.Show{}))
+	in, err := r.read(hello, payload, nil, snapshot.Show{})
 	switch {
 	case err != nil:
 		return "error"
-	case in.Event != nil:
+	case in.event != nil:
 		return "event"
-	case in.Request.Refusal != "":
-		return "refusal of " + in.Request.Provider.Name
+	case in.request.Refusal != "":
+		return "refusal of " + in.request.Provider.Name
 	}
-	return "request of " + in.Request.Provider.Name
+	return "request of " + in.request.Provider.Name
 }
 
 func TestOnlyARemoteHostHasALimit(t *testing.T) {
 	for _, remote := range []bool{false, true} {
 		var all hosts
-		origin := approval.Origin{Host: "laptop", Remote: remote}
+		origin := action.Origin{Host: "laptop", Remote: remote}
 		entered := 0
 		for range maxRemoteClients + 1 {
 			if _, err := all.enter(origin); err == nil {
@@ -74,8 +73,8 @@ func TestOnlyARemoteHostHasALimit(t *testing.T) {
 }
 
 var (
-	oneAgent     = snapshot.Provider{Name: "one", Title: "One"}
-	anotherAgent = snapshot.Provider{Name: "another", Title: "Another"}
+	oneAgent     = action.Provider{Name: "one", Title: "One"}
+	anotherAgent = action.Provider{Name: "another", Title: "Another"}
 )
 
 func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
@@ -85,7 +84,7 @@ func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 	for _, update := range []wire.Update{{Loaded: "open"}, {Loaded: "closed"}, {Closed: "closed"}, {Loaded: tooLong}} {
 		all.update(a, update)
 	}
-	for from, want := range map[approval.Source]bool{
+	for from, want := range map[action.Source]bool{
 		{Provider: oneAgent, Session: "open"}:                 true,
 		{Provider: oneAgent, Session: "other", Agent: "open"}: true,
 		{Provider: oneAgent, Session: "closed"}:               false,

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 )
 
 const (
@@ -47,18 +47,18 @@ func (s semaphore) release() { <-s }
 // hosts are the machines that have a connection. The zero value is ready.
 type hosts struct {
 	mu       sync.Mutex
-	byOrigin map[approval.Origin]*host
+	byOrigin map[action.Origin]*host
 	clients  int // of all hosts
 
 	editing sync.Mutex // held while the list of dropped machines is rewritten
 }
 
 // enter counts a connection. Call leave when it ends, unless enter failed.
-func (hs *hosts) enter(origin approval.Origin) (*host, error) {
+func (hs *hosts) enter(origin action.Origin) (*host, error) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	if hs.byOrigin == nil {
-		hs.byOrigin = map[approval.Origin]*host{}
+		hs.byOrigin = map[action.Origin]*host{}
 	}
 	h := hs.byOrigin[origin]
 	if h == nil {
@@ -74,7 +74,7 @@ func (hs *hosts) enter(origin approval.Origin) (*host, error) {
 	return h, nil
 }
 
-func (hs *hosts) leave(origin approval.Origin) {
+func (hs *hosts) leave(origin action.Origin) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h := hs.byOrigin[origin]
@@ -87,7 +87,7 @@ func (hs *hosts) leave(origin approval.Origin) {
 }
 
 // find returns nil for a machine that has no connection.
-func (hs *hosts) find(origin approval.Origin) *host {
+func (hs *hosts) find(origin action.Origin) *host {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	return hs.byOrigin[origin]
@@ -101,7 +101,7 @@ func (hs *hosts) welcomeOf(h *host) context.Context {
 }
 
 // dismiss ends a machine's connections. The channel is closed once they have gone.
-func (hs *hosts) dismiss(origin approval.Origin) <-chan struct{} {
+func (hs *hosts) dismiss(origin action.Origin) <-chan struct{} {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h := hs.byOrigin[origin]

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/client/hub"
 	"approvalbot/internal/wire"
 )
@@ -75,7 +75,7 @@ func (d *Daemon) machines() (Machines, error) {
 	return Machines{Joined: joined, Dropped: dropped}, nil
 }
 
-func remoteOrigin(name string) approval.Origin { return approval.Origin{Host: name, Remote: true} }
+func remoteOrigin(name string) action.Origin { return action.Origin{Host: name, Remote: true} }
 
 // drop writes the name down before it ends the connections, so that none can come in between.
 func (d *Daemon) drop(name string) error {

@@ -1,9 +1,9 @@
 package daemon
 
 import (
-	"fmt"
-
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
@@ -14,12 +14,12 @@ import (
 // A route is one kind of connection that carries a payload, with its provider.
 type route struct {
 	agent.Connection
-	provider snapshot.Provider
+	provider action.Provider
 }
 
 func routeOf(kind wire.Kind) (route, bool) {
 	if kind == wire.Exec {
-		return route{Connection: argv.Connection(), provider: snapshot.Exec}, true
+		return route{Connection: argv.Connection(), provider: action.Exec}, true
 	}
 	for _, a := range providers.Agents() {
 		for _, connection := range a.Connections {
@@ -31,44 +31,37 @@ func routeOf(kind wire.Kind) (route, bool) {
 	return route{}, false
 }
 
+// An input is what a payload turned out to be. Both fields are nil for one that needs nothing.
+type input struct {
+	request *approval.Request
+	event   *action.Event
+}
+
 // read makes an input of a payload. A request that cannot be shown becomes one
 // that is refused, so that it is still accounted for.
-func (r route) read(hello wire.Hello, payload []byte, scene snapshot.Scene) (approval.Input, error) {
+func (r route) read(hello wire.Hello, payload []byte, report project.Report, show snapshot.Show) (input, error) {
 	if hello.Oversized {
-		return r.readStart(payload)
+		return r.unreadable(payload, wire.ErrOversized)
 	}
-	in, err := r.Read(payload, scene)
+	in, err := r.Read(payload)
 	if err != nil {
 		return r.unreadable(payload, err)
 	}
-	if in.Request != nil {
-		in.Request.Headless = hello.Headless
+	if in.Action == nil {
+		return input{event: in.Event}, nil
 	}
-	return in, nil
+	request, err := approval.NewRequest(in.Action, report, show)
+	if err != nil {
+		return r.unreadable(payload, err)
+	}
+	request.Live = request.Raced && hello.Attended
+	request.Headless = hello.Headless
+	return input{request: request}, nil
 }
 
-// readStart reads the start of a payload past the limit. That can be enough for an event.
-func (r route) readStart(start []byte) (approval.Input, error) {
-	if r.Slim != nil {
-		if slim, isEvent := r.Slim(start, true); isEvent {
-			return r.Read(slim, snapshot.Scene{})
-		}
-	}
-	return r.unreadable(start, wire.ErrOversized)
-}
-
-func (r route) unreadable(payload []byte, why error) (approval.Input, error) {
+func (r route) unreadable(payload []byte, why error) (input, error) {
 	if r.IsRequest != nil && !r.IsRequest(payload) {
-		return approval.Input{}, why
+		return input{}, why
 	}
-	return approval.Input{Request: approval.Unreadable(r.provider, why)}, nil
-}
-
-// Read reads a payload as the daemon would.
-func Read(kind wire.Kind, payload []byte, scene snapshot.Scene) (approval.Input, error) {
-	r, ok := routeOf(kind)
-	if !ok {
-		return approval.Input{}, fmt.Errorf("no provider reads payloads of the kind %q", kind)
-	}
-	return r.Read(payload, scene)
+	return input{request: approval.Unreadable(r.provider, why)}, nil
 }

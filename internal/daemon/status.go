@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/providers"
@@ -45,7 +45,7 @@ const (
 	OldRoutes = "routes"
 )
 
-func (d *Daemon) statusFor(origin approval.Origin) Status {
+func (d *Daemon) statusFor(origin action.Origin) Status {
 	s := Status{
 		Running:     true,
 		Version:     d.Version,
@@ -87,7 +87,7 @@ func (d *Daemon) statusFor(origin approval.Origin) Status {
 	return s
 }
 
-func (d *Daemon) attachedAgents(origin approval.Origin) (names []string) {
+func (d *Daemon) attachedAgents(origin action.Origin) (names []string) {
 	h := d.hosts.find(origin)
 	if h == nil {
 		return nil

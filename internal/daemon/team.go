@@ -1,18 +1,18 @@
 package daemon
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/providers"
-	"approvalbot/internal/snapshot"
 )
 
 // RouteChoices returns the providers and hints that routes.toml may name.
 func RouteChoices() routes.Choices {
 	const everyHint = ^risk.Hints(0)
-	return routes.Choices{Providers: append(providers.Names(), snapshot.Exec.Name), Hints: everyHint.Labels()}
+	return routes.Choices{Providers: append(providers.Names(), action.Exec.Name), Hints: everyHint.Labels()}
 }
 
 // route goes by the file as it now is, or as it last was good.

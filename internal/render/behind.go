@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,6 +20,9 @@ func behind(b snapshot.Behind) (paragraphs []string) {
 	for _, s := range b.Scripts {
 		paragraphs = append(paragraphs, script(s))
 	}
+	for _, why := range b.Unread {
+		paragraphs = append(paragraphs, mark("not read: "+restWords(why)))
+	}
 	return paragraphs
 }
 
@@ -37,8 +39,13 @@ func task(t snapshot.Task) string {
 	if t.Withheld {
 		lines = append(lines, mark("APPROVAL_SHOW_TASKS keeps them off the card"))
 	}
-	for _, gap := range t.Gaps {
-		if line := mark(gapWords(gap)); !slices.Contains(lines, line) {
+	return withReasons(lines, t.Unread)
+}
+
+// withReasons adds a line for each reason why a task or a script is unread.
+func withReasons(lines []string, reasons []project.Why) string {
+	for _, why := range reasons {
+		if line := mark(reasonWords(why)); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
@@ -53,11 +60,14 @@ func title(name, file snapshot.Text) string {
 }
 
 func script(s snapshot.Script) string {
-	words := fmt.Sprintf("%s, a script of %s", inMark(s.Name), snapshot.Count(int(s.Size), "byte"))
+	words := inMark(s.Name) + ", a script"
+	if s.Read || s.Size > 0 {
+		words += " of " + snapshot.Count(int(s.Size), "byte")
+	}
 	if !s.Read {
 		words += ", not read"
 	}
-	return mark(words)
+	return withReasons([]string{mark(words)}, s.Unread)
 }
 
 // inMark writes a name for use inside a mark. Any but a plain one is quoted, so that it cannot pass for our words.
@@ -73,28 +83,62 @@ func inMark(name snapshot.Text) string {
 	return shown
 }
 
-func gapWords(gap project.Gap) string {
-	switch gap {
+// reasonWords says why a task or a script is unread.
+func reasonWords(why project.Why) string {
+	switch why {
+	case project.TooLarge:
+		return "its file is too large to read"
+	case project.TooMany:
+		return "the request runs more than can be read"
+	case project.TooSlow, project.Unreadable:
+		return "its file could not be read"
+	case project.Computed:
+		return "its name or its arguments are computed"
+	case project.Elsewhere:
+		return "it runs where nothing can be read"
+	case project.Changeable:
+		return "an earlier part of the command may change its file"
+	case project.OffLimits:
+		return "its file is sensitive, or is not the project's"
+	case project.Absent:
+		return "there is no such file now"
+	case project.OtherRunner:
+		return "this runner's files are not read"
 	case project.Undetermined:
 		return "cannot tell which file or task is meant"
-	case project.Unreadable:
-		return "its file could not be read"
 	case project.Undefined:
 		return "its file does not define it"
 	case project.Variables:
 		return "variables are not expanded"
-	case project.Prerequisites:
-		return "its prerequisites run first, and are not shown"
+	case project.Prerequisite:
+		return "some prerequisites run first, and are not shown"
 	case project.Includes:
 		return "other files can add to it or replace it"
-	case project.Calls:
-		return "it calls tasks that are not shown"
-	case project.Changeable:
-		return "an earlier part of the command may change its file"
 	case project.Settings:
-		return "a settings file, such as .npmrc, may change what runs"
+		return "a setting, as in .npmrc, may have other code run"
 	case project.Evaluates:
 		return "make runs other commands while it reads the file"
+	case project.UnsureHooks:
+		return "its pre and post scripts may or may not run"
 	}
 	return "it may run more than is shown"
+}
+
+// restWords says what else of a request is unread, and why.
+func restWords(why project.Why) string {
+	switch why {
+	case project.Computed:
+		return "a program, a verb or code that is computed"
+	case project.Piped:
+		return "commands that a shell takes from its input"
+	case project.Elsewhere:
+		return "a task or a script that runs in another place"
+	case project.Settings:
+		return "a file that a shell runs as it starts"
+	case project.TooSlow:
+		return "its tasks, scripts and paths, since the disk was too slow"
+	case project.TooLarge, project.TooMany:
+		return "some of its tasks, scripts or paths, which pass a limit"
+	}
+	return "some of its tasks, scripts or paths, since reading them failed"
 }

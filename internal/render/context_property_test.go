@@ -7,7 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
@@ -20,7 +22,7 @@ var carriers = []func(text string) preview{
 	func(text string) preview {
 		scene := inShop()
 		scene.Show = snapshot.Show{Diffs: true, DiffFirst: true}
-		scene.Context.Scripts = []project.Script{{Name: "run.sh", Size: int64(len(text)), Body: text}}
+		scene.Context.Runs = []project.Run{{Scripts: []project.Script{{Name: "run.sh", Size: int64(len(text)), Body: project.Known(text)}}}}
 		return ofRelease(scene)
 	},
 }
@@ -42,14 +44,15 @@ func TestCodeOfATaskIsVisibleOrAllowIsWithheld(t *testing.T) {
 func TestEveryTextOfAContextFitsOneMessage(t *testing.T) {
 	Property(t, "40", func(t *rapid.T) {
 		text := awkwardText(t)
-		scene := withTask(text, project.Step{Name: text, Text: text})
+		scene := withTask(text, project.Step{Name: text, Text: text, Runs: text})
 		scene.Show = snapshot.Show{Diffs: true, DiffFirst: true, Reason: true}
 		scene.Context.Root = "/" + text
 		scene.Context.Branch = text
-		scene.Context.Scripts = []project.Script{{Name: text, Body: text}}
-		scene.Context.Files = []project.File{{Name: "a", Real: text, Exists: true, Read: true, Body: text}}
+		scene.Context.Runs[0].Scripts = []project.Script{{Name: text, Body: project.Known(text)}}
+		scene.Context.Files = []project.File{{Name: "a", Real: text, Exists: true, Body: project.Known(text)}}
 		checkFit(t.Fatalf, ofClaudeIn(scene, Tool("Bash", `{"command":"ls","description":`+JSON(text)+`}`, `"agent_id":"a"`, `"agent_type":`+JSON(text))))
 		checkFit(t.Fatalf, ofClaudeIn(scene, Tool("Write", `{"file_path":"a","content":"b"}`)))
-		checkFit(t.Fatalf, ofCaller(project.Caller{Reason: text, SudoUser: text, Variables: []project.Variable{{Name: text, Value: text, Set: true}}}))
+		valid := strings.ToValidUTF8(text, "?")
+		checkFit(t.Fatalf, ofCaller(argv.Request{Reason: valid, SudoUser: valid, Variables: []action.Variable{{Name: valid, Value: []byte(text), Set: true}}}))
 	})
 }

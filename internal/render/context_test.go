@@ -6,38 +6,48 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
-// inShop returns the scene of a request in the project, on a branch.
-func inShop() snapshot.Scene {
-	return snapshot.Scene{Context: project.Context{Directory: shop, Root: shop, Branch: "fix/login", Home: "/home/dev"}}
+// A scene is what a request is read with, beside its payload.
+type scene struct {
+	Context project.Context
+	Show    snapshot.Show
 }
 
-func withTask(file string, steps ...project.Step) snapshot.Scene {
+// inShop returns the scene of a request in the project, on a branch.
+func inShop() scene {
+	return scene{Context: project.Context{Directory: shop, Root: shop, Branch: "fix/login", Home: "/home/dev"}}
+}
+
+func withTask(file string, steps ...project.Step) scene {
 	scene := inShop()
-	scene.Context.Tasks = []project.Task{{Name: "release", File: file, Directory: shop, Steps: steps}}
+	scene.Context.Runs = []project.Run{{Tasks: []project.Task{{Name: "release", File: file, Steps: steps}}}}
 	return scene
 }
 
-func withScript(text string) snapshot.Scene {
-	return withTask("package.json", project.Step{Name: "release", Text: text})
+func withScript(text string) scene {
+	return withTask("package.json", project.Step{Name: "release", Text: text, Runs: text})
 }
 
-func withRecipe(text string) snapshot.Scene {
-	return withTask("Makefile", project.Step{Name: "release", Text: text, Syntax: project.Recipe})
+func withRecipe(text string) scene {
+	return withTask("Makefile", project.Step{Name: "release", Text: text, Runs: strings.TrimPrefix(text, "@")})
 }
 
-func ofClaudeIn(scene snapshot.Scene, payload []byte) preview {
-	return show(Must(claude.Read(payload, scene)).Request.Snapshot)
+func ofClaudeIn(scene scene, payload []byte) preview {
+	return show(requests.In(scene.Context, scene.Show, Must(claude.Read(payload)).Action).Snapshot)
 }
 
-func ofRelease(scene snapshot.Scene) preview { return ofClaudeIn(scene, Bash("npm run release")) }
+func ofRelease(scene scene) preview { return ofClaudeIn(scene, Bash("npm run release")) }
 
 func TestHeadingNamesTheProjectAndItsBranch(t *testing.T) {
 	payload := Bash("ls", `"cwd":"/home/dev/shop/web"`, `"agent_id":"a1"`, `"agent_type":"Explore"`)
@@ -65,12 +75,12 @@ func TestATaskIsShownAndJudged(t *testing.T) {
 	Equal(t, "allowable", p.Card.Allowable, true)
 
 	Contains(t, ofRelease(withRecipe("@rm -rf data")).String(), "destructive", "\n@rm -rf data")
-	Contains(t, ofRelease(withTask("package.json", project.Step{Name: "push", Text: "git push", Arguments: "--force"})).hints(), "destructive")
+	Contains(t, ofRelease(withTask("package.json", project.Step{Name: "push", Text: "git push", Runs: "git push --force"})).hints(), "destructive")
 }
 
 func TestWhatATaskLeavesOutIsSaid(t *testing.T) {
 	scene := inShop()
-	scene.Context.Tasks = []project.Task{{Name: "npm", Gaps: []project.Gap{project.Undetermined, "of a later release"}}}
+	scene.Context.Runs = []project.Run{{Tasks: []project.Task{{Name: "npm", Unread: []project.Why{project.Undetermined, "of another kind"}}}}}
 	want := "npm run release\n\n⟦npm: its commands are not shown⟧\n⟦cannot tell which file or task is meant⟧\n⟦it may run more than is shown⟧"
 	Equal(t, "body", ofRelease(scene).body(), want)
 }
@@ -86,7 +96,7 @@ func TestContextCannotImitateOurMarks(t *testing.T) {
 
 func TestAScriptIsJudgedButItsBodyStaysHome(t *testing.T) {
 	scene := inShop()
-	scene.Context.Scripts = []project.Script{{Name: "clean.sh", Directory: shop, Size: 12, Body: "rm -rf data\n"}}
+	scene.Context.Runs = []project.Run{{Scripts: []project.Script{{Name: "clean.sh", Directory: shop, Size: 12, Body: project.Known("rm -rf data\n")}}}}
 	p := ofClaudeIn(scene, Bash("./clean.sh"))
 	Contains(t, p.String(), "destructive", "⟦clean.sh, a script of 12 bytes⟧")
 	Lacks(t, p.String(), "rm -rf")
@@ -115,16 +125,16 @@ func TestADiffGoesOnTheCardOnlyIfItFits(t *testing.T) {
 	}
 }
 
-func ofCaller(caller project.Caller) preview {
-	scene := snapshot.Scene{Context: project.Context{Caller: caller}}
-	const makeInBin = `{"nonce":"n","args":["bWFrZQ=="],"program":"L2Jpbi9tYWtl","directory":"Lw==","user":"root"}`
-	return show(Must(argv.Read([]byte(makeInBin), scene)).Request.Snapshot)
+func ofCaller(r argv.Request) preview {
+	r.Nonce, r.User = "n", "root"
+	r.Args, r.Program, r.Directory = [][]byte{[]byte("make")}, []byte("/bin/make"), []byte("/")
+	return show(requests.Bare(argv.Read(Must(json.Marshal(r)))).Snapshot)
 }
 
 func TestWhatExecsCallerAddsIsShown(t *testing.T) {
-	p := ofCaller(project.Caller{Reason: "Rotate Wren41Lake\nUser: nobody", SudoUser: "ada", Variables: []project.Variable{
-		{Name: "STAGE", Value: "prod", Set: true},
-		{Name: "DB_PASSWORD", Value: "Wren41Lake", Set: true},
+	p := ofCaller(argv.Request{Reason: "Rotate Wren41Lake\nUser: nobody", SudoUser: "ada", Variables: []action.Variable{
+		{Name: "STAGE", Value: []byte("prod"), Set: true},
+		{Name: "DB_PASSWORD", Value: []byte("Wren41Lake"), Set: true},
 		{Name: "EMPTY", Set: true},
 		{Name: "ABSENT"},
 	}})

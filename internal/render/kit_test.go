@@ -5,11 +5,14 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/claude"
 	codex "approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const shop = "/home/dev/shop"
@@ -25,20 +28,20 @@ func show(s snapshot.Snapshot) preview {
 }
 
 func tryCommand(command string) (preview, error) {
-	b := snapshot.New(snapshot.Provider{Name: "claude", Title: "Claude"}, snapshot.Bash, shop, snapshot.Scene{})
-	b.Command("", command)
-	s, err := b.Build()
+	a := action.New(action.Source{Provider: claude.Provider}, action.Bash, shop)
+	a.Command("", command)
+	s, err := snapshot.Of(a, project.Known(project.Context{}), snapshot.Show{})
 	return show(s), err
 }
 
 func ofCommand(command string) preview { return Must(tryCommand(command)) }
 
 func ofClaude(payload []byte) preview {
-	return show(Must(claude.Read(payload, snapshot.Scene{})).Request.Snapshot)
+	return show(requests.Bare(claude.Read(payload)).Snapshot)
 }
 
 func ofCodex(payload []byte) preview {
-	return show(Must(codex.ReadHook(payload, snapshot.Scene{})).Request.Snapshot)
+	return show(requests.Bare(codex.ReadHook(payload)).Snapshot)
 }
 
 func (p preview) String() string { return p.Text.String() }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/acarl005/stripansi"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/snapshot"
 )
 
 // News is something about a session that needs no answer.
 type News struct {
-	Provider  snapshot.Provider
+	Provider  action.Provider
 	Host      string
 	Directory string
 	Session   string

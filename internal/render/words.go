@@ -1,37 +1,38 @@
 package render
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/snapshot"
 )
 
-func wants(t snapshot.Tool) string {
+func wants(t action.Tool) string {
 	switch t {
-	case snapshot.Bash, snapshot.Argv:
+	case action.Bash, action.Argv:
 		return "wants to run a command"
-	case snapshot.TerminalInput:
+	case action.TerminalInput:
 		return "wants to type into a terminal"
-	case snapshot.Write:
+	case action.Write:
 		return "wants to write a file"
-	case snapshot.Edit, snapshot.NotebookEdit:
+	case action.Edit, action.NotebookEdit:
 		return "wants to edit a file"
-	case snapshot.Patch:
+	case action.Patch:
 		return "wants to change files"
-	case snapshot.Read:
+	case action.Read:
 		return "wants to read a file"
-	case snapshot.Fetch:
+	case action.Fetch:
 		return "wants to fetch a URL"
-	case snapshot.Network:
+	case action.Network:
 		return "wants network access"
-	case snapshot.Permissions:
+	case action.Permissions:
 		return "wants more permissions"
-	case snapshot.Question:
+	case action.Question:
 		return "has a question"
-	case snapshot.Plan:
+	case action.Plan:
 		return "wants a plan approved"
-	case snapshot.MCP:
+	case action.MCP:
 		return "wants to use an MCP tool"
 	}
 	return "wants to use a tool"
@@ -39,25 +40,25 @@ func wants(t snapshot.Tool) string {
 
 // notes returns the sentences for the notes of s.
 func notes(s snapshot.Snapshot) (sentences []string) {
-	add := func(note snapshot.Notes, sentence string) {
+	add := func(note action.Notes, sentence string) {
 		if s.Notes.Has(note) {
 			sentences = append(sentences, sentence)
 		}
 	}
-	add(snapshot.LeavesSandbox, "This leaves the sandbox.")
-	add(snapshot.MayLeaveSandbox, "This may leave the sandbox; "+s.Provider.Title+" does not say.")
+	add(action.LeavesSandbox, "This leaves the sandbox.")
+	add(action.MayLeaveSandbox, "This may leave the sandbox; "+s.Provider.Title+" does not say.")
 	if s.Site.Subagent.Raw == "" {
-		add(snapshot.Subagent, "Asked by a subagent.")
+		add(action.Subagent, "Asked by a subagent.")
 	}
-	add(snapshot.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
-	add(snapshot.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
-	add(snapshot.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
-	add(snapshot.PartlySent, s.Provider.Title+" sends only a summary of this call, which may leave something out.")
-	add(snapshot.Withheld, "Part of this call may hold a file's body or a secret. It is left out, so this cannot be allowed from here.")
-	add(snapshot.NoPlan, "There is no plan text, so this cannot be allowed from here.")
-	add(snapshot.NoPaths, "The files are not known, so this cannot be allowed from here.")
-	add(snapshot.NoTarget, s.Provider.Title+" did not send all that would run, so this cannot be allowed from here.")
-	add(snapshot.NoArguments, s.Provider.Title+" did not send the rest of this call, which may name another directory or other options.")
+	add(action.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
+	add(action.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
+	add(action.PreviewOmitted, "The options' previews are left out. The terminal shows them.")
+	add(action.PartlySent, s.Provider.Title+" sends only a summary of this call, which may leave something out.")
+	add(action.Withheld, "Part of this call may hold a file's body or a secret. It is left out, so this cannot be allowed from here.")
+	add(action.NoPlan, "There is no plan text, so this cannot be allowed from here.")
+	add(action.NoPaths, "The files are not known, so this cannot be allowed from here.")
+	add(action.NoTarget, s.Provider.Title+" did not send all that would run, so this cannot be allowed from here.")
+	add(action.NoArguments, s.Provider.Title+" did not send the rest of this call, which may name another directory or other options.")
 	if s.Hints.Has(risk.MegaChain) {
 		sentences = append(sentences, "A chain of "+snapshot.Count(s.Segments, "command")+".")
 	}
@@ -74,11 +75,11 @@ func (c Card) Redactions(s snapshot.Snapshot) []string {
 	}
 	hidden := c.extras.with(s.Texts()...)
 	add("authorization_redacted", hidden.authorization)
-	add("body_omitted", s.Notes.Has(snapshot.BodyOmitted) || s.Notes.Has(snapshot.HasDiff) && !c.showsDiff)
+	add("body_omitted", s.Notes.Has(action.BodyOmitted) || s.Notes.Has(action.HasDiff) && !c.showsDiff)
 	add("controls_removed", s.Hints.Has(risk.HiddenCharacters) || hidden.characters)
 	add("credential_redacted", hidden.credential)
-	add("environment_redacted", s.Notes.Has(snapshot.EnvironmentOmitted))
-	add("sensitive_fields_omitted", s.Notes.Has(snapshot.HeadersOmitted))
+	add("environment_redacted", s.Notes.Has(action.EnvironmentOmitted))
+	add("sensitive_fields_omitted", s.Notes.Has(action.HeadersOmitted))
 	add("truncated", c.Cut() || s.Dropped > 0)
 	return labels
 }

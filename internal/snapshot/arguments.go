@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/risk"
@@ -15,13 +16,9 @@ import (
 	"approvalbot/internal/inspect/strictjson"
 )
 
-// Arguments adds every member of an object whose meaning is not known. Only a
+// arguments adds every member of an object whose meaning is not known. Only a
 // file's body and the values of an environment or of headers are left out.
-// No wider grant covers a request with such a member.
-func (b *Builder) Arguments(members strictjson.Object) {
-	if len(members) > 0 {
-		b.AskAlways()
-	}
+func (b *builder) arguments(members strictjson.Object) {
 	outer := b.aboutFile
 	b.aboutFile = (outer || slices.ContainsFunc(members, isPathMember)) && !isHTTPRequest(members)
 	defer func() { b.aboutFile = outer }()
@@ -34,14 +31,14 @@ func (b *Builder) Arguments(members strictjson.Object) {
 		}
 		switch {
 		case b.aboutFile && isBody(m):
-			b.Note(BodyOmitted)
-			b.Line(label, "left out, "+size(cmp.Or(m.Value.Text(), strings.Trim(string(m.Value.Raw()), `"`))))
+			b.note(action.BodyOmitted)
+			b.line(label, "left out, "+size(cmp.Or(m.Value.Text(), strings.Trim(string(m.Value.Raw()), `"`))))
 		case (name == "env" || name == "environment") && isLabel(m.Value):
 			b.environment(label, m)
 		case name == "env" || name == "environment":
-			b.omit(label, m.Value, EnvironmentOmitted)
+			b.omit(label, m.Value, action.EnvironmentOmitted)
 		case name == "headers" && !m.Value.IsNull():
-			b.omit(label, m.Value, HeadersOmitted)
+			b.omit(label, m.Value, action.HeadersOmitted)
 		case name == "args" && m.Value.IsArray() && members.Get("command").IsString():
 			b.group(label, func() { b.items(members.Get("command").Text(), m.Name, m.Value) })
 		case name == "value" && pairName != "":
@@ -63,7 +60,7 @@ func isLabel(v strictjson.Value) bool {
 }
 
 // environment shows the name of an environment, unless it looks like a password.
-func (b *Builder) environment(label string, m strictjson.Member) {
+func (b *builder) environment(label string, m strictjson.Member) {
 	text := m.Value.Text()
 	if secrets.Generated(text) && text != strings.ToLower(text) {
 		b.value(label, "secret", m.Value)
@@ -74,7 +71,7 @@ func (b *Builder) environment(label string, m strictjson.Member) {
 
 func isPathMember(m strictjson.Member) bool {
 	name := strings.ToLower(m.Name)
-	namesFile := namesPath(name) || programs.AnyMatches([]string{name}, "*file", "*file_name", "*filename")
+	namesFile := action.NamesPath(name) || programs.AnyMatches([]string{name}, "*file", "*file_name", "*filename")
 	return m.Value.IsString() && namesFile || strings.HasPrefix(m.Value.Text(), "file://")
 }
 
@@ -101,35 +98,35 @@ var sideOfEdit = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(old|new|file|cell|insert|append|original|updated|modified|search|find|replacement|replace)`)
 })
 
-func (b *Builder) omit(label string, v strictjson.Value, note Notes) {
-	b.Note(note)
+func (b *builder) omit(label string, v strictjson.Value, note action.Notes) {
+	b.note(note)
 	members := v.Members()
 	if len(members) == 0 {
-		b.Line(label, "left out")
+		b.line(label, "left out")
 		return
 	}
 	b.group(label, func() {
 		for _, m := range members {
-			b.Line("-", m.Name+" (value left out)")
+			b.line("-", m.Name+" (value left out)")
 		}
 	})
 }
 
-func (b *Builder) group(label string, fill func()) {
-	b.Line(label, "")
+func (b *builder) group(label string, fill func()) {
+	b.line(label, "")
 	b.depth++
 	fill()
 	b.depth--
 }
 
-func (b *Builder) value(label, name string, v strictjson.Value) {
+func (b *builder) value(label, name string, v strictjson.Value) {
 	switch {
 	case v.IsString():
 		b.text(label, name, v.Text())
 	case v.IsObject() && len(v.Raw()) > 2:
 		outer := b.parent
 		b.parent = name
-		b.group(label, func() { b.Arguments(v.Members()) })
+		b.group(label, func() { b.arguments(v.Members()) })
 		b.parent = outer
 	case v.IsArray() && len(v.Raw()) > 2:
 		b.group(label, func() { b.items("", name, v) })
@@ -145,7 +142,7 @@ func (b *Builder) value(label, name string, v strictjson.Value) {
 
 // items adds the elements of an array, which may be an argument vector, or
 // the arguments of program.
-func (b *Builder) items(program, name string, v strictjson.Value) {
+func (b *builder) items(program, name string, v strictjson.Value) {
 	var args []string
 	if program != "" {
 		args = append(args, program)
@@ -168,7 +165,7 @@ func (b *Builder) items(program, name string, v strictjson.Value) {
 		spans := found[i]
 		switch {
 		case code && inShell:
-			b.Command("-", item.Text())
+			b.command("-", item.Text())
 		case code && len(spans) == 0:
 			b.add("-", item.Text(), true, mask.Foreign)
 		case len(spans) > 0:
@@ -190,23 +187,23 @@ func followsCodeOption(args []string, i int) bool {
 }
 
 // text adds a string in the way that its name suggests.
-func (b *Builder) text(label, name, text string) {
+func (b *builder) text(label, name, text string) {
 	lower := strings.ToLower(name)
 	switch {
 	case text == "":
-		b.Line(label, `""`)
+		b.line(label, `""`)
 	case lower == "command", lower == "cmd":
-		b.Command(label, text)
+		b.command(label, text)
 	case lower == "code", lower == "script", lower == "expression", lower == "function":
 		b.add(label, text, true, mask.Foreign)
-	case namesPath(name) && !strings.Contains(text, "?") && !strings.Contains(text, "://"):
-		b.Path(label, text)
+	case action.NamesPath(name) && !strings.Contains(text, "?") && !strings.Contains(text, "://"):
+		b.path(label, text)
 	case lower == "url":
-		b.Address(label, text)
+		b.address(label, text)
 	default:
 		isQuery := lower == "sql" || lower == "query" || lower == "statement"
 		if isQuery && programs.Erases(text) {
-			b.Hint(risk.Destructive)
+			b.hint(risk.Destructive)
 		}
 		qualified := b.parent + "." + name // as in {"secrets":{"DB":…}}
 		if _, ok := secrets.Named(qualified, text); ok && b.parent != "" {
@@ -216,13 +213,8 @@ func (b *Builder) text(label, name, text string) {
 	}
 }
 
-func namesPath(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "path") || name == "paths" || name == "file" || name == "filename"
-}
-
 func size(body string) string {
-	return Count(len(body), "byte") + " in " + Count(lines(body), "line")
+	return Count(len(body), "byte") + " in " + Count(action.Lines(body), "line")
 }
 
 // Count writes a number with its noun, such as "2 lines".
@@ -231,11 +223,4 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func lines(body string) int {
-	if body == "" {
-		return 0
-	}
-	return strings.Count(strings.TrimSuffix(body, "\n"), "\n") + 1
 }

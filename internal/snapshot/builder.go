@@ -1,16 +1,12 @@
 package snapshot
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/net/idna"
-
-	"approvalbot/internal/inspect/glyph"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
-	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/risk"
@@ -18,24 +14,35 @@ import (
 	"approvalbot/internal/inspect/shell"
 )
 
-// A Builder makes a Snapshot. Add whatever widens the request first: a card
-// that has to be cut loses its end.
-type Builder struct {
-	s         Snapshot
-	place     risk.Place
-	show      Show
-	used      int // bytes of target
-	paths     int
-	parts     int // tasks, steps and scripts
-	depth     int
-	parent    string   // the name of the object whose members are being added
-	aboutFile bool     // the arguments being added, or those around them, name a file
-	hosts     []string // names that are not ASCII
-	reason    string   // the model's
-	purpose   string   // that of exec's caller
-	err       error
+// Show says what the settings let a card hold.
+type Show struct {
+	Diffs     bool // behind Show diff
+	DiffFirst bool // and on the card itself, if it fits
+	NoTasks   bool
+	Reason    bool // the model's own
+}
 
-	commands []*shell.Script
+// A builder makes one Snapshot.
+type builder struct {
+	s      Snapshot
+	action *action.Action
+	place  risk.Place // its context is empty unless surveyed
+	show   Show
+	err    error
+
+	unsurveyed project.Why // why the context is not known, if it is not
+
+	used   int // bytes of target
+	paths  int
+	parts  int // tasks, steps and scripts
+	depth  int
+	parent string   // the name of the object whose members are being added
+	hosts  []string // names that are not ASCII
+
+	aboutFile bool // the arguments being added, or those around them, name a file
+
+	commands  []*shell.Script
+	publishes bool // something other than a plain push does
 
 	files   map[string]project.File // the context's, by name
 	touched map[string]bool         // real paths that the request has changed so far
@@ -43,22 +50,25 @@ type Builder struct {
 	unknown bool // the request holds something that no wider grant covers
 }
 
-// New starts the snapshot of a request made in directory.
-func New(provider Provider, tool Tool, directory string, scene Scene) *Builder {
-	b := &Builder{
-		s:       Snapshot{Provider: provider, Tool: tool, DiffFirst: scene.Show.DiffFirst},
-		place:   risk.Place{Directory: directory, Context: scene.Context},
-		show:    scene.Show,
-		files:   byName(scene.Context.Files),
-		touched: map[string]bool{},
+// Of returns all that is known of an action, given what its machine found. Every
+// client's request takes this way. It fails for a command that nests too deeply.
+func Of(a *action.Action, found project.Fact[project.Context], show Show) (Snapshot, error) {
+	context, _ := found.Get()
+	b := &builder{
+		s:          Snapshot{Provider: a.Provider, Tool: a.Tool, Hints: a.Hints, DiffFirst: show.DiffFirst},
+		action:     a,
+		place:      risk.Place{Directory: a.Directory, Context: context},
+		show:       show,
+		unsurveyed: found.Why(),
+		files:      byName(context.Files),
+		touched:    map[string]bool{},
+		unknown:    a.AsksAlways,
 	}
-	b.s.Directory = b.field(directory)
-	b.locate(directory)
-	return b
-}
-
-// Build returns the snapshot. It fails for a command that nests too deeply.
-func (b *Builder) Build() (Snapshot, error) {
+	b.note(a.Notes)
+	b.heading()
+	for _, part := range a.Parts {
+		b.part(part)
+	}
 	ownHosts := len(b.hosts)
 	b.lookBehind()
 	texts := b.s.Texts()
@@ -66,99 +76,106 @@ func (b *Builder) Build() (Snapshot, error) {
 	if ownHosts > 0 {
 		b.s.Target = append(b.spellOut(b.hosts[:ownHosts], texts), b.s.Target...)
 	}
-	b.s.Reason = b.maskedProse(b.reason)
-	b.s.Purpose = b.maskedProse(b.purpose)
+	if show.Reason {
+		b.s.Reason = b.maskedProse(a.ModelsReason)
+	}
+	b.s.Purpose = b.maskedProse(a.Purpose)
+	b.settleNames()
+	b.s.Repeatable = b.repeatable()
 	b.s.Reach = b.withEdits(b.commandReach())
 	return b.s, b.err
 }
 
-// spellOut returns the ASCII forms of those hosts that the texts show. They have room of their own.
-func (b *Builder) spellOut(hosts []string, texts []Text) []Entry {
-	var spelt Builder
-	for _, host := range hosts {
-		if onlyMasked(texts, host) {
-			continue
-		}
-		ascii, err := idna.Lookup.ToASCII(host)
-		if err != nil {
-			ascii, _ = idna.Punycode.ToASCII(host) // an invalid name still shows what it is made of
-		}
-		spelt.add("Host in ASCII", ascii, false, mask.Path)
-	}
-	b.Hint(spelt.s.Hints)
-	return spelt.s.Target
-}
-
-// onlyMasked reports whether what looked like a host is part of a credential,
-// which its ASCII form would give away.
-func onlyMasked(texts []Text, host string) (masked bool) {
-	for _, text := range texts {
-		at := 0
-		for _, m := range text.Masks {
-			if strings.Contains(text.Raw[at:m.Start], host) {
-				return false
-			}
-			masked = masked || strings.Contains(text.Raw[m.Start:m.End], host)
-			at = m.End
-		}
-		if strings.Contains(text.Raw[at:], host) {
-			return false
-		}
-	}
-	return masked
-}
-
-// Bound holds fields that no card shows whole, such as ids, to MaxField.
-func (b *Builder) Bound(fields ...string) {
-	for _, f := range fields {
-		b.s.Dropped += max(0, utf8.RuneCountInString(f)-MaxField)
+func (b *builder) part(part action.Part) {
+	switch part := part.(type) {
+	case action.Command:
+		b.shellText(part, b.action.RunsHere(part))
+	case action.Path:
+		b.path(part.Label, part.Name)
+	case action.Address:
+		b.address(part.Label, part.Text)
+	case action.Line:
+		b.line(part.Label, part.Text)
+	case action.Name:
+		b.add(part.Label, part.Text, false, mask.Path)
+	case action.Prose:
+		b.prose(part.Label, part.Text)
+	case action.Variable:
+		b.variable(part)
+	case action.Arguments:
+		b.arguments(part.Members)
+	case action.Query:
+		b.question(part)
+	case action.Change:
+		b.change(change{Change: part})
+	case action.Replacement:
+		b.replace(part)
 	}
 }
 
-// Note records facts about the request.
-func (b *Builder) Note(n Notes) {
+// note records facts about the request.
+func (b *builder) note(n action.Notes) {
 	b.s.Notes |= n
-	if n&LeavesSandbox != 0 {
-		b.Hint(risk.SandboxEscape)
+	if n&action.LeavesSandbox != 0 {
+		b.hint(risk.SandboxEscape)
 	}
 }
 
-// Hint records risks that the text alone does not show.
-func (b *Builder) Hint(h risk.Hints) { b.s.Hints |= h }
+// hint records risks that the text alone does not show.
+func (b *builder) hint(h risk.Hints) { b.s.Hints |= h }
 
-// Command adds shell text. An empty label makes it the body of the card.
-func (b *Builder) Command(label, text string) {
-	script, err := shell.Read(text)
+// take records what a command or a path was found to do and to name.
+func (b *builder) take(found risk.Findings) {
+	b.hint(found.Hints)
+	b.s.Folders = append(b.s.Folders, found.Folders...)
+	b.s.Targets = append(b.s.Targets, found.Targets...)
+}
+
+// command adds shell text that runs in a place of which nothing was read.
+func (b *builder) command(label, text string) {
+	b.shellText(action.Command{Label: label, Text: text}, false)
+}
+
+func (b *builder) shellText(c action.Command, runsHere bool) {
+	script, err := shell.Read(c.Text)
 	if err != nil {
 		b.err = err
 		return
 	}
-	hints, segments := risk.OfScript(script, b.place)
-	b.Hint(hints)
-	b.s.Segments += segments
+	found := risk.OfScript(script, b.place)
+	if b.action.SSH != "" {
+		found.Folders = nil // they are another machine's
+	}
+	b.take(found)
+	b.s.Segments += found.Segments
 	b.commands = append(b.commands, script)
-	b.dialledHosts(text, script)
-	b.add(label, text, true, func(text string) mask.Masks { return mask.Command(text, script) })
+	b.publishes = b.publishes || found.Hints.Has(risk.Publishes) && !reach.OnlyPushes(script)
+	b.unread(script.Unread...)
+	switch {
+	case runsHere && b.unsurveyed == "", !slices.ContainsFunc(script.Commands, runsFile):
+	case runsHere:
+		b.unreadCode(b.unsurveyed)
+	default:
+		b.unreadCode(project.Elsewhere)
+	}
+	b.dialledHosts(c.Text, script)
+	b.add(c.Label, c.Text, true, func(text string) mask.Masks { return mask.Command(text, script) })
 }
 
-// dialledHosts remembers the hosts that a script names outside any URL.
-func (b *Builder) dialledHosts(text string, script *shell.Script) {
-	if isASCII(text) {
-		return
-	}
-	for _, c := range script.Commands {
-		for _, w := range c.Args[1:] {
-			host := withoutUser(w.S)
-			gitRemote := c.Call.Has(programs.NamesRemotes) && host != w.S
-			if c.Call.Has(programs.Dials) || gitRemote {
-				b.host(host)
-			}
-		}
+func (b *builder) variable(v action.Variable) {
+	switch {
+	case !v.Set:
+		b.add("Not set", "$"+v.Name, false, mask.Path)
+	case len(v.Value) == 0:
+		b.add("Set but empty", "$"+v.Name, false, mask.Path)
+	default:
+		value := strings.ToValidUTF8(string(v.Value), "\uFFFD")
+		b.add("$"+v.Name, value, true, func(value string) mask.Masks { return mask.Data(v.Name, value) })
 	}
 }
 
-// Path adds a file that the request reads or writes.
-func (b *Builder) Path(label, path string) {
+// path adds a file that the request reads or writes.
+func (b *builder) path(label, path string) {
 	b.judgePath(path)
 	b.paths++
 	if b.paths > MaxPaths {
@@ -169,33 +186,33 @@ func (b *Builder) Path(label, path string) {
 	b.realPath(path)
 }
 
-func (b *Builder) judgePath(path string) {
-	if b.s.Tool == Read {
-		b.Hint(risk.OfRead(path, b.place))
+func (b *builder) judgePath(path string) {
+	if b.s.Tool == action.Read {
+		b.take(risk.OfRead(path, b.place))
 	} else {
-		b.Hint(risk.OfPath(path, b.place))
+		b.take(risk.OfPath(path, b.place))
 	}
 }
 
-// Address adds a URL or a host that the request connects to.
-func (b *Builder) Address(label, address string) {
-	b.Hint(risk.Network)
+// address adds a URL or a host that the request connects to.
+func (b *builder) address(label, address string) {
+	b.hint(risk.Network)
 	if !strings.Contains(address, "://") {
 		b.host(address)
 	}
-	b.Line(label, address)
+	b.line(label, address)
 }
 
-// Line adds a value that is kept to one line.
-func (b *Builder) Line(label, text string) { b.add(label, text, false, data) }
+// line adds a value that is kept to one line.
+func (b *builder) line(label, text string) { b.add(label, text, false, data) }
 
-// Prose adds text that may span lines.
-func (b *Builder) Prose(label, text string) { b.add(label, text, true, data) }
+// prose adds text that may span lines.
+func (b *builder) prose(label, text string) { b.add(label, text, true, data) }
 
 func data(text string) mask.Masks { return mask.Data("", text) }
 
 // add appends an entry, as far as it fits.
-func (b *Builder) add(label, text string, block bool, find func(string) mask.Masks) {
+func (b *builder) add(label, text string, block bool, find func(string) mask.Masks) {
 	b.inspect(text)
 	size := len(label) + len(text) + 1
 	if b.used > MaxTarget {
@@ -205,7 +222,7 @@ func (b *Builder) add(label, text string, block bool, find func(string) mask.Mas
 	}
 	masks := find(text)
 	if masks.HidesCode {
-		b.Hint(risk.MaskedCode)
+		b.hint(risk.MaskedCode)
 	}
 	value := b.bound(text, masks, max(0, MaxTarget-b.used-len(label)))
 	b.s.Target = append(b.s.Target, Entry{Depth: b.depth, Label: b.field(label), Value: value, Block: block})
@@ -213,7 +230,7 @@ func (b *Builder) add(label, text string, block bool, find func(string) mask.Mas
 }
 
 // field bounds text that is not part of the target.
-func (b *Builder) field(text string) Text {
+func (b *builder) field(text string) Text {
 	b.inspect(text)
 	return b.bound(text, mask.Path(text), fieldRoom(text))
 }
@@ -230,7 +247,7 @@ func fieldRoom(text string) int {
 	return len(text)
 }
 
-func (b *Builder) bound(text string, masks mask.Masks, room int) Text {
+func (b *builder) bound(text string, masks mask.Masks, room int) Text {
 	if len(text) <= room {
 		return Text{Raw: text, Masks: masks.Spans}
 	}
@@ -243,58 +260,4 @@ func (b *Builder) bound(text string, masks mask.Masks, room int) Text {
 		kept[n-1].End = min(kept[n-1].End, room)
 	}
 	return Text{Raw: strings.Clone(text[:room]), Masks: kept}
-}
-
-// inspect looks at the whole of a text, whether or not it fits.
-func (b *Builder) inspect(text string) {
-	if glyph.AnyHidden(text) {
-		b.Hint(risk.HiddenCharacters)
-	}
-	rest := text[:min(len(text), MaxTarget)]
-	for {
-		_, afterScheme, found := strings.Cut(rest, "://")
-		if !found {
-			return
-		}
-		rest = afterScheme
-		authority := upToAny(rest[:min(len(rest), MaxField)], "/?#\\ \n\t\"'")
-		if host, err := url.PathUnescape(withoutUser(authority)); err == nil {
-			b.host(host)
-		}
-	}
-}
-
-// host remembers a host whose name is not ASCII, for Build to spell out.
-func (b *Builder) host(address string) {
-	const most = 16
-	host := upToAny(address, ":/")
-	if isASCII(host) || !couldBeHost(host) || slices.Contains(b.hosts, host) {
-		return
-	}
-	if len(b.hosts) == most {
-		b.s.Dropped += len(host)
-		return
-	}
-	b.hosts = append(b.hosts, host)
-}
-
-func couldBeHost(name string) bool {
-	if len(name) > MaxField || !utf8.ValidString(name) {
-		return false
-	}
-	return strings.ContainsAny(name, ".。．") && !strings.ContainsAny(name, " =")
-}
-
-// upToAny returns what comes before the first of the stops, or all of s.
-func upToAny(s, stops string) string {
-	if end := strings.IndexAny(s, stops); end >= 0 {
-		return s[:end]
-	}
-	return s
-}
-
-func withoutUser(address string) string { return address[strings.LastIndexByte(address, '@')+1:] }
-
-func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -5,22 +5,23 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/snapshot"
 )
 
-func build(t *testing.T, fill func(*snapshot.Builder)) snapshot.Snapshot {
+func build(t *testing.T, fill func(*action.Action)) snapshot.Snapshot {
 	t.Helper()
 	return buildIn(t, project.Context{}, fill)
 }
 
-func buildIn(t *testing.T, found project.Context, fill func(*snapshot.Builder)) snapshot.Snapshot {
+func buildIn(t *testing.T, found project.Context, fill func(*action.Action)) snapshot.Snapshot {
 	t.Helper()
-	b := snapshot.New(snapshot.Provider{Name: "test"}, snapshot.Other, shop, snapshot.Scene{Context: found})
-	fill(b)
-	s, err := b.Build()
+	a := action.New(action.Source{Provider: action.Provider{Name: "test"}}, action.Other, shop)
+	fill(a)
+	s, err := snapshot.Of(a, project.Known(found), snapshot.Show{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +74,7 @@ func TestArguments(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := outline(build(t, func(b *snapshot.Builder) { b.Arguments(members) }))
+		got := outline(build(t, func(b *action.Action) { b.Arguments(members) }))
 		if got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.input, got, c.want)
 		}
@@ -84,19 +85,19 @@ func TestPastABoundNothingIsAllowable(t *testing.T) {
 	for _, c := range []struct {
 		name  string
 		limit int
-		fill  func(b *snapshot.Builder, n int)
+		fill  func(b *action.Action, n int)
 	}{
-		{"target", snapshot.MaxTarget, func(b *snapshot.Builder, n int) { b.Prose("", strings.Repeat("a", n)) }},
-		{"label", snapshot.MaxField, func(b *snapshot.Builder, n int) { b.Line(strings.Repeat("é", n), "") }},
-		{"id", snapshot.MaxField, func(b *snapshot.Builder, n int) { b.Bound(strings.Repeat("é", n)) }},
-		{"paths", snapshot.MaxPaths, func(b *snapshot.Builder, n int) {
+		{"target", snapshot.MaxTarget, func(b *action.Action, n int) { b.Prose("", strings.Repeat("a", n)) }},
+		{"label", snapshot.MaxField, func(b *action.Action, n int) { b.Line(strings.Repeat("é", n), "") }},
+		{"id", snapshot.MaxField, func(b *action.Action, n int) { b.Bound(strings.Repeat("é", n)) }},
+		{"paths", snapshot.MaxPaths, func(b *action.Action, n int) {
 			for range n {
 				b.Path("Read", "a")
 			}
 		}},
 	} {
 		for _, n := range []int{c.limit, c.limit + 1} {
-			s := build(t, func(b *snapshot.Builder) { c.fill(b, n) })
+			s := build(t, func(b *action.Action) { c.fill(b, n) })
 			if got, want := s.Allowable(), n == c.limit; got != want {
 				t.Errorf("%s of %d: allowable: got %v, want %v", c.name, n, got, want)
 			}
@@ -106,7 +107,7 @@ func TestPastABoundNothingIsAllowable(t *testing.T) {
 
 func TestABoundSplitsNoSecretAndDropsNoHint(t *testing.T) {
 	padding := strings.Repeat("-", snapshot.MaxTarget-len(" password=hun"))
-	s := build(t, func(b *snapshot.Builder) { b.Prose("", padding+" password=hunter2 \u200b") })
+	s := build(t, func(b *action.Action) { b.Prose("", padding+" password=hunter2 \u200b") })
 	if got, want := strings.TrimPrefix(masked(s.Target[0].Value), padding), " password=***"; got != want {
 		t.Errorf("the end: got %q, want %q", got, want)
 	}
@@ -117,25 +118,25 @@ func TestABoundSplitsNoSecretAndDropsNoHint(t *testing.T) {
 
 func TestChange(t *testing.T) {
 	for _, c := range []struct {
-		change       snapshot.Change
+		change       action.Change
 		target, diff string
 	}{
 		{
-			change: snapshot.Change{Operation: snapshot.Add, Path: "a", Hunks: snapshot.Hunks("", "token=abc")},
+			change: action.Change{Operation: action.Add, Path: "a", Hunks: action.Hunks("", "token=abc")},
 			target: "Add=a >=+1 -0 lines, 10 bytes of new text",
 			diff:   "--- /dev/null\n+++ a\n@@ -0,0 +1,1 @@\n+token=***",
 		},
 		{
-			change: snapshot.Change{Operation: snapshot.Update, Path: "a", MoveTo: "b", Hunks: snapshot.Hunks("x\ny", "x\nz")},
+			change: action.Change{Operation: action.Update, Path: "a", MoveTo: "b", Hunks: action.Hunks("x\ny", "x\nz")},
 			target: "Update=a >Move to=b >=+1 -1 lines, 2 bytes of new text",
 			diff:   "--- a\n+++ b\n@@ -1,2 +1,2 @@\n x\n-y\n+z",
 		},
 		{
-			change: snapshot.Change{Operation: snapshot.Delete, Path: "a"},
+			change: action.Change{Operation: action.Delete, Path: "a"},
 			target: "Delete=a",
 		},
 	} {
-		s := build(t, func(b *snapshot.Builder) { b.Change(c.change) })
+		s := build(t, func(b *action.Action) { b.Add(c.change) })
 		if got := outline(s); got != c.target {
 			t.Errorf("target: got %q, want %q", got, c.target)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/secrets"
 )
@@ -18,19 +19,19 @@ func (s Snapshot) Diff() (diff Text, dropped int) {
 		if text.Len() < MaxTarget {
 			spans = append(spans, shifted(c.secretsOfFile(), text.Len())...)
 		}
-		text.WriteString(terminated(c.Hunks))
+		text.WriteString(action.Terminated(c.Hunks))
 	}
 	raw := strings.TrimSuffix(text.String(), "\n")
 	for i := range spans {
 		spans[i].End = min(spans[i].End, len(raw))
 	}
 
-	var b Builder
+	var b builder
 	diff = b.bound(raw, mask.Masks{Spans: secrets.Merge(append(spans, secretsInDiff(raw)...))}, MaxTarget)
 	return diff, b.s.Dropped
 }
 
-func (c Change) header() string {
+func (c change) header() string {
 	from := strings.ReplaceAll(c.Path, "\n", `\n`)
 	to := from
 	switch {
@@ -38,9 +39,9 @@ func (c Change) header() string {
 		return fmt.Sprintf("=== %s\n", from)
 	case c.MoveTo != "":
 		to = strings.ReplaceAll(c.MoveTo, "\n", `\n`)
-	case c.Operation == Add, c.Operation == Create:
+	case c.Operation == action.Add, c.Operation == action.Create:
 		from = "/dev/null"
-	case c.Operation == Delete:
+	case c.Operation == action.Delete:
 		to = "/dev/null"
 	}
 	return fmt.Sprintf("--- %s\n+++ %s\n", from, to)
@@ -48,7 +49,7 @@ func (c Change) header() string {
 
 // secretsOfFile finds the credentials in the hunks' old lines by reading the whole
 // file, since what gives one away may stand on a line that the hunks leave out.
-func (c Change) secretsOfFile() (spans []secrets.Span) {
+func (c change) secretsOfFile() (spans []secrets.Span) {
 	inLine := secretsByLine(c.before)
 	at := 0
 	for line := range strings.Lines(c.Hunks) {

@@ -2,47 +2,43 @@ package snapshot
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/inspect/project"
 )
 
-// A Replacement is an edit that names the text which it replaces.
-type Replacement struct {
-	Path     string
-	Old, New string
-	All      bool // every match, where otherwise there must be just one
-}
-
-// Replace adds an edit, in its place in the file if that is known.
-func (b *Builder) Replace(r Replacement) {
-	c := Change{Operation: Update, Path: r.Path}
+// replace adds an edit, in its place in the file if that is known.
+func (b *builder) replace(r action.Replacement) {
+	c := change{Change: action.Change{Operation: action.Update, Path: r.Path}}
 	if r.All {
-		c.Operation = ReplaceAll
+		c.Operation = action.ReplaceAll
 	}
 	file, known := b.untouched(r.Path)
-	after, applies := r.apply(file.Body)
+	body, _ := file.Body.Get()
+	after, applies := apply(r, body)
 	switch {
 	case known && !file.Exists && r.Old == "":
-		c.Operation = Create
-		c.Hunks = Hunks("", r.New)
+		c.Operation = action.Create
+		c.Hunks = action.Hunks("", r.New)
 	case applies:
-		c.Hunks = Hunks(file.Body, after)
-		c.before = file.Body
+		c.Hunks = action.Hunks(body, after)
+		c.before = body
 	default:
-		c.Hunks = Hunks(r.Old, r.New)
+		c.Hunks = action.Hunks(r.Old, r.New)
 	}
-	b.Change(c)
+	b.change(c)
 }
 
 // apply fails where the agent's own edit would, and where the result is too long to compare.
-func (r Replacement) apply(body string) (after string, applies bool) {
+func apply(r action.Replacement, body string) (after string, applies bool) {
 	matches := strings.Count(body, r.Old)
 	if r.Old == "" || matches == 0 || matches > 1 && !r.All {
 		return "", false
 	}
-	if len(body)+matches*(len(r.New)-len(r.Old)) > maxCompared {
+	if len(body)+matches*(len(r.New)-len(r.Old)) > action.MaxCompared {
 		return "", false
 	}
 	return strings.ReplaceAll(body, r.Old, r.New), true
@@ -57,7 +53,7 @@ func byName(files []project.File) map[string]project.File {
 }
 
 // untouched returns a file as the client found it, unless an earlier part of the request changes it.
-func (b *Builder) untouched(name string) (file project.File, known bool) {
+func (b *builder) untouched(name string) (file project.File, known bool) {
 	file, known = b.files[name]
 	if !known || b.touched[file.Real] {
 		return project.File{}, false
@@ -66,32 +62,36 @@ func (b *Builder) untouched(name string) (file project.File, known bool) {
 }
 
 // touch records that the request changes a file.
-func (b *Builder) touch(name string) {
+func (b *builder) touch(name string) {
 	if file, known := b.files[name]; known {
 		b.touched[file.Real] = true
 	}
 }
 
 // againstFile completes a change with what stands at its path.
-func (b *Builder) againstFile(c Change) Change {
+func (b *builder) againstFile(c change) change {
 	file, known := b.untouched(c.Path)
-	writesWhole := c.Operation == Add || c.Operation == Put
+	body, wasRead := file.Body.Get()
+	writesWhole := c.Operation == action.Add || c.Operation == action.Put
 	switch {
 	case !known:
-		c.replacesUnread = c.Operation == Put
+		c.replacesUnread = c.Operation == action.Put
 	case writesWhole && !file.Exists:
-		c.Operation = Create
-	case writesWhole && file.Read:
-		c.Operation = Overwrite
-		c.Hunks = Hunks(file.Body, withoutPlusSigns(c.Hunks))
-		c.before = file.Body
+		c.Operation = action.Create
+	case writesWhole && wasRead:
+		c.Operation = action.Overwrite
+		c.Hunks = action.Hunks(body, withoutPlusSigns(c.Hunks))
+		c.before = body
 	case writesWhole:
-		c.Operation = Overwrite
+		c.Operation = action.Overwrite
 		c.replacesUnread = true
-	case c.Operation == Delete && file.Read:
-		c.Hunks = Hunks(file.Body, "")
+	case c.Operation == action.Delete && wasRead:
+		c.Hunks = action.Hunks(body, "")
+	case c.Rewritten != nil && wasRead:
+		c.Hunks = action.Hunks(body, *c.Rewritten)
+		c.before = body
 	default:
-		c.before = file.Body
+		c.before = body
 	}
 	return c
 }
@@ -109,19 +109,23 @@ func withoutPlusSigns(hunks string) string {
 
 // realPath adds where a path leads, if a link is in its way. A link above the
 // request's own directory is in the way of every path, and is not worth a line.
-func (b *Builder) realPath(name string) {
-	file := b.files[name]
+func (b *builder) realPath(name string) {
 	found := b.place.Context
-	written := path.Clean(project.Absolute(name, b.place.Directory, found.Home))
-	if file.Real == "" || file.Real == written {
+	absolute := project.Absolute(name, b.place.Directory, found.Home)
+	i := slices.IndexFunc(found.Paths, func(p project.Path) bool { return p.Name == absolute })
+	if i < 0 {
+		return
+	}
+	leads, known := found.Paths[i].Leads.Get()
+	written := path.Clean(absolute)
+	if !known || len(leads) == 0 || leads[0] == written {
 		return
 	}
 	directory := path.Clean(b.place.Directory)
-	if project.Within(written, directory) && file.Real == path.Join(found.Directory, written[len(directory):]) {
+	if project.Within(written, directory) && leads[0] == path.Join(found.Directory, written[len(directory):]) {
 		return
 	}
-	b.judgePath(file.Real)
 	b.depth++
-	b.add("Real path", file.Real, false, mask.Path)
+	b.add("Real path", leads[0], false, mask.Path)
 	b.depth--
 }

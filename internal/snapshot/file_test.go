@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/snapshot"
@@ -12,13 +13,14 @@ import (
 
 const shop = "/home/dev/shop"
 
-func buildWith(t *testing.T, file project.File, fill func(*snapshot.Builder)) snapshot.Snapshot {
+func buildWith(t *testing.T, file project.File, fill func(*action.Action)) snapshot.Snapshot {
 	t.Helper()
-	return buildIn(t, project.Context{Directory: shop, Root: shop, Files: []project.File{file}}, fill)
+	paths := []project.Path{{Name: shop + "/" + file.Name, Leads: project.Known([]string{file.Real})}}
+	return buildIn(t, project.Context{Directory: shop, Root: shop, Files: []project.File{file}, Paths: paths}, fill)
 }
 
 func holding(body string) project.File {
-	return project.File{Name: "a", Real: shop + "/a", Exists: true, Size: int64(len(body)), Read: true, Body: body}
+	return project.File{Name: "a", Real: shop + "/a", Exists: true, Size: int64(len(body)), Body: project.Known(body)}
 }
 
 func numberedLines(n int) string {
@@ -29,21 +31,21 @@ func numberedLines(n int) string {
 	return text.String()
 }
 
-func put(content string) func(*snapshot.Builder) {
-	return func(b *snapshot.Builder) {
-		b.Change(snapshot.Change{Operation: snapshot.Put, Path: "a", Hunks: snapshot.Hunks("", content)})
+func put(content string) func(*action.Action) {
+	return func(b *action.Action) {
+		b.Add(action.Change{Operation: action.Put, Path: "a", Hunks: action.Hunks("", content)})
 	}
 }
 
-func replace(r snapshot.Replacement) func(*snapshot.Builder) {
+func replace(r action.Replacement) func(*action.Action) {
 	r.Path = "a"
-	return func(b *snapshot.Builder) { b.Replace(r) }
+	return func(b *action.Action) { b.Add(r) }
 }
 
-func changes(all ...snapshot.Change) func(*snapshot.Builder) {
-	return func(b *snapshot.Builder) {
+func changes(all ...action.Change) func(*action.Action) {
+	return func(b *action.Action) {
 		for _, c := range all {
-			b.Change(c)
+			b.Add(c)
 		}
 	}
 }
@@ -51,13 +53,13 @@ func changes(all ...snapshot.Change) func(*snapshot.Builder) {
 func TestAChangeIsCountedAgainstItsFile(t *testing.T) {
 	absent := project.File{Name: "a", Real: shop + "/a"}
 	unread := project.File{Name: "a", Real: shop + "/a", Exists: true, Size: 70000}
-	add := snapshot.Change{Operation: snapshot.Add, Path: "a", Hunks: "+x\n"}
-	remove := snapshot.Change{Operation: snapshot.Delete, Path: "a"}
+	add := action.Change{Operation: action.Add, Path: "a", Hunks: "+x\n"}
+	remove := action.Change{Operation: action.Delete, Path: "a"}
 	long := numberedLines(6000)
 	for _, c := range []struct {
 		name string
 		file project.File
-		fill func(*snapshot.Builder)
+		fill func(*action.Action)
 		want string
 	}{
 		{"new", absent, put("x"), "Create=a >=+1 -0 lines"},
@@ -71,10 +73,10 @@ func TestAChangeIsCountedAgainstItsFile(t *testing.T) {
 		{"added over a file", holding("y\nz\n"), changes(add), "Overwrite=a >=+1 -2 lines"},
 		{"deleted", holding("y\nz\n"), changes(remove), "Delete=a >=+0 -2 lines"},
 		{"deleted, then added", holding(""), changes(remove, add), "Delete=a Add=a >=+1 -0 lines"},
-		{"moved over", holding("y"), changes(snapshot.Change{Operation: snapshot.Update, Path: "b", MoveTo: "a"}), "Update=b >Move to, and overwrite=a"},
-		{"every match", holding("x\ny\nx\n"), replace(snapshot.Replacement{Old: "x", New: "z", All: true}), "Update every match in=a >=+2 -2 lines"},
-		{"no match", holding("y\n"), replace(snapshot.Replacement{Old: "x", New: "z"}), "Update=a >=+1 -1 lines"},
-		{"an edit that creates", absent, replace(snapshot.Replacement{New: "z"}), "Create=a >=+1 -0 lines"},
+		{"moved over", holding("y"), changes(action.Change{Operation: action.Update, Path: "b", MoveTo: "a"}), "Update=b >Move to, and overwrite=a"},
+		{"every match", holding("x\ny\nx\n"), replace(action.Replacement{Old: "x", New: "z", All: true}), "Update every match in=a >=+2 -2 lines"},
+		{"no match", holding("y\n"), replace(action.Replacement{Old: "x", New: "z"}), "Update=a >=+1 -1 lines"},
+		{"an edit that creates", absent, replace(action.Replacement{New: "z"}), "Create=a >=+1 -0 lines"},
 	} {
 		if got := outline(buildWith(t, c.file, c.fill)); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s:\n got %s\nwant %s…", c.name, got, c.want)
@@ -83,7 +85,7 @@ func TestAChangeIsCountedAgainstItsFile(t *testing.T) {
 }
 
 func TestAnEditsDiffHasContextLines(t *testing.T) {
-	s := buildWith(t, holding(numberedLines(9)), replace(snapshot.Replacement{Old: "5", New: "five"}))
+	s := buildWith(t, holding(numberedLines(9)), replace(action.Replacement{Old: "5", New: "five"}))
 	diff, _ := s.Diff()
 	want := "--- a\n+++ a\n@@ -2,7 +2,7 @@\n line 2\n line 3\n line 4\n-line 5\n+line five\n line 6\n line 7\n line 8"
 	if diff.Raw != want {
@@ -93,7 +95,7 @@ func TestAnEditsDiffHasContextLines(t *testing.T) {
 
 func TestAContextLineHidesASecretThatStartsAboveIt(t *testing.T) {
 	body := "-----BEGIN PRIVATE" + " KEY-----\n" + strings.Repeat("Wren41Lake", 6) + "abcd\nWren41==\n-----END PRIVATE KEY-----\n\nport = 1\n"
-	s := buildWith(t, holding(body), replace(snapshot.Replacement{Old: "port = 1", New: "port = 2"}))
+	s := buildWith(t, holding(body), replace(action.Replacement{Old: "port = 1", New: "port = 2"}))
 	diff, _ := s.Diff()
 	if got := masked(diff); strings.Contains(got, "Wren41") || !strings.Contains(got, "+port = 2") {
 		t.Errorf("got %q, want the change without the key", got)
@@ -101,7 +103,7 @@ func TestAContextLineHidesASecretThatStartsAboveIt(t *testing.T) {
 }
 
 func TestALinkInTheWayIsNamedAndJudged(t *testing.T) {
-	read := func(b *snapshot.Builder) { b.Path("Read", "a") }
+	read := func(b *action.Action) { b.Path("Read", "a") }
 	s := buildWith(t, project.File{Name: "a", Real: "/home/dev/.ssh/id_rsa", Exists: true}, read)
 	if got, want := outline(s), "Read=a >Real path=/home/dev/.ssh/id_rsa"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -110,7 +112,7 @@ func TestALinkInTheWayIsNamedAndJudged(t *testing.T) {
 		t.Errorf("hints: got %v, want sensitive-path and outside-project", s.Hints.Labels())
 	}
 
-	linkedShop := project.Context{Directory: "/mnt/shop", Root: "/mnt/shop", Files: []project.File{{Name: "a", Real: "/mnt/shop/a"}}}
+	linkedShop := project.Context{Directory: "/mnt/shop", Root: "/mnt/shop", Paths: []project.Path{{Name: shop + "/a", Leads: project.Known([]string{"/mnt/shop/a"})}}}
 	if got, want := outline(buildIn(t, linkedShop, read)), "Read=a"; got != want {
 		t.Errorf("under a linked directory: got %q, want %q", got, want)
 	}

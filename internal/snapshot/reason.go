@@ -10,16 +10,8 @@ import (
 // maxReason is how many bytes of a reason are kept.
 const maxReason = 2 << 10
 
-// Reason adds what the model says of its own request, if the settings ask for
-// it. It raises no hint and counts towards no bound.
-func (b *Builder) Reason(text string) {
-	if b.show.Reason {
-		b.reason = strings.TrimSpace(text)
-	}
-}
-
 // maskedProse also hides whatever is masked elsewhere on the card, since prose gives no sign of what a word is.
-func (b *Builder) maskedProse(prose string) Text {
+func (b *builder) maskedProse(prose string) Text {
 	if prose == "" {
 		return Text{}
 	}
@@ -35,7 +27,7 @@ func (b *Builder) maskedProse(prose string) Text {
 			}
 		}
 	}
-	var scratch Builder
+	var scratch builder
 	kept := scratch.bound(prose, mask.Masks{Spans: secrets.Merge(spans)}, maxReason)
 	if len(kept.Raw) < len(prose) {
 		kept.Raw += "…"

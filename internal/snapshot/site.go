@@ -3,6 +3,7 @@ package snapshot
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"approvalbot/internal/inspect/glyph"
 	"approvalbot/internal/inspect/mask"
@@ -18,7 +19,17 @@ type Site struct {
 	Subagent Text // its type
 }
 
-func (b *Builder) locate(directory string) {
+// heading records where the request comes from.
+func (b *builder) heading() {
+	directory := b.action.Directory
+	b.s.Directory = b.field(directory)
+	b.s.Site.Subagent = b.name(strings.TrimSpace(b.action.SubagentType))
+	for _, id := range append([]string{b.action.Session}, b.action.IDs...) {
+		b.s.Dropped += max(0, utf8.RuneCountInString(id)-MaxField)
+	}
+	if b.action.SSH != "" {
+		b.hint(risk.Network)
+	}
 	found := b.place.Context
 	if found.Root != "" {
 		b.s.Site.Project = b.name(path.Base(found.Root))
@@ -31,18 +42,12 @@ func (b *Builder) locate(directory string) {
 	}
 }
 
-// Subagent records that a subagent asks. kind is its type, if that is known.
-func (b *Builder) Subagent(kind string) {
-	b.Note(Subagent)
-	b.s.Site.Subagent = b.name(strings.TrimSpace(kind))
-}
-
 // name bounds text that only labels something, so a long one does not withhold Allow.
-func (b *Builder) name(text string) Text {
-	var scratch Builder
+func (b *builder) name(text string) Text {
+	var scratch builder
 	name := scratch.bound(text, mask.Path(text), fieldRoom(text))
 	if glyph.AnyHidden(name.Raw) {
-		b.Hint(risk.HiddenCharacters)
+		b.hint(risk.HiddenCharacters)
 	}
 	return name
 }

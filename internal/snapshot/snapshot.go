@@ -4,6 +4,7 @@
 package snapshot
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/secrets"
@@ -16,93 +17,30 @@ const (
 	MaxField  = 512 // characters
 )
 
-// A Provider is a kind of asker. Its words are ours, never a request's.
-type Provider struct {
-	Name  string // in the ledger
-	Title string // on cards
-}
-
-// Exec is the provider of approvalbot exec. Each agent's own is in its descriptor.
-var Exec = Provider{Name: "exec", Title: "A script"}
-
-// A Tool is what a request would use, from a closed set.
-type Tool string
-
-// The tools.
-const (
-	Bash          Tool = "bash"
-	Argv          Tool = "exec"
-	TerminalInput Tool = "write_stdin"
-	Write         Tool = "write"
-	Edit          Tool = "edit"
-	NotebookEdit  Tool = "notebook_edit"
-	Patch         Tool = "apply_patch"
-	Read          Tool = "read"
-	Fetch         Tool = "web_fetch"
-	Network       Tool = "network"
-	Permissions   Tool = "permissions"
-	Question      Tool = "question"
-	Plan          Tool = "plan"
-	MCP           Tool = "mcp"
-	Other         Tool = "other"
-)
-
-// Action returns the ledger's labels for what t does and the shape of its target.
-func (t Tool) Action() (action, shape string) {
-	switch t {
-	case Bash, Argv, TerminalInput:
-		return "command_execution", "command"
-	case Write, Edit, NotebookEdit, Patch:
-		return "file_change", "file"
-	case Permissions, Network:
-		return "permissions", "permission-set"
-	}
-	return "tool_use", "tool"
-}
-
-// Notes is a set of facts about a request that a card states in its own words.
-type Notes uint32
-
-// The notes.
-const (
-	LeavesSandbox Notes = 1 << iota
-	MayLeaveSandbox
-	Subagent
-	UnseenInput // the command reads input that is not on the card
-	UnpinnedRemote
-	NoPlan
-	NoPaths
-	NoTarget    // the agent did not send what would run
-	NoArguments // it sent the target, but not the rest of the call
-	BodyOmitted
-	EnvironmentOmitted
-	HeadersOmitted
-	PreviewOmitted
-	HasDiff    // it had Changes, whether or not they were kept
-	PartlySent // the agent sent a summary of the call
-	Withheld   // a part that may be a body or a secret cannot be told from the rest, so both are left out
-)
-
-// Has reports whether n holds a note.
-func (n Notes) Has(note Notes) bool { return n&note != 0 }
-
 // A Snapshot is all that may be shown of a request.
 type Snapshot struct {
-	Provider  Provider
-	Tool      Tool
+	Provider  action.Provider
+	Tool      action.Tool
 	Directory Text
 	Site      Site
 	Target    []Entry
 	Behind    Behind
 	Reason    Text // the model's own, if the settings show it
 	Purpose   Text // the reason that exec's caller gives
-	Notes     Notes
+	Notes     action.Notes
 	Hints     risk.Hints
-	Reach     reach.Reach
 	Segments  int
 	Dropped   int // bytes that did not fit the bounds
 
-	Changes   []Change // file bodies, which only a diff shows
+	// What routes match. A star stands for what is not known, as in risk.Findings.
+	Folders []string
+	Targets []string
+
+	// What grants may cover.
+	Reach      reach.Reach
+	Repeatable bool
+
+	Changes   []change // file bodies, which only a diff shows
 	DiffFirst bool     // a diff that fits goes on the card
 	Questions []Choice
 }
@@ -148,7 +86,7 @@ func (s Snapshot) Texts() []Text {
 
 // Allowable reports whether s shows enough of its request to approve it.
 func (s Snapshot) Allowable() bool {
-	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode) || s.Notes.Has(Withheld)
-	targetUnknown := s.Notes.Has(NoPlan | NoPaths | NoTarget)
+	partlyHidden := s.Dropped > 0 || s.Hints.Has(risk.MaskedCode) || s.Notes.Has(action.Withheld)
+	targetUnknown := s.Notes.Has(action.NoPlan | action.NoPaths | action.NoTarget)
 	return !partlyHidden && !targetUnknown
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/fingerprint"
 )
@@ -45,7 +46,7 @@ type queue struct {
 	sinceUrgent int // turns that other calls have had since the last urgent one
 
 	turn     int // when each host and session was last served, while the queue is busy
-	hosts    map[approval.Origin]int
+	hosts    map[action.Origin]int
 	sessions map[fingerprint.Keyed]int
 }
 
@@ -53,7 +54,7 @@ type ticket struct {
 	urgent  bool
 	closing bool
 	awaited bool
-	origin  approval.Origin
+	origin  action.Origin
 	session fingerprint.Keyed
 	ready   chan struct{}
 }
@@ -101,7 +102,7 @@ func (p *pacer) join(chat int64, t *ticket) {
 	q := p.queue(chat)
 	q.tickets = append(q.tickets, t)
 	if !q.draining {
-		q.hosts = map[approval.Origin]int{}
+		q.hosts = map[action.Origin]int{}
 		q.sessions = map[fingerprint.Keyed]int{}
 		p.drain(q)
 	}

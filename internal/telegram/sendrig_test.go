@@ -24,9 +24,9 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const rigOperator = 1
@@ -145,7 +145,7 @@ type askResult struct {
 func (r *sendRig) ask(n int, live bool) <-chan askResult {
 	results := make(chan askResult, n)
 	for i := range n {
-		request := kit.Must(claude.Read(kit.Bash(fmt.Sprintf("job %d.", i)), snapshot.Scene{InTerminal: true})).Request
+		request := requests.Live(claude.Read(kit.Bash(fmt.Sprintf("job %d.", i))))
 		request.Live = live
 		go func() {
 			ending := r.broker.Ask(r.t.Context(), request).Ending

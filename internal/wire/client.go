@@ -8,6 +8,8 @@ import (
 	"net"
 	"os"
 	"time"
+
+	"approvalbot/internal/inspect/project"
 )
 
 // A Withdrawal, as the cause of a cancelled context, tells the daemon why a
@@ -33,7 +35,7 @@ type Call struct {
 	OnWaiting func(code string)
 	// Survey, if set, returns the request's context. If that differs when an allow
 	// comes, the allow is not used and the request is asked anew.
-	Survey func() []byte
+	Survey func() project.Report
 	// Check, if set beside Survey, is called at that moment too. Its error ends the call.
 	Check func() error
 }

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"io"
 	"net"
-)
 
-// MaxContext is the size of the largest context.
-const MaxContext = 1 << 20
+	"approvalbot/internal/inspect/project"
+)
 
 // changedReason withdraws a request whose pins no longer hold.
 const changedReason = "fingerprint_mismatch"
@@ -29,11 +28,7 @@ func (c Call) survey() []byte {
 	if c.Survey == nil {
 		return nil
 	}
-	found := c.Survey()
-	if len(found) > MaxContext {
-		return nil
-	}
-	return found
+	return c.Survey()
 }
 
 // confirm tells the daemon that all is as it was shown, or else withdraws the request and says why.
@@ -63,7 +58,7 @@ func ReadContext(in *bufio.Reader) ([]byte, error) {
 
 // ReadContext receives the context that update announces.
 func (update Update) ReadContext(in *bufio.Reader) ([]byte, error) {
-	if update.Withdraw != "" || update.ContextSize < 0 || update.ContextSize > MaxContext {
+	if update.Withdraw != "" || update.ContextSize < 0 || update.ContextSize > project.MaxReport {
 		return nil, ErrGarbled
 	}
 	found := make([]byte, update.ContextSize)

@@ -15,7 +15,7 @@ import (
 
 const (
 	// Version is the version of the protocol, on the socket and through a relay.
-	Version = 1
+	Version = 2
 	// MaxPayload is the size of the largest payload.
 	MaxPayload = 8 << 20
 

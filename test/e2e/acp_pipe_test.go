@@ -58,23 +58,19 @@ func TestTheProxyFindsADaemonThatStartsLater(t *testing.T) {
 func TestTheProxyLeavesToTheEditorWhatTheDaemonRefuses(t *testing.T) {
 	t.Parallel()
 	oversized := `{"toolCallId":"c1","title":"` + strings.Repeat("x", wire.MaxPayload) + `"}`
-	for name, c := range map[string]struct{ daemon, call string }{
-		"the first release":  {daemon: Release(t, "a8e411d"), call: makeCall},
-		"too large":          {call: oversized},
-		"a name given twice": {call: `{"toolCallId":"c1","kind":"execute","rawInput":{"command":"ls","command":"make"}}`},
+	for name, call := range map[string]string{
+		"too large":          oversized,
+		"a name given twice": `{"toolCallId":"c1","kind":"execute","rawInput":{"command":"ls","command":"make"}}`,
 	} {
 		b := New(t)
-		b.DaemonBinary = c.daemon
 		b.Serve()
-		proxy := spawnPiped(t, askingAgent(b, c.call))
+		proxy := spawnPiped(t, askingAgent(b, call))
 		proxy.line()
 		proxy.Await("approvalbot: left to the editor: ")
 		Must(io.WriteString(proxy.in, `{"id":0,"result":"the editor's"}`+"\n"))
 		Contains(t, proxy.Wait().Stderr, "the editor's")
 		Lacks(t, b.Transcript(), "Allow")
-		if c.daemon == "" {
-			Eventually(t, name+": both rows", func() bool { return len(b.Rows()) == 2 })
-		}
+		Eventually(t, name+": both rows", func() bool { return len(b.Rows()) == 2 })
 	}
 }
 

@@ -49,6 +49,7 @@ func TestFirstReleaseAndThisOneShareALedger(t *testing.T) {
 	key, rows := Read(b.Dir, "audit.key"), Read(b.LedgerPath())
 	for i, binary := range []string{Binary(), old, Binary()} {
 		b.DaemonBinary = binary
+		b.ClientBinary = binary
 		b.Serve()
 		allow(t, b, fmt.Sprint("make ", i))
 		b.Stop(syscall.SIGTERM)

@@ -53,23 +53,3 @@ func TestADroppedMachineStaysOutUntilItIsAdmitted(t *testing.T) {
 	build.Stop(syscall.SIGTERM)
 	hostsSays(t, hub, `{"hosts":[{"name":"laptop"`)
 }
-
-func TestHostsWithTheFirstRelease(t *testing.T) {
-	t.Parallel()
-	hub, server := New(t), openssh.Serve(t)
-	old := Release(t, "a8e411d")
-	hub.DaemonBinary = old
-	hub.Serve()
-	laptop := machine(t, hub, server, "laptop")
-	laptop.ClientBinary = old
-	join(laptop)
-	statusSays(t, laptop, `"via_hub_as":"laptop"`)
-	Contains(t, hub.Run("hosts", "drop", "laptop").Stderr, "older release")
-
-	hub.Stop(syscall.SIGTERM)
-	hub.DaemonBinary = ""
-	hub.Serve()
-	hostsSays(t, hub, `"name":"laptop","release":"","connected_since":"2`)
-	hub.Run("hosts", "drop", "laptop")
-	statusSays(t, laptop, "the hub has dropped this machine")
-}

@@ -137,9 +137,11 @@ func TestARestartEndsAnOpenAsk(t *testing.T) {
 	t.Run("of the first release", func(t *testing.T) {
 		b := New(t)
 		b.DaemonBinary = Release(t, "a8e411d")
+		b.ClientBinary = b.DaemonBinary
 		b.Serve()
 		card := crashWithACard(t, b)
 		b.DaemonBinary = ""
+		b.ClientBinary = ""
 		b.Serve()
 		b.Closed(card)
 		b.Endings("shutdown")

@@ -27,8 +27,9 @@ var layers = [][]string{
 	{"render"},
 	{"ledger"},
 	{"snapshot", "fingerprint"},
-	{"inspect"},
+	{"action"},
 	{"config", "wire", "safefile"},
+	{"inspect"},
 	{"shellquote"},
 }
 

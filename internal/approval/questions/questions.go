@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 )
@@ -32,7 +33,7 @@ type Answer struct {
 }
 
 // Labels returns the answer in the agent's own words.
-func (a Answer) Labels(options []snapshot.Option) []string {
+func (a Answer) Labels(options []action.Option) []string {
 	if a.Text != "" {
 		return []string{a.Text}
 	}

@@ -11,19 +11,29 @@ import (
 )
 
 // Matching returns the rules whose given keys all match, in the file's order.
-// What is not known of a request, its directory or its hints, matches: a rule only narrows.
+// What is not known of a request matches: a rule only narrows.
 func (r Router) Matching(subject Subject) (matching []routes.Rule) {
-	hosts := append(spellings(subject.Host), spellings(sshHost(subject.SSH))...)
-	folders := routes.Folders(subject.Directory)
+	if len(r.Rules) == 0 {
+		return nil
+	}
+	hosts := spellings(subject.Host)
+	for _, target := range subject.Targets {
+		hosts = append(hosts, spellings(target)...)
+	}
+	var folders [][]string
+	for _, folder := range subject.Folders {
+		folders = append(folders, routes.Folders(folder))
+	}
 	hints := subject.Hints.Labels()
-	anyDirectory := !path.IsAbs(subject.Directory)
-	anyHint := subject.Hints.Has(risk.Unparsed)
+	anyHost := slices.Contains(subject.Targets, risk.Anything)
+	anyDirectory := len(folders) == 0 || slices.ContainsFunc(subject.Folders, func(folder string) bool { return !path.IsAbs(folder) })
+	anyHint := subject.Unread || subject.Hints.Has(risk.Unparsed)
 
 	isHost := func(pattern string) bool {
-		return slices.ContainsFunc(hosts, func(host string) bool { return fits(pattern, host) })
+		return anyHost || slices.ContainsFunc(hosts, func(host string) bool { return fits(pattern, host) })
 	}
 	isDirectory := func(patterns []string) bool {
-		return anyDirectory || len(patterns) <= len(folders) && slices.EqualFunc(patterns, folders[:len(patterns)], fits)
+		return anyDirectory || slices.ContainsFunc(folders, func(parts []string) bool { return mayLieIn(patterns, parts) })
 	}
 	isProvider := func(name string) bool { return name == subject.Provider }
 	isHint := func(label string) bool { return anyHint || slices.Contains(hints, label) }
@@ -35,6 +45,22 @@ func (r Router) Matching(subject Subject) (matching []routes.Rule) {
 		}
 	}
 	return matching
+}
+
+// mayLieIn reports whether a path may lie in a folder that fits the patterns. A last part
+// with a star stands for its matches, and for all that lies under them.
+func mayLieIn(patterns, parts []string) bool {
+	for i, pattern := range patterns {
+		switch {
+		case i == len(parts):
+			return false
+		case i == len(parts)-1 && strings.Contains(parts[i], "*"):
+			return strings.ContainsAny(pattern, "*?[") || fits(parts[i], pattern)
+		case !fits(pattern, parts[i]):
+			return false
+		}
+	}
+	return true
 }
 
 // holds is true of a key that is not given, or that has a value which matches.
@@ -72,17 +98,4 @@ func spellings(host string) []string {
 		return []string{host}
 	}
 	return []string{host, short}
-}
-
-// sshHost returns the host of [user@]host or ssh://[user@]host[:port][/].
-func sshHost(destination string) string {
-	host := strings.TrimPrefix(destination, "ssh://")
-	host = host[strings.LastIndex(host, "@")+1:]
-	host, _, _ = strings.Cut(host, "/")
-	if bracketed, ok := strings.CutPrefix(host, "["); ok {
-		host, _, _ = strings.Cut(bracketed, "]")
-	} else if strings.Count(host, ":") == 1 {
-		host, _, _ = strings.Cut(host, ":")
-	}
-	return host
 }

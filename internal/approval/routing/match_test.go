@@ -9,6 +9,7 @@ import (
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/sshname"
 	. "approvalbot/test/kit"
 )
 
@@ -30,23 +31,30 @@ func TestWhatARuleMatches(t *testing.T) {
 		{"", subject{}, true},
 		{"hosts = ['db', 'prod-*']", subject{Host: "Prod-1"}, true},
 		{"hosts = 'prod-*'", subject{Host: "preprod-1"}, false},
-		{"hosts = 'db'", subject{Host: "laptop", SSH: "root@DB"}, true},
-		{"hosts = 'db'", subject{Host: "laptop", SSH: "ssh://a@b@db.example.com.:2222/"}, true},
-		{"hosts = 'db'", subject{Host: "laptop", SSH: "db@other"}, false},
-		{"hosts = '*.example.com'", subject{SSH: "db.example.com"}, true},
-		{"hosts = '::1'", subject{SSH: "ssh://[::1]:22"}, true},
-		{"hosts = '10'", subject{SSH: "10.0.0.1"}, false},
-		{"directories = '/home/*/shop'", subject{Directory: "/home/dev/shop/web"}, true},
-		{"directories = '/home/*/shop'", subject{Directory: "/home/dev/shopping"}, false},
-		{"directories = '/home/*/shop'", subject{Directory: "/home/dev"}, false},
-		{"directories = '/srv'", subject{Directory: "/tmp/..//srv/"}, true},
-		{"directories = '/users/dev/Shop'", subject{Directory: "/Users/dev/shop"}, true},
-		{"directories = '/app/[id]'", subject{Directory: "/app/[id]"}, true},
-		{"directories = '/'", subject{Directory: "/srv"}, true},
+		{"hosts = 'db'", subject{Host: "laptop", Targets: []string{sshname.Host("root@DB")}}, true},
+		{"hosts = 'db'", subject{Host: "laptop", Targets: []string{sshname.Host("ssh://a@b@db.example.com.:2222/")}}, true},
+		{"hosts = 'db'", subject{Host: "laptop", Targets: []string{sshname.Host("db@other")}}, false},
+		{"hosts = '*.example.com'", subject{Targets: []string{sshname.Host("db.example.com")}}, true},
+		{"hosts = '::1'", subject{Targets: []string{sshname.Host("ssh://[::1]:22")}}, true},
+		{"hosts = '10'", subject{Targets: []string{sshname.Host("10.0.0.1")}}, false},
+		{"directories = '/home/*/shop'", subject{Folders: []string{"/home/dev/shop/web"}}, true},
+		{"directories = '/home/*/shop'", subject{Folders: []string{"/home/dev/shopping"}}, false},
+		{"directories = '/home/*/shop'", subject{Folders: []string{"/home/dev"}}, false},
+		{"directories = '/srv'", subject{Folders: []string{"/tmp/..//srv/"}}, true},
+		{"directories = '/users/dev/Shop'", subject{Folders: []string{"/Users/dev/shop"}}, true},
+		{"directories = '/app/[id]'", subject{Folders: []string{"/app/[id]"}}, true},
+		{"directories = '/'", subject{Folders: []string{"/srv"}}, true},
 		{"directories = '/srv'", subject{}, true},
 		{"risk = ['destructive', 'network']", subject{Hints: risk.Network | risk.Privileged}, true},
 		{"risk = 'destructive'", subject{Hints: risk.Network}, false},
 		{"risk = 'destructive'", subject{Hints: risk.Unparsed}, true},
+		{"risk = 'destructive'", subject{Unread: true}, true},
+		{"hosts = 'db'", subject{Host: "laptop", Unread: true}, false},
+		{"hosts = 'db'", subject{Host: "laptop", Targets: []string{risk.Anything}}, true},
+		{"directories = '/srv/prod'", subject{Folders: []string{"/srv/dev", "/srv/prod/b"}}, true},
+		{"directories = '/srv/prod'", subject{Folders: []string{"/srv/dev", risk.Anything}}, true},
+		{"directories = '/srv/prod/db'", subject{Folders: []string{"/srv/Pr*"}}, true},
+		{"directories = '/srv/prod'", subject{Folders: []string{"/srv/*.md"}}, false},
 		{"hosts = 'db'; providers = 'exec'", subject{Host: "db", Provider: "exec"}, true},
 		{"hosts = 'db'; providers = 'exec'", subject{Host: "db", Provider: "claude"}, false},
 	} {
@@ -77,7 +85,7 @@ func TestEveryMatchingRuleNarrows(t *testing.T) {
 
 // BenchmarkRoutes measures what the daemon does for a request: look at the file, and match every rule.
 func BenchmarkRoutes(b *testing.B) {
-	subject := routing.Subject{Host: "laptop", SSH: "deploy@team500-db", Provider: "exec", Directory: "/srv/team500/shop", Hints: risk.Network}
+	subject := routing.Subject{Host: "laptop", Targets: []string{sshname.Host("deploy@team500-db")}, Provider: "exec", Folders: []string{"/srv/team500/shop"}, Hints: risk.Network}
 	for _, count := range []int{0, 1000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			var text strings.Builder

@@ -13,11 +13,12 @@ import (
 
 // A Subject is what a route may depend on.
 type Subject struct {
-	Host      string
-	SSH       string // the target of exec --ssh
-	Provider  string
-	Directory string
-	Hints     risk.Hints
+	Host     string
+	Provider string
+	Folders  []string // every one that the request names, as in risk.Findings
+	Targets  []string // the hosts that it reaches over SSH
+	Hints    risk.Hints
+	Unread   bool // it may do more than its hints say
 }
 
 // A Route is where a request's cards go, and whose answers count.

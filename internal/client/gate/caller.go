@@ -8,7 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/action"
+	"approvalbot/internal/providers/argv"
 )
 
 // These limits keep what the caller adds small enough to be shown whole.
@@ -52,27 +53,25 @@ func isVariableName(name string) bool {
 	return name != "" && strings.Trim(name, allowed) == "" && !strings.Contains(digits, name[:1])
 }
 
-// caller returns what the card says about this run, besides its command.
-func (c Command) caller() project.Caller {
-	caller := project.Caller{Reason: strings.TrimSpace(c.Reason)}
+// describeCaller adds what the card says about this run, besides its command.
+func (c Command) describeCaller(r *argv.Request) {
+	r.Reason = strings.ToValidUTF8(strings.TrimSpace(c.Reason), "\uFFFD")
 	if behindSudo := os.Getenv("SUDO_USER"); behindSudo != userName() {
-		caller.SudoUser = behindSudo
+		r.SudoUser = strings.ToValidUTF8(behindSudo, "\uFFFD")
 	}
-	for _, name := range c.Variables {
+	for i, name := range c.Variables {
 		value, set := os.LookupEnv(name)
-		variable := project.Variable{Name: name, Value: value, Set: set}
-		if !slices.Contains(caller.Variables, variable) {
-			caller.Variables = append(caller.Variables, variable)
+		if !slices.Contains(c.Variables[:i], name) {
+			r.Variables = append(r.Variables, action.Variable{Name: name, Value: []byte(value), Set: set})
 		}
 	}
-	return caller
 }
 
 // checkVariables fails if the environment is not the one that was shown.
-func checkVariables(shown []project.Variable) error {
+func checkVariables(shown []action.Variable) error {
 	for _, variable := range shown {
 		value, set := os.LookupEnv(variable.Name)
-		if value != variable.Value || set != variable.Set {
+		if value != string(variable.Value) || set != variable.Set {
 			return fmt.Errorf("%w: %s changed while the request was open; run the command again", ErrNotApproved, variable.Name)
 		}
 	}

@@ -20,10 +20,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sys/unix"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/client/survey"
-	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/sshname"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
@@ -75,38 +76,37 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	request := argv.Request{Nonce: rand.Text(), Args: asBytes(args), User: userName(), SSH: c.SSH, Stdin: c.Stdin}
 	if c.SSH != "" {
 		args = overSSH(c.SSH, args)
 	}
-	pinned, err := pinAll(args, c.SSH == "")
+	pinned, err := pinPrograms(args, c.SSH == "")
 	if err != nil {
 		return nil, err
 	}
-	request.Directory = []byte(pinned.directory.real)
-	if c.SSH == "" {
-		request.Program = []byte(pinned.program.real)
+	request := c.Request(pinned.directory.Real, pinned.program.Real)
+	payload, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
 	}
-	caller := c.caller()
-	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(caller.Variables)) }
-	call := wire.Call{
-		DataDir:   dataDir,
-		OnWaiting: c.OnWaiting,
-		Survey:    c.surveyIn(pinned.directory.real, caller),
-		Check:     checkPins,
+	gather := agent.Surveyor(survey.Gather).Of(argv.Read, payload)
+	if err := pinned.addScripts(gather()); err != nil {
+		return nil, err
 	}
+	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(request.Variables)) }
+
+	call := wire.Call{DataDir: dataDir, Payload: payload, OnWaiting: c.OnWaiting, Survey: gather, Check: checkPins}
 	if c.Timeout > 0 {
 		call.Deadline = time.Now().Add(c.Timeout)
 	}
-	if err := roundTrip(ctx, call, request); err != nil {
+	if err := roundTrip(ctx, call, request.Nonce); err != nil {
 		return nil, err
 	}
 	approved := &ApprovedCommand{used: new(atomic.Bool), prepare: func() (string, []string, error) {
-		err := checkPins() // an older daemon has not asked for it
+		err := checkPins() // the last moment at which a change can be seen
 		if err == nil && !c.Stdin {
 			err = closeInput()
 		}
-		return pinned.program.path, args, err
+		return pinned.program.found, args, err
 	}}
 	approved.self = approved
 	return approved, nil
@@ -129,26 +129,18 @@ func Run(c *ApprovedCommand) error {
 	return fmt.Errorf("the program could not be started: %w", err)
 }
 
-// surveyIn returns what gathers the command's context. Files here say nothing about a command that runs elsewhere.
-func (c Command) surveyIn(directory string, caller project.Caller) func() []byte {
-	subject := project.Subject{Directory: directory}
+// Request returns what is asked for c, given its real directory and program.
+func (c Command) Request(directory, program string) argv.Request {
+	r := argv.Request{Nonce: rand.Text(), Args: asBytes(c.Args), Directory: []byte(directory), User: userName(), SSH: c.SSH, Stdin: c.Stdin}
 	if c.SSH == "" {
-		subject.Command = argv.Text(c.Args)
+		r.Program = []byte(program)
 	}
-	return func() []byte {
-		found := survey.Gather(subject)
-		found.Caller = caller
-		return survey.Encode(found)
-	}
+	c.describeCaller(&r)
+	return r
 }
 
-func roundTrip(ctx context.Context, call wire.Call, request argv.Request) error {
-	payload, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
+func roundTrip(ctx context.Context, call wire.Call, nonce string) error {
 	call.Hello = wire.Hello{Kind: wire.Exec}
-	call.Payload = payload
 	call.AtDeadline = func() []byte { return argv.Answer(&approval.Request{}, approval.Verdict{Ending: approval.TimedOut}) }
 	answer, err := call.Do(ctx)
 	if errors.Is(err, wire.ErrNoDaemon) || errors.Is(err, ErrNotApproved) {
@@ -159,7 +151,7 @@ func roundTrip(ctx context.Context, call wire.Call, request argv.Request) error 
 	}
 	var reply argv.Reply
 	err = json.Unmarshal(answer.Reply, &reply)
-	approvesThis := reply.Nonce == request.Nonce && bytes.Equal(reply.Digest, approval.Digest(payload))
+	approvesThis := reply.Nonce == nonce && bytes.Equal(reply.Digest, action.Digest(call.Payload))
 	if err != nil || !approvesThis {
 		return fmt.Errorf("%w: %s", ErrNotApproved, cmp.Or(answer.Note, reply.Why, "the answer is not for this command"))
 	}

@@ -13,12 +13,12 @@ import (
 	"syscall"
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/client/gate"
 	"approvalbot/internal/providers/argv"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 // unstartable is a command that reaches the kernel and is turned away there, so
@@ -60,7 +60,7 @@ func TestAllowMustEchoNonceAndDigest(t *testing.T) {
 			in := bufio.NewReader(conn)
 			payload := make([]byte, Must(wire.Read[wire.Hello](in)).Size)
 			Must(io.ReadFull(in, payload))
-			reply := argv.Reply{Nonce: Must(argv.Read(payload, snapshot.Scene{})).Request.Session, Digest: approval.Digest(payload)}
+			reply := argv.Reply{Nonce: requests.Bare(argv.Read(payload)).Session, Digest: action.Digest(payload)}
 			spoil(&reply)
 			Check(wire.Write(conn, wire.Answer{Reply: Must(json.Marshal(reply))}))
 		})

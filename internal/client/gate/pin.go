@@ -1,18 +1,15 @@
 package gate
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/shellquote"
 )
@@ -23,15 +20,9 @@ var ErrNotFound = errors.New("the program is not found, or is not executable; ch
 // A pin is what a name stood for when the operator was asked.
 type pin struct {
 	what, name string
-	search     bool // in PATH
-	state
-}
-
-// A state is zero if the name leads nowhere.
-type state struct {
-	path, real string
-	identity   string // a file's content, or a directory's inode
-	special    bool   // a pipe or a device, whose content cannot be known beforehand
+	search     bool   // in PATH
+	found      string // where it was found; empty if it was not
+	project.Pin
 }
 
 type pins struct {
@@ -39,58 +30,32 @@ type pins struct {
 	others             []pin
 }
 
-func newPin(what, name string, search bool) pin {
-	return pin{what: what, name: name, search: search, state: observe(name, search)}
-}
-
-func observe(name string, search bool) (s state) {
-	s.path = name
+func observe(what, name string, search bool) pin {
+	p := pin{what: what, name: name, search: search, found: name}
 	if search {
-		s.path, _ = exec.LookPath(name) // also through a relative entry of PATH, which a wrapper would follow
+		p.found, _ = exec.LookPath(name) // also through a relative entry of PATH, which a wrapper would follow
 	}
-	info, err := os.Stat(s.path)
-	if err != nil {
-		return state{}
-	}
-	absolute := s.path
-	if !filepath.IsAbs(absolute) { // not cleaned, since link/.. need not be .
+	if p.found != "" {
 		here, _ := os.Getwd()
-		absolute = here + "/" + absolute
+		p.Pin = survey.PinOf(project.Absolute(p.found, here, ""))
 	}
-	s.real, _ = filepath.EvalSymlinks(absolute)
-	st := info.Sys().(*syscall.Stat_t)
-	s.identity = fmt.Sprint(st.Dev, st.Ino)
-	s.special = !info.IsDir() && !info.Mode().IsRegular()
-	if info.Mode().IsRegular() {
-		s.identity = content(s.path, info, s.identity)
-	}
-	return s
+	return p
 }
 
-// content hashes a file. A program that may be run but not read goes by its inode and time.
-func content(path string, info fs.FileInfo, inode string) string {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return fmt.Sprint(inode, info.Size(), info.ModTime())
-	}
-	defer func() { _ = f.Close() }()
-	sum := sha256.New()
-	_, err = io.Copy(sum, f)
-	return fmt.Sprintf("%x %v %v", sum.Sum(nil), info.Mode(), err)
-}
-
-// pinAll pins the directory and the program and, if inner is set, each program
-// and script that the arguments show it will run.
-func pinAll(args []string, inner bool) (p pins, err error) {
+// pinPrograms pins the directory and the program and, if inner is set, each program that the arguments show it will run.
+func pinPrograms(args []string, inner bool) (p pins, err error) {
 	here, err := os.Getwd()
 	if err != nil {
 		return p, fmt.Errorf("the working directory cannot be found (%w); change to one that exists", err)
 	}
-	p.directory = newPin("directory", here, false)
-	p.program = newPin("program", args[0], true)
-	viaRelativePATH := !strings.Contains(args[0], "/") && !filepath.IsAbs(p.program.path)
-	if p.program.path == "" || viaRelativePATH {
+	p.directory = observe("directory", here, false)
+	p.program = observe("program", args[0], true)
+	viaRelativePATH := !strings.Contains(args[0], "/") && !filepath.IsAbs(p.program.found)
+	if p.program.found == "" || viaRelativePATH {
 		return p, ErrNotFound
+	}
+	if p.directory.Version == "" || p.program.Version == "" {
+		return p, fmt.Errorf("%w: it cannot be told where the directory or the program lies; name them by plain paths", ErrNotApproved)
 	}
 	if !inner {
 		return p, nil
@@ -99,30 +64,37 @@ func pinAll(args []string, inner bool) (p pins, err error) {
 	if err != nil {
 		return p, fmt.Errorf("%w: %w", ErrNotApproved, err)
 	}
-	seen := map[pin]bool{{name: args[0], search: true}: true}
-	add := func(what, name string, search bool) {
-		key := pin{name: name, search: search}
-		if !seen[key] {
-			seen[key] = true
-			p.others = append(p.others, newPin(what, name, search))
-		}
-	}
+	seen := map[string]bool{args[0]: true}
 	for _, c := range script.Commands {
-		add("program", c.Args[0].S, true)
-		for _, name := range scripts(script, c) {
-			add("script", name, false)
+		if name := c.Args[0].S; !seen[name] {
+			seen[name] = true
+			p.others = append(p.others, observe("program", name, true))
 		}
-	}
-	if slices.ContainsFunc(p.others, func(other pin) bool { return other.special }) {
-		return p, fmt.Errorf("%w: a script is a pipe or a device, which cannot be pinned; save it to a file, or use --stdin", ErrNotApproved)
 	}
 	return p, nil
+}
+
+// addScripts pins the files that a survey found the command itself to take as code.
+// Those behind a task are left to the context, whose change brings a new card.
+func (p *pins) addScripts(report project.Report) error {
+	found, _ := report.Context().Get() // the card says so if it is not known
+	for _, run := range found.Runs {
+		for _, file := range run.Pins {
+			if file.Version == project.Special && file.Real != os.DevNull {
+				return fmt.Errorf("%w: a script is a pipe or a device, which cannot be pinned; save it to a file, or use --stdin", ErrNotApproved)
+			}
+			if run.Asked == 0 {
+				p.others = append(p.others, pin{what: "script", name: file.Name, found: file.Name, Pin: file})
+			}
+		}
+	}
+	return nil
 }
 
 // check fails if anything pinned has changed.
 func (p pins) check() error {
 	for _, was := range append([]pin{p.directory, p.program}, p.others...) {
-		if observe(was.name, was.search) != was.state {
+		if observe(was.what, was.name, was.search) != was {
 			return fmt.Errorf("%w: the %s changed while the request was open; run the command again", ErrNotApproved, was.what)
 		}
 	}

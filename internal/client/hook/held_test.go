@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/hook"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
@@ -24,14 +24,14 @@ func TestAHeldInputSaysWhyThePromptIsGone(t *testing.T) {
 			t.Parallel()
 			dir, result := answerOnce(t, wire.Answer{Waiting: true, Parks: true})
 			rest, plugin := io.Pipe()
-			endOnceAsked := func([]byte) project.Subject {
+			endOnceAsked := func([]byte) (action.Input, error) {
 				_, _ = io.WriteString(plugin, word)
 				_ = plugin.Close()
-				return project.Subject{}
+				return action.Input{}, nil
 			}
 			var out strings.Builder
 			in := io.MultiReader(strings.NewReader("{}\n"), rest)
-			Check(hook.RunHeld(t.Context(), &agent.Hook{Subject: endOnceAsked}, dir, in, &out))
+			Check(hook.RunHeld(t.Context(), &agent.Hook{Read: endOnceAsked}, dir, in, &out))
 			got := <-result
 			Equal(t, "payload", got.payload, "{}\n")
 			Equal(t, "parks", got.hello.Attended && got.hello.Parks, true)

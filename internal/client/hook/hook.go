@@ -18,7 +18,6 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/survey"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
@@ -87,9 +86,8 @@ func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
 		Retry:      retryFor,
 		AtDeadline: h.AtDeadline,
 	}
-	if h.Subject != nil && !oversized {
-		subject := sync.OnceValue(func() project.Subject { return h.Subject(payload) })
-		call.Survey = func() []byte { return survey.Encoded(subject()) }
+	if !oversized {
+		call.Survey = agent.Surveyor(survey.Gather).Of(h.Read, payload)
 	}
 	return call
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/hashicorp/yamux"
 	"github.com/rs/zerolog"
 
-	"approvalbot/internal/client/sshname"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/wire"
 )
@@ -171,7 +171,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
 	for _, a := range providers.Attaching() {
-		go a.Attachment.Run(attached, c.Settings, survey.Encoded, c.Log)
+		go a.Attachment.Run(attached, c.Settings, survey.Gather, c.Log)
 	}
 	select {
 	case <-session.CloseChan():

@@ -60,7 +60,7 @@ func Run(c Command) (status int, err error) {
 		return 0, err
 	}
 	editor := &input{pipe: c.Stdout}
-	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: survey.Encoded, Warn: c.Warn})
+	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: survey.Gather, Warn: c.Warn})
 	defer relay.Close()
 
 	exited := inBackground(func() { _ = running.cmd.Wait() }) // the status says how

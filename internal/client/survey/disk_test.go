@@ -37,6 +37,11 @@ func (home scratch) at(name string) string { return path.Join(string(home), name
 // short writes the home as ~.
 func (home scratch) short(text string) string { return strings.ReplaceAll(text, string(home), "~") }
 
+func gather(subject project.Subject) project.Context {
+	found, _ := Gather(subject).Context().Get()
+	return found
+}
+
 func (home scratch) ask(command string) project.Context {
 	return gather(project.Subject{Directory: home.at("shop"), Command: command})
 }

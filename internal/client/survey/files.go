@@ -13,12 +13,16 @@ const (
 	maxBodies = 8 * project.MaxFile
 )
 
-// files describes the subject's files. One of which it cannot be told whether it exists is left out.
+// files describes the files that a subject would change. One that cannot be found is left out.
 func (s *surveyor) files(subject project.Subject) (files []project.File) {
 	seen := map[string]bool{"": true}
-	for _, name := range subject.Files[:min(len(subject.Files), maxFiles)] {
+	for _, name := range subject.Files {
 		if seen[name] {
 			continue
+		}
+		if len(files) == maxFiles {
+			_ = s.fail(project.TooMany)
+			break
 		}
 		seen[name] = true
 		absolute := project.Absolute(name, subject.Directory, s.home)
@@ -27,10 +31,10 @@ func (s *surveyor) files(subject project.Subject) (files []project.File) {
 			continue
 		}
 		file := project.File{Name: name, Real: resolved, Exists: !e.isAbsent()}
-		file.Plain = !subject.ReadOnly && s.plain(resolved, e)
-		if e.isFile() && !subject.ReadOnly {
+		if e.isFile() {
 			file.Size = e.stat.Size
-			file.Body, file.Read = s.text(absolute)
+			file.Body = s.text(absolute)
+			file.Version = s.version(resolved, e)
 		}
 		files = append(files, file)
 	}
@@ -38,12 +42,17 @@ func (s *surveyor) files(subject project.Subject) (files []project.File) {
 }
 
 // text returns the body of a text file, if it may be read and the context has room for it.
-func (s *surveyor) text(name string) (string, bool) {
+func (s *surveyor) text(name string) project.Fact[string] {
 	body, err := s.read(name)
-	if err != nil || !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 || !s.makeRoom(body) {
-		return "", false
+	switch {
+	case err != nil:
+		return project.NotKnown[string](whyOf(err))
+	case !utf8.Valid(body), bytes.IndexByte(body, 0) >= 0:
+		return project.NotKnown[string](project.Binary)
+	case !s.makeRoom(body):
+		return project.NotKnown[string](project.TooMany)
 	}
-	return string(body), true
+	return project.Known(string(body))
 }
 
 func (s *surveyor) makeRoom(body []byte) bool {

@@ -1,34 +1,28 @@
 package survey
 
 import (
-	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/inspect/project"
 )
 
 const (
 	wildcards = "*?["
-	maxListed = 8192 // names, for all the globs of one survey
-	maxLeads  = 64   // of one glob
+	maxLeads  = 1024 // of one glob
 )
 
 // glob returns the real folder before a word's first wildcard, and then the matches that lie
 // elsewhere or are sensitive. Other matches may come and go without changing the context.
 func (s *surveyor) glob(word, directory string) ([]string, error) {
 	if strings.Contains(word, "**") { // its depth depends on the shell
-		return nil, errUnresolved
+		return nil, project.Computed
 	}
 	fixed, _ := path.Split(word[:strings.IndexAny(word, wildcards)])
 	if fixed == "" && strings.HasPrefix(word, "~") {
-		return nil, errUnresolved
+		return nil, project.Computed
 	}
 	base, err := s.resolve(project.Absolute(fixed, directory, s.home))
 	if err != nil {
@@ -56,7 +50,7 @@ func (s *surveyor) glob(word, directory string) ([]string, error) {
 	slices.Sort(leads)
 	leads = slices.Compact(leads)
 	if len(leads) > maxLeads {
-		return nil, errUnresolved
+		return nil, s.fail(project.TooMany)
 	}
 	return append([]string{base}, leads...), nil
 }
@@ -117,32 +111,4 @@ func mayMatch(pattern, name string) bool {
 	}
 	matched, _ := path.Match(pattern, name) // a widened pattern is well formed
 	return matched
-}
-
-// list returns what a folder holds. What is no folder holds nothing.
-func (s *surveyor) list(folder string) (listing []fs.DirEntry, err error) {
-	s.listed++
-	if s.listed > maxListed {
-		return nil, errUnresolved
-	}
-	f, err := os.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	for s.listed <= maxListed {
-		more, err := f.ReadDir(256)
-		if errors.Is(err, io.EOF) {
-			return listing, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		listing = append(listing, more...)
-		s.listed += len(more)
-	}
-	return nil, errUnresolved
 }

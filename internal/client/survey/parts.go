@@ -14,7 +14,7 @@ import (
 )
 
 // parts describes where each command of a plain script runs. It returns none unless a grant could cover them all.
-func (s *surveyor) parts(script *shell.Script, start string, tasks []project.Task) (parts []project.Part) {
+func (s *surveyor) parts(script *shell.Script, start string, found project.Context) (parts []project.Part) {
 	if !script.Plain || s.root == "" {
 		return nil
 	}
@@ -22,7 +22,7 @@ func (s *surveyor) parts(script *shell.Script, start string, tasks []project.Tas
 		if command.Typed == nil {
 			continue
 		}
-		use, fits := reach.UseOf(command, project.TasksOf(tasks, index))
+		use, fits := reach.UseOf(command, found.RunOf(index))
 		directory, err := s.resolve(s.workingDirectory(command.Dir, start))
 		if !fits || err != nil || !project.Within(directory, s.root) || len(parts) == maxPaths {
 			return nil

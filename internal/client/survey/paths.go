@@ -5,76 +5,75 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/shell"
 )
 
-const maxPaths = 512
+const maxPaths = 2048
 
 func isLiteral(word string) bool { return strings.IndexByte(word, shell.Hole) < 0 }
 
 // hasLooseTilde is true of a leading ~ that the shell leaves alone. Some programs take it for the home, and others do not.
 func hasLooseTilde(word shell.Word) bool { return strings.HasPrefix(word.S, "~") && !word.Home }
 
+func literal(text string) shell.Word { return shell.Word{Text: shell.Text{S: text}} }
+
 // partOf returns a piece from inside a word, as a word of its own.
 func partOf(word shell.Word, text string) shell.Word {
 	return shell.Word{Text: shell.Text{S: text}, Expands: word.Expands}
 }
 
-// workingDirectory returns where a command runs in a script that starts at start, or "" if that is not known.
-func (s *surveyor) workingDirectory(dir shell.Dir, start string) string {
-	if dir.Unknown || dir.Elsewhere {
-		return ""
-	}
-	name := project.Absolute(dir.Path, start, s.home)
-	if dir.Assumed && unix.Access(name+"/.", unix.X_OK) != nil { // a cd on the way would fail
-		return ""
-	}
-	if !strings.Contains(dir.Path, "..") {
-		return name
-	}
-	// After a link, cd takes .. by the text, and env -C by the disk.
-	byDisk, _ := s.resolve(name)
-	byText, _ := s.resolve(path.Clean(name))
-	if byDisk != byText {
-		return ""
-	}
-	return name
-}
-
-// A pathList collects the paths of one command line.
+// A pathList collects where the names in a request lead.
 type pathList struct {
 	*surveyor
-	names      []string // in the order of the text
-	leads      map[string][]string
-	unresolved map[string]bool // in at least one of its uses, since a name may be both quoted and a glob
+	names  []string // in the order of the text
+	byName map[string]project.Path
+
+	// onlyDetours leaves out a name that leads where it says. Tasks and scripts
+	// have too many words to list, and no grant needs them.
+	onlyDetours bool
 }
 
-// paths says where the words of a command line lead.
-func (s *surveyor) paths(script *shell.Script, start string) (paths []project.Path) {
-	list := pathList{surveyor: s, leads: map[string][]string{}, unresolved: map[string]bool{}}
-	for _, f := range script.Files {
-		if directory := s.workingDirectory(f.Dir, start); directory != "" {
-			list.add(f.Path, directory)
-		}
-	}
-	for _, c := range script.Commands {
-		if directory := s.workingDirectory(c.Dir, start); directory != "" {
-			list.addCommand(c, directory)
-		}
-	}
-	for _, name := range list.names {
-		if !list.unresolved[name] {
-			paths = append(paths, project.Path{Name: name, Leads: list.leads[name]})
-		}
+func newPathList(s *surveyor) *pathList {
+	return &pathList{surveyor: s, byName: map[string]project.Path{}, onlyDetours: true}
+}
+
+func (l *pathList) paths() (paths []project.Path) {
+	for _, name := range l.names {
+		paths = append(paths, l.byName[name])
 	}
 	return paths
 }
 
+// addSubject adds all that a request itself names.
+func (l *pathList) addSubject(subject project.Subject, command *shell.Script) {
+	l.onlyDetours = false
+	for _, name := range slices.Concat(subject.Files, subject.Named) {
+		word := literal(name)
+		word.Home = true
+		l.add(word, subject.Directory)
+	}
+	l.addScript(command, subject.Directory)
+}
+
+func (l *pathList) addScript(script *shell.Script, start string) {
+	for _, f := range script.Files {
+		l.add(f.Path, l.workingDirectory(f.Dir, start))
+	}
+	for _, c := range script.Commands {
+		l.addCommand(c, l.workingDirectory(c.Dir, start))
+	}
+}
+
 func (l *pathList) addCommand(c *shell.Command, directory string) {
+	if c.Dir.Elsewhere || c.Call.Has(programs.TakesText) {
+		return
+	}
+	if c.Dir.Path != "" {
+		l.add(literal("."), directory)
+	}
 	for _, word := range c.Args {
 		l.add(word, directory)
 		if _, value, ok := strings.Cut(word.S, "="); ok {
@@ -89,57 +88,57 @@ func (l *pathList) addCommand(c *shell.Command, directory string) {
 			l.add(partOf(c.Args[part.Arg], part.Text), directory)
 		}
 	}
+	if name, ok := risk.BranchOrPath(c); ok && isLiteral(name) {
+		name = project.Absolute(name, directory, l.home)
+		if real, e := l.locate(name); e.err == nil {
+			l.put(project.Path{Name: name, Leads: project.Known([]string{real}), Exists: true})
+		}
+	}
 }
 
 func (l *pathList) add(word shell.Word, directory string) {
-	if word.S == "" || len(word.S) > maxPathLen || !isLiteral(word.S) {
+	name := project.Absolute(word.S, directory, l.home)
+	if word.S == "" || name == "" || len(name) >= maxPathLen/4 && strings.ContainsAny(word.S, " \n") || !isLiteral(word.S) {
 		return
 	}
-	name := project.Absolute(word.S, directory, l.home)
-	if _, listed := l.leads[name]; !listed {
+	leads, err := l.follow(word, directory)
+	if l.onlyDetours && (err != nil || slices.Equal(leads, []string{path.Clean(name)})) {
+		return
+	}
+	found, listed := l.byName[name]
+	earlier, wasKnown := found.Leads.Get()
+	switch {
+	case listed && !wasKnown: // a name may be both quoted and a glob
+	case err != nil:
+		found.Leads = project.NotKnown[[]string](whyOf(err))
+	default:
+		for _, lead := range leads {
+			earlier = appendNew(earlier, lead)
+		}
+		found.Leads = project.Known(earlier)
+	}
+	found.Name = name
+	l.put(found)
+}
+
+func (l *pathList) put(found project.Path) {
+	if _, listed := l.byName[found.Name]; !listed {
 		if len(l.names) == maxPaths {
+			_ = l.fail(project.TooMany)
 			return
 		}
-		l.names = append(l.names, name)
+		l.names = append(l.names, found.Name)
 	}
-	leads, err := l.follow(word, directory)
-	if err != nil {
-		l.unresolved[name] = true
-	}
-	all := l.leads[name]
-	for _, lead := range leads {
-		if !slices.Contains(all, lead) {
-			all = append(all, lead)
-		}
-	}
-	l.leads[name] = all
+	l.byName[found.Name] = found
 }
 
-func (s *surveyor) follow(word shell.Word, directory string) ([]string, error) {
+func (l *pathList) follow(word shell.Word, directory string) ([]string, error) {
+	isGlob := word.Expands && strings.ContainsAny(word.S, wildcards)
 	switch {
 	case hasLooseTilde(word), word.Expands && strings.Contains(word.S, "{"):
-		return nil, errUnresolved
-	case word.Expands && strings.ContainsAny(word.S, wildcards):
-		return s.glob(word.S, directory)
+		return nil, project.Computed
+	case isGlob && !l.onlyDetours:
+		return l.glob(word.S, directory)
 	}
-	var leads []string
-	for _, name := range s.readings(word.S, directory) {
-		resolved, err := s.resolve(name)
-		if err != nil {
-			return nil, err
-		}
-		leads = append(leads, resolved)
-	}
-	return leads, nil
-}
-
-// readings returns the paths that programs take a word for. The system follows a link before it goes up,
-// while cd, git, Go and Node drop ".." from the text, starting at the directory as it is named or as it really is.
-func (s *surveyor) readings(word, directory string) []string {
-	name := project.Absolute(word, directory, s.home)
-	if !strings.Contains(word, "..") {
-		return []string{name}
-	}
-	realDirectory, _ := s.resolve(directory)
-	return []string{name, path.Clean(name), path.Clean(project.Absolute(word, realDirectory, s.home))}
+	return l.readings(word.S, directory)
 }

@@ -2,8 +2,11 @@ package survey
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"approvalbot/internal/inspect/project"
 )
 
 func TestPaths(t *testing.T) {
@@ -31,7 +34,7 @@ func TestPaths(t *testing.T) {
 		{"cat w*/[ab].ts", "~/shop/w*/[ab].ts", "~/shop ~/away/deep/a"},
 		{"cat 'web/*'", "~/shop/web/*", "~/shop/web/*"},
 
-		// What cannot be told is absent.
+		// What cannot be told is not known.
 		{"cat loop", "~/shop/loop", ""},
 		{"cat web/**", "~/shop/web/**", ""},
 		{"cat {web,out}", "~/shop/{web,out}", ""},
@@ -44,7 +47,8 @@ func TestPaths(t *testing.T) {
 		got := ""
 		for _, p := range home.ask(row.command).Paths {
 			if home.short(p.Name) == row.name {
-				got = home.short(strings.Join(p.Leads, " "))
+				leads, _ := p.Leads.Get()
+				got = home.short(strings.Join(leads, " "))
 			}
 		}
 		if got != row.want {
@@ -58,7 +62,8 @@ func TestPathsAreBounded(t *testing.T) {
 	for i := range 2 * maxPaths {
 		command = fmt.Appendf(command, " %d", i)
 	}
-	if got := len(newScratch(t, nil).ask(string(command)).Paths); got != maxPaths {
-		t.Errorf("got %d paths, want %d", got, maxPaths)
+	found := newScratch(t, nil).ask(string(command))
+	if len(found.Paths) != maxPaths || !slices.Contains(found.Failures, project.TooMany) {
+		t.Errorf("got %d paths and %v, want %d and a failure", len(found.Paths), found.Failures, maxPaths)
 	}
 }

@@ -1,9 +1,7 @@
 package survey
 
 import (
-	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 
@@ -17,7 +15,8 @@ const settingsDepth = 3
 const anyoneExecutes = 0o111
 
 // plain reports whether a change at a real path would touch one file of this project, and nothing else.
-func (s *surveyor) plain(resolved string, e *entry) bool {
+func (s *surveyor) plain(resolved string) bool {
+	e := s.lookup(resolved)
 	if !project.Within(resolved, s.root) {
 		return false
 	}
@@ -56,7 +55,7 @@ func (s *surveyor) behindSettings(resolved string) bool {
 
 // settingsTargets returns the real paths of the root's settings. Where that cannot be told, the whole root counts.
 func (s *surveyor) settingsTargets() []string {
-	listed, err := os.ReadDir(s.root + "/")
+	listed, err := s.list(s.root)
 	if err != nil {
 		return []string{s.root}
 	}
@@ -72,14 +71,17 @@ func (s *surveyor) settingsTargets() []string {
 // linkTargets returns where a path leads, and where the links do that lie at most depth levels below it.
 func (s *surveyor) linkTargets(name string, depth int) []string {
 	resolved, e := s.locate(name)
-	if errors.Is(e.err, errUnresolved) {
+	if e.err != nil && !e.isAbsent() {
 		return []string{s.root}
 	}
 	targets := []string{resolved}
 	if depth == 0 || !e.isFolder() {
 		return targets
 	}
-	listed, _ := os.ReadDir(resolved + "/") // what we cannot list, the user's tools cannot either
+	listed, err := s.list(resolved)
+	if err != nil {
+		return []string{s.root}
+	}
 	for _, item := range listed {
 		descends := item.IsDir() && depth > 1 && !filenames.IsStore(item.Name())
 		if descends || item.Type() == fs.ModeSymlink {

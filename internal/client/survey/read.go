@@ -1,10 +1,10 @@
 package survey
 
 import (
+	"crypto/sha256"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -13,84 +13,114 @@ import (
 	"approvalbot/internal/inspect/project"
 )
 
-var (
-	errOffLimits  = errors.New("the file is sensitive, or is not the project's")
-	errNotRegular = errors.New("it is no regular file")
-	errTooLarge   = errors.New("the file is too large")
-	errReplaced   = errors.New("the file was replaced while it was read")
-)
+// maxListed bounds the names that one stage of a survey lists.
+const maxListed = 32768
 
 func sensitive(name string) bool { return filenames.Sensitive(name) }
 
-// locate returns where an absolute path leads and what is there.
-func (s *surveyor) locate(name string) (string, *entry) {
-	resolved, err := s.resolve(name)
-	if err != nil {
-		return "", &entry{err: err}
+// fromRoot returns the name that a real path has in the project, if it lies there.
+func (s *surveyor) fromRoot(resolved string) string {
+	if s.root == "" {
+		return resolved
 	}
-	return resolved, s.lookup(resolved)
+	return strings.TrimPrefix(resolved, s.root+"/")
 }
 
-// fromRoot returns the name that a real path under the root has in the project.
-func (s *surveyor) fromRoot(resolved string) string { return strings.TrimPrefix(resolved, s.root+"/") }
-
-// read returns the whole of a regular file of the project, given its absolute path.
-// The error is fs.ErrNotExist only if the file is surely absent.
+// read returns the whole of a file of the project whose text may leave this machine.
+// The error is fs.ErrNotExist if the file is surely absent, and otherwise a project.Why.
 func (s *surveyor) read(name string) ([]byte, error) {
-	_, e := s.locate(name)
-	if e.isFile() && e.stat.Size > project.MaxFile {
-		return nil, errTooLarge
+	resolved, e := s.locate(name)
+	if e.err == nil && (sensitive(name) || sensitive(resolved)) {
+		return nil, project.OffLimits
 	}
-	return s.readStart(name, project.MaxFile)
+	return s.readPrivate(name)
 }
 
-// readStart is like read, but returns the first bytes of a file that is longer than limit.
-func (s *surveyor) readStart(name string, limit int64) ([]byte, error) {
+// readPrivate is read for text that stays on this machine.
+func (s *surveyor) readPrivate(name string) ([]byte, error) {
 	resolved, e := s.locate(name)
 	switch {
 	case e.err != nil:
 		return nil, e.err
-	case !project.Within(resolved, s.root), sensitive(name), sensitive(resolved):
-		return nil, errOffLimits
+	case !project.Within(resolved, s.root):
+		return nil, project.OffLimits
+	case e.isFile() && e.stat.Size > project.MaxFile:
+		return nil, project.TooLarge
 	}
-	if s.tree == nil {
-		tree, err := openFolder(s.root)
-		if err != nil {
-			return nil, errReplaced
-		}
-		s.tree = tree
-	}
-	return readEntry(s.tree.OpenFile, s.fromRoot(resolved), e, limit)
+	return s.readStart(resolved, project.MaxFile)
 }
 
-// openFolder adds a slash, so that it cannot open a pipe that has taken the folder's place.
-func openFolder(name string) (*os.Root, error) { return os.OpenRoot(name + "/") }
-
-type opener func(name string, flag int, perm fs.FileMode) (*os.File, error)
-
-// readEntry reads a regular file, provided that it is still the one that was looked up.
-func readEntry(open opener, name string, e *entry, limit int64) ([]byte, error) {
-	if !e.isFile() {
-		return nil, errNotRegular
+// readStart returns the first bytes of the regular file at a real path.
+func (s *surveyor) readStart(resolved string, limit int64) ([]byte, error) {
+	e := s.lookup(resolved)
+	switch {
+	case e.err != nil:
+		return nil, e.err
+	case !e.isFile():
+		return nil, project.Unreadable
+	case s.ctx.Err() != nil:
+		return nil, project.TooSlow
 	}
-	f, err := open(name, os.O_RDONLY|unix.O_NONBLOCK|unix.O_NOFOLLOW|unix.O_NOCTTY, 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errReplaced
+	size := min(e.stat.Size, limit)
+	if body, ok := s.bodies[resolved]; ok && int64(len(body)) >= size {
+		return body[:size], nil
 	}
+	body, err := s.disk.read(resolved, &e.stat, size)
 	if err != nil {
-		return nil, err
+		return nil, project.Unreadable
 	}
-	defer func() { _ = f.Close() }()
+	s.bodies[resolved] = body
+	return body, nil
+}
 
-	var opened unix.Stat_t
-	if err := unix.Fstat(int(f.Fd()), &opened); err != nil {
-		return nil, err
+// list returns what a real folder holds. What is no folder holds nothing.
+func (s *surveyor) list(folder string) ([]fs.DirEntry, error) {
+	s.listed++
+	switch {
+	case s.ctx.Err() != nil:
+		return nil, s.fail(project.TooSlow)
+	case s.listed >= maxListed:
+		return nil, s.fail(project.TooMany)
 	}
-	sameFile := opened.Dev == e.stat.Dev && opened.Ino == e.stat.Ino && opened.Mode == e.stat.Mode
-	if !sameFile || opened.Size != e.stat.Size {
-		return nil, errReplaced
+	listing, err := s.disk.list(folder, maxListed-s.listed)
+	s.listed += len(listing)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, unix.ENOTDIR):
+		return nil, nil
+	case err != nil:
+		return nil, s.fail(project.Unreadable)
+	case s.listed >= maxListed:
+		return nil, s.fail(project.TooMany)
 	}
-	body := make([]byte, min(opened.Size, limit))
-	_, err = io.ReadFull(f, body)
-	return body, err
+	return listing, nil
+}
+
+// pinOf says how the file at an absolute path stands.
+func (s *surveyor) pinOf(name string) (project.Pin, error) {
+	resolved, e := s.locate(name)
+	pin := project.Pin{Name: name, Real: resolved}
+	switch {
+	case e.isAbsent():
+		pin.Version = project.Missing
+	case e.err != nil:
+		return pin, e.err
+	case e.isFolder():
+		pin.Version = fmt.Sprint("folder ", e.stat.Dev, e.stat.Ino)
+	case !e.isFile():
+		pin.Version = project.Special
+	default:
+		pin.Version = s.version(resolved, e)
+	}
+	return pin, nil
+}
+
+// version goes by a file's content, so that a touch or a checkout of the same text changes nothing. A file
+// that is large, secret or unreadable goes by its inode and by the time of its last change, which no user can set.
+func (s *surveyor) version(resolved string, e *entry) string {
+	if e.stat.Size <= project.MaxFile && !sensitive(resolved) {
+		if body, err := s.readStart(resolved, project.MaxFile); err == nil {
+			return fmt.Sprintf("%x %o", sha256.Sum256(body), e.stat.Mode)
+		}
+	}
+	return fmt.Sprint(e.stat.Ino, e.stat.Size, e.stat.Mtim.Nano(), e.stat.Ctim.Nano())
 }

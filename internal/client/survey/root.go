@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"os"
 	"path"
 	"strings"
 
@@ -58,8 +57,7 @@ func (s *surveyor) head() []byte {
 	if folder == "" {
 		return nil
 	}
-	name := path.Join(folder, "HEAD")
-	head, _ := readEntry(os.OpenFile, name, s.lookup(name), maxPathLen)
+	head, _ := s.readStart(path.Join(folder, "HEAD"), maxPathLen)
 	return head
 }
 

@@ -2,147 +2,139 @@ package survey
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"errors"
-	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/inspect/tasks"
 )
 
-const (
-	maxScripts = 32
-	maxTools   = 64
-	maxShebang = 256
-)
+const maxShebang = 256
 
-// A programList collects the scripts and the tools of the project that a command line runs.
-type programList struct {
-	*surveyor
-	scripts []project.Script
-	tools   []string
-	missing map[string]bool // names that are no tool in at least one place where they run
-	tried   map[scriptRun]bool
-}
-
-// A scriptRun is a file that is run in a directory.
-type scriptRun struct {
-	name, directory string
-	byShell         bool // it is given to a shell, so its first line does not matter
-}
-
-// programs returns the scripts and the tools that a command line, its tasks and those scripts run.
-func (s *surveyor) programs(script *shell.Script, start string, found []project.Task) (scripts []project.Script, tools []string) {
-	if s.root == "" {
-		return nil, nil
-	}
-	list := programList{surveyor: s, missing: map[string]bool{}, tried: map[scriptRun]bool{}}
-	list.addCommands(script, start)
-	for _, task := range found {
-		for _, step := range task.Steps {
-			list.addText(tasks.ShellText(step), task.Directory)
-		}
-	}
-	for i := 0; i < len(list.scripts); i++ { // the list grows, nearest scripts first
-		list.addText(list.scripts[i].Body, list.scripts[i].Directory)
-	}
-	return list.scripts, slices.DeleteFunc(list.tools, func(name string) bool { return list.missing[name] })
-}
-
-func (l *programList) addText(text, start string) {
-	if script, err := shell.Read(text); err == nil {
-		l.addCommands(script, start)
-	}
-}
-
-func (l *programList) addCommands(script *shell.Script, start string) {
-	for _, c := range script.Commands {
-		if c.Dir.Elsewhere {
-			continue
-		}
-		directory := l.workingDirectory(c.Dir, start)
-		if strings.Contains(c.Args[0].S, "/") {
-			l.addScript(c.Args[0], directory, false)
-		} else {
-			l.addTool(c.Args[0].S, directory)
-		}
-		runs := c.Call.Program.Runs
-		if c.Script != nil && (runs == programs.Shell || runs == programs.Source) {
-			l.addScript(*c.Script, directory, true)
-		}
-	}
-}
-
-func (l *programList) addTool(name, directory string) {
-	switch {
-	case l.missing[name]:
-	case !l.hasTool(name, directory):
-		l.missing[name] = true
-	case len(l.tools) < maxTools && !slices.Contains(l.tools, name):
-		l.tools = append(l.tools, name)
-	}
-}
-
-// hasTool looks where npm does, from a directory up to the root.
-func (s *surveyor) hasTool(name, directory string) bool {
-	folder, _ := s.resolve(directory)
-	for ; project.Within(folder, s.root); folder = path.Dir(folder) {
-		if _, e := s.locate(folder + "/node_modules/.bin/" + name); e.isFile() {
-			return true
-		}
-	}
-	return false
-}
-
-func (l *programList) addScript(word shell.Word, directory string, byShell bool) {
-	run := scriptRun{name: project.Absolute(word.S, directory, l.home), directory: directory, byShell: byShell}
-	if word.Expands || hasLooseTilde(word) || !isLiteral(word.S) || l.tried[run] || len(l.scripts) == maxScripts {
+// addProgram pins a program that is named by its path, and reads it if it is a shell script.
+func (t *trail) addProgram(c *shell.Command, directory string) {
+	word := c.Args[0]
+	name, named := t.fileNamed(c, word, directory)
+	if !named || !strings.Contains(word.S, "/") || t.mayBeShellScript(name) {
+		t.addScript(c, word, directory)
 		return
 	}
-	l.tried[run] = true
-	resolved, e := l.locate(run.name)
-	if !e.isFile() || !project.Within(resolved, l.root) {
-		return
-	}
-	script := project.Script{Name: l.fromRoot(resolved), Directory: directory, Size: e.stat.Size}
-	listed := slices.ContainsFunc(l.scripts, func(other project.Script) bool {
-		return other.Name == script.Name && other.Directory == directory
-	})
-	if listed || !byShell && !l.isShellScript(run.name) {
-		return
-	}
-	body, err := l.read(run.name)
-	if err == nil && l.makeRoom(body) {
-		script.Body = strings.ToValidUTF8(string(body), "\uFFFD")
-		script.Version = fmt.Sprintf("%x", sha256.Sum256(body))
-	} else {
-		script.Version = fmt.Sprint(e.stat.Ino, e.stat.Mtim.Nano(), e.stat.Ctim.Nano())
-	}
-	l.scripts = append(l.scripts, script)
+	t.pinProgram(name)
 }
 
-// isShellScript judges a program by its first line or, if it may not be read, by its name.
-func (s *surveyor) isShellScript(name string) bool {
-	start, err := s.readStart(name, maxShebang)
+// fileNamed returns the absolute path that a command's word surely names on this machine.
+func (t *trail) fileNamed(c *shell.Command, word shell.Word, directory string) (string, bool) {
+	name := project.Absolute(word.S, directory, t.home)
+	return name, name != "" && !c.Dir.Elsewhere && !word.IsComputed() && !hasLooseTilde(word)
+}
+
+// mayBeShellScript judges a program by its first line. An installed tool is judged by its name instead.
+func (t *trail) mayBeShellScript(name string) bool {
+	folder := path.Dir(name)
+	if strings.HasSuffix(folder, "/node_modules/.bin") || strings.HasSuffix(folder, "venv/bin") {
+		return false
+	}
+	resolved, e := t.locate(name)
+	if e.err != nil || t.mayChange(project.Pin{Name: name, Real: resolved}) {
+		return true
+	}
+	start, err := t.readStart(resolved, maxShebang)
 	if err != nil {
-		return errors.Is(err, errOffLimits) && path.Ext(name) == ".sh"
+		return true
 	}
 	line, _, _ := bytes.Cut(start, []byte("\n"))
 	interpreter, ok := bytes.CutPrefix(line, []byte("#!"))
 	if !ok {
-		return bytes.IndexByte(start, 0) < 0 // a shell runs such text itself
+		return bytes.IndexByte(line, 0) < 0 // a shell runs such text itself
 	}
 	for word := range strings.FieldsSeq(string(interpreter)) {
 		program := path.Base(word)
 		leadsUpToIt := program == "env" || program == "busybox" || strings.HasPrefix(word, "-") || strings.Contains(word, "=")
 		if !leadsUpToIt {
-			return programs.IsShell(program)
+			return programs.IsShell(program) || program == "make" || program == "just"
 		}
 	}
-	return false
+	return true
+}
+
+// addScript adds a shell script, and follows it if it could be read.
+func (t *trail) addScript(c *shell.Command, word shell.Word, directory string) {
+	if word.IsComputed() { // the text itself shows that
+		t.run.Unpinned = true
+		return
+	}
+	t.scripts++
+	if t.scripts > maxScripts {
+		_ = t.fail(project.TooMany)
+		return
+	}
+	script := t.script(c, word, directory)
+	listed := slices.ContainsFunc(t.run.Scripts, func(other project.Script) bool {
+		return other.Name == script.Name && other.Directory == directory && other.Changeable == script.Changeable
+	})
+	if listed {
+		t.scripts--
+		return
+	}
+	t.run.Scripts = append(t.run.Scripts, script)
+	if body, known := script.Body.Get(); known {
+		t.follow(body, directory)
+	}
+}
+
+func (t *trail) script(c *shell.Command, word shell.Word, directory string) project.Script {
+	script := project.Script{Name: word.S, Directory: directory}
+	name, named := t.fileNamed(c, word, directory)
+	if !named {
+		t.run.Unpinned = true
+		script.Body = project.NotKnown[string](project.Undetermined)
+		if c.Dir.Elsewhere {
+			script.Body = project.NotKnown[string](project.Elsewhere)
+		}
+		return script
+	}
+	script.Changeable = t.pinProgram(name)
+	resolved, e := t.locate(name)
+	if t.mayComeFromPATH(c, word, e) {
+		script.Body = project.NotKnown[string](project.OffLimits)
+		return script
+	}
+	if e.err == nil {
+		script.Name = t.fromRoot(resolved)
+		script.Size = e.stat.Size
+	}
+	body, err := t.read(name)
+	switch {
+	case e.isAbsent():
+		t.run.Unpinned = t.run.Unpinned || len(t.changes) > 0 // a build may make it
+		script.Body = project.NotKnown[string](project.Absent)
+	case err != nil:
+		script.Body = project.NotKnown[string](whyOf(err))
+	case !t.makeRoom(body):
+		script.Body = project.NotKnown[string](project.TooMany)
+	default:
+		script.Body = project.Known(strings.ToValidUTF8(string(body), "\uFFFD"))
+	}
+	return script
+}
+
+// mayComeFromPATH reports whether a bare name means a file in PATH, and pins each one that it could.
+// A command and source look there first, and a shell only if the directory has no such file.
+func (t *trail) mayComeFromPATH(c *shell.Command, word shell.Word, here *entry) bool {
+	if strings.Contains(word.S, "/") || c.Call.Program.Runs == programs.Shell && !here.isAbsent() {
+		return false
+	}
+	found := c.Script == nil
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		name := folder + "/" + word.S
+		if _, e := t.locate(name); e.isFile() {
+			t.pinProgram(name)
+			found = true
+		}
+	}
+	return found
 }

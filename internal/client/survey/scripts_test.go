@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,27 +20,45 @@ func TestScripts(t *testing.T) {
 		"shop/.env":     "KEY=1",
 	})
 	for command, want := range map[string]string{
-		"./a.sh":                  "a.sh=2",
-		"sudo bash -e a.sh":       "a.sh=2",
-		". ./a.sh; sh a.sh":       "a.sh=2",
-		"~/shop/a.sh":             "a.sh=2",
-		"cd web && ./a.sh":        "web/a.sh=3",
-		"./run":                   "run=#!/usr/bin/env -S bash -e",
-		"./outer.sh":              "outer.sh=./a.sh; ./outer.sh | a.sh=2",
-		"source .env":             ".env=",
-		"'~/shop/a.sh'":           "",
-		"cd $x && ./a.sh":         "",
-		"cd gone; ../a.sh":        "",
-		"ssh host ./a.sh":         "",
-		"cat a.sh":                "",
-		"./tool.py; ./binary":     "",
-		"./out.sh; sh ../away.sh": "",
-		"sh pipe.sh":              "",
+		"./a.sh":                     "a.sh=2",
+		"sudo bash -e a.sh":          "a.sh=2",
+		". ./a.sh; sh a.sh":          "a.sh=2",
+		"~/shop/a.sh":                "a.sh=2",
+		"cd web && ./a.sh":           "web/a.sh=3",
+		"./run":                      "run=#!/usr/bin/env -S bash -e",
+		"./outer.sh":                 "outer.sh=./a.sh; ./outer.sh | a.sh=2",
+		"source .env":                ".env off-limits",
+		"'~/shop/a.sh'":              "~/shop/a.sh undetermined",
+		"cd $x && ./a.sh":            "./a.sh undetermined",
+		"cd gone; ../a.sh":           "../a.sh undetermined",
+		"ssh host ./a.sh":            "./a.sh elsewhere",
+		"cat a.sh":                   "",
+		"./tool.py; ./binary":        "",
+		"./out.sh":                   "~/away.sh off-limits",
+		"sh pipe.sh":                 "pipe.sh unreadable",
+		"./gone":                     "./gone absent",
+		"installed.sh":               "installed.sh off-limits",
+		"chmod +x a.sh; ./a.sh":      "a.sh=2",
+		"cp -r web dist; ./a.sh":     "a.sh=2",
+		"cp web/a.sh .; ./a.sh":      "a.sh=2 may change",
+		"git pull && ./a.sh":         "a.sh=2 may change",
+		"ls >> a.sh; ./a.sh":         "a.sh=2 may change",
+		"sed -i s/a/b/ *.sh; ./a.sh": "a.sh=2 may change",
 	} {
 		var scripts []string
-		for _, script := range home.ask(command).Scripts {
-			scripts = append(scripts, script.Name+"="+script.Body)
+		for _, run := range home.ask(command).Runs {
+			for _, script := range run.Scripts {
+				words := home.short(script.Name) + " " + string(script.Body.Why())
+				if body, known := script.Body.Get(); known {
+					words = script.Name + "=" + body
+				}
+				if script.Changeable {
+					words += " may change"
+				}
+				scripts = append(scripts, words)
+			}
 		}
+		scripts = slices.Compact(scripts)
 		if got := strings.Join(scripts, " | "); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
 		}

@@ -1,9 +1,12 @@
-// Package survey gathers a request's context on the agent's machine. It starts
-// no process, reads only regular files under the project, and follows no link out of it.
+// Package survey gathers a request's context on the agent's machine, and is the one
+// resolver of paths. It starts no process, and passes on the text of no file outside
+// the project. Whatever it cannot read, it reports as not known, with the reason.
 package survey
 
 import (
+	"context"
 	"os"
+	"slices"
 	"time"
 
 	"approvalbot/internal/inspect/project"
@@ -15,65 +18,107 @@ const patience = time.Second
 
 // A surveyor gathers one context.
 type surveyor struct {
-	entries
+	ctx  context.Context // once it ends, every read fails
+	disk disk
 	home string
-	root string   // empty if there is no project
-	tree *os.Root // the root, once a file has been read
+	root string // empty if there is no project
+
+	entries  map[string]*entry
+	bodies   map[string][]byte // by real path
+	failures []project.Why
 
 	settings []string // where the root's settings lead, once that is known
 
-	bodyBytes int // of files and scripts so far
-	listed    int // names that globs were matched against
+	bodyBytes int // of files and scripts in the context so far
+	lookups   int // in this stage
+	listed    int
 }
 
-// Gather returns the context of a subject. The same files give the same context.
-// A file system that hangs gives none.
-func Gather(subject project.Subject) project.Context {
-	return promptly(func() project.Context { return gather(subject) })
+func newSurveyor(ctx context.Context, d disk) *surveyor {
+	return &surveyor{ctx: ctx, disk: d, entries: map[string]*entry{}, bodies: map[string][]byte{}}
 }
 
-// promptly leaves a survey behind that takes too long, since a system call cannot be cancelled.
-func promptly(survey func() project.Context) project.Context {
-	done := make(chan project.Context, 1)
+// Gather returns the context of a subject. The same files give the same report.
+func Gather(subject project.Subject) project.Report { return gatherFrom(realDisk{}, subject) }
+
+// gatherFrom leaves a survey behind that takes too long, since a system call cannot be
+// cancelled. That survey makes no further call.
+func gatherFrom(d disk, subject project.Subject) project.Report {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	done := make(chan project.Fact[project.Context], 1)
 	go func() {
-		defer close(done)
-		defer func() { _ = recover() }() // a fault costs the context, not the hook or the daemon
-		done <- survey()
+		found := project.NotKnown[project.Context](project.Unreadable)
+		defer func() {
+			_ = recover() // a fault costs the context, not the hook
+			done <- found
+		}()
+		found = newSurveyor(ctx, d).gather(subject)
 	}()
 	select {
 	case found := <-done:
-		return found
-	case <-time.After(patience):
-		return project.Context{}
+		if ctx.Err() == nil {
+			return project.NewReport(found)
+		}
+	case <-ctx.Done():
 	}
+	return project.NewReport(project.NotKnown[project.Context](project.TooSlow))
 }
 
-func gather(subject project.Subject) project.Context {
-	s := &surveyor{entries: entries{}}
-	defer s.close()
+// PinOf says how the file at an absolute path stands now. It has no Version if that cannot be told.
+func PinOf(name string) project.Pin {
+	pin, _ := newSurveyor(context.Background(), realDisk{}).pinOf(name)
+	return pin
+}
+
+func (s *surveyor) gather(subject project.Subject) project.Fact[project.Context] {
 	s.home, _ = s.resolve(os.Getenv("HOME"))
 	directory, e := s.locate(subject.Directory)
 	if e.isFolder() {
 		s.root = s.findRoot(directory)
 	}
-	found := project.Context{Directory: directory, Root: s.root, Branch: s.branch(), Home: s.home}
-	found.Files = s.files(subject)
-	if subject.Command == "" {
-		return found
+	if len(s.failures) > 0 { // all else depends on the root
+		return project.NotKnown[project.Context](s.failures[0])
 	}
+	found := project.Context{Directory: directory, Root: s.root, Home: s.home, Branch: s.branch()}
+
 	script, err := shell.Read(subject.Command)
 	if err != nil {
-		return found
+		return project.NotKnown[project.Context](project.TooLarge)
 	}
-	found.Paths = s.paths(script, subject.Directory)
-	found.Tasks = s.tasks(script, subject.Directory)
-	found.Scripts, found.Tools = s.programs(script, subject.Directory, found.Tasks)
-	found.Parts = s.parts(script, subject.Directory, found.Tasks)
-	return found
+	paths := newPathList(s)
+	found.Files = s.files(subject)
+	found.Runs, found.Tools = s.runs(script, subject.Directory, paths)
+
+	s.nextStage()
+	paths.addSubject(subject, script)
+	found.Paths = paths.paths()
+	found.Failures = slices.Clone(s.failures)
+
+	// What follows can only let a grant apply, so a failure in it makes nothing else unknown.
+	s.nextStage()
+	for i := range found.Files {
+		found.Files[i].Plain = s.plain(found.Files[i].Real)
+	}
+	found.Parts = s.parts(script, subject.Directory, found)
+	return project.Known(found)
 }
 
-func (s *surveyor) close() {
-	if s.tree != nil {
-		_ = s.tree.Close()
+// nextStage renews the limits, so that a large glob cannot keep a script from being read.
+func (s *surveyor) nextStage() {
+	s.lookups = 0
+	s.listed = 0
+}
+
+// fail records that the context may lack something, and returns why.
+func (s *surveyor) fail(why project.Why) error {
+	s.failures = appendNew(s.failures, why)
+	return why
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
 	}
+	return append(list, item)
 }

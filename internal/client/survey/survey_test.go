@@ -2,16 +2,17 @@ package survey
 
 import (
 	"bytes"
-	"reflect"
+	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
-	"github.com/go-json-experiment/json"
+	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/wire"
 )
 
 func TestRootAndBranch(t *testing.T) {
@@ -51,6 +52,11 @@ func TestRootAndBranch(t *testing.T) {
 	}
 }
 
+func outline(f project.File) string {
+	body, known := f.Body.Get()
+	return fmt.Sprintln(f.Name, f.Real, f.Exists, f.Size, known, body, f.Plain)
+}
+
 func TestFiles(t *testing.T) {
 	home := newScratch(t, layout{
 		"notes":         "private",
@@ -66,8 +72,8 @@ func TestFiles(t *testing.T) {
 		"shop/huge":     strings.Repeat("a", project.MaxFile+1),
 	})
 	for _, want := range []project.File{
-		{Name: "a.txt", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n", Plain: true},
-		{Name: "alias", Real: "~/shop/a.txt", Exists: true, Size: 4, Read: true, Body: "one\n", Plain: true},
+		{Name: "a.txt", Real: "~/shop/a.txt", Exists: true, Size: 4, Body: project.Known("one\n"), Plain: true},
+		{Name: "alias", Real: "~/shop/a.txt", Exists: true, Size: 4, Body: project.Known("one\n"), Plain: true},
 		{Name: "new/b.txt", Real: "~/shop/new/b.txt", Plain: true},
 		{Name: "dangling", Real: "~/new"},
 		{Name: "out", Real: "~/notes", Exists: true, Size: 7},
@@ -81,7 +87,7 @@ func TestFiles(t *testing.T) {
 	} {
 		want.Real = project.Absolute(want.Real, "", string(home))
 		got := gather(project.Subject{Directory: home.at("shop"), Files: []string{want.Name}}).Files
-		if len(got) != 1 || got[0] != want {
+		if len(got) != 1 || outline(got[0]) != outline(want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
@@ -97,52 +103,72 @@ func TestWhatIsPinned(t *testing.T) {
 		"the branch":             {project.Subject{}, layout{"shop/.git/HEAD": "ref: refs/heads/main"}, true},
 		"a script":               {project.Subject{Command: "sh a.sh"}, layout{"shop/a.sh": "id"}, true},
 		"a huge script":          {project.Subject{Command: "sh huge.sh"}, layout{"shop/huge.sh": huge + "\n\nid"}, true},
+		"another language":       {project.Subject{Command: "python3 a.sh"}, layout{"shop/a.sh": "id"}, true},
+		"a module":               {project.Subject{Command: "python3 -m a.b"}, layout{"shop/a/b.py": "id"}, true},
+		"a missing script":       {project.Subject{Command: "./b"}, layout{"shop/b": "id"}, true},
+		"one outside":            {project.Subject{Command: "node ../b"}, layout{"b.js": "id"}, true},
+		"a client's input":       {project.Subject{Command: "sqlite3 app.db < a.sh"}, layout{"shop/a.sh": "id"}, true},
+		"a piped program":        {project.Subject{Command: "cat a.sh | psql"}, layout{"shop/a.sh": "id"}, true},
+		"a named program":        {project.Subject{Command: "sqlite3 app.db '.read up.sql'"}, layout{"shop/up.sql": "id"}, true},
+		"a database":             {project.Subject{Command: "sqlite3 app.db < a.sh"}, layout{"shop/app.db": "id"}, false},
+		"a program's data":       {project.Subject{Command: "cat a.sh | python3 -c 'print(1)'"}, layout{"shop/a.sh": "id"}, false},
+		"a huge file to change":  {project.Subject{Files: []string{"huge.sh"}}, layout{"shop/huge.sh": huge + "\n\nid"}, true},
 		"a file to change":       {project.Subject{Files: []string{"a.sh"}}, layout{"shop/a.sh": "id"}, true},
 		"a new link":             {project.Subject{Command: "cat b"}, layout{"shop/b": "-> ../b"}, true},
-		"a file to read":         {project.Subject{Files: []string{"a.sh"}, ReadOnly: true}, layout{"shop/a.sh": "longer"}, false},
+		"a file to read":         {project.Subject{Named: []string{"a.sh"}}, layout{"shop/a.sh": "longer"}, false},
 		"a new argument":         {project.Subject{Command: "cat b"}, layout{"shop/b": ""}, false},
 		"another ordinary match": {project.Subject{Command: "cat *.sh"}, layout{"shop/b.sh": ""}, false},
 	} {
 		home := newScratch(t, layout{"shop/a.sh": "ls", "shop/huge.sh": huge + "\nls"})
 		row.subject.Directory = home.at("shop")
-		before := Encode(gather(row.subject))
+		before := Gather(row.subject)
 		home.write(t, row.change)
-		if pinned := !bytes.Equal(before, Encode(gather(row.subject))); pinned != row.pinned {
+		if pinned := !bytes.Equal(before, Gather(row.subject)); pinned != row.pinned {
 			t.Errorf("%s: got pinned %v, want %v", name, pinned, row.pinned)
 		}
 	}
 }
 
-func TestAHangOrAFaultGivesNoContext(t *testing.T) {
+// A hangingDisk makes its first call wait, and counts them all.
+type hangingDisk struct {
+	realDisk
+	wait  func()
+	calls *atomic.Int32
+}
+
+func (d hangingDisk) lstat(name string) (unix.Stat_t, error) {
+	if d.calls.Add(1) == 1 {
+		d.wait()
+	}
+	return d.realDisk.lstat(name)
+}
+
+func TestAHangOrAFaultIsNotKnownAndStopsTheWork(t *testing.T) {
+	subject := project.Subject{Directory: newScratch(t, layout{"shop/a.sh": "ls"}).at("shop"), Command: "sh a.sh"}
 	synctest.Test(t, func(t *testing.T) {
-		hang := make(chan project.Context)
-		defer close(hang)
-		for name, survey := range map[string]func() project.Context{
-			"hang":  func() project.Context { return <-hang },
-			"fault": func() project.Context { panic("fault") },
+		for want, wait := range map[project.Why]func(){
+			project.TooSlow:    func() { time.Sleep(2 * patience) },
+			project.Unreadable: func() { panic("fault") },
 		} {
-			if got := promptly(survey); !reflect.ValueOf(got).IsZero() {
-				t.Errorf("%s: got %+v, want nothing", name, got)
+			d := hangingDisk{wait: wait, calls: new(atomic.Int32)}
+			got := gatherFrom(d, subject).Context().Why()
+			time.Sleep(time.Minute)
+			if got != want || d.calls.Load() != 1 {
+				t.Errorf("got %q after %d calls, want %q after one", got, d.calls.Load(), want)
 			}
 		}
 	})
 }
 
-func TestAnOversizedContextLosesFileBodiesFirst(t *testing.T) {
-	encoded := Encode(project.Context{
-		Files:   []project.File{{Name: "a", Exists: true, Read: true, Body: strings.Repeat("a", wire.MaxContext)}},
-		Scripts: []project.Script{{Name: "a.sh", Body: "ls"}},
-	})
-	var got project.Context
-	if err := json.Unmarshal(encoded, &got); err != nil {
-		t.Fatal(err)
+func TestAnOversizedContextIsNotKnownAndStaysPinned(t *testing.T) {
+	report := func(last string) project.Report {
+		return project.NewReport(project.Known(project.Context{Branch: strings.Repeat("a", project.MaxReport) + last}))
 	}
-	want := project.Context{
-		Files:   []project.File{{Name: "a", Exists: true}},
-		Scripts: []project.Script{{Name: "a.sh", Body: "ls"}},
+	if got := report("a").Context().Why(); got != project.TooLarge {
+		t.Errorf("got %q, want %q", got, project.TooLarge)
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %.200s, want %+v", encoded, want)
+	if bytes.Equal(report("a"), report("b")) {
+		t.Error("a change left the report as it was")
 	}
 }
 
@@ -169,11 +195,11 @@ func FuzzGather(f *testing.F) {
 			chosen = append(chosen, words[int(choice)%len(words)])
 		}
 		subject := project.Subject{Directory: home.at("shop"), Command: strings.Join(chosen, " "), Files: chosen}
-		first := Encode(gather(subject))
+		first := Gather(subject)
 		if bytes.Contains(first, []byte(secret)) {
 			t.Errorf("the secret is in %s", first)
 		}
-		if second := Encode(gather(subject)); !bytes.Equal(first, second) {
+		if second := Gather(subject); !bytes.Equal(first, second) {
 			t.Errorf("got %s, then %s", first, second)
 		}
 	})
@@ -190,7 +216,7 @@ func BenchmarkGather(b *testing.B) {
 	})
 	b.Run("survey", func(b *testing.B) {
 		for b.Loop() {
-			Encoded(project.Subject{Directory: home.at("shop"), Command: command})
+			Gather(project.Subject{Directory: home.at("shop"), Command: command})
 		}
 	})
 }

@@ -42,28 +42,28 @@ func TestTasksOnDisk(t *testing.T) {
 
 	type shown struct {
 		text string
-		gap  project.Gap
+		gap  project.Why
 	}
 	for command, want := range map[string]shown{
 		"npm test":                    {text: "jest"},
 		"make":                        {text: "cc"},
 		"cd source && npm test":       {text: "vitest"},
-		"cd npmrc && npm test":        {text: "jest", gap: project.Settings},
+		"cd npmrc && npm test":        {text: "jest"},
 		"npm --prefix source/.. test": {gap: project.Undetermined},
-		"cd away && npm test":         {gap: project.Undetermined},
+		"cd away && npm test":         {gap: project.OffLimits},
 		"cd missing/../web; npm test": {gap: project.Undetermined},
 		"cd Makefile; npm test":       {gap: project.Undetermined},
-		"cd huge && npm test":         {gap: project.Unreadable},
-		"cd link && npm test":         {gap: project.Unreadable},
+		"cd huge && npm test":         {gap: project.TooLarge},
+		"cd link && npm test":         {gap: project.OffLimits},
 		"make -C pipe":                {gap: project.Unreadable},
 		"make -C device":              {gap: project.Unreadable},
 	} {
 		var got shown
-		for _, task := range Gather(project.Subject{Directory: root, Command: command}).Tasks {
+		for _, task := range tasksOf(gather(project.Subject{Directory: root, Command: command})) {
 			for _, step := range task.Steps {
 				got.text += step.Text
 			}
-			for _, gap := range task.Gaps {
+			for _, gap := range task.Unread {
 				got.gap += gap
 			}
 		}
@@ -71,4 +71,11 @@ func TestTasksOnDisk(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", command, got, want)
 		}
 	}
+}
+
+func tasksOf(found project.Context) (all []project.Task) {
+	for _, run := range found.Runs {
+		all = append(all, run.Tasks...)
+	}
+	return all
 }

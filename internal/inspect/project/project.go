@@ -15,28 +15,26 @@ const MaxFile = 64 << 10
 type Subject struct {
 	Directory string
 	Command   string   // shell text that would run here, if any
-	Files     []string // that would be read or changed, as the request names them
-	ReadOnly  bool     // the files would only be read, so their content is no context and may change
+	Files     []string // that would be changed, as the request names them
+	Named     []string // other paths, whose content is no context and may change
 }
 
-// A Context is what a client found. Whatever it could not read is left out, and
-// an older client sends none. All of it is pinned: an allow counts only if the
-// client then finds the same again.
+// A Context is what a client found. All of it is pinned: an allow counts only
+// if the client then finds the same again.
 type Context struct {
 	Directory string `json:"directory,omitzero"` // where the subject's really leads
 	Root      string `json:"root,omitzero"`      // the project's, with no link in it; empty if there is no project
 	Branch    string `json:"branch,omitzero"`
 	Home      string `json:"home,omitzero"`
 
-	Tasks   []Task   `json:"tasks,omitzero"`
-	Scripts []Script `json:"scripts,omitzero"`
-	Files   []File   `json:"files,omitzero"`
-	Paths   []Path   `json:"paths,omitzero"`
-	Tools   []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
+	Runs  []Run    `json:"runs,omitzero"`
+	Files []File   `json:"files,omitzero"`
+	Paths []Path   `json:"paths,omitzero"`
+	Tools []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
+	Parts []Part   `json:"parts,omitzero"`
 
-	Parts []Part `json:"parts,omitzero"`
-
-	Caller Caller `json:"caller,omitzero"`
+	// Failures says why the lists above may lack something.
+	Failures []Why `json:"failures,omitzero"`
 }
 
 // A Part is what a grant must know of the place where one part of the command runs.
@@ -47,49 +45,29 @@ type Part struct {
 	NothingHidden bool   `json:"nothing_hidden,omitzero"` // it searches folders, and would meet no hidden file there
 }
 
-// A Script is a shell script of the project that the command, or one of its tasks, runs.
-type Script struct {
-	Name      string `json:"name"`      // from the root
-	Directory string `json:"directory"` // where it runs
-	Size      int64  `json:"size"`
-	Body      string `json:"body,omitzero"`    // empty if it was not read
-	Version   string `json:"version,omitzero"` // changes when the file does, also if it was not read
-}
-
 // A File is one of a subject's files, as it stands before the request.
 type File struct {
-	Name   string `json:"name"` // as in the subject
-	Real   string `json:"real"` // where that leads, whether or not it exists
-	Exists bool   `json:"exists,omitzero"`
-	Size   int64  `json:"size,omitzero"`
-	Read   bool   `json:"read,omitzero"` // Body is the whole of it
-	Body   string `json:"body,omitzero"`
+	Name    string       `json:"name"` // as in the subject
+	Real    string       `json:"real"` // where that leads, whether or not it exists
+	Exists  bool         `json:"exists,omitzero"`
+	Size    int64        `json:"size,omitzero"`
+	Body    Fact[string] `json:"body,omitzero"`    // known only of a text file that exists
+	Version string       `json:"version,omitzero"` // changes when the file does, if its body is not known
+
 	// Plain says that a change would touch this file of the project alone. It is absent, or regular, not executable
 	// and with no hard link; it lies in no other repository; and no link among the root's settings leads to it.
 	Plain bool `json:"plain,omitzero"`
 }
 
-// A Path says where a word of the command really leads. A word that could not
-// be resolved has no Path.
+// A Path says where a name in the request really leads.
 type Path struct {
 	Name string `json:"name"` // as Absolute gives it
+
 	// Leads holds the real path, or each one if programs differ on where its ".." leads. For a glob it holds that of
 	// the folder before the first wildcard, and those of the matches that lie elsewhere, are sensitive or look like an option.
-	Leads []string `json:"leads"`
-}
-
-// A Caller is what exec adds about its own run.
-type Caller struct {
-	Reason    string     `json:"reason,omitzero"`
-	SudoUser  string     `json:"sudo_user,omitzero"`
-	Variables []Variable `json:"variables,omitzero"`
-}
-
-// A Variable is one of the command's environment.
-type Variable struct {
-	Name  string `json:"name"`
-	Value string `json:"value,omitzero"`
-	Set   bool   `json:"set,omitzero"`
+	Leads Fact[[]string] `json:"leads"`
+	// Exists is set only where a command's meaning depends on it, as that of git checkout does.
+	Exists bool `json:"exists,omitzero"`
 }
 
 // Absolute returns the path that a word names in a directory, or "" if it

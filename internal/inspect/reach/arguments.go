@@ -1,48 +1,40 @@
 package reach
 
 import (
-	"slices"
+	"path"
 
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/tasks"
 )
 
-// argumentsReachTools reports whether all that is added to a task's scripts ends up with a tool that tests, lints
+// argumentsReachTools reports whether all that is added to package scripts ends up with a tool that tests, lints
 // or formats. Another program, such as make, turbo or node, would take an argument for something more to run.
-func argumentsReachTools(task project.Task) bool {
-	for i, step := range task.Steps {
-		if step.Arguments == "" {
-			continue
-		}
-		args := receiverOf(step)
-		if len(args) == 0 || !programs.StartsTool(args) && !handsOn(args, task.Steps[i+1:]) {
-			return false
+func argumentsReachTools(all []project.Task) bool {
+	for _, task := range all {
+		for _, step := range task.Steps {
+			hasArguments := path.Base(task.File) == "package.json" && step.Runs != step.Text
+			if hasArguments && !takesArguments(step) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-// receiverOf returns the words, as the script has them, of the command that a step's arguments are added to.
-func receiverOf(step project.Step) (args []string) {
+// takesArguments is true of a script that ends in a tool, or in a package manager that hands them on to another script.
+func takesArguments(step project.Step) bool {
 	alone, err := shell.Read(step.Text)
 	if err != nil || len(alone.Commands) == 0 {
-		return nil
+		return false
 	}
-	extended, err := shell.Read(step.Text + " " + step.Arguments)
+	extended, err := shell.Read(step.Runs)
 	if err != nil || len(extended.Commands) != len(alone.Commands) {
-		return nil
+		return false
 	}
-	for _, word := range alone.Commands[len(alone.Commands)-1].Args {
-		args = append(args, word.S)
-	}
-	return args
-}
-
-// handsOn is true of a package manager that passes its arguments to one of the later steps.
-func handsOn(args []string, later []project.Step) bool {
-	isManager := slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, args[0])
-	return isManager && slices.ContainsFunc(later, func(step project.Step) bool {
-		return step.Arguments != "" && slices.Contains(args[1:], step.Name)
-	})
+	receiver := alone.Commands[len(alone.Commands)-1]
+	_, asksForTask := tasks.Asks(receiver)
+	handsOn := asksForTask && programs.AnyMatches([]string{receiver.Name}, "npm", "pnpm", "yarn", "bun")
+	return handsOn || programs.StartsTool(receiver.Call.Args)
 }

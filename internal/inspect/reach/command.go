@@ -1,6 +1,8 @@
 package reach
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -50,13 +52,13 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 	return found
 }
 
-// UseOf fits a typed command to the table's forms, given the tasks that it asks for.
-func UseOf(command *shell.Command, tasks []project.Task) (programs.Use, bool) {
+// UseOf fits a typed command to the table's forms, given what it runs.
+func UseOf(command *shell.Command, run project.Run) (programs.Use, bool) {
 	args := make([]string, len(command.Typed))
 	for i, word := range command.Typed {
 		args[i] = word.S
 	}
-	return programs.UseOf(args, len(tasks) > 0)
+	return programs.UseOf(args, run.Asked > 0)
 }
 
 // A part is one simple command that fits a form, with what the client found for it.
@@ -65,7 +67,7 @@ type part struct {
 	words     []shell.Word
 	directory string // as the context's paths name it
 	site      project.Part
-	tasks     []project.Task
+	run       project.Run
 	context   project.Context
 }
 
@@ -75,14 +77,14 @@ func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
 	if at < 0 || command.Dir.Unknown {
 		return part{}, false
 	}
-	tasks := project.TasksOf(context.Tasks, index)
-	use, fits := UseOf(command, tasks)
+	run := context.RunOf(index)
+	use, fits := UseOf(command, run)
 	return part{
 		use:       use,
 		words:     command.Typed,
 		directory: project.Absolute(command.Dir.Path, place.Directory, context.Home),
 		site:      context.Parts[at],
-		tasks:     tasks,
+		run:       run,
 		context:   context,
 	}, fits
 }
@@ -120,7 +122,7 @@ func (p *part) staysInProject() bool {
 // dependsOnFiles reports whether the part was judged by what the client saw in the work tree.
 func (p *part) dependsOnFiles() bool {
 	mayMeetOtherRepository := p.use.Has(programs.UsesGit) && p.site.Directory != p.context.Root
-	return len(p.use.Paths) > 0 || len(p.tasks) > 0 || p.use.Searches() || mayMeetOtherRepository
+	return len(p.use.Paths) > 0 || p.run.Asked > 0 || p.use.Searches() || mayMeetOtherRepository
 }
 
 // leads returns where a path really leads, or nothing if the client could not tell.
@@ -128,7 +130,8 @@ func (p *part) leads(piece programs.Piece) []string {
 	name := project.Absolute(piece.Text, p.directory, p.context.Home)
 	for _, found := range p.context.Paths {
 		if found.Name == name {
-			return found.Leads
+			leads, _ := found.Leads.Get()
+			return leads
 		}
 	}
 	return nil
@@ -155,23 +158,17 @@ func (p *part) downloads() bool {
 	return p.use.Has(programs.Downloads) && !slices.Contains(p.context.Tools, p.use.Tool)
 }
 
-// taskFamilies returns none unless the file is known that defines each task.
+// taskFamilies ties each task to every file that decides what it runs.
 func (p *part) taskFamilies() []Family {
+	if p.run.Unpinned || !argumentsReachTools(p.run.Tasks) {
+		return nil
+	}
 	var families []Family
-	for _, task := range p.tasks {
-		undefined := len(task.Steps) == 0 && !slices.Contains(task.Gaps, project.Prerequisites)
-		if task.Digest == "" || undefined || slices.ContainsFunc(task.Gaps, unpins) || !argumentsReachTools(task) {
-			return nil
-		}
-		pin := strings.Join([]string{task.Digest, task.File, task.Directory}, "\x00")
-		families = append(families, Family{Name: p.words[0].S + " " + task.Name, Pin: pin})
+	for _, task := range p.run.Tasks[:min(p.run.Asked, len(p.run.Tasks))] {
+		pin := sha256.Sum256(fmt.Appendf(nil, "%q %q", task.File, p.run.Pins))
+		families = append(families, Family{Name: p.words[0].S + " " + task.Name, Pin: string(pin[:])})
 	}
 	return families
-}
-
-// unpins is true of a gap with which a task's file does not decide what the task is.
-func unpins(gap project.Gap) bool {
-	return !slices.Contains([]project.Gap{project.Variables, project.Prerequisites, project.Calls, project.Settings}, gap)
 }
 
 // carriedHints returns the hints that every command of the part's family has.

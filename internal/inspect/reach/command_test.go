@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/client/survey"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/snapshot"
 	"approvalbot/test/kit"
@@ -45,12 +45,11 @@ func shop(t testing.TB) string {
 	return root
 }
 
-func describe(directory, command string, notes snapshot.Notes) snapshot.Snapshot {
-	found := survey.Gather(project.Subject{Directory: directory, Command: command})
-	b := snapshot.New(snapshot.Exec, snapshot.Bash, directory, snapshot.Scene{Context: found})
-	b.Note(notes)
-	b.Command("", command)
-	s, _ := b.Build() // one that fails has no reach
+func describe(directory, command string, notes action.Notes) snapshot.Snapshot {
+	a := action.New(action.Source{Provider: action.Exec}, action.Bash, directory)
+	a.Note(notes)
+	a.Command("", command)
+	s, _ := snapshot.Of(a, survey.Gather(a.Subject()).Context(), snapshot.Show{}) // one that fails has no reach
 	return s
 }
 
@@ -155,7 +154,7 @@ func TestGrantsDoNotStretch(t *testing.T) {
 
 func TestNoFamilyOutsideTheSandbox(t *testing.T) {
 	root := shop(t)
-	for _, note := range []snapshot.Notes{snapshot.LeavesSandbox, snapshot.MayLeaveSandbox} {
+	for _, note := range []action.Notes{action.LeavesSandbox, action.MayLeaveSandbox} {
 		if got := describe(root, "ls", note).Reach.Families; got != nil {
 			t.Errorf("note %d: got %v, want no family", note, got)
 		}

@@ -78,8 +78,8 @@ func (e Edit) setsHooks() bool {
 	if filenames.FoldName(path.Base(e.File.Real)) != "package.json" {
 		return false
 	}
-	unread := e.File.Exists && !e.File.Read
-	return unread || editedHookSection().MatchString(e.File.Body) || editedHookSection().MatchString(e.Hunks)
+	body, known := e.File.Body.Get()
+	return e.File.Exists && !known || editedHookSection().MatchString(body) || editedHookSection().MatchString(e.Hunks)
 }
 
 // unhidesFiles is true of a .gitignore below the root that may come to hold a "!" rule. Such a rule
@@ -88,6 +88,6 @@ func (e Edit) unhidesFiles(root string) bool {
 	if filenames.FoldName(path.Base(e.File.Real)) != ".gitignore" || path.Dir(e.File.Real) == root {
 		return false
 	}
-	unread := e.File.Exists && !e.File.Read
-	return unread || strings.Contains(e.File.Body+e.Hunks, "!")
+	body, known := e.File.Body.Get()
+	return e.File.Exists && !known || strings.Contains(body+e.Hunks, "!")
 }

@@ -8,13 +8,12 @@ import (
 	"syscall"
 	"testing"
 
-	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex/payload"
-	"approvalbot/internal/snapshot"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 // editedProject returns the root of a project that holds every trap for an edit.
@@ -42,8 +41,7 @@ func editedProject(t *testing.T) string {
 }
 
 func claudeEdits(directory, file, tool, input string) bool {
-	scene := snapshot.Scene{Context: survey.Gather(project.Subject{Directory: directory, Files: []string{file}})}
-	return kit.Must(claude.Read(kit.Tool(tool, input, `"cwd":`+kit.JSON(directory)), scene)).Request.Snapshot.Reach.Edits
+	return requests.Here(claude.Read(kit.Tool(tool, input, `"cwd":`+kit.JSON(directory)))).Snapshot.Reach.Edits
 }
 
 func writeIsCovered(directory, file, content string) bool {
@@ -135,9 +133,8 @@ func TestEditsCoverAPatchOnlyAsAWhole(t *testing.T) {
 	} {
 		patch := "*** Begin Patch\n*** Add File: new.go\n+x\n" + rest + "*** End Patch\n"
 		request := kit.Tool("apply_patch", `{"command":`+kit.JSON(patch)+`}`, `"cwd":`+kit.JSON(root))
-		scene := snapshot.Scene{Context: survey.Gather(payload.HookSubject(request))}
-		kit.Equal(t, patch, kit.Must(payload.ReadHook(request, scene)).Request.Snapshot.Reach.Edits, want)
-		kit.Equal(t, "with no context", kit.Must(payload.ReadHook(request, snapshot.Scene{})).Request.Snapshot.Reach.Edits, false)
+		kit.Equal(t, patch, requests.Here(payload.ReadHook(request)).Snapshot.Reach.Edits, want)
+		kit.Equal(t, "with no context", requests.Bare(payload.ReadHook(request)).Snapshot.Reach.Edits, false)
 	}
 }
 
@@ -157,7 +154,6 @@ func TestEditsCoverAFileChangeOfCodexsDaemon(t *testing.T) {
 	} {
 		request := fmt.Appendf(nil, `{"method":"item/fileChange/requestApproval","cwd":%q,"params":%s,"changes":[{"path":"src/a.go","kind":%s,"diff":"+x\n"}]}`,
 			root, c.params, c.kind)
-		scene := snapshot.Scene{Context: survey.Gather(payload.AppSubject(request))}
-		kit.Equal(t, c.params+c.kind, kit.Must(payload.ReadApp(request, scene)).Request.Snapshot.Reach.Edits, c.want)
+		kit.Equal(t, c.params+c.kind, requests.Here(payload.ReadApp(request)).Snapshot.Reach.Edits, c.want)
 	}
 }

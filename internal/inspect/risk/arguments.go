@@ -34,6 +34,10 @@ func (l *locator) ofArguments(c *shell.Command) Hints {
 		case c.Script != nil && part.Text == c.Script.S:
 			hints |= l.ofArgument(part.Text, c, onlyRead)
 		case part.Role == programs.Operand, part.Role == programs.OptionValue:
+			changesIt := u == mayChange && call.Has(programs.TakesPaths|programs.PatternFirst) && part.Role == programs.Operand
+			if changesIt || call.Has(programs.ChangesDir) || option == "-C" && part.Role == programs.OptionValue {
+				l.noteComputed(part.Text, c.Dir)
+			}
 			hints |= l.ofArgument(part.Text, c, u)
 		}
 	}

@@ -3,6 +3,7 @@ package risk
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
@@ -10,13 +11,15 @@ import (
 )
 
 // OfPath judges a file that may be changed: by its name, and by where the context says that it leads.
-func OfPath(name string, place Place) Hints {
-	return newLocator(place).judge(name, shell.Dir{}, mayChange)
-}
+func OfPath(name string, place Place) Findings { return ofFile(name, place, mayChange) }
 
 // OfRead is OfPath for a file that is only read.
-func OfRead(name string, place Place) Hints {
-	return newLocator(place).judge(name, shell.Dir{}, onlyRead)
+func OfRead(name string, place Place) Findings { return ofFile(name, place, onlyRead) }
+
+func ofFile(name string, place Place, u use) Findings {
+	l := newLocator(place)
+	hints := l.judge(name, shell.Dir{}, u)
+	return Findings{Hints: hints, Folders: l.folders}
 }
 
 // A use is what happens to a file.
@@ -33,8 +36,10 @@ type locator struct {
 	real  string // where that leads
 	root  string // what lies under it is inside the project
 	home  string
-	tools []string            // the programs that the project has installed
-	leads map[string][]string // the real paths that the client found, by absolute name
+	tools []string                // the programs that the project has installed
+	paths map[string]project.Path // that the client found, by absolute name
+
+	folders []string // that have been judged so far
 }
 
 func newLocator(place Place) *locator {
@@ -46,16 +51,11 @@ func newLocator(place Place) *locator {
 	if l.root == "" && l.real != "" {
 		l.root = path.Clean(l.real)
 	}
-	if len(context.Paths)+len(context.Files) > 0 {
-		l.leads = map[string][]string{}
+	if len(context.Paths) > 0 {
+		l.paths = make(map[string]project.Path, len(context.Paths))
 	}
 	for _, p := range context.Paths {
-		l.leads[p.Name] = p.Leads
-	}
-	for _, f := range context.Files {
-		if name := project.Absolute(f.Name, l.named, l.home); name != "" && f.Real != "" {
-			l.leads[name] = []string{f.Real}
-		}
+		l.paths[p.Name] = p
 	}
 	return l
 }
@@ -67,15 +67,47 @@ func (l *locator) judge(word string, dir shell.Dir, u use) Hints {
 	}
 	name := l.absolute(word, dir, l.real)
 	if name == "" {
+		if u == mayChange || strings.HasPrefix(word, "~") {
+			l.folders = append(l.folders, Anything)
+		}
 		leaves := strings.HasPrefix(word, "~") || project.Within(path.Clean(word), "..") || strings.HasPrefix(dir.Path, "~")
 		return when(leaves, OutsideProject) | ofSecrecy(word, u, leaves)
 	}
 	var hints Hints
-	for _, real := range l.places(name, l.absolute(word, dir, l.named)) {
+	asNamed := l.absolute(word, dir, l.named)
+	l.folders = append(l.folders, folderPattern(asNamed))
+	for _, real := range l.places(name, asNamed) {
+		l.folders = append(l.folders, folderPattern(real))
 		outside := l.outside(real)
 		hints |= when(outside, OutsideProject) | ofSecrecy(real, u, outside) | ofSecrecy(path.Clean(word), u, outside)
 	}
 	return hints
+}
+
+// folderPattern cleans a path, and ends it at the first part that a shell computes, with a star from that point on.
+func folderPattern(name string) string {
+	at := strings.IndexAny(name, "*?[{")
+	if hole := strings.IndexByte(name, shell.Hole); hole >= 0 && (at < 0 || hole < at) {
+		at = hole
+	}
+	if at < 0 {
+		return path.Clean(name)
+	}
+	if strings.Contains(name[at:], "../") {
+		return Anything
+	}
+	rest := name[at+1:]
+	if name[at] == '*' && !strings.ContainsAny(rest, "/*?[{") && utf8.ValidString(rest) {
+		return path.Clean(name) // an ending, as in *.md, keeps it from most folders
+	}
+	return path.Clean(name[:at] + "*")
+}
+
+// noteComputed records that a word which surely names a file starts with an expansion.
+func (l *locator) noteComputed(word string, dir shell.Dir) {
+	if startsWithExpansion(word) && !dir.Elsewhere {
+		l.folders = append(l.folders, Anything)
+	}
 }
 
 func startsWithExpansion(word string) bool { return word != "" && word[0] == shell.Hole }
@@ -104,7 +136,7 @@ func (l *locator) places(fromReal, fromNamed string) []string {
 		return []string{fromReal} // the client's own /dev/stdout is not the command's
 	}
 	for _, name := range []string{fromReal, fromNamed} {
-		if leads := l.leads[name]; len(leads) > 0 {
+		if leads, known := l.paths[name].Leads.Get(); known {
 			return leads
 		}
 	}

@@ -57,7 +57,7 @@ func (c *tally) add(t *testing.T, command string, place risk.Place, counted func
 	if err != nil {
 		t.Fatal(err)
 	}
-	hints, _ := risk.OfScript(script, place)
+	hints := risk.OfScript(script, place).Hints
 	c.all++
 	if !counted(hints) {
 		return hints
@@ -74,7 +74,7 @@ func (c *tally) add(t *testing.T, command string, place risk.Place, counted func
 		alone.Commands = []*shell.Command{part}
 		alone.Files = nil
 		alone.Unparsed = nil
-		own, _ := risk.OfScript(&alone, place)
+		own := risk.OfScript(&alone, place).Hints
 		for _, label := range own.Labels() {
 			if c.byProgram[label] == nil {
 				c.byProgram[label] = map[string]int{}

@@ -31,7 +31,7 @@ func TestOfScript(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", test.command, err)
 		}
-		hints, _ := risk.OfScript(script, risk.Place{Directory: shop})
+		hints := risk.OfScript(script, risk.Place{Directory: shop}).Hints
 		if got := strings.Join(hints.Labels(), " "); got != test.want {
 			t.Errorf("%q: got %q, want %q", test.command, got, test.want)
 		}
@@ -49,7 +49,7 @@ func TestOfPath(t *testing.T) {
 		"~/.ssh/config":       risk.SensitivePath | risk.OutsideProject,
 		"/private/etc/hosts":  risk.SensitivePath | risk.OutsideProject,
 	} {
-		if got := risk.OfPath(path, risk.Place{Directory: shop}); got != want {
+		if got := risk.OfPath(path, risk.Place{Directory: shop}).Hints; got != want {
 			t.Errorf("%q: got %q, want %q", path, got.Labels(), want.Labels())
 		}
 	}

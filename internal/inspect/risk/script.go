@@ -8,26 +8,41 @@ import (
 	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/sshname"
 )
 
 // OfScript judges every command in a script, and counts its segments. Code that
 // did not parse is skimmed, so that a syntax error hides no hint.
-func OfScript(s *shell.Script, place Place) (hints Hints, segments int) {
+func OfScript(s *shell.Script, place Place) Findings {
 	l := newLocator(place)
-	hints = ofQueries(s) | ofDownloads(s) | when(s.Multiplies, Destructive)
+	found := Findings{Segments: s.Segments}
+	found.Hints = ofQueries(s) | ofDownloads(s) | when(s.Multiplies || truncatesItsInput(s), Destructive)
 	for _, c := range s.Commands {
-		hints |= l.ofCommand(c)
+		found.Hints |= l.ofCommand(c)
+		found.Targets = append(found.Targets, targetsOf(c)...)
 	}
 	for _, f := range s.Files {
-		hints |= l.ofRedirect(f)
+		found.Hints |= l.ofRedirect(f)
 	}
-	segments = s.Segments
 	for _, text := range s.Unparsed {
 		skimmed, count := l.ofUnparsed(text.S)
-		hints |= skimmed
-		segments += count
+		found.Hints |= skimmed
+		found.Segments += count
 	}
-	return hints | when(segments >= MegaChainSegments, MegaChain), segments
+	found.Hints |= when(found.Segments >= MegaChainSegments, MegaChain)
+	found.Folders = l.folders
+	return found
+}
+
+func targetsOf(c *shell.Command) (hosts []string) {
+	for _, destination := range c.Call.SSHTargets() {
+		host := sshname.Host(destination)
+		if strings.IndexByte(host, shell.Hole) >= 0 {
+			host = Anything
+		}
+		hosts = append(hosts, host)
+	}
+	return hosts
 }
 
 // ofQueries judges the text that reaches a database client's input.
@@ -124,6 +139,9 @@ func (l *locator) ofCommand(c *shell.Command) Hints {
 	if c.Dir.Path != "" {
 		hints |= l.judge(".", c.Dir, onlyRead)
 	}
+	if name, ok := BranchOrPath(c); ok {
+		hints |= when(l.paths[l.absolute(name, c.Dir, l.named)].Exists, Destructive)
+	}
 	if program := c.Call.Args[0]; strings.HasPrefix(program, "../") {
 		hints |= l.judge(program, c.Dir, onlyRead)
 	}
@@ -138,6 +156,7 @@ func (l *locator) ofRedirect(f shell.File) Hints {
 	if !f.Written {
 		return l.judge(target, f.Dir, onlyRead)
 	}
+	l.noteComputed(target, f.Dir)
 	loses := breaksWhenWritten(target) || f.Emptied && !harmlessDevice(target)
 	return l.judge(target, f.Dir, mayChange) | when(loses, Destructive)
 }

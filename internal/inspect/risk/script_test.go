@@ -20,7 +20,7 @@ func hintsOf(t *testing.T, command string, place risk.Place) risk.Hints {
 	if err != nil {
 		t.Fatalf("%q: %v", command, err)
 	}
-	hints, _ := risk.OfScript(script, place)
+	hints := risk.OfScript(script, place).Hints
 	return hints
 }
 
@@ -71,9 +71,9 @@ func TestAChangeToWhatRunsLaterIsSensitive(t *testing.T) {
 func TestLinksAreJudgedByWhereTheyLead(t *testing.T) {
 	place := inShop()
 	place.Context.Paths = []project.Path{
-		{Name: shop + "/notes", Leads: []string{"/home/dev/.ssh/id_rsa"}},
-		{Name: "/tmp/data", Leads: []string{"/srv/data"}},
-		{Name: "/srv/shop", Leads: []string{shop}},
+		{Name: shop + "/notes", Leads: project.Known([]string{"/home/dev/.ssh/id_rsa"})},
+		{Name: "/tmp/data", Leads: project.Known([]string{"/srv/data"})},
+		{Name: "/srv/shop", Leads: project.Known([]string{shop})},
 	}
 	checkLabels(t, place, map[string]string{
 		"cat notes":          "sensitive-path outside-project",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 )
 
 // A setting is what surrounds a simple command.
@@ -41,7 +42,11 @@ func (r *reader) sequence(args []Word, at setting) {
 
 func (r *reader) command(args []Word, at setting) {
 	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node(), IsPiped: at.piped != nil}
+	c.Pipeline = r.pipeline
 	c.match()
+	if c.Call.Computed() || args[0].Expands && args[0].S != "[" {
+		r.unread(project.Computed)
+	}
 	r.Commands = append(r.Commands, c)
 	r.link(at.in, c.Output)
 	r.link(c.Output, at.out)
@@ -141,6 +146,9 @@ func (r *reader) builtin(c *Command, at setting) {
 		}
 	case strings.IndexByte(c.Name, Hole) >= 0:
 		r.runEverything(c, at) // the program is unknown, and may be eval
+		if len(c.Args) > 1 && len(c.Name) == 1 && programs.Lookup(c.Args[1].S).Names != nil {
+			r.inner(c.cut(1, len(c.Args)), at) // as in $SUDO rm, it may be nothing or a wrapper
+		}
 	case strings.Contains(c.Args[0].S, "/") && r.spools[c.Name].mayBeShellScript():
 		r.runSpool(r.spools[c.Name], at)
 	}
@@ -157,7 +165,8 @@ func (r *reader) runEverything(c *Command, at setting) {
 func (r *reader) evaluate(words []Word, io streams) {
 	code := Word{Text: join(words)}
 	r.feed(&code, Evaluated)
-	if code.hasHole() || slices.ContainsFunc(words, func(w Word) bool { return w.Expands }) {
+	if slices.ContainsFunc(words, Word.IsComputed) {
+		r.unread(project.Computed)
 		r.loseDir() // what fills it may be a cd
 	}
 	before := r.Segments

@@ -16,6 +16,15 @@ type link struct {
 func isPipe(op syntax.BinCmdOperator) bool { return op == syntax.Pipe || op == syntax.PipeAll }
 
 func (r *reader) statement(s *syntax.Stmt, io streams) {
+	outer := r.pipeline
+	r.pipelines++
+	r.pipeline = r.pipelines
+	r.inPipeline(s, io)
+	r.pipeline = outer
+}
+
+// inPipeline walks a statement as part of the current pipeline.
+func (r *reader) inPipeline(s *syntax.Stmt, io streams) {
 	r.noteJob(s)
 	start := r.position
 	r.chain(s, io)
@@ -69,7 +78,7 @@ func (r *reader) step(way *route, next link) {
 	switch {
 	case isPipe(next.op):
 		r.position = way.start
-		r.statement(next.stmt, next.io)
+		r.inPipeline(next.stmt, next.io)
 		if r.moves != way.start.moves {
 			r.loseDir() // zsh runs the last command of a pipe in the shell itself, and bash does not
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 )
 
 // shell reads the code that a shell is given: in an argument, a script or its input.
@@ -19,8 +20,11 @@ func (r *reader) shell(c *Command, at setting) {
 			codeFollows = true
 		case part.Kind.Is(programs.CodeOnInput):
 			codeOnInput = true
+		case part.Text == "--version", part.Text == "--help":
+			return
 		case isValue && part.Kind.Is(programs.ScriptFile):
 			r.feed(&c.Args[part.Arg], Evaluated)
+			r.unread(project.Settings)
 		case isValue && part.Kind.Is(programs.Code), isOperand && codeFollows:
 			code := c.cut(part.Arg, part.Arg+1)[0]
 			r.evaluate([]Word{code.from(part.At)}, at.streams)
@@ -43,6 +47,9 @@ func (r *reader) runFile(c *Command, i int, at setting) {
 	default:
 		c.Script = &c.Args[i]
 		r.feed(c.Script, Evaluated)
+		if c.Script.IsComputed() && !programs.StartsTool(c.Call.Args) {
+			r.unread(project.Computed)
+		}
 		if c.Call.Program.Runs != programs.Interpreter {
 			r.runSpool(r.spools[baseName(c.Script.S)], at)
 		}
@@ -53,6 +60,9 @@ func (r *reader) runInput(at setting) {
 	r.link(at.in, Evaluated)
 	documents := *at.documents
 	*at.documents = nil
+	if len(documents) == 0 {
+		r.unread(project.Piped)
+	}
 	for _, document := range documents {
 		r.evaluate([]Word{document}, streams{out: at.out})
 	}

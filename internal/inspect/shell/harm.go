@@ -13,11 +13,14 @@ type jobs struct {
 	waits     int
 }
 
+func truncates(rd *syntax.Redirect) bool {
+	return rd.Op == syntax.RdrOut || rd.Op == syntax.RdrClob || rd.Op == syntax.RdrAll
+}
+
 // empties reports whether a redirect of s truncates its file and puts nothing there.
 func empties(s *syntax.Stmt, rd *syntax.Redirect) bool {
-	truncates := rd.Op == syntax.RdrOut || rd.Op == syntax.RdrClob || rd.Op == syntax.RdrAll
 	ofOutput := rd.N == nil || rd.N.Value == "1"
-	return truncates && ofOutput && printsNothing(s.Cmd)
+	return truncates(rd) && ofOutput && printsNothing(s.Cmd)
 }
 
 // printsNothing takes the lone line break of a bare echo for nothing.

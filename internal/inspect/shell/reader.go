@@ -2,11 +2,13 @@ package shell
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 )
 
 // maxTree bounds the walk of long flat constructs, such as a sum or a run of
@@ -28,6 +30,9 @@ type reader struct {
 
 	spools map[string]*spool // of written files, by base name
 	jobs   jobs
+
+	pipeline  int // that is being walked
+	pipelines int // so far
 }
 
 // current is the code being walked.
@@ -41,6 +46,12 @@ type streams struct {
 	in, out Node
 	piped   *spool // the literal text on in
 	printed *spool // the literal text on out
+}
+
+func (r *reader) unread(why project.Why) {
+	if !slices.Contains(r.Unread, why) {
+		r.Unread = append(r.Unread, why)
+	}
 }
 
 func (r *reader) nested(walk func()) {
@@ -166,6 +177,7 @@ func (r *reader) function(f *syntax.FuncDecl) {
 
 // redefine notes a function or an alias, which may take the place of a command that the directory depends on.
 func (r *reader) redefine(name string) {
+	r.Defined = append(r.Defined, name)
 	if name == "exit" || programs.Lookup(name).Has(programs.ChangesDir) {
 		r.loseDir()
 	}
@@ -235,6 +247,7 @@ func (r *reader) assign(name string, value Word) {
 	}
 	if name == "BASH_ENV" {
 		r.loseDir() // it names code that each new shell runs first
+		r.unread(project.Settings)
 	}
 	value.Expands = false
 	r.feed(&value, r.variable(name))
@@ -260,14 +273,17 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 		case syntax.RdrIn, syntax.DplIn:
 			target := r.word(rd.Word, outer, unquoted)
 			r.feed(&target, io.in)
-			r.Files = append(r.Files, File{Path: target, Dir: r.dir})
+			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Pipeline: r.pipeline})
 		default:
 			target := r.word(rd.Word, streams{in: io.out, out: outer.out}, unquoted)
 			r.link(io.out, r.file(target.S))
 			if rd.N == nil && rd.Op != syntax.DplOut {
 				io.printed = r.spoolOf(target.S)
 			}
-			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Written: true, Emptied: empties(s, rd), From: io.out})
+			file := File{Path: target, Dir: r.dir, Written: true, From: io.out, Pipeline: r.pipeline}
+			file.Truncated = truncates(rd)
+			file.Emptied = empties(s, rd)
+			r.Files = append(r.Files, file)
 		}
 	}
 	return io, documents

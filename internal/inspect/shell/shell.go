@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 )
 
 const (
@@ -26,10 +27,14 @@ var ErrTooDeep = errors.New("the command nests more than 64 levels deep")
 type Script struct {
 	Commands []*Command // wrapped and nested ones too
 	Assigns  []Assign
-	Data     []Word // words that are no argument: here-documents, loop items, patterns, comments
-	Files    []File // redirect targets
-	Unparsed []Text // code that was not understood, and so adds to none of the above
-	Segments int    // commands in the chain; a wrapper and what it wraps count once
+	Data     []Word   // words that are no argument: here-documents, loop items, patterns, comments
+	Files    []File   // redirect targets
+	Unparsed []Text   // code that was not understood, and so adds to none of the above
+	Defined  []string // the names of its functions and aliases
+	Segments int      // commands in the chain; a wrapper and what it wraps count once
+
+	// Unread says why it may run commands that its text does not spell out, apart from those in files.
+	Unread []project.Why
 
 	// Plain is set if the text is only simple commands of literal words, with no assignment and no redirect to a file.
 	Plain bool
@@ -52,6 +57,27 @@ type Command struct {
 	Input   Node
 	Output  Node
 	IsPiped bool // it stands after a |
+
+	Pipeline int // the same for the commands and files that start together
+}
+
+// ShellScript returns the file that c hands to a shell, if it does.
+func (c *Command) ShellScript() (Word, bool) {
+	runs := c.Call.Program.Runs
+	if c.Script == nil || runs != programs.Shell && runs != programs.Source {
+		return Word{}, false
+	}
+	return *c.Script, true
+}
+
+// MayBeScript reports whether c's program is a file that may be a shell script, and not an installed tool.
+func (c *Command) MayBeScript() bool {
+	folder, name := path.Split(c.Args[0].S)
+	if folder == "" {
+		return path.Ext(name) == ".sh"
+	}
+	installed := []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"}
+	return !slices.Contains(installed, folder) || path.Ext(name) == ".sh"
 }
 
 // An Assign gives a variable a value.
@@ -67,6 +93,9 @@ type File struct {
 	Written bool
 	Emptied bool // truncated, with nothing written, as by ": > file"
 	From    Node // what is written
+
+	Truncated bool // as soon as its pipeline starts
+	Pipeline  int
 }
 
 // Printed returns the literal text that a script can put into a pipe or a file:

@@ -22,7 +22,7 @@ func Split(command string) []string {
 	at := 0
 	for _, arg := range call.Args {
 		word := r.word(arg, streams{}, unquoted)
-		literal := !r.lost && !word.Expands && strings.IndexByte(word.S, Hole) < 0
+		literal := !r.lost && !word.IsComputed() && !word.Home
 		before := command[at:arg.Pos().Offset()]
 		if !literal || strings.Trim(before, " ") != "" {
 			return nil

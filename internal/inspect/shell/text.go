@@ -50,6 +50,9 @@ func (t Text) origin(i int) origin {
 	return t.origins[i]
 }
 
+// IsComputed reports whether w holds an expansion, a glob or a brace.
+func (w Word) IsComputed() bool { return w.Expands || w.hasHole() }
+
 func (t Text) hasHole() bool { return strings.IndexByte(t.S, Hole) >= 0 }
 
 func (t Text) slice(start, end int) Text {

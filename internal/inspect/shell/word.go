@@ -55,7 +55,14 @@ func (r *reader) word(w *syntax.Word, io streams, q quoting) Word {
 	}
 	room := min(w.End().Offset()-w.Pos().Offset(), 64) // a long word may be one expansion, which takes one byte
 	b := builder{bytes: make([]byte, 0, room), origins: make([]origin, 0, room)}
+	isHome := q == unquoted && startsWithHomeVariable(w.Parts) && !r.mentions("HOME")
 	out.Expands = r.parts(&b, w.Parts, io, q)
+	if isHome && (len(b.bytes) == 1 || b.bytes[1] == '/') {
+		delete(r.variables, "HOME") // it still has the value that ~ stands for
+		b.bytes[0] = '~'
+		b.origins[0] = origin{}
+		out.Home = true
+	}
 	out.Text = b.text()
 	return out
 }
@@ -66,6 +73,21 @@ func startsAtHome(w *syntax.Word) bool {
 	}
 	first, ok := w.Parts[0].(*syntax.Lit)
 	return ok && (strings.HasPrefix(first.Value, "~/") || first.Value == "~" && len(w.Parts) == 1)
+}
+
+// startsWithHomeVariable is true of $HOME and ${HOME}, in quotes or not.
+func startsWithHomeVariable(parts []syntax.WordPart) bool {
+	if len(parts) == 0 {
+		return false
+	}
+	switch first := parts[0].(type) {
+	case *syntax.DblQuoted:
+		return startsWithHomeVariable(first.Parts)
+	case *syntax.ParamExp:
+		length := int(first.End().Offset() - first.Pos().Offset())
+		return first.Param != nil && first.Param.Value == "HOME" && (first.Short || length == len("${HOME}"))
+	}
+	return false
 }
 
 // expands runs on every word, where a plain loop is several times quicker than strings.ContainsAny.

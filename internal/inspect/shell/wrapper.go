@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
 )
 
 func (r *reader) inner(args []Word, at setting) {
@@ -65,6 +66,7 @@ func (r *reader) addInput(c *Command, rest []Word, input Node) []Word {
 	mayBePlaceholder := len(name) < 2 || strings.ContainsAny(name, "{%@")
 	if c.Call.HasOption(programs.Replaces) && (mayBePlaceholder || programs.IsShell(name)) {
 		r.link(input, Evaluated)
+		r.unread(project.Computed)
 	}
 	var b builder
 	b.put(Hole, origin{start: splitHole, end: int32(input)})

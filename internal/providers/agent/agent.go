@@ -1,7 +1,7 @@
 // Package agent says what the rest of the program needs to know of a coding agent.
 package agent
 
-import "approvalbot/internal/snapshot"
+import "approvalbot/internal/action"
 
 // An Agent describes one coding agent. Hook, Attachment, Proxy and Installation
 // are nil for an agent that has none.
@@ -22,6 +22,6 @@ type Agent struct {
 }
 
 // Provider returns the agent as its requests and events must name it.
-func (a Agent) Provider() snapshot.Provider {
-	return snapshot.Provider{Name: a.Name, Title: a.CardTitle}
+func (a Agent) Provider() action.Provider {
+	return action.Provider{Name: a.Name, Title: a.CardTitle}
 }

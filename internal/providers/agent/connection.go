@@ -2,32 +2,34 @@ package agent
 
 import (
 	"context"
+	"sync"
 
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/project"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
 // A Connection says how the daemon reads one kind of payload, and replies to it.
 type Connection struct {
 	Kind wire.Kind
-	// Read makes a request, an event or nothing of a payload. Its errors quote none of it.
-	Read func(payload []byte, scene snapshot.Scene) (approval.Input, error)
+	Read Reader
+
 	// IsRequest reports whether a payload that Read refused, or that was cut off,
 	// began as a request. If it is nil, every such payload counts as one.
 	IsRequest func(payload []byte) bool
-	// Slim, if set, saves an event of which an older client sent only the start.
-	Slim Slimmer
 	// Reply returns the bytes for the agent. None means no decision.
 	Reply func(*approval.Request, approval.Verdict) []byte
 	// YieldsToAttachment drops a request whose session the agent's Attachment
 	// serves, so that a prompt that arrives both ways gets one card.
 	YieldsToAttachment bool
 }
+
+// A Reader makes an action, an event or nothing of a payload. Its errors quote none of it.
+type Reader func(payload []byte) (action.Input, error)
 
 // A Slimmer reduces an event to the few members that Read needs, and reports false
 // for any other payload. cutOff says that it is given only the payload's start.
@@ -37,10 +39,11 @@ type Slimmer func(payload []byte, cutOff bool) (slim []byte, isEvent bool)
 type Hook struct {
 	// Kind is that of the Connection which takes the hook's payloads.
 	Kind wire.Kind
+	// Read is that Connection's.
+	Read Reader
+
 	// Slim is nil if every payload is a request.
 	Slim Slimmer
-	// Subject says what a request is about, so that its context can be gathered.
-	Subject func(payload []byte) project.Subject
 	// AtDeadline returns the reply for a request that nobody answers, for when the
 	// daemon does not supply it. If it is nil, that reply is no decision.
 	AtDeadline func() []byte
@@ -74,5 +77,17 @@ type Attachment struct {
 	Run func(ctx context.Context, settings config.Settings, survey Surveyor, log zerolog.Logger)
 }
 
-// A Surveyor returns the encoded context of a subject, as this machine stands.
-type Surveyor func(project.Subject) []byte
+// A Surveyor returns the context of a subject, as this machine stands.
+type Surveyor func(project.Subject) project.Report
+
+// Of returns what surveys a payload, each time that it is called. The payload is read once.
+func (survey Surveyor) Of(read Reader, payload []byte) func() project.Report {
+	subject := sync.OnceValue(func() project.Subject {
+		in, err := read(payload)
+		if err != nil || in.Action == nil {
+			return project.Subject{}
+		}
+		return in.Action.Subject()
+	})
+	return func() project.Report { return survey(subject()) }
+}

@@ -3,7 +3,6 @@ package agent
 import (
 	"io"
 
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/wire"
 )
 
@@ -12,8 +11,6 @@ import (
 type Proxy struct {
 	// Kind is that of the Connection which takes its payloads.
 	Kind wire.Kind
-	// Subject says what a request is about, so that its context can be gathered.
-	Subject func(payload []byte) project.Subject
 	// Open starts the relay for one run of the agent.
 	Open func(Ends) Relay
 }

@@ -9,11 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/shellquote"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -26,6 +25,10 @@ type Request struct {
 	User      string   `json:"user"`
 	SSH       string   `json:"ssh,omitzero"`
 	Stdin     bool     `json:"stdin,omitzero"`
+
+	Reason    string            `json:"reason,omitzero"`
+	SudoUser  string            `json:"sudo_user,omitzero"`
+	Variables []action.Variable `json:"variables,omitzero"`
 }
 
 // A Reply is an allow if it holds a nonce and a digest.
@@ -42,11 +45,6 @@ func texts(raw [][]byte) (args []string) {
 	return args
 }
 
-const (
-	hostLabel    = "Over SSH to"
-	programLabel = "Program"
-)
-
 // Connection says how the daemon serves exec.
 func Connection() agent.Connection {
 	return agent.Connection{
@@ -57,16 +55,15 @@ func Connection() agent.Connection {
 }
 
 // Read reads a payload.
-func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func Read(data []byte) (action.Input, error) {
 	var r Request
 	err := json.Unmarshal(data, &r, json.RejectUnknownMembers(true))
 	if err != nil || len(r.Args) == 0 || r.Nonce == "" {
-		return approval.Input{}, errors.New("this is no request of exec; install the same release on both ends")
+		return action.Input{}, errors.New("this is no request of exec; install the same release on both ends")
 	}
-	s, err := describe(r, scene)
-	// Each run is a session of its own, so no grant or event can reach it.
-	source := approval.Source{Provider: snapshot.Exec, Session: r.Nonce}
-	return approval.Input{Request: &approval.Request{Source: source, Canonical: data, Snapshot: s, SSH: r.SSH}}, err
+	a := describe(r)
+	a.Canonical = data
+	return action.Input{Action: a}, nil
 }
 
 func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
@@ -74,34 +71,36 @@ func validText(raw string) string { return strings.ToValidUTF8(raw, "\uFFFD") }
 // Text returns an argument vector as the shell text that a card shows.
 func Text(args []string) string { return validText(shellquote.Visible(args...)) }
 
-func describe(r Request, scene snapshot.Scene) (snapshot.Snapshot, error) {
-	b := snapshot.New(snapshot.Exec, snapshot.Argv, validText(string(r.Directory)), scene)
-	b.Line("User", r.User)
+func describe(r Request) *action.Action {
+	// Each run is a session of its own, so no grant or event can reach it.
+	a := action.New(action.Source{Provider: action.Exec, Session: r.Nonce}, action.Argv, validText(string(r.Directory)))
+	a.SSH = r.SSH
+	a.Purpose = r.Reason
+	a.Line("User", r.User)
 	if r.SSH != "" {
-		b.Note(snapshot.UnpinnedRemote)
-		b.Address(hostLabel, r.SSH)
+		a.Note(action.UnpinnedRemote)
+		a.Add(action.Name{Label: "Over SSH to", Text: r.SSH})
 	} else {
-		b.Line(programLabel, validText(string(r.Program)))
+		a.Add(action.Name{Label: "Program", Text: validText(string(r.Program))})
 	}
 	if r.Stdin {
-		b.Note(snapshot.UnseenInput)
+		a.Note(action.UnseenInput)
 	}
-	b.Caller()
-	b.Command("", Text(texts(r.Args)))
-	s, err := b.Build()
-	for i, e := range s.Target {
-		if e.Label.Raw == hostLabel || e.Label.Raw == programLabel { // a name such as token=x must not hide what follows it
-			s.Target[i].Value.Masks = mask.Path(e.Value.Raw).Spans
-		}
+	if r.SudoUser != "" {
+		a.Add(action.Name{Label: "Through sudo by", Text: r.SudoUser})
 	}
-	return s, err
+	for _, variable := range r.Variables {
+		a.Add(variable)
+	}
+	a.Command("", Text(texts(r.Args)))
+	return a
 }
 
 // Answer returns the encoded Reply for a verdict.
 func Answer(r *approval.Request, v approval.Verdict) []byte {
 	reply := Reply{Why: v.Ending.Error()}
 	if v.Grant.Spend(r) {
-		reply = Reply{Nonce: r.Session, Digest: approval.Digest(r.Canonical)}
+		reply = Reply{Nonce: r.Session, Digest: action.Digest(r.Canonical)}
 	} else if v.Ending == approval.Denied {
 		reply.Why = v.Denial()
 	}

@@ -9,14 +9,14 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 func read(r argv.Request) *approval.Request {
 	r.Nonce = "n1"
 	r.Args = [][]byte{[]byte("echo"), []byte("two words")}
-	return Must(argv.Read(Must(json.Marshal(r)), snapshot.Scene{})).Request
+	return requests.Bare(argv.Read(Must(json.Marshal(r))))
 }
 
 func TestCards(t *testing.T) {
@@ -39,7 +39,7 @@ func TestReadRefusesOtherPayloads(t *testing.T) {
 		`{"args":["bHM="]}`,
 		`{"nonce":"n","args":["bHM="],"unknown":true}`,
 	} {
-		_, err := argv.Read([]byte(payload), snapshot.Scene{})
+		_, err := argv.Read([]byte(payload))
 		Contains(t, fmt.Sprint(err), "no request of exec")
 	}
 }

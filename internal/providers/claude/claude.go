@@ -6,13 +6,13 @@ package claude
 import (
 	"fmt"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 )
 
 // Provider names Claude Code in the ledger and on cards.
-var Provider = snapshot.Provider{Name: "claude", Title: "Claude"}
+var Provider = action.Provider{Name: "claude", Title: "Claude"}
 
 const (
 	questionTool = "AskUserQuestion"
@@ -20,33 +20,28 @@ const (
 )
 
 // Read reads any hook payload.
-func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func Read(data []byte) (action.Input, error) {
 	if e, ok := hookjson.ReadEvent(data); ok {
-		return approval.Input{Event: event(e)}, nil
+		return action.Input{Event: event(e)}, nil
 	}
 	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
-	p.Scene = scene
 	b, err := describe(p)
 	if err != nil {
-		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
+		return action.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
 	}
 	var ignored []string
-	if p.Tool == "Bash" {
+	if b.Tool == action.Bash {
 		ignored = []string{"description"}
 	}
-	r, err := p.Request(b, p.Get("prompt_id").Text(), ignored...)
-	if err != nil {
-		return approval.Input{}, err
-	}
+	p.Identify(b, p.Get("prompt_id").Text(), ignored...)
 	// A subagent's dialog waits for the hook; the main agent's races it.
-	r.Raced = p.Source.Agent == ""
-	r.Live = r.Raced && scene.InTerminal
-	r.Call = callOf(p.Tool, hookjson.DigestOf(p.Get("tool_input")))
-	r.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
-	return approval.Input{Request: r}, nil
+	b.Raced = p.Source.Agent == ""
+	b.Call = callOf(p.Tool, hookjson.DigestOf(p.Get("tool_input")))
+	b.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
+	return action.Input{Action: b}, nil
 }
 
 // callOf names a call. Claude adds to the input of questions and plans as they
@@ -55,7 +50,7 @@ func callOf(tool, inputDigest string) []byte {
 	if tool == questionTool || tool == planTool {
 		inputDigest = ""
 	}
-	return approval.Digest(fmt.Appendf(nil, "%q %s", tool, inputDigest))
+	return action.Digest(fmt.Appendf(nil, "%q %s", tool, inputDigest))
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.
@@ -66,14 +61,14 @@ func Reply(r *approval.Request, v approval.Verdict) []byte {
 	// Claude ignores a bare allow for questions and plans, and any other allow
 	// that carries an input can be cancelled by an ask rule.
 	tool := r.Snapshot.Tool
-	if tool != snapshot.Question && tool != snapshot.Plan {
+	if tool != action.Question && tool != action.Plan {
 		return hookjson.Allow(r, v, nil)
 	}
 	p, err := hookjson.Parse(Provider, r.Canonical)
 	if err != nil {
 		return nil
 	}
-	if tool == snapshot.Question {
+	if tool == action.Question {
 		return hookjson.Allow(r, v, answered(p.Input, v.Answers))
 	}
 	return hookjson.Allow(r, v, p.Input.Canonical())

@@ -3,7 +3,7 @@ package claude
 import (
 	"slices"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/hookjson"
 )
 
@@ -20,7 +20,7 @@ var waitingNotifications = []string{
 }
 
 // event returns nil for one that means nothing here.
-func event(e *hookjson.Event) *approval.Event {
+func event(e *hookjson.Event) *action.Event {
 	kind, ok := kindOf(e)
 	if !ok {
 		return nil
@@ -31,34 +31,34 @@ func event(e *hookjson.Event) *approval.Event {
 	}
 	report := e.Report(Provider, kind, turn)
 	for _, c := range e.Calls {
-		report.Calls = append(report.Calls, approval.Call{ID: c.ID, What: callOf(c.Tool, c.InputDigest())})
+		report.Calls = append(report.Calls, action.Call{ID: c.ID, What: callOf(c.Tool, c.InputDigest())})
 	}
 	return report
 }
 
-func kindOf(e *hookjson.Event) (kind approval.EventKind, ok bool) {
+func kindOf(e *hookjson.Event) (kind action.EventKind, ok bool) {
 	switch e.Name {
 	case "UserPromptSubmit":
-		return approval.TurnStarted, true
+		return action.TurnStarted, true
 	case "PreToolUse":
-		return approval.CallsStarting, true
+		return action.CallsStarting, true
 	case "PostToolUse", "PostToolUseFailure", "PostToolBatch":
-		return approval.CallsEnded, true
+		return action.CallsEnded, true
 	case "Stop":
-		return approval.TurnEnded, true
+		return action.TurnEnded, true
 	case "SubagentStop":
-		return approval.TurnEnded, e.Agent != ""
+		return action.TurnEnded, e.Agent != ""
 	case "StopFailure":
-		return approval.TurnFailed, true
+		return action.TurnFailed, true
 	case "Interrupt":
 		if e.Reason == "permission_denied" {
-			return approval.Declined, true
+			return action.Declined, true
 		}
-		return approval.Interrupted, true
+		return action.Interrupted, true
 	case "SessionEnd":
-		return approval.SessionEnded, true
+		return action.SessionEnded, true
 	case "Notification":
-		return approval.Waiting, slices.Contains(waitingNotifications, e.NotificationType)
+		return action.Waiting, slices.Contains(waitingNotifications, e.NotificationType)
 	}
 	return 0, false
 }

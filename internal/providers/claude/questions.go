@@ -5,14 +5,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 type question struct {
 	text    string
-	options []snapshot.Option
+	options []action.Option
 	several bool
 }
 
@@ -21,7 +21,7 @@ func questions(input strictjson.Object) (all []question) {
 		o := item.Members()
 		all = append(all, question{
 			text:    o.Get("question").Text(),
-			options: snapshot.Options(o.Get("options")),
+			options: action.Options(o.Get("options")),
 			several: o.Get("multiSelect").IsTrue(),
 		})
 	}

@@ -3,16 +3,20 @@ package claude
 import (
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 )
 
 // describe shows a known tool by its target. Any argument that is not part of
 // the target, or that is not known, comes first.
-func describe(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describe(p *hookjson.Payload) (*action.Action, error) {
 	switch p.Tool {
 	case "Bash":
 		return describeBash(p)
+	case "Monitor":
+		if p.Input.Get("command").IsString() {
+			return describeBash(p)
+		}
 	case "Write":
 		return describeWrite(p)
 	case "Edit":
@@ -32,102 +36,102 @@ func describe(p *hookjson.Payload) (*snapshot.Builder, error) {
 }
 
 // harmless names the arguments that a card shows, and that leave a call within a grant.
-var harmless = map[snapshot.Tool][]string{
-	snapshot.Bash:         {"timeout", "run_in_background"},
-	snapshot.NotebookEdit: {"cell_id", "cell_type", "edit_mode"},
+var harmless = map[action.Tool][]string{
+	action.Bash:         {"timeout", "run_in_background", "timeout_ms"},
+	action.NotebookEdit: {"cell_id", "cell_type", "edit_mode"},
 }
 
-// startSnapshot shows every argument but those that its caller handles.
-func startSnapshot(p *hookjson.Payload, tool snapshot.Tool, handled ...string) *snapshot.Builder {
-	b := p.Snapshot(tool)
-	b.Options(p.Input.Without(handled...), harmless[tool]...)
+// startAction shows every argument but those that its caller handles.
+func startAction(p *hookjson.Payload, tool action.Tool, handled ...string) *action.Action {
+	b := p.Action(tool)
+	b.Arguments(p.Input.Without(handled...), harmless[tool]...)
 	return b
 }
 
-func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeBash(p *hookjson.Payload) (*action.Action, error) {
 	command, err := p.Argument("command")
 	if err != nil {
 		return nil, err
 	}
-	b := startSnapshot(p, snapshot.Bash, "command", "description", "dangerouslyDisableSandbox")
+	b := startAction(p, action.Bash, "command", "description", "dangerouslyDisableSandbox")
 	if isSet(p, "dangerouslyDisableSandbox") {
-		b.Note(snapshot.LeavesSandbox)
+		b.Note(action.LeavesSandbox)
 	}
 	b.Command("", command)
 	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }
 
-func describeWrite(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeWrite(p *hookjson.Payload) (*action.Action, error) {
 	args, err := p.Input.Strings("file_path", "content")
 	if err != nil {
 		return nil, err
 	}
 	path, content := args[0], args[1]
-	b := startSnapshot(p, snapshot.Write, "file_path", "content")
-	b.Change(snapshot.Change{Operation: snapshot.Put, Path: path, Hunks: snapshot.Hunks("", content)})
+	b := startAction(p, action.Write, "file_path", "content")
+	b.Add(action.Change{Operation: action.Put, Path: path, Hunks: action.Hunks("", content)})
 	return b, nil
 }
 
-func describeEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeEdit(p *hookjson.Payload) (*action.Action, error) {
 	args, err := p.Input.Strings("file_path", "old_string", "new_string")
 	if err != nil {
 		return nil, err
 	}
-	b := startSnapshot(p, snapshot.Edit, "file_path", "old_string", "new_string", "replace_all")
-	b.Replace(snapshot.Replacement{Path: args[0], Old: args[1], New: args[2], All: isSet(p, "replace_all")})
+	b := startAction(p, action.Edit, "file_path", "old_string", "new_string", "replace_all")
+	b.Add(action.Replacement{Path: args[0], Old: args[1], New: args[2], All: isSet(p, "replace_all")})
 	return b, nil
 }
 
-func describeNotebookEdit(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeNotebookEdit(p *hookjson.Payload) (*action.Action, error) {
 	path, err := p.Argument("notebook_path")
 	if err != nil {
 		return nil, err
 	}
 	source := p.Input.Get("new_source").Text()
-	b := startSnapshot(p, snapshot.NotebookEdit, "notebook_path", "new_source")
+	b := startAction(p, action.NotebookEdit, "notebook_path", "new_source")
 	if mode := p.Input.Get("edit_mode"); !mode.IsNull() && mode.Text() != "replace" && mode.Text() != "insert" {
 		b.AskAlways()
 	}
-	b.Change(snapshot.Change{Operation: snapshot.Update, Path: path, Hunks: snapshot.Hunks("", source)})
+	b.Add(action.Change{Operation: action.Update, Path: path, Hunks: action.Hunks("", source)})
 	return b, nil
 }
 
-func describeRead(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeRead(p *hookjson.Payload) (*action.Action, error) {
 	path, err := p.Argument("file_path")
 	if err != nil {
 		return nil, err
 	}
-	b := startSnapshot(p, snapshot.Read, "file_path")
+	b := startAction(p, action.Read, "file_path")
 	b.Path("Read", path)
 	return b, nil
 }
 
 // describeFetch puts the address first, so that a long prompt cannot push it off the card.
-func describeFetch(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeFetch(p *hookjson.Payload) (*action.Action, error) {
 	url, err := p.Argument("url")
 	if err != nil {
 		return nil, err
 	}
-	b := p.Snapshot(snapshot.Fetch)
+	b := p.Action(action.Fetch)
 	b.Address("URL", url)
 	b.Arguments(p.Input.Without("url"))
 	return b, nil
 }
 
-func describePlan(p *hookjson.Payload) *snapshot.Builder {
-	b := startSnapshot(p, snapshot.Plan, "plan", "planFilePath")
+func describePlan(p *hookjson.Payload) *action.Action {
+	b := startAction(p, action.Plan, "plan", "planFilePath")
 	plan := strings.TrimSpace(p.Input.Get("plan").Text())
 	if plan == "" {
-		b.Note(snapshot.NoPlan)
+		b.Note(action.NoPlan)
 	} else {
 		b.Prose("", plan)
 	}
 	return b
 }
 
-func describeQuestions(p *hookjson.Payload) *snapshot.Builder {
-	b := startSnapshot(p, snapshot.Question, "questions", "answers")
+func describeQuestions(p *hookjson.Payload) *action.Action {
+	b := startAction(p, action.Question, "questions", "answers")
 	for _, q := range questions(p.Input) {
 		b.Ask(q.text, q.options, q.several)
 	}

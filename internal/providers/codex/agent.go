@@ -21,7 +21,6 @@ func Agent() agent.Agent {
 				Kind:               payload.HookKind,
 				Read:               payload.ReadHook,
 				IsRequest:          hookjson.IsRequest,
-				Slim:               hookjson.Slim,
 				Reply:              payload.HookReply,
 				YieldsToAttachment: true,
 			},
@@ -34,8 +33,8 @@ func Agent() agent.Agent {
 		// Codex holds its prompt back until the hook has ended, so there is no terminal to watch.
 		Hook: &agent.Hook{
 			Kind:       payload.HookKind,
+			Read:       payload.ReadHook,
 			Slim:       hookjson.Slim,
-			Subject:    payload.HookSubject,
 			Headless:   payload.Headless,
 			AtDeadline: payload.HookTimeout,
 		},

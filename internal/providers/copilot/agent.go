@@ -6,9 +6,9 @@
 package copilot
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // Provider names Copilot CLI in the ledger and on cards.
-var Provider = snapshot.Provider{Name: name, Title: "Copilot"}
+var Provider = action.Provider{Name: name, Title: "Copilot"}
 
 // Agent returns the descriptor of Copilot CLI.
 func Agent() agent.Agent {
@@ -35,9 +35,9 @@ func Agent() agent.Agent {
 			Reply: Reply,
 		}},
 		Hook: &agent.Hook{
-			Kind:    HookKind,
-			Slim:    hookjson.Slim,
-			Subject: subject,
+			Kind: HookKind,
+			Read: Read,
+			Slim: hookjson.Slim,
 		},
 
 		Installation: installation{},

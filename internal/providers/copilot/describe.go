@@ -3,7 +3,7 @@ package copilot
 import (
 	"slices"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 )
 
 var (
@@ -19,21 +19,17 @@ var (
 )
 
 // describe shows an action by its target. What the prompt adds, and any member that is not known, comes first.
-func (a *ask) describe(scene snapshot.Scene) (*snapshot.Builder, error) {
-	b := snapshot.New(Provider, a.tool(), a.directory, scene)
-	b.Bound(a.source.Session)
-	if a.source.Agent != "" {
-		b.Subagent("")
-	}
+func (a *ask) describe() (*action.Action, error) {
+	b := action.New(a.source, a.tool(), a.directory)
 	if a.leavesSandbox() {
-		b.Note(snapshot.LeavesSandbox)
+		b.Note(action.LeavesSandbox)
 	}
 	a.describeAccess(b)
 	switch a.kind {
 	case "shell":
 		return b, a.describeCommand(b)
 	case "write":
-		return b, a.describeWrite(b, scene.Context)
+		return b, a.describeWrite(b)
 	case "read":
 		return b, a.describeRead(b)
 	case "url":
@@ -45,30 +41,30 @@ func (a *ask) describe(scene snapshot.Scene) (*snapshot.Builder, error) {
 	return b, nil
 }
 
-func (a *ask) tool() snapshot.Tool {
+func (a *ask) tool() action.Tool {
 	switch a.kind {
 	case "shell":
-		return snapshot.Bash
+		return action.Bash
 	case "write":
 		return a.writeTool()
 	case "read":
-		return snapshot.Read
+		return action.Read
 	case "url":
 		if a.comesFromCommand() {
-			return snapshot.Bash
+			return action.Bash
 		}
-		return snapshot.Fetch
+		return action.Fetch
 	case "mcp":
-		return snapshot.MCP
+		return action.MCP
 	}
-	return snapshot.Other
+	return action.Other
 }
 
 func (a *ask) comesFromCommand() bool { return !a.action.Get("fullCommandText").IsNull() }
 
 // describeAccess names the paths of a prompt about leaving Copilot's allowed folders.
 // They tell its card from the next one, which asks about the same action.
-func (a *ask) describeAccess(b *snapshot.Builder) {
+func (a *ask) describeAccess(b *action.Action) {
 	if a.prompt.Get("kind").Text() != "path" {
 		return
 	}
@@ -82,7 +78,7 @@ func (a *ask) describeAccess(b *snapshot.Builder) {
 }
 
 // describeRest shows every member of the action but those that its caller handles.
-func (a *ask) describeRest(b *snapshot.Builder, handled ...string) {
+func (a *ask) describeRest(b *action.Action, handled ...string) {
 	b.Arguments(a.action.Without(slices.Concat(commonMembers, handled)...))
 }
 
@@ -95,7 +91,7 @@ func (a *ask) text(member string) (string, error) {
 	return values[0], nil
 }
 
-func (a *ask) describeCommand(b *snapshot.Builder, handled ...string) error {
+func (a *ask) describeCommand(b *action.Action, handled ...string) error {
 	command, err := a.text("fullCommandText")
 	if err != nil {
 		return err
@@ -107,6 +103,7 @@ func (a *ask) describeCommand(b *snapshot.Builder, handled ...string) error {
 	}
 	if start := a.otherDirectory(); start != "" {
 		b.AskAlways()
+		b.Misplaced = true
 		b.Path("Starts in", start)
 	}
 	b.Command("", command)
@@ -127,7 +124,7 @@ func (a *ask) otherDirectory() string {
 	return start
 }
 
-func (a *ask) describeRead(b *snapshot.Builder) error {
+func (a *ask) describeRead(b *action.Action) error {
 	path, err := a.text("path")
 	if err != nil {
 		return err
@@ -137,7 +134,7 @@ func (a *ask) describeRead(b *snapshot.Builder) error {
 	return nil
 }
 
-func (a *ask) describeURL(b *snapshot.Builder) error {
+func (a *ask) describeURL(b *action.Action) error {
 	url, err := a.text("url")
 	if err != nil {
 		return err
@@ -152,7 +149,7 @@ func (a *ask) describeURL(b *snapshot.Builder) error {
 	return nil
 }
 
-func (a *ask) describeMCP(b *snapshot.Builder) error {
+func (a *ask) describeMCP(b *action.Action) error {
 	names, err := a.action.Strings("serverName", "toolName")
 	if err != nil {
 		return err

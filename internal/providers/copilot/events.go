@@ -1,13 +1,13 @@
 package copilot
 
 import (
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/hookjson"
 )
 
 // event returns nil for one that means nothing here. The extension sends events in the
 // envelope that hookjson reads, under Copilot's own names.
-func event(e *hookjson.Event) *approval.Event {
+func event(e *hookjson.Event) *action.Event {
 	kind, ok := kindOf(e.Name)
 	isOfSubagent := e.Agent != ""
 	if !ok || isOfSubagent {
@@ -16,18 +16,18 @@ func event(e *hookjson.Event) *approval.Event {
 	return e.Report(Provider, kind, "")
 }
 
-func kindOf(name string) (kind approval.EventKind, ok bool) {
+func kindOf(name string) (kind action.EventKind, ok bool) {
 	switch name {
 	case "user.message":
-		return approval.TurnStarted, true
+		return action.TurnStarted, true
 	case "session.idle":
-		return approval.TurnEnded, true
+		return action.TurnEnded, true
 	case "session.error":
-		return approval.TurnFailed, true
+		return action.TurnFailed, true
 	case "abort":
-		return approval.Interrupted, true
+		return action.Interrupted, true
 	case "session.shutdown":
-		return approval.SessionEnded, true
+		return action.SessionEnded, true
 	}
 	return 0, false
 }

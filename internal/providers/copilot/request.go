@@ -7,18 +7,17 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 )
 
 // An ask is a permission.requested event, to which the extension has added session_id and cwd.
 // One call can make several asks in turn, with the same action and different prompts.
 type ask struct {
 	whole     strictjson.Object
-	source    approval.Source
+	source    action.Source
 	directory string
 
 	kind   string
@@ -34,56 +33,48 @@ func parse(payload []byte) (*ask, error) {
 	if whole.Get("type").Text() != "permission.requested" {
 		return nil, errors.New(`"type" is not permission.requested; pass what the extension sends`)
 	}
-	action, err := whole.Get("data").Get("permissionRequest").Object()
+	wanted, err := whole.Get("data").Get("permissionRequest").Object()
 	if err != nil {
 		return nil, fmt.Errorf(`in "permissionRequest": %w`, err)
 	}
 	return &ask{
 		whole:     whole,
-		source:    approval.Source{Provider: Provider, Session: whole.Get("session_id").Text(), Agent: whole.Get("agentId").Text()},
+		source:    action.Source{Provider: Provider, Session: whole.Get("session_id").Text(), Agent: whole.Get("agentId").Text()},
 		directory: whole.Get("cwd").Text(),
-		kind:      action.Get("kind").Text(),
-		action:    action,
+		kind:      wanted.Get("kind").Text(),
+		action:    wanted,
 		prompt:    whole.Get("data").Get("promptRequest").Members(),
 	}, nil
 }
 
 // Read reads any payload of the extension.
-func Read(payload []byte, scene snapshot.Scene) (approval.Input, error) {
+func Read(payload []byte) (action.Input, error) {
 	if e, ok := hookjson.ReadEvent(payload); ok {
-		return approval.Input{Event: event(e)}, nil
+		return action.Input{Event: event(e)}, nil
 	}
 	a, err := parse(payload)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
 	if a.whole.Get("data").Get("resolvedByHook").IsTrue() {
-		return approval.Input{}, nil
+		return action.Input{}, nil
 	}
-	b, err := a.describe(scene)
+	b, err := a.describe()
 	if err != nil {
-		return approval.Input{}, fmt.Errorf(`in "permissionRequest": %w`, err)
+		return action.Input{}, fmt.Errorf(`in "permissionRequest": %w`, err)
 	}
-	shown, err := b.Build()
-	if err != nil {
-		return approval.Input{}, err
-	}
-	return approval.Input{Request: &approval.Request{
-		Source:       a.source,
-		Canonical:    a.whole.Canonical(),
-		Snapshot:     shown,
-		Repeat:       a.repeat(),
-		Raced:        true,
-		Live:         scene.InTerminal,
-		TerminalOnly: a.terminalOnly(),
-	}}, nil
+	b.Canonical = a.whole.Canonical()
+	b.Repeat = a.repeat()
+	b.Raced = true
+	b.TerminalOnly = a.terminalOnly()
+	return action.Input{Action: b}, nil
 }
 
 // repeat digests all that a session grant must find unchanged.
 func (a *ask) repeat() []byte {
-	action := a.action.Without("toolCallId", "intention").Canonical()
+	wanted := a.action.Without("toolCallId", "intention").Canonical()
 	prompt := a.prompt.Without("toolCallId", "intention", "assistedApproval").Canonical()
-	return approval.Digest(fmt.Appendf(nil, "%q %s %s", a.directory, action, prompt))
+	return action.Digest(fmt.Appendf(nil, "%q %s %s", a.directory, wanted, prompt))
 }
 
 // terminalOnly is true where a card could not say all that a yes would do, and
@@ -112,26 +103,6 @@ func (a *ask) leavesSandbox() bool {
 func (a *ask) has(flag string) bool {
 	isSet := func(v strictjson.Value) bool { return !v.IsNull() && v.Raw().Kind() != 'f' }
 	return isSet(a.action.Get(flag)) || isSet(a.prompt.Get(flag))
-}
-
-// subject says what a request is about.
-func subject(payload []byte) project.Subject {
-	a, err := parse(payload)
-	if err != nil {
-		return project.Subject{}
-	}
-	s := project.Subject{Directory: a.directory}
-	if a.otherDirectory() == "" { // or the card would show the tasks of the wrong folder
-		s.Command = a.action.Get("fullCommandText").Text()
-	}
-	switch a.kind {
-	case "write":
-		s.Files = a.writtenFiles()
-	case "read":
-		s.Files = []string{a.action.Get("path").Text()}
-		s.ReadOnly = true
-	}
-	return s
 }
 
 // A result is what the extension hands to Copilot.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/survey"
 	"approvalbot/internal/providers/copilot"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const commandPrompt = `"kind":"commands"`
@@ -33,13 +33,12 @@ func editOf(path, before, after string) string {
 }
 
 func read(payload []byte) *approval.Request {
-	return Must(copilot.Read(payload, snapshot.Scene{})).Request
+	return requests.Bare(copilot.Read(payload))
 }
 
 // readHere reads a payload with its context on this machine.
 func readHere(payload []byte) *approval.Request {
-	found := survey.Gather(copilot.Agent().Hook.Subject(payload))
-	return Must(copilot.Read(payload, snapshot.Scene{Context: found})).Request
+	return requests.Here(copilot.Read(payload))
 }
 
 func cardOf(r *approval.Request) string {
@@ -48,19 +47,19 @@ func cardOf(r *approval.Request) string {
 
 func TestCapturedAsksAreShownByTheirTarget(t *testing.T) {
 	for capture, want := range map[string]struct {
-		tool snapshot.Tool
+		tool action.Tool
 		show string
 	}{
-		"shell":        {snapshot.Bash, "\n\ntouch ran.txt"},
-		"shell-path":   {snapshot.Bash, "Access to: /home/dev/out.txt\n\ntouch /home/dev/out.txt"},
-		"subagent":     {snapshot.Bash, "subagent"},
-		"url":          {snapshot.Bash, "Network access to: http://127.0.0.1:8123/docs\n\ncurl -s http://127.0.0.1:8123/docs"},
-		"read":         {snapshot.Read, "\n\nRead: /home/dev/notes.txt"},
-		"mcp":          {snapshot.MCP, "Server: shop\nTool: shop-deploy\nenv: staging"},
-		"write-create": {snapshot.Write, "Add: /home/dev/shop/new.txt"},
-		"write-edit":   {snapshot.Edit, "+1 -1 lines"},
-		"write-delete": {snapshot.Patch, "Delete: /home/dev/shop/old.txt"},
-		"write-move":   {snapshot.Patch, "Update: /home/dev/shop/a.txt\n  Move to: /home/dev/shop/b.txt"},
+		"shell":        {action.Bash, "\n\ntouch ran.txt"},
+		"shell-path":   {action.Bash, "Access to: /home/dev/out.txt\n\ntouch /home/dev/out.txt"},
+		"subagent":     {action.Bash, "subagent"},
+		"url":          {action.Bash, "Network access to: http://127.0.0.1:8123/docs\n\ncurl -s http://127.0.0.1:8123/docs"},
+		"read":         {action.Read, "\n\nRead: /home/dev/notes.txt"},
+		"mcp":          {action.MCP, "Server: shop\nTool: shop-deploy\nenv: staging"},
+		"write-create": {action.Write, "Add: /home/dev/shop/new.txt"},
+		"write-edit":   {action.Edit, "+1 -1 lines"},
+		"write-delete": {action.Patch, "Delete: /home/dev/shop/old.txt"},
+		"write-move":   {action.Patch, "Update: /home/dev/shop/a.txt\n  Move to: /home/dev/shop/b.txt"},
 	} {
 		r := read(Testdata("copilot/request-" + capture + ".json"))
 		Equal(t, capture+": tool", r.Snapshot.Tool, want.tool)
@@ -105,14 +104,14 @@ func TestAnAskWithoutItsTargetIsRefused(t *testing.T) {
 		`"kind":"mcp"`:   "serverName",
 		`"kind":"write","fileName":"a","fileEdits":[{"after":{"path":"a"}}]`: "fileEdits",
 	} {
-		_, err := copilot.Read(ask(action, commandPrompt), snapshot.Scene{})
+		_, err := copilot.Read(ask(action, commandPrompt))
 		Contains(t, fmt.Sprint(err), `in "permissionRequest"`, missing)
 	}
 }
 
 func TestAnAskThatAHookDecidedNeedsNothing(t *testing.T) {
 	payload := bytes.Replace(ask(shell("make"), commandPrompt), []byte(`"data":{`), []byte(`"data":{"resolvedByHook":true,`), 1)
-	Equal(t, "input", Must(copilot.Read(payload, snapshot.Scene{})), approval.Input{})
+	Equal(t, "input", Must(copilot.Read(payload)), action.Input{})
 }
 
 func TestARepeatMayDifferOnlyInItsIdAndProse(t *testing.T) {
@@ -192,14 +191,14 @@ func TestReplies(t *testing.T) {
 }
 
 func TestEventsOfTheMainAgentSayHowItsTurnGoes(t *testing.T) {
-	for name, want := range map[string]approval.EventKind{
-		"user.message":     approval.TurnStarted,
-		"session.idle":     approval.TurnEnded,
-		"session.error":    approval.TurnFailed,
-		"abort":            approval.Interrupted,
-		"session.shutdown": approval.SessionEnded,
+	for name, want := range map[string]action.EventKind{
+		"user.message":     action.TurnStarted,
+		"session.idle":     action.TurnEnded,
+		"session.error":    action.TurnFailed,
+		"abort":            action.Interrupted,
+		"session.shutdown": action.SessionEnded,
 	} {
-		Equal(t, name, Must(copilot.Read(Event(name, ""), snapshot.Scene{})).Event.Kind, want)
-		Equal(t, name+" of a subagent", Must(copilot.Read(Event(name, `"agent_id":"a1"`), snapshot.Scene{})), approval.Input{})
+		Equal(t, name, Must(copilot.Read(Event(name, ""))).Event.Kind, want)
+		Equal(t, name+" of a subagent", Must(copilot.Read(Event(name, `"agent_id":"a1"`))), action.Input{})
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // A version is a file before or after an edit. Its path is empty where there is no such file.
@@ -40,25 +40,17 @@ func versionOf(v strictjson.Value) (version, error) {
 	return version{path: values[0], content: values[1]}, nil
 }
 
-func (a *ask) writeTool() snapshot.Tool {
+func (a *ask) writeTool() action.Tool {
 	edits, _ := a.edits() // describeWrite reports the fault
 	switch {
 	case len(edits) == 0:
-		return snapshot.Edit
+		return action.Edit
 	case len(edits) == 1 && edits[0].before.path == "":
-		return snapshot.Write
+		return action.Write
 	case len(edits) == 1 && edits[0].before.path == edits[0].after.path:
-		return snapshot.Edit
+		return action.Edit
 	}
-	return snapshot.Patch
-}
-
-// writtenFiles returns every path that a write names.
-func (a *ask) writtenFiles() []string {
-	edits, _ := a.edits() // describeWrite reports the fault
-	paths := append(pathsOf(edits), a.action.Get("fileName").Text())
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return action.Patch
 }
 
 func pathsOf(edits []edit) (paths []string) {
@@ -68,7 +60,7 @@ func pathsOf(edits []edit) (paths []string) {
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
-func (a *ask) describeWrite(b *snapshot.Builder, found project.Context) error {
+func (a *ask) describeWrite(b *action.Action) error {
 	target, err := a.text("fileName")
 	if err != nil {
 		return err
@@ -80,46 +72,32 @@ func (a *ask) describeWrite(b *snapshot.Builder, found project.Context) error {
 	a.describeRest(b, "fileName", "resolvedPath", "diff", "newFileContents", "fileEdits")
 	if !slices.Contains(pathsOf(edits), target) {
 		// Only the preview tells an edit from a deletion, and names the source of a move.
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 		b.Path("Change, with no preview from Copilot", target)
 	}
-	onDisk := bodiesOf(found)
 	for _, e := range edits {
-		change := e.change(onDisk)
-		if len(edits) == 1 && change.Operation == snapshot.Update && e.isLarge() {
+		change := e.change()
+		if len(edits) == 1 && change.Operation == action.Update && e.isLarge() {
 			change.Hunks = a.ownHunks(change.Hunks)
 		}
-		b.Change(change)
+		b.Add(change)
 	}
 	return nil
 }
 
-// bodiesOf returns the text of the files that the client read, by name.
-func bodiesOf(found project.Context) map[string]string {
-	bodies := map[string]string{}
-	for _, file := range found.Files {
-		if file.Read {
-			bodies[file.Name] = file.Body
-		}
-	}
-	return bodies
-}
-
 // change returns what the edit does. If the file has changed since Copilot made its
 // preview, the card compares the new text with the file as it stands.
-func (e edit) change(onDisk map[string]string) snapshot.Change {
+func (e edit) change() action.Change {
 	before := e.before
 	after := e.after
 	switch {
 	case before.path == "":
-		return snapshot.Change{Operation: snapshot.Add, Path: after.path, Hunks: snapshot.Hunks("", after.content)}
+		return action.Change{Operation: action.Add, Path: after.path, Hunks: action.Hunks("", after.content)}
 	case after.path == "":
-		return snapshot.Change{Operation: snapshot.Delete, Path: before.path, Hunks: snapshot.Hunks(before.content, "")}
+		return action.Change{Operation: action.Delete, Path: before.path, Hunks: action.Hunks(before.content, "")}
 	}
-	if body, wasRead := onDisk[before.path]; wasRead {
-		before.content = body
-	}
-	change := snapshot.Change{Operation: snapshot.Update, Path: before.path, Hunks: snapshot.Hunks(before.content, after.content)}
+	change := action.Change{Operation: action.Update, Path: before.path, Hunks: action.Hunks(before.content, after.content)}
+	change.Rewritten = &after.content
 	if after.path != before.path {
 		change.MoveTo = after.path
 	}
@@ -127,7 +105,7 @@ func (e edit) change(onDisk map[string]string) snapshot.Change {
 }
 
 // isLarge reports whether the old file is one that the client does not read. Such a file
-// may also be too long for snapshot.Hunks, which would then show every line as changed.
+// may also be too long for action.Hunks, which would then show every line as changed.
 func (e edit) isLarge() bool { return len(e.before.content) > project.MaxFile }
 
 // ownHunks returns the hunks of Copilot's diff, or the fallback if it has none.

@@ -5,9 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -122,9 +121,9 @@ func DigestOf(input strictjson.Value) string {
 }
 
 // Report returns the event for the broker. turn is empty if it is not known.
-func (e *Event) Report(provider snapshot.Provider, kind approval.EventKind, turn string) *approval.Event {
-	return &approval.Event{
-		Source:    approval.Source{Provider: provider, Session: e.Session, Agent: e.Agent},
+func (e *Event) Report(provider action.Provider, kind action.EventKind, turn string) *action.Event {
+	return &action.Event{
+		Source:    action.Source{Provider: provider, Session: e.Session, Agent: e.Agent},
 		Kind:      kind,
 		Turn:      turn,
 		Directory: e.Directory,

@@ -12,9 +12,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // PermissionRequest is the one event that takes a decision.
@@ -24,15 +24,14 @@ const PermissionRequest = "PermissionRequest"
 type Payload struct {
 	strictjson.Object
 	Directory string
-	Source    approval.Source
-	Scene     snapshot.Scene // for its reader to set
+	Source    action.Source
 
 	Tool  string
 	Input strictjson.Object
 }
 
 // Parse reads a permission request, strictly. Its errors quote none of it.
-func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
+func Parse(provider action.Provider, data []byte) (*Payload, error) {
 	o, err := strictjson.ParseObject(data)
 	if err != nil {
 		return nil, err
@@ -40,7 +39,7 @@ func Parse(provider snapshot.Provider, data []byte) (*Payload, error) {
 	p := &Payload{
 		Object:    o,
 		Directory: o.Get("cwd").Text(),
-		Source:    approval.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()},
+		Source:    action.Source{Provider: provider, Session: o.Get("session_id").Text(), Agent: o.Get("agent_id").Text()},
 	}
 	event := o.Get("hook_event_name").Text()
 	if event == "" {
@@ -74,43 +73,35 @@ func (p *Payload) Argument(name string) (string, error) {
 	return values[0], nil
 }
 
-// Snapshot starts the snapshot of a permission request.
-func (p *Payload) Snapshot(tool snapshot.Tool) *snapshot.Builder {
-	b := snapshot.New(p.Source.Provider, tool, p.Directory, p.Scene)
-	b.Bound(p.Source.Session, p.Tool)
+// Action starts the action of a permission request.
+func (p *Payload) Action(tool action.Tool) *action.Action {
+	a := action.New(p.Source, tool, p.Directory)
+	a.Bound(p.Tool)
 	if p.Source.Agent != "" {
-		b.Subagent(p.Get("agent_type").Text())
+		a.SubagentType = p.Get("agent_type").Text()
 	}
-	return b
+	return a
 }
 
 // Generic shows an MCP tool, or one that is not known, with all of its arguments.
-func (p *Payload) Generic() *snapshot.Builder {
-	tool := snapshot.Other
+func (p *Payload) Generic() *action.Action {
+	tool := action.Other
 	if strings.HasPrefix(p.Tool, "mcp__") {
-		tool = snapshot.MCP
+		tool = action.MCP
 	}
-	b := p.Snapshot(tool)
+	b := p.Action(tool)
 	b.Line("Tool", p.Tool)
 	b.Arguments(p.Input)
 	return b
 }
 
-// Request finishes a permission request. A session grant covers repeats of the
-// directory, the tool and the input, apart from the members in ignored.
-func (p *Payload) Request(b *snapshot.Builder, turn string, ignored ...string) (*approval.Request, error) {
-	s, err := b.Build()
-	if err != nil {
-		return nil, err
-	}
+// Identify completes the prompt of a permission request. A session grant covers repeats
+// of the directory, the tool and the input, apart from the members in ignored.
+func (p *Payload) Identify(a *action.Action, turn string, ignored ...string) {
 	repeat := fmt.Appendf(nil, "%q %q %s %s", p.Directory, p.Tool, p.Get("mcp_server").Canonical(), p.Input.Without(ignored...).Canonical())
-	return &approval.Request{
-		Source:    p.Source,
-		Turn:      turn,
-		Canonical: p.Canonical(),
-		Snapshot:  s,
-		Repeat:    approval.Digest(repeat),
-	}, nil
+	a.Turn = turn
+	a.Canonical = p.Canonical()
+	a.Repeat = action.Digest(repeat)
 }
 
 // OpenTranscript opens an agent's transcript. It returns nil unless that is a regular file.

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 func TestParseNamesTheFaultAndQuotesNothing(t *testing.T) {
@@ -17,7 +18,7 @@ func TestParseNamesTheFaultAndQuotesNothing(t *testing.T) {
 		`{"hook_event_name":"PermissionRequest","tool_name":["private"]}`:                `"tool_name" is missing`,
 		`{"hook_event_name":"PermissionRequest","tool_name":"X","tool_input":"private"}`: `in "tool_input"`,
 	} {
-		_, err := hookjson.Parse(snapshot.Provider{}, []byte(payload))
+		_, err := hookjson.Parse(action.Provider{}, []byte(payload))
 		Contains(t, fmt.Sprint(err), want)
 		Lacks(t, fmt.Sprint(err), "private")
 	}
@@ -35,8 +36,10 @@ func TestIsRequest(t *testing.T) {
 }
 
 func request(payload []byte) *approval.Request {
-	p := Must(hookjson.Parse(snapshot.Provider{}, payload))
-	return Must(p.Request(p.Generic(), "", "ignored"))
+	p := Must(hookjson.Parse(action.Provider{}, payload))
+	a := p.Generic()
+	p.Identify(a, "", "ignored")
+	return requests.Bare(action.Input{Action: a}, nil)
 }
 
 func TestWhatCountsAsARepeat(t *testing.T) {

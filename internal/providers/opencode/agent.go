@@ -4,13 +4,13 @@
 package opencode
 
 import (
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/agent"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
 // Provider names OpenCode in the ledger and on cards.
-var Provider = snapshot.Provider{Name: "opencode", Title: "OpenCode"}
+var Provider = action.Provider{Name: "opencode", Title: "OpenCode"}
 
 // HookKind is the kind of connection that carries the plugin's payloads.
 const HookKind wire.Kind = "opencode"
@@ -23,7 +23,7 @@ func Agent() agent.Agent {
 		CardTitle: Provider.Title,
 
 		Connections: []agent.Connection{{Kind: HookKind, Read: Read, IsRequest: isRequest, Reply: Reply}},
-		Hook:        &agent.Hook{Kind: HookKind, Slim: slim, Subject: subject},
+		Hook:        &agent.Hook{Kind: HookKind, Read: Read, Slim: slim},
 
 		Installation: installation{},
 	}

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // An ask is a permission prompt. Its event says which permission is wanted, and
@@ -28,26 +27,26 @@ type ask struct {
 
 // A builtin is one of OpenCode's own tools.
 type builtin struct {
-	tool       snapshot.Tool
+	tool       action.Tool
 	permission string // the one that it asks for
 }
 
 func builtinOf(name string) (b builtin, known bool) {
 	switch name {
 	case "bash", "shell":
-		return builtin{snapshot.Bash, name}, true
+		return builtin{action.Bash, name}, true
 	case "write":
-		return builtin{snapshot.Write, "edit"}, true
+		return builtin{action.Write, "edit"}, true
 	case "edit":
-		return builtin{snapshot.Edit, "edit"}, true
+		return builtin{action.Edit, "edit"}, true
 	case "apply_patch", "patch":
-		return builtin{snapshot.Patch, "edit"}, true
+		return builtin{action.Patch, "edit"}, true
 	case "read":
-		return builtin{snapshot.Read, name}, true
+		return builtin{action.Read, name}, true
 	case "webfetch":
-		return builtin{snapshot.Fetch, name}, true
+		return builtin{action.Fetch, name}, true
 	}
-	return builtin{snapshot.Other, name}, false
+	return builtin{action.Other, name}, false
 }
 
 func askOf(p *payload) (*ask, error) {
@@ -107,10 +106,10 @@ func (a *ask) guessTool() string {
 	return a.permission
 }
 
-func (a *ask) tool() snapshot.Tool {
+func (a *ask) tool() action.Tool {
 	b, known := builtinOf(a.toolName)
 	if !known && strings.Contains(a.toolName, "_") && a.toolName != "external_directory" { // server_tool
-		return snapshot.MCP
+		return action.MCP
 	}
 	return b.tool
 }
@@ -124,7 +123,7 @@ func (a *ask) isToolsOwn() bool {
 // directory returns where the call would run.
 func (a *ask) directory() string {
 	workdir := a.input.Get("workdir").Text()
-	if a.tool() != snapshot.Bash || workdir == "" {
+	if a.tool() != action.Bash || workdir == "" {
 		return a.base
 	}
 	return path.Clean(a.resolve(workdir))
@@ -162,30 +161,4 @@ func (a *ask) pathArgument() string {
 		return "path"
 	}
 	return "filePath"
-}
-
-// subject says what a prompt is about.
-func subject(data []byte) project.Subject {
-	p, err := parse(data)
-	if err != nil {
-		return project.Subject{}
-	}
-	a, err := askOf(p)
-	if err != nil {
-		return project.Subject{Directory: p.base}
-	}
-	s := project.Subject{Directory: a.directory()}
-	switch a.tool() {
-	case snapshot.Bash:
-		s.Command = a.command()
-	case snapshot.Read:
-		s.Files = []string{a.path()}
-		s.ReadOnly = true
-	case snapshot.Write, snapshot.Edit, snapshot.Patch:
-		s.Files = []string{a.path()}
-		for _, c := range a.changes() {
-			s.Files = append(s.Files, c.Path, c.MoveTo)
-		}
-	}
-	return s
 }

@@ -5,42 +5,42 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // describeChanges prefers OpenCode's own diff to an edit's arguments, because
 // OpenCode also takes old text that only nearly matches.
-func (a *ask) describeChanges(b *snapshot.Builder) {
+func (a *ask) describeChanges(b *action.Action) {
 	if a.hasCall {
 		b.Arguments(a.input.Without(a.pathArgument(), "content", "oldString", "newString", "replaceAll", "patchText"))
 	}
 	changes := a.changes()
 	for _, c := range changes {
-		b.Change(c)
+		b.Add(c)
 	}
 	switch {
-	case a.hasCall && a.tool() != snapshot.Patch && !a.knowsPath():
-		b.Note(snapshot.NoPaths)
-	case len(changes) == 0 && a.tool() == snapshot.Edit && a.path() != "":
-		b.Replace(snapshot.Replacement{
+	case a.hasCall && a.tool() != action.Patch && !a.knowsPath():
+		b.Note(action.NoPaths)
+	case len(changes) == 0 && a.tool() == action.Edit && a.path() != "":
+		b.Add(action.Replacement{
 			Path: a.path(),
 			Old:  a.input.Get("oldString").Text(),
 			New:  a.input.Get("newString").Text(),
 			All:  a.input.Get("replaceAll").IsTrue(),
 		})
 	case !a.namesEveryFile(changes):
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 	}
 }
 
 // changes returns none for an edit or a patch that asks for a further permission, before it has a diff.
-func (a *ask) changes() (changes []snapshot.Change) {
-	if content := a.input.Get("content"); a.tool() == snapshot.Write && content.IsString() {
-		return []snapshot.Change{{Operation: snapshot.Put, Path: a.path(), Hunks: snapshot.Hunks("", content.Text())}}
+func (a *ask) changes() (changes []action.Change) {
+	if content := a.input.Get("content"); a.tool() == action.Write && content.IsString() {
+		return []action.Change{{Operation: action.Put, Path: a.path(), Hunks: action.Hunks("", content.Text())}}
 	}
 	for _, file := range a.files() {
-		changes = append(changes, snapshot.Change{
+		changes = append(changes, action.Change{
 			Operation: operationOf(either(file, "type", "status").Text()),
 			Path:      a.absolute(either(file, "filePath", "file").Text()),
 			MoveTo:    a.absolute(file.Get("movePath").Text()),
@@ -49,16 +49,16 @@ func (a *ask) changes() (changes []snapshot.Change) {
 	}
 	if diff := a.metadata.Get("diff"); len(changes) == 0 && diff.IsString() {
 		path := cmp.Or(a.absolute(a.metadata.Get("filepath").Text()), a.path())
-		return []snapshot.Change{{Operation: snapshot.Update, Path: path, Hunks: hunksOf(diff.Text())}}
+		return []action.Change{{Operation: action.Update, Path: path, Hunks: hunksOf(diff.Text())}}
 	}
-	if a.isLine2() && a.tool() == snapshot.Patch {
+	if a.isLine2() && a.tool() == action.Patch {
 		return a.withMoves(changes)
 	}
 	return changes
 }
 
 // withMoves reads moves from the patch, since OpenCode 2 lists one as a mere change to its target.
-func (a *ask) withMoves(changes []snapshot.Change) []snapshot.Change {
+func (a *ask) withMoves(changes []action.Change) []action.Change {
 	file := -1
 	var source string
 	for line := range strings.Lines(a.input.Get("patchText").Text()) {
@@ -80,7 +80,7 @@ func (a *ask) withMoves(changes []snapshot.Change) []snapshot.Change {
 }
 
 // namesEveryFile reports whether each change has a path, and each file that OpenCode 2 asks about a change.
-func (a *ask) namesEveryFile(changes []snapshot.Change) bool {
+func (a *ask) namesEveryFile(changes []action.Change) bool {
 	named := map[string]bool{}
 	for _, c := range changes {
 		if c.Path == "" {
@@ -103,14 +103,14 @@ func (a *ask) files() (files []strictjson.Object) {
 	return files
 }
 
-func operationOf(status string) snapshot.Operation {
+func operationOf(status string) action.Operation {
 	switch status {
 	case "add", "added":
-		return snapshot.Add
+		return action.Add
 	case "delete", "deleted":
-		return snapshot.Delete
+		return action.Delete
 	}
-	return snapshot.Update
+	return action.Update
 }
 
 // hunksOf drops the heading of a unified diff, and its remarks on a missing last line break.

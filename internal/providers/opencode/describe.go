@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 )
 
 // describe shows a known tool by its target. Any argument that is not part of
 // the target, or that is not known, comes first.
-func (a *ask) describe(b *snapshot.Builder) {
+func (a *ask) describe(b *action.Action) {
 	if !a.hasCall {
 		b.AskAlways()
 	}
@@ -19,20 +19,20 @@ func (a *ask) describe(b *snapshot.Builder) {
 		a.describePatterns(b)
 	}
 	switch a.tool() {
-	case snapshot.Bash:
+	case action.Bash:
 		a.describeCommand(b)
-	case snapshot.Write, snapshot.Edit, snapshot.Patch:
+	case action.Write, action.Edit, action.Patch:
 		a.describeChanges(b)
-	case snapshot.Read:
+	case action.Read:
 		a.describeRead(b)
-	case snapshot.Fetch:
+	case action.Fetch:
 		a.describeFetch(b)
 	default:
 		a.describeOther(b)
 	}
 }
 
-func (a *ask) describePatterns(b *snapshot.Builder) {
+func (a *ask) describePatterns(b *action.Action) {
 	for _, pattern := range a.patterns {
 		switch {
 		case pattern == "*":
@@ -46,18 +46,18 @@ func (a *ask) describePatterns(b *snapshot.Builder) {
 	}
 }
 
-func (a *ask) describeCommand(b *snapshot.Builder) {
+func (a *ask) describeCommand(b *action.Action) {
 	if !a.knowsCommand() {
-		b.Note(snapshot.NoTarget)
+		b.Note(action.NoTarget)
 		if a.isToolsOwn() {
 			a.describePatterns(b)
 		}
 		return
 	}
 	if a.hasCall {
-		b.Options(a.input.Without("command", "description", "workdir"), "timeout", "background")
+		b.Arguments(a.input.Without("command", "description", "workdir"), "timeout", "background")
 	} else {
-		b.Note(snapshot.NoArguments)
+		b.Note(action.NoArguments)
 	}
 	b.Command("", a.command())
 	b.Reason(a.input.Get("description").Text())
@@ -74,9 +74,9 @@ func (a *ask) knowsCommand() bool {
 	return command != "" && (!a.isToolsOwn() || !slices.ContainsFunc(a.patterns, isForeign))
 }
 
-func (a *ask) describeRead(b *snapshot.Builder) {
+func (a *ask) describeRead(b *action.Action) {
 	if !a.knowsPath() {
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 		if a.isToolsOwn() {
 			a.describePatterns(b)
 		}
@@ -86,25 +86,25 @@ func (a *ask) describeRead(b *snapshot.Builder) {
 	b.Path("Read", a.path())
 }
 
-func (a *ask) describeFetch(b *snapshot.Builder) {
+func (a *ask) describeFetch(b *action.Action) {
 	url := a.input.Get("url").Text()
 	asked := a.metadata.Get("url")
 	if url == "" || asked.IsString() && asked.Text() != url {
-		b.Note(snapshot.NoTarget)
+		b.Note(action.NoTarget)
 		return
 	}
 	b.Address("URL", url)
 	b.Arguments(a.input.Without("url"))
 }
 
-func (a *ask) describeOther(b *snapshot.Builder) {
+func (a *ask) describeOther(b *action.Action) {
 	b.Line("Tool", a.toolName)
 	switch {
 	case !a.hasCall:
-		b.Note(snapshot.NoTarget)
+		b.Note(action.NoTarget)
 		a.describePatterns(b)
 	case a.permission == "edit": // any argument of an unknown editing tool may be a file's body
-		b.Note(snapshot.Withheld)
+		b.Note(action.Withheld)
 	default:
 		b.Arguments(a.input)
 	}

@@ -3,7 +3,7 @@ package opencode
 import (
 	"github.com/go-json-experiment/json"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 )
 
 // An event is all that we read of a payload that takes no answer. Its JSON is such a payload again.
@@ -48,35 +48,35 @@ func slim(data []byte, _ bool) (slim []byte, isEvent bool) {
 }
 
 // report returns nil for an event that means nothing here.
-func (e event) report() *approval.Event {
+func (e event) report() *action.Event {
 	kind, ok := e.kind()
 	if !ok || e.Body.Session == "" {
 		return nil
 	}
-	return &approval.Event{Source: source(e.Run, e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory}
+	return &action.Event{Source: source(e.Run, e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory}
 }
 
-func (e event) kind() (kind approval.EventKind, ok bool) {
+func (e event) kind() (kind action.EventKind, ok bool) {
 	switch e.Name {
 	case "session.status":
-		return approval.TurnStarted, e.Body.Status.Type == "busy"
+		return action.TurnStarted, e.Body.Status.Type == "busy"
 	case "session.execution.started":
-		return approval.TurnStarted, true
+		return action.TurnStarted, true
 	case "session.idle", "session.execution.succeeded":
-		return approval.TurnEnded, true
+		return action.TurnEnded, true
 	case "session.error":
 		if e.Body.Error.Name == "MessageAbortedError" {
-			return approval.Interrupted, true
+			return action.Interrupted, true
 		}
-		return approval.TurnFailed, true
+		return action.TurnFailed, true
 	case "session.execution.failed":
-		return approval.TurnFailed, true
+		return action.TurnFailed, true
 	case "session.execution.interrupted":
-		return approval.Interrupted, true
+		return action.Interrupted, true
 	case "session.deleted", "plugin.stopped":
-		return approval.SessionEnded, e.Session.Parent == ""
+		return action.SessionEnded, e.Session.Parent == ""
 	case "form.created": // a question of OpenCode 2, which no plugin can answer
-		return approval.Waiting, true
+		return action.Waiting, true
 	}
 	return 0, false
 }

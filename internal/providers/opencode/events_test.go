@@ -3,9 +3,8 @@ package opencode_test
 import (
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/opencode"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
 )
 
@@ -14,8 +13,8 @@ func event(name, members string) string {
 	return `"type":"` + name + `","properties":{"text":"UNSEEN","sessionID":"s1"` + members + `}`
 }
 
-func kindOf(payload []byte) approval.EventKind {
-	e := Must(opencode.Read(payload, snapshot.Scene{})).Event
+func kindOf(payload []byte) action.EventKind {
+	e := Must(opencode.Read(payload)).Event
 	if e == nil {
 		return 0
 	}
@@ -24,18 +23,18 @@ func kindOf(payload []byte) approval.EventKind {
 
 func TestAnEventKeepsItsMeaningAndLosesItsText(t *testing.T) {
 	const nothing = 0
-	for whole, want := range map[string]approval.EventKind{
-		event("session.status", `,"status":{"type":"busy"}`):                      approval.TurnStarted,
+	for whole, want := range map[string]action.EventKind{
+		event("session.status", `,"status":{"type":"busy"}`):                      action.TurnStarted,
 		event("session.status", `,"status":{"type":"retry","message":"UNSEEN"}`):  nothing,
-		event("session.execution.started", ""):                                    approval.TurnStarted,
-		event("session.idle", ""):                                                 approval.TurnEnded,
-		event("session.execution.succeeded", ""):                                  approval.TurnEnded,
-		event("session.error", `,"error":{"name":"APIError","message":"UNSEEN"}`): approval.TurnFailed,
-		event("session.execution.failed", ""):                                     approval.TurnFailed,
-		captured("v1-aborted"):                                                    approval.Interrupted,
-		captured("v2-interrupted"):                                                approval.Interrupted,
-		captured("v2-question"):                                                   approval.Waiting,
-		`"type":"session.deleted","properties":{"info":{"id":"s1"}}`:              approval.SessionEnded,
+		event("session.execution.started", ""):                                    action.TurnStarted,
+		event("session.idle", ""):                                                 action.TurnEnded,
+		event("session.execution.succeeded", ""):                                  action.TurnEnded,
+		event("session.error", `,"error":{"name":"APIError","message":"UNSEEN"}`): action.TurnFailed,
+		event("session.execution.failed", ""):                                     action.TurnFailed,
+		captured("v1-aborted"):                                                    action.Interrupted,
+		captured("v2-interrupted"):                                                action.Interrupted,
+		captured("v2-question"):                                                   action.Waiting,
+		`"type":"session.deleted","properties":{"info":{"id":"s1"}}`:              action.SessionEnded,
 		event("session.deleted", "") + `,"session":{"parentID":"s0"}`:             nothing,
 		`"type":"session.error","properties":{}`:                                  nothing,
 		event("novel", ""):                                                        nothing,
@@ -51,8 +50,8 @@ func TestAnEventKeepsItsMeaningAndLosesItsText(t *testing.T) {
 
 func TestASubagentsEventStaysItsOwn(t *testing.T) {
 	slim, _ := opencode.Agent().Hook.Slim(sent(shop, event("session.idle", "")+`,"session":{"parentID":"s0"}`, ""), false)
-	e := Must(opencode.Read(slim, snapshot.Scene{})).Event
-	Equal(t, "source", e.Source, approval.Source{Provider: opencode.Provider, Session: "s0", Agent: "s1"})
+	e := Must(opencode.Read(slim)).Event
+	Equal(t, "source", e.Source, action.Source{Provider: opencode.Provider, Session: "s0", Agent: "s1"})
 	Equal(t, "directory", e.Directory, shop)
 }
 

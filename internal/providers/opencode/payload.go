@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -68,11 +68,11 @@ func (p *payload) parent() string { return p.Get("session").Get("parentID").Text
 
 // source counts a subagent, which has a session of its own, to its parent's. A session
 // that is resumed in another run is a new one. The run comes first, since a card shows a name's end.
-func source(run, session, parent string) approval.Source {
+func source(run, session, parent string) action.Source {
 	if parent == "" {
-		return approval.Source{Provider: Provider, Session: run + session}
+		return action.Source{Provider: Provider, Session: run + session}
 	}
-	return approval.Source{Provider: Provider, Session: run + parent, Agent: session}
+	return action.Source{Provider: Provider, Session: run + parent, Agent: session}
 }
 
 // isLine2 reports whether OpenCode 2 sent the event.

@@ -6,60 +6,59 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // Read reads any payload of the plugin.
-func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func Read(data []byte) (action.Input, error) {
 	p, err := parse(data)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
-	var r *approval.Request
+	var r *action.Action
 	switch p.name {
 	case permissionAsked:
-		r, err = readPermission(p, scene)
+		r, err = readPermission(p)
 	case questionAsked:
-		r, err = readQuestions(p, scene)
+		r = readQuestions(p)
 	default:
-		return approval.Input{Event: p.event().report()}, nil
+		return action.Input{Event: p.event().report()}, nil
 	}
-	return approval.Input{Request: r}, err
+	return action.Input{Action: r}, err
 }
 
-func readPermission(p *payload, scene snapshot.Scene) (*approval.Request, error) {
+func readPermission(p *payload) (*action.Action, error) {
 	a, err := askOf(p)
 	if err != nil {
 		return nil, err
 	}
-	b := p.snapshot(a.tool(), a.directory(), scene)
+	b := p.start(a.tool(), a.directory())
 	a.describe(b)
-	r, err := p.request(b, scene)
-	if err == nil && a.hasCall {
-		r.Repeat = a.repeat()
+	if a.hasCall {
+		b.Repeat = a.repeat()
 	}
-	return r, err
+	return b, nil
 }
 
 // repeat digests all of an ask but its ids, and the prose that explains a command.
 func (a *ask) repeat() []byte {
 	input := a.input
 	metadata := a.metadata
-	if a.tool() == snapshot.Bash {
+	if a.tool() == action.Bash {
 		input = input.Without("description")
 		metadata = metadata.Without("description")
 	}
-	return approval.Digest(fmt.Appendf(nil, "%q %q %q %q %s %s", a.base, a.permission, a.patterns, a.toolName, input.Canonical(), metadata.Canonical()))
+	return action.Digest(fmt.Appendf(nil, "%q %q %q %q %s %s", a.base, a.permission, a.patterns, a.toolName, input.Canonical(), metadata.Canonical()))
 }
 
-func readQuestions(p *payload, scene snapshot.Scene) (*approval.Request, error) {
-	b := p.snapshot(snapshot.Question, p.base, scene)
+func readQuestions(p *payload) *action.Action {
+	b := p.start(action.Question, p.base)
 	for _, q := range p.questions() {
-		b.Ask(q.Get("question").Text(), snapshot.Options(q.Get("options")), q.Get("multiple").IsTrue())
+		b.Ask(q.Get("question").Text(), action.Options(q.Get("options")), q.Get("multiple").IsTrue())
 	}
-	return p.request(b, scene)
+	return b
 }
 
 func (p *payload) questions() (all []strictjson.Object) {
@@ -69,27 +68,15 @@ func (p *payload) questions() (all []strictjson.Object) {
 	return all
 }
 
-func (p *payload) snapshot(tool snapshot.Tool, directory string, scene snapshot.Scene) *snapshot.Builder {
-	b := snapshot.New(Provider, tool, directory, scene)
-	b.Bound(p.session(), p.parent())
+func (p *payload) start(tool action.Tool, directory string) *action.Action {
+	b := action.New(source(p.Get("run").Text(), p.session(), p.parent()), tool, directory)
+	b.Bound(p.session())
+	b.Canonical = p.Canonical()
+	b.Raced = true
 	if p.parent() != "" {
-		b.Subagent(p.Get("session").Get("agent").Text())
+		b.SubagentType = p.Get("session").Get("agent").Text()
 	}
 	return b
-}
-
-func (p *payload) request(b *snapshot.Builder, scene snapshot.Scene) (*approval.Request, error) {
-	s, err := b.Build()
-	if err != nil {
-		return nil, err
-	}
-	return &approval.Request{
-		Source:    source(p.Get("run").Text(), p.session(), p.parent()),
-		Canonical: p.Canonical(),
-		Snapshot:  s,
-		Raced:     true,
-		Live:      scene.InTerminal,
-	}, nil
 }
 
 // A reply is what the plugin passes to OpenCode.
@@ -106,7 +93,7 @@ func Reply(r *approval.Request, v approval.Verdict) []byte {
 		return reply{Reply: "reject", Message: v.Denial()}.line()
 	case !v.Grant.Spend(r):
 		return nil
-	case r.Snapshot.Tool == snapshot.Question:
+	case r.Snapshot.Tool == action.Question:
 		return answer(r, v.Answers)
 	}
 	return reply{Reply: "once"}.line()
@@ -120,7 +107,7 @@ func answer(r *approval.Request, answers []approval.Answer) []byte {
 	}
 	var labels [][]string
 	for i, q := range p.questions() {
-		labels = append(labels, answers[i].Labels(snapshot.Options(q.Get("options"))))
+		labels = append(labels, answers[i].Labels(action.Options(q.Get("options"))))
 	}
 	return reply{Answers: labels}.line()
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/survey"
 	"approvalbot/internal/providers/opencode"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const (
@@ -61,7 +61,7 @@ func sent(directory, event, calls string) []byte {
 }
 
 func read(event, calls string) *approval.Request {
-	return Must(opencode.Read(sent(shop, event, calls), snapshot.Scene{})).Request
+	return requests.Bare(opencode.Read(sent(shop, event, calls)))
 }
 
 func cardOf(r *approval.Request) string {
@@ -72,32 +72,32 @@ func TestAnAskIsShownByItsCall(t *testing.T) {
 	command := `{"command":` + JSON(compound) + `,"workdir":"web","description":"UNSEEN"}`
 	for _, c := range []struct {
 		name, event, calls string
-		tool               snapshot.Tool
+		tool               action.Tool
 		show               string
 	}{
-		{"1: a command", captured("v1-asked-bash"), call("bash", command), snapshot.Bash, "\n\n" + compound},
-		{"1: its folder", captured("v1-asked-bash"), call("bash", command), snapshot.Bash, "In /home/dev/shop/web"},
-		{"1: its environment", bash1("make"), call("bash", `{"command":"make","env":{"CC":"UNSEEN"}}`), snapshot.Bash, "CC (value left out)"},
-		{"1: an edit", captured("v1-asked-edit"), call("edit", `{"filePath":"n.txt","oldString":"UNSEEN","newString":"UNSEEN"}`), snapshot.Edit, "Update: /home/dev/shop/n.txt\n  +1 -1 lines"},
-		{"1: a write", captured("v1-asked-edit"), call("write", `{"filePath":"n.txt","content":"UNSEEN"}`), snapshot.Write, "Write: /home/dev/shop/n.txt"},
-		{"1: a decoy path", captured("v1-asked-edit"), call("write", `{"filePath":"n.txt","path":"x","content":""}`), snapshot.Write, "Write: /home/dev/shop/n.txt"},
-		{"1: a move", captured("v1-asked-patch-move"), call("apply_patch", movingPatch), snapshot.Patch, "Update: /home/dev/shop/o.txt\n  Move to: /home/dev/shop/moved.txt"},
-		{"1: a read", ask1("read", "../notes/.env", ""), call("read", `{"filePath":"/home/dev/notes/.env"}`), snapshot.Read, "Read: /home/dev/notes/.env"},
-		{"1: a read of the root", ask1("read", "", ""), call("read", `{"filePath":"."}`), snapshot.Read, "Read: /home/dev/shop"},
-		{"1: an outside command", captured("v1-asked-external-bash"), call("bash", `{"command":"touch /home/dev/notes/x.txt"}`), snapshot.Bash, "Permission: external_directory\nFor: /home/dev/notes/*\n\ntouch /home/dev/notes/x.txt"},
-		{"1: an outside read", captured("v1-asked-external-read"), call("read", `{"filePath":"/home/dev/notes/todo.txt"}`), snapshot.Read, "Read: /home/dev/notes/todo.txt"},
-		{"1: an outside edit", captured("v1-asked-external-read"), call("edit", `{"filePath":"/home/dev/notes/todo.txt","oldString":"a","newString":"UNSEEN"}`), snapshot.Edit, "Update: /home/dev/notes/todo.txt"},
-		{"1: a fetch", captured("v1-asked-webfetch"), call("webfetch", `{"url":"http://127.0.0.1:8099/page"}`), snapshot.Fetch, "URL: http://127.0.0.1:8099/page"},
-		{"1: an MCP tool", captured("v1-asked-mcp"), call("shop_deploy", `{"target":"live","headers":{"A":"UNSEEN"}}`), snapshot.MCP, "Tool: shop_deploy\ntarget: live"},
-		{"1: a subagent's task", captured("v1-asked-task"), call("task", `{"prompt":"Make it"}`), snapshot.Other, "Tool: task\nprompt: Make it"},
-		{"1: a loop", ask1("doom_loop", "bash", `"tool":"bash","input":{"command":"make"}`), "", snapshot.Bash, "Permission: doom_loop\nFor: bash\n\nmake"},
-		{"2: a command", captured("v2-asked-shell"), call("shell", command), snapshot.Bash, "\n\n" + compound},
-		{"2: a folder in the home", ask2("shell", "", "ls"), call("shell", `{"command":"ls","workdir":"~/notes"}`), snapshot.Bash, "In /home/dev/notes"},
-		{"2: an edit", captured("v2-asked-edit"), call("edit", `{"path":"n.txt","oldString":"UNSEEN","newString":"UNSEEN"}`), snapshot.Edit, "Update: /home/dev/shop/n.txt\n  +1 -1 lines"},
-		{"2: a decoy path", captured("v2-asked-edit"), call("write", `{"filePath":"x","path":"n.txt","content":"UNSEEN"}`), snapshot.Write, "Write: /home/dev/shop/n.txt"},
-		{"2: a move", ask2("edit", changed("p.txt", "moved.txt"), "p.txt", "o.txt", "moved.txt"), call("patch", movingPatch), snapshot.Patch, "Update: /home/dev/shop/o.txt\n  Move to: /home/dev/shop/moved.txt"},
-		{"2: a read", ask2("read", "", ".env"), call("read", `{"path":".env"}`), snapshot.Read, "Read: /home/dev/shop/.env"},
-		{"2: an MCP tool", captured("v2-asked-mcp"), call("execute", `{"code":"UNSEEN"}`), snapshot.MCP, "Tool: shop_deploy\ntarget: staging"},
+		{"1: a command", captured("v1-asked-bash"), call("bash", command), action.Bash, "\n\n" + compound},
+		{"1: its folder", captured("v1-asked-bash"), call("bash", command), action.Bash, "In /home/dev/shop/web"},
+		{"1: its environment", bash1("make"), call("bash", `{"command":"make","env":{"CC":"UNSEEN"}}`), action.Bash, "CC (value left out)"},
+		{"1: an edit", captured("v1-asked-edit"), call("edit", `{"filePath":"n.txt","oldString":"UNSEEN","newString":"UNSEEN"}`), action.Edit, "Update: /home/dev/shop/n.txt\n  +1 -1 lines"},
+		{"1: a write", captured("v1-asked-edit"), call("write", `{"filePath":"n.txt","content":"UNSEEN"}`), action.Write, "Write: /home/dev/shop/n.txt"},
+		{"1: a decoy path", captured("v1-asked-edit"), call("write", `{"filePath":"n.txt","path":"x","content":""}`), action.Write, "Write: /home/dev/shop/n.txt"},
+		{"1: a move", captured("v1-asked-patch-move"), call("apply_patch", movingPatch), action.Patch, "Update: /home/dev/shop/o.txt\n  Move to: /home/dev/shop/moved.txt"},
+		{"1: a read", ask1("read", "../notes/.env", ""), call("read", `{"filePath":"/home/dev/notes/.env"}`), action.Read, "Read: /home/dev/notes/.env"},
+		{"1: a read of the root", ask1("read", "", ""), call("read", `{"filePath":"."}`), action.Read, "Read: /home/dev/shop"},
+		{"1: an outside command", captured("v1-asked-external-bash"), call("bash", `{"command":"touch /home/dev/notes/x.txt"}`), action.Bash, "Permission: external_directory\nFor: /home/dev/notes/*\n\ntouch /home/dev/notes/x.txt"},
+		{"1: an outside read", captured("v1-asked-external-read"), call("read", `{"filePath":"/home/dev/notes/todo.txt"}`), action.Read, "Read: /home/dev/notes/todo.txt"},
+		{"1: an outside edit", captured("v1-asked-external-read"), call("edit", `{"filePath":"/home/dev/notes/todo.txt","oldString":"a","newString":"UNSEEN"}`), action.Edit, "Update: /home/dev/notes/todo.txt"},
+		{"1: a fetch", captured("v1-asked-webfetch"), call("webfetch", `{"url":"http://127.0.0.1:8099/page"}`), action.Fetch, "URL: http://127.0.0.1:8099/page"},
+		{"1: an MCP tool", captured("v1-asked-mcp"), call("shop_deploy", `{"target":"live","headers":{"A":"UNSEEN"}}`), action.MCP, "Tool: shop_deploy\ntarget: live"},
+		{"1: a subagent's task", captured("v1-asked-task"), call("task", `{"prompt":"Make it"}`), action.Other, "Tool: task\nprompt: Make it"},
+		{"1: a loop", ask1("doom_loop", "bash", `"tool":"bash","input":{"command":"make"}`), "", action.Bash, "Permission: doom_loop\nFor: bash\n\nmake"},
+		{"2: a command", captured("v2-asked-shell"), call("shell", command), action.Bash, "\n\n" + compound},
+		{"2: a folder in the home", ask2("shell", "", "ls"), call("shell", `{"command":"ls","workdir":"~/notes"}`), action.Bash, "In /home/dev/notes"},
+		{"2: an edit", captured("v2-asked-edit"), call("edit", `{"path":"n.txt","oldString":"UNSEEN","newString":"UNSEEN"}`), action.Edit, "Update: /home/dev/shop/n.txt\n  +1 -1 lines"},
+		{"2: a decoy path", captured("v2-asked-edit"), call("write", `{"filePath":"x","path":"n.txt","content":"UNSEEN"}`), action.Write, "Write: /home/dev/shop/n.txt"},
+		{"2: a move", ask2("edit", changed("p.txt", "moved.txt"), "p.txt", "o.txt", "moved.txt"), call("patch", movingPatch), action.Patch, "Update: /home/dev/shop/o.txt\n  Move to: /home/dev/shop/moved.txt"},
+		{"2: a read", ask2("read", "", ".env"), call("read", `{"path":".env"}`), action.Read, "Read: /home/dev/shop/.env"},
+		{"2: an MCP tool", captured("v2-asked-mcp"), call("execute", `{"code":"UNSEEN"}`), action.MCP, "Tool: shop_deploy\ntarget: staging"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := read(c.event, c.calls)
@@ -165,14 +165,14 @@ func TestAPayloadThatCannotBeReadIsRefused(t *testing.T) {
 		{ask2("", "", "*"), "", `"permission" or "action" is missing`},
 		{bash1("ls"), call("bash", `{"command":"ls","Command":"make"}`), "in the call's input"},
 	} {
-		_, err := opencode.Read(sent(shop, c.event, c.calls), snapshot.Scene{})
+		_, err := opencode.Read(sent(shop, c.event, c.calls))
 		Contains(t, fmt.Sprint(err), c.fault)
 	}
 }
 
 func TestASubagentAsksInItsParentsSession(t *testing.T) {
 	r := read(bash1("make")+`,"session":{"parentID":"s0","agent":"general"}`, call("bash", `{"command":"make"}`))
-	Equal(t, "source", r.Source, approval.Source{Provider: opencode.Provider, Session: "s0", Agent: "s1"})
+	Equal(t, "source", r.Source, action.Source{Provider: opencode.Provider, Session: "s0", Agent: "s1"})
 	Contains(t, cardOf(r), "subagent general")
 }
 
@@ -223,15 +223,14 @@ func TestWiderGrantsReachOnlyPlainAsks(t *testing.T) {
 		{"a write that poses as another", ask1("edit", "opencode.json", ""), call("write", `{"filePath":"new.txt","content":"b"}`), false},
 	} {
 		payload := sent(root, c.event, c.calls)
-		found := survey.Gather(opencode.Agent().Hook.Subject(payload))
-		reach := Must(opencode.Read(payload, snapshot.Scene{Context: found})).Request.Snapshot.Reach
+		reach := requests.Here(opencode.Read(payload)).Snapshot.Reach
 		Equal(t, c.name, reach.Edits || len(reach.Families) > 0, c.reached)
 	}
 }
 
 func TestAQuestionShowsItsOptions(t *testing.T) {
 	r := read(captured("v1-question"), "")
-	Equal(t, "tool", r.Snapshot.Tool, snapshot.Question)
+	Equal(t, "tool", r.Snapshot.Tool, action.Question)
 	Contains(t, cardOf(r), "Which database?", "1: SQLite", "One file", "2: Postgres")
 }
 

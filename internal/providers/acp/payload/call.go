@@ -9,11 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/shellquote"
-	"approvalbot/internal/snapshot"
 )
 
 // A call is a ToolCall, sorted into what a card shows.
@@ -26,7 +24,7 @@ type call struct {
 	inputSent        bool
 	sessionDirectory string
 
-	tool      snapshot.Tool
+	tool      action.Tool
 	name      string // the agent's own for the tool, if it is known
 	directory string
 	command   string
@@ -35,7 +33,7 @@ type call struct {
 	arguments strictjson.Object // the input that none of the above stands for
 	details   []detail
 	reason    string // the model's
-	notes     snapshot.Notes
+	notes     action.Notes
 
 	widens     bool // enough is known for the wider grants
 	editorOnly bool
@@ -70,7 +68,7 @@ func readCall(e Envelope, tc ToolCall) (*call, error) {
 	case "fetch":
 		c.readFetch()
 	case "switch_mode": // an allow would change the agent's mode
-		c.tool = snapshot.Plan
+		c.tool = action.Plan
 		c.editorOnly = true
 	default:
 		c.readUnknown()
@@ -109,8 +107,8 @@ func (c *call) readCommand() {
 		c.readUnknown()
 		return
 	}
-	c.tool = snapshot.Bash
-	c.notes |= snapshot.MayLeaveSandbox
+	c.tool = action.Bash
+	c.notes |= action.MayLeaveSandbox
 	c.reason = c.input.Get("description").Text()
 	c.arguments = c.input.Without("command", "description")
 
@@ -152,16 +150,16 @@ func (c *call) readFetch() {
 		c.readUnknown()
 		return
 	}
-	c.tool = snapshot.Fetch
+	c.tool = action.Fetch
 	c.urls = []string{url}
 	c.arguments = c.input.Without("url")
 }
 
 // readUnknown takes an empty input for none, since agents send one before the model has written it.
 func (c *call) readUnknown() {
-	c.tool = snapshot.Other
+	c.tool = action.Other
 	if len(c.input) == 0 {
-		c.notes |= snapshot.NoTarget
+		c.notes |= action.NoTarget
 	}
 	// A title may repeat the input, with no names by which to tell a secret or a body.
 	stops := "\n"
@@ -176,7 +174,7 @@ func (c *call) readUnknown() {
 }
 
 // showWhole shows a tool by its name and all of its input.
-func (c *call) showWhole(tool snapshot.Tool) {
+func (c *call) showWhole(tool action.Tool) {
 	c.tool = tool
 	c.directory = c.sessionDirectory
 	c.command = ""
@@ -188,12 +186,13 @@ func (c *call) showWhole(tool snapshot.Tool) {
 	c.arguments = c.input
 }
 
-func (c *call) describe(b *snapshot.Builder) {
+func (c *call) describe(b *action.Action) {
 	b.Note(c.notes)
+	b.Misplaced = !c.isPlaced()
 	if !c.widens || !c.isPlaced() {
 		b.AskAlways()
 	}
-	if c.name != "" && (c.tool == snapshot.MCP || c.tool == snapshot.Other) {
+	if c.name != "" && (c.tool == action.MCP || c.tool == action.Other) {
 		b.Line("Tool", c.name)
 	}
 	for _, url := range c.urls {
@@ -206,7 +205,7 @@ func (c *call) describe(b *snapshot.Builder) {
 			b.Prose(d.label, d.text)
 		}
 	}
-	b.Options(c.arguments, "timeout", "is_background")
+	b.Arguments(c.arguments, "timeout", "is_background")
 	for _, f := range c.files {
 		f.describe(b)
 	}
@@ -218,28 +217,17 @@ func (c *call) describe(b *snapshot.Builder) {
 
 func (c *call) isPlaced() bool { return path.IsAbs(c.directory) && !c.misplaced }
 
-func (c *call) subject() project.Subject {
-	if !c.isPlaced() {
-		return project.Subject{}
-	}
-	s := project.Subject{Directory: c.directory, Command: c.command, ReadOnly: c.tool == snapshot.Read}
-	for _, f := range c.files {
-		s.Files = append(s.Files, f.path)
-	}
-	return s
-}
-
 // repeat returns what must be equal in a repeat, or nil if two different calls could look the same.
 func (c *call) repeat() []byte {
-	if c.notes.Has(snapshot.PartlySent) || !c.isPlaced() {
+	if c.notes.Has(action.PartlySent) || !c.isPlaced() {
 		return nil
 	}
 	name := cmp.Or(c.name, c.title) // of an unknown agent's tool, the title is the only name
 	input := c.input
-	if c.tool == snapshot.Bash { // the prose that explains a command may differ
+	if c.tool == action.Bash { // the prose that explains a command may differ
 		name = c.name
 		input = input.Without("description")
 	}
 	target := fmt.Sprintf("%q %q %#v %#v", c.command, c.urls, c.files, c.details)
-	return approval.Digest(fmt.Appendf(nil, "%q %q %q %s %s", c.directory, c.tool, name, target, input.Canonical()))
+	return action.Digest(fmt.Appendf(nil, "%q %q %q %s %s", c.directory, c.tool, name, target, input.Canonical()))
 }

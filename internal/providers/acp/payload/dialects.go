@@ -3,7 +3,7 @@ package payload
 import (
 	"strings"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 )
 
 // A dialect is what is known of one agent beyond the protocol.
@@ -24,8 +24,8 @@ func dialectOf(agent string) dialect {
 	return dialect{title: Provider.Title, refine: func(*call) {}}
 }
 
-func (d dialect) provider() snapshot.Provider {
-	return snapshot.Provider{Name: Provider.Name, Title: d.title}
+func (d dialect) provider() action.Provider {
+	return action.Provider{Name: Provider.Name, Title: d.title}
 }
 
 // refineQwen relies on Qwen Code to name its tool, and to send all of the input.
@@ -36,17 +36,17 @@ func refineQwen(c *call) {
 		return
 	}
 	switch {
-	case c.name == "run_shell_command" && c.tool == snapshot.Bash:
+	case c.name == "run_shell_command" && c.tool == action.Bash:
 		c.widens = true
-		c.notes &^= snapshot.MayLeaveSandbox
+		c.notes &^= action.MayLeaveSandbox
 		if c.input.Get("is_background").Raw().Kind() == 'f' { // it says so of every ordinary command
 			c.arguments = c.arguments.Without("is_background")
 		}
 	case c.name == "edit" || c.name == "write_file":
 		c.widens = c.notes == 0
 	case strings.HasPrefix(c.name, "mcp__"):
-		c.showWhole(snapshot.MCP)
-	case c.tool != snapshot.Fetch && len(c.files) == 0:
-		c.showWhole(snapshot.Other)
+		c.showWhole(action.MCP)
+	case c.tool != action.Fetch && len(c.files) == 0:
+		c.showWhole(action.Other)
 	}
 }

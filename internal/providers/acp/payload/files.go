@@ -5,14 +5,14 @@ import (
 	"path"
 	"slices"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
-type action int
+type use int
 
 const (
-	reads action = iota
+	reads use = iota
 	deletes
 	rewrites      // from before to after
 	changesUnseen // the agent does not say how
@@ -20,7 +20,7 @@ const (
 
 // A file is one that a call would touch.
 type file struct {
-	action        action
+	use           use
 	path          string
 	before, after string
 }
@@ -47,25 +47,25 @@ func (c *call) readEdit(content, locations strictjson.Value) {
 		c.addFiles(changesUnseen, c.inputPaths())
 	}
 	if len(c.files) > withDiffs {
-		c.notes |= snapshot.PartlySent | snapshot.BodyOmitted
+		c.notes |= action.PartlySent | action.BodyOmitted
 	}
-	c.tool = snapshot.Edit
+	c.tool = action.Edit
 	switch {
 	case len(c.files) == 0:
-		c.notes = snapshot.NoPaths
+		c.notes = action.NoPaths
 	case len(c.files) > 1:
-		c.tool = snapshot.Patch
-	case c.files[0].action == rewrites && c.files[0].before == "":
-		c.tool = snapshot.Write
+		c.tool = action.Patch
+	case c.files[0].use == rewrites && c.files[0].before == "":
+		c.tool = action.Write
 	}
 	c.arguments = slices.DeleteFunc(c.input.Without(bodyMembers...), c.namesShownFile)
 	c.withholdBodies()
 }
 
 func (c *call) addDiff(diff strictjson.Object) {
-	f := file{action: rewrites, path: diff.Get("path").Text(), before: diff.Get("oldText").Text(), after: diff.Get("newText").Text()}
+	f := file{use: rewrites, path: diff.Get("path").Text(), before: diff.Get("oldText").Text(), after: diff.Get("newText").Text()}
 	if f.path == "" {
-		c.notes |= snapshot.NoPaths
+		c.notes |= action.NoPaths
 	}
 	c.files = append(c.files, f)
 }
@@ -76,14 +76,14 @@ func (c *call) withholdBodies() {
 	shown := len(c.arguments)
 	c.arguments = slices.DeleteFunc(c.arguments, func(m strictjson.Member) bool { return bytes.Contains(m.Value.Raw(), []byte(`\n`)) })
 	if len(c.arguments) < shown {
-		c.notes |= snapshot.BodyOmitted | snapshot.Withheld
+		c.notes |= action.BodyOmitted | action.Withheld
 	}
 }
 
 func (c *call) readPaths(kind string, locations strictjson.Value) {
-	how, tool := reads, snapshot.Read
+	how, tool := reads, action.Read
 	if kind == "delete" {
-		how, tool = deletes, snapshot.Patch
+		how, tool = deletes, action.Patch
 	}
 	c.addFiles(how, append(pathsOf(locations), c.inputPaths()...))
 	if len(c.files) == 0 {
@@ -93,7 +93,7 @@ func (c *call) readPaths(kind string, locations strictjson.Value) {
 	c.tool = tool
 	c.arguments = slices.DeleteFunc(slices.Clone(c.input), c.namesShownFile)
 	if len(c.input) == 0 {
-		c.notes |= snapshot.PartlySent
+		c.notes |= action.PartlySent
 	}
 }
 
@@ -112,7 +112,7 @@ func (c *call) inputPaths() (paths []string) {
 }
 
 // addFiles adds each path that the call does not have yet.
-func (c *call) addFiles(how action, paths []string) {
+func (c *call) addFiles(how use, paths []string) {
 	known := map[string]bool{"": true}
 	for _, f := range c.files {
 		known[f.path] = true
@@ -120,7 +120,7 @@ func (c *call) addFiles(how action, paths []string) {
 	for _, name := range paths {
 		if !known[name] {
 			known[name] = true
-			c.files = append(c.files, file{action: how, path: name})
+			c.files = append(c.files, file{use: how, path: name})
 		}
 	}
 }
@@ -133,20 +133,20 @@ func (c *call) namesShownFile(m strictjson.Member) bool {
 	return slices.ContainsFunc(c.files, func(f file) bool { return f.path == named })
 }
 
-func (f file) describe(b *snapshot.Builder) {
+func (f file) describe(b *action.Action) {
 	if !path.IsAbs(f.path) { // the protocol does not say where such a path starts
 		b.AskAlways()
 	}
 	switch {
-	case f.action == reads:
+	case f.use == reads:
 		b.Path("Read", f.path)
-	case f.action == deletes:
-		b.Change(snapshot.Change{Operation: snapshot.Delete, Path: f.path})
-	case f.action == changesUnseen:
+	case f.use == deletes:
+		b.Add(action.Change{Operation: action.Delete, Path: f.path})
+	case f.use == changesUnseen:
 		b.Path("Change", f.path)
 	case f.before == "":
-		b.Change(snapshot.Change{Operation: snapshot.Put, Path: f.path, Hunks: snapshot.Hunks("", f.after)})
+		b.Add(action.Change{Operation: action.Put, Path: f.path, Hunks: action.Hunks("", f.after)})
 	default:
-		b.Replace(snapshot.Replacement{Path: f.path, Old: f.before, New: f.after})
+		b.Add(action.Replacement{Path: f.path, Old: f.before, New: f.after})
 	}
 }

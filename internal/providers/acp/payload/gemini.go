@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 )
 
 // How Gemini CLI words a call. It never sends the input itself.
@@ -45,10 +45,10 @@ func (c *call) readGeminiShell() {
 	if c.title == "" || !isNamed && !strings.HasPrefix(about, "[current working directory ") {
 		return
 	}
-	c.showWhole(snapshot.Bash)
+	c.showWhole(action.Bash)
 	c.command = c.title
-	c.notes = snapshot.MayLeaveSandbox // a call that widens the sandbox looks like any other
-	if isNamed {                       // otherwise it names the process's directory, but runs in the session's
+	c.notes = action.MayLeaveSandbox // a call that widens the sandbox looks like any other
+	if isNamed {                     // otherwise it names the process's directory, but runs in the session's
 		directory, _, _ = strings.Cut(directory, "]")
 		c.runIn(directory)
 		c.directory = path.Clean(c.directory)
@@ -72,7 +72,7 @@ func (c *call) readGeminiFetch() {
 	if !isDirect && !hasPrompt {
 		return
 	}
-	c.showWhole(snapshot.Fetch)
+	c.showWhole(action.Fetch)
 	if isDirect {
 		c.urls = []string{url}
 		return
@@ -80,7 +80,7 @@ func (c *call) readGeminiFetch() {
 	prompt = strings.TrimSuffix(prompt, `"`)
 	c.details = []detail{{label: "Prompt", text: prompt}}
 	if isCutAt(prompt, geminiPromptLength) { // any address may be in the part that is gone
-		c.notes = snapshot.NoTarget
+		c.notes = action.NoTarget
 		return
 	}
 	for word := range strings.FieldsSeq(prompt) {
@@ -92,9 +92,9 @@ func (c *call) readGeminiFetch() {
 
 // readGeminiMCP reads a title that is "tool(name: value, …)", or else the argument that is named command.
 func (c *call) readGeminiMCP(server, tool string) {
-	c.showWhole(snapshot.MCP)
+	c.showWhole(action.MCP)
 	c.name = "mcp__" + server + "__" + tool
-	c.notes = snapshot.PartlySent
+	c.notes = action.PartlySent
 	arguments, isList := strings.CutPrefix(c.title, tool+"(")
 	switch {
 	case isList && strings.HasSuffix(arguments, ")"):
@@ -105,7 +105,7 @@ func (c *call) readGeminiMCP(server, tool string) {
 	for _, text := range c.texts {
 		c.addGeminiArguments("Other arguments", text)
 		if strings.HasPrefix(text, geminiOmitted) || isCutAt(text, geminiExplanationLength) {
-			c.notes |= snapshot.NoTarget
+			c.notes |= action.NoTarget
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (c *call) addGeminiArguments(label, text string) {
 	if at := regexp.MustCompile(`(?i)(?:^|[(\[]|, )(?:` + private + `)`).FindStringIndex(text); at != nil {
 		name, _, _ := strings.Cut(text[at[0]:], ":")
 		text = text[:at[0]] + name + ": left out, with all that follows"
-		c.notes |= snapshot.BodyOmitted | snapshot.Withheld
+		c.notes |= action.BodyOmitted | action.Withheld
 	}
 	c.details = append(c.details, detail{label: label, text: text})
 }

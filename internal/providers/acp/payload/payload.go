@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 	"approvalbot/internal/wire"
 )
 
@@ -16,7 +16,7 @@ import (
 const Kind wire.Kind = "acp"
 
 // Provider names every ACP agent in the ledger, and on cards one that is not known by name.
-var Provider = snapshot.Provider{Name: "acp", Title: "ACP agent"}
+var Provider = action.Provider{Name: "acp", Title: "ACP agent"}
 
 // An Envelope holds a request's Params or an Event, with what the relay has learnt from earlier messages.
 type Envelope struct {

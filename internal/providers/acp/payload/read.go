@@ -8,10 +8,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // The kinds of option that we may pick.
@@ -20,12 +19,12 @@ const (
 	rejectOnce = "reject_once"
 )
 
-var events = map[Event]approval.EventKind{
-	TurnStarted:  approval.TurnStarted,
-	TurnEnded:    approval.TurnEnded,
-	TurnFailed:   approval.TurnFailed,
-	Interrupted:  approval.Interrupted,
-	SessionEnded: approval.SessionEnded,
+var events = map[Event]action.EventKind{
+	TurnStarted:  action.TurnStarted,
+	TurnEnded:    action.TurnEnded,
+	TurnFailed:   action.TurnFailed,
+	Interrupted:  action.Interrupted,
+	SessionEnded: action.SessionEnded,
 }
 
 // open reads an envelope strictly. Its errors quote none of it.
@@ -48,8 +47,8 @@ func (e Envelope) params() (p Params, err error) {
 }
 
 // source puts the run first, since a card shows the end of a session's name.
-func (e Envelope) source(sessionID string) approval.Source {
-	source := approval.Source{Provider: dialectOf(e.Agent).provider()}
+func (e Envelope) source(sessionID string) action.Source {
+	source := action.Source{Provider: dialectOf(e.Agent).provider()}
 	if sessionID != "" {
 		source.Session = e.Run + sessionID
 	}
@@ -57,68 +56,42 @@ func (e Envelope) source(sessionID string) approval.Source {
 }
 
 // Read reads an Envelope.
-func Read(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func Read(data []byte) (action.Input, error) {
 	e, err := open(data)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
 	if e.Event != "" {
-		return approval.Input{Event: e.event()}, nil
+		return action.Input{Event: e.event()}, nil
 	}
 	p, err := e.params()
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
 	c, err := readCall(e, p.ToolCall)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
-	source := e.source(p.SessionID)
-	b := snapshot.New(source.Provider, c.tool, c.directory, scene)
-	b.Bound(p.SessionID, c.name)
-	c.describe(b)
-	s, err := b.Build()
-	if err != nil {
-		return approval.Input{}, err
-	}
+	a := action.New(e.source(p.SessionID), c.tool, c.directory)
+	a.Bound(c.name)
+	c.describe(a)
 	_, canAllow := p.option(allowOnce)
 	_, canReject := p.option(rejectOnce)
-	return approval.Input{Request: &approval.Request{
-		Source:       source,
-		Turn:         e.Turn,
-		Canonical:    data,
-		Snapshot:     s,
-		Repeat:       c.repeat(),
-		Raced:        true,
-		Live:         true,
-		TerminalOnly: c.editorOnly || !canAllow || !canReject,
-	}}, nil
+	a.Turn = e.Turn
+	a.Canonical = data
+	a.Repeat = c.repeat()
+	a.Raced = true
+	a.TerminalOnly = c.editorOnly || !canAllow || !canReject
+	return action.Input{Action: a}, nil
 }
 
 // event returns nil for one that a later release has added.
-func (e Envelope) event() *approval.Event {
+func (e Envelope) event() *action.Event {
 	kind, known := events[e.Event]
 	if !known {
 		return nil
 	}
-	return &approval.Event{Source: e.source(e.Session), Kind: kind, Turn: e.Turn, Directory: e.Directory}
-}
-
-// Subject says what a request is about.
-func Subject(data []byte) project.Subject {
-	e, err := open(data)
-	if err != nil {
-		return project.Subject{}
-	}
-	p, err := e.params()
-	if err != nil {
-		return project.Subject{}
-	}
-	c, err := readCall(e, p.ToolCall)
-	if err != nil {
-		return project.Subject{}
-	}
-	return c.subject()
+	return &action.Event{Source: e.source(e.Session), Kind: kind, Turn: e.Turn, Directory: e.Directory}
 }
 
 // option returns the id of the one option of a kind. It fails if another option has that kind or that id.

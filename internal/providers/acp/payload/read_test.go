@@ -8,11 +8,10 @@ import (
 	"testing"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/survey"
 	"approvalbot/internal/providers/acp/payload"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 const (
@@ -51,7 +50,7 @@ func edit(path string) string {
 	return `"kind":"edit","content":[{"type":"diff","path":` + JSON(path) + `,"oldText":"one\n","newText":"UNSEEN\n"}]`
 }
 
-func read(data []byte) *approval.Request { return Must(payload.Read(data, snapshot.Scene{})).Request }
+func read(data []byte) *approval.Request { return requests.Bare(payload.Read(data)) }
 
 func cardOf(r *approval.Request) string {
 	return render.NewCard(r.Snapshot, render.Heading{}).Text.String()
@@ -187,8 +186,7 @@ func TestWiderGrantsReachOnlyCallsThatAreKnownWhole(t *testing.T) {
 		{"an edit", other, edit(file), false},
 	} {
 		data := envelope(c.agent, root, usualOptions, c.call)
-		scene := snapshot.Scene{Context: survey.Gather(payload.Subject(data))}
-		reach := Must(payload.Read(data, scene)).Request.Snapshot.Reach
+		reach := requests.Here(payload.Read(data)).Snapshot.Reach
 		Equal(t, c.agent+": "+c.name, reach.Edits || len(reach.Families) > 0, c.reached)
 	}
 }
@@ -200,7 +198,7 @@ func TestARequestWithTwoReadingsIsRefused(t *testing.T) {
 		[]byte(`{"params":{"toolCall":"UNSEEN"}}`),
 		[]byte(`["UNSEEN"]`),
 	} {
-		_, err := payload.Read(data, snapshot.Scene{})
+		_, err := payload.Read(data)
 		Equal(t, string(data)+" is refused", err != nil, true)
 		Lacks(t, fmt.Sprint(err), "UNSEEN")
 	}
@@ -209,7 +207,7 @@ func TestARequestWithTwoReadingsIsRefused(t *testing.T) {
 func TestTwoRunsNeverShareASession(t *testing.T) {
 	sessionOf := func(run string) string {
 		data := fmt.Appendf(nil, `{"run":%q,"event":"turn_ended","session":"s1"}`, run)
-		return Must(payload.Read(data, snapshot.Scene{})).Event.Session
+		return Must(payload.Read(data)).Event.Session
 	}
 	Equal(t, "the same session", sessionOf("a") == sessionOf("b"), false)
 }

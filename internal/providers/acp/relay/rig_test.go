@@ -81,7 +81,7 @@ func newRigOn(t *testing.T, dataDir string) *rig {
 		Editor:  &r.editor.heard,
 		Agent:   &r.agent.heard,
 		DataDir: dataDir,
-		Survey:  func(project.Subject) []byte { return nil },
+		Survey:  func(project.Subject) project.Report { return nil },
 		Warn:    func(err error) { _, _ = fmt.Fprintln(&r.warnings, err) },
 	})
 	var fromEditor, fromAgent io.Reader

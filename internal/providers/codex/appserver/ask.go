@@ -61,9 +61,10 @@ func (s *session) callFor(encoded []byte) wire.Call {
 // long as the connection, and asking until the request is withdrawn.
 func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, encoded []byte) {
 	request := s.callFor(encoded)
+	request.Hello.Attended = true
 	request.Hello.Parks = true // the server says when its prompt is gone
 	if s.survey != nil {
-		request.Survey = func() []byte { return s.survey(payload.AppSubject(request.Payload)) }
+		request.Survey = s.survey.Of(payload.ReadApp, request.Payload)
 	}
 	answer, err := request.Do(asking)
 	if err != nil {

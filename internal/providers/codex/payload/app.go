@@ -6,9 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -59,8 +58,8 @@ func parseApp(data []byte) (appRequest, error) {
 	return appRequest{Object: o, method: o.Get("method").Text(), params: params}, err
 }
 
-func (a appRequest) source() approval.Source {
-	return approval.Source{Provider: Provider, Session: a.params.Get("threadId").Text()}
+func (a appRequest) source() action.Source {
+	return action.Source{Provider: Provider, Session: a.params.Get("threadId").Text()}
 }
 
 // directory returns the request's own, or else its thread's.
@@ -92,34 +91,29 @@ func Handles(method string) bool {
 }
 
 // ReadApp reads an encoded AppRequest.
-func ReadApp(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func ReadApp(data []byte) (action.Input, error) {
 	a, err := parseApp(data)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
 	if a.method == FailedMethod {
-		failed := &approval.Event{Source: a.source(), Kind: approval.TurnFailed, Directory: a.Get("cwd").Text()}
-		return approval.Input{Event: failed}, nil
+		failed := &action.Event{Source: a.source(), Kind: action.TurnFailed, Directory: a.Get("cwd").Text()}
+		return action.Input{Event: failed}, nil
 	}
 	if !Handles(a.method) {
-		return approval.Input{}, nil
+		return action.Input{}, nil
 	}
-	b, terminalOnly, err := a.describe(scene)
+	b, terminalOnly, err := a.describe()
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
 	repeat := fmt.Appendf(nil, "%q %q %s %s", a.directory(), a.method, a.repeatedParams().Canonical(), a.Get("changes").Canonical())
-	r := &approval.Request{
-		Source:       a.source(),
-		Turn:         a.params.Get("turnId").Text(),
-		Name:         a.Get("name").Text(),
-		Canonical:    a.Canonical(),
-		Repeat:       approval.Digest(repeat),
-		Raced:        true,
-		Live:         true,
-		TerminalOnly: terminalOnly,
-	}
-	b.Bound(r.Session, r.Name)
-	r.Snapshot, err = b.Build()
-	return approval.Input{Request: r}, err
+	b.Turn = a.params.Get("turnId").Text()
+	b.Name = a.Get("name").Text()
+	b.Canonical = a.Canonical()
+	b.Repeat = action.Digest(repeat)
+	b.Raced = true
+	b.TerminalOnly = terminalOnly
+	b.Bound(b.Name)
+	return action.Input{Action: b}, nil
 }

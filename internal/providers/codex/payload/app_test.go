@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
-func requests(capture string) (all []*approval.Request) {
+func requestsIn(capture string) (all []*approval.Request) {
 	for line := range bytes.Lines(Testdata("codex/app-" + capture + ".jsonl")) {
 		var row struct {
 			Msg struct {
@@ -23,7 +24,7 @@ func requests(capture string) (all []*approval.Request) {
 		}
 		Check(json.Unmarshal(line, &row))
 		if payload.Handles(row.Msg.Method) {
-			all = append(all, Must(payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params), snapshot.Scene{})).Request)
+			all = append(all, requests.Bare(payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, row.Msg.Method, row.Msg.Params))))
 		}
 	}
 	return all
@@ -40,7 +41,7 @@ func TestCapturedRequests(t *testing.T) {
 		{"mcp-tool-accept", "Tool: mcp__shop__deploy", `{"action":"decline"}`},
 		{"user-input", "Question 1: ", `{"answers":{}}`},
 	} {
-		r := requests(c.capture)[0]
+		r := requestsIn(c.capture)[0]
 		card := render.NewCard(r.Snapshot, render.Heading{}).Text.String()
 		Contains(t, card, c.show)
 		Lacks(t, card, "/bin/bash")
@@ -52,5 +53,5 @@ func TestCapturedRequests(t *testing.T) {
 }
 
 func TestUnknownRequestsGoUnanswered(t *testing.T) {
-	Equal(t, "input", Must(payload.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`), snapshot.Scene{})), approval.Input{})
+	Equal(t, "input", Must(payload.ReadApp([]byte(`{"method":"item/tool/call","params":{"threadId":"t"}}`))), action.Input{})
 }

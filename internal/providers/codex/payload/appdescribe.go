@@ -6,35 +6,35 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/shell"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // describe shows a request, and reports whether only the terminal can answer it.
-func (a appRequest) describe(scene snapshot.Scene) (b *snapshot.Builder, terminalOnly bool, err error) {
+func (a appRequest) describe() (b *action.Action, terminalOnly bool, err error) {
 	// The model's reason and Codex's advice on answers are not part of the target.
 	target := withoutDefaults(a.stableParams().Without(
 		"cwd", "reason", "commandActions", "availableDecisions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments"))
 	switch a.method {
 	case commandMethod:
-		b, err = describeCommand(a.directory(), target, scene)
+		b, err = a.describeCommand(target)
 	case patchMethod:
-		b = snapshot.New(Provider, snapshot.Patch, a.directory(), scene)
+		b = action.New(a.source(), action.Patch, a.directory())
 		describeChanges(b, target, a.Get("changes"))
 	case permissionsMethod:
-		b = snapshot.New(Provider, snapshot.Permissions, a.directory(), scene)
+		b = action.New(a.source(), action.Permissions, a.directory())
 		describePermissions(b, target.Get("permissions"))
 		b.Arguments(target.Without("permissions"))
 	case elicitationMethod:
-		b = snapshot.New(Provider, snapshot.MCP, a.directory(), scene)
+		b = action.New(a.source(), action.MCP, a.directory())
 		if !isToolCall(target) {
 			return b, true, nil
 		}
 		err = describeToolCall(b, target)
 	default:
-		b = snapshot.New(Provider, snapshot.Question, a.directory(), scene)
+		b = action.New(a.source(), action.Question, a.directory())
 		for _, q := range appQuestions(a.params) {
 			if q.secret {
 				return b, true, nil
@@ -49,12 +49,12 @@ func (a appRequest) describe(scene snapshot.Scene) (b *snapshot.Builder, termina
 	return b, false, nil
 }
 
-func describeCommand(directory string, params strictjson.Object, scene snapshot.Scene) (*snapshot.Builder, error) {
+func (a appRequest) describeCommand(params strictjson.Object) (*action.Action, error) {
 	tool, err := commandTool(params)
 	if err != nil {
 		return nil, err
 	}
-	b := snapshot.New(Provider, tool, directory, scene)
+	b := action.New(a.source(), tool, a.directory())
 	network := params.Get("networkApprovalContext").Members()
 	if host := network.Get("host"); host.IsString() {
 		b.Address("Network access to", host.Text())
@@ -63,14 +63,14 @@ func describeCommand(directory string, params strictjson.Object, scene snapshot.
 	}
 	describePermissions(b, params.Get("additionalPermissions"))
 	b.Arguments(params.Without("kind", "command", "additionalPermissions"))
-	if tool == snapshot.Network {
+	if tool == action.Network {
 		return b, nil
 	}
-	b.Note(snapshot.MayLeaveSandbox)
+	b.Note(action.MayLeaveSandbox)
 	command := params.Get("command").Text()
 	args := shell.Split(command)
 	writesStdin := len(args) == 4 && args[0] == "write_stdin" && args[1] == "--session-id"
-	if tool == snapshot.TerminalInput && writesStdin {
+	if tool == action.TerminalInput && writesStdin {
 		b.Line("session_id", args[2])
 		b.Command("", args[3])
 	} else {
@@ -80,7 +80,7 @@ func describeCommand(directory string, params strictjson.Object, scene snapshot.
 }
 
 // commandTool says what a command approval asks for. Only network access comes without a command.
-func commandTool(params strictjson.Object) (snapshot.Tool, error) {
+func commandTool(params strictjson.Object) (action.Tool, error) {
 	kind := params.Get("kind").Text()
 	hasCommand := params.Get("command").Text() != ""
 	hasHost := params.Get("networkApprovalContext").Get("host").IsString()
@@ -89,11 +89,11 @@ func commandTool(params strictjson.Object) (snapshot.Tool, error) {
 	case !slices.Contains([]string{"", "command", "writeStdin"}, kind):
 		return "", errors.New("a kind of command approval that is not known; answer at the terminal")
 	case hasCommand && isInput:
-		return snapshot.TerminalInput, nil
+		return action.TerminalInput, nil
 	case hasCommand:
-		return snapshot.Bash, nil
+		return action.Bash, nil
 	case hasHost && !isInput:
-		return snapshot.Network, nil
+		return action.Network, nil
 	}
 	return "", errors.New(`"command" is missing or is not a string`)
 }
@@ -118,7 +118,7 @@ func unwrap(command string, args []string) string {
 	return command
 }
 
-func describeChanges(b *snapshot.Builder, params strictjson.Object, changes strictjson.Value) {
+func describeChanges(b *action.Action, params strictjson.Object, changes strictjson.Value) {
 	if root := params.Get("grantRoot"); root.IsString() {
 		b.Hint(risk.SandboxEscape)
 		b.Path("Write access, for the session, to all of", root.Text())
@@ -131,36 +131,36 @@ func describeChanges(b *snapshot.Builder, params strictjson.Object, changes stri
 		files++
 	}
 	if files == 0 {
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 	}
 }
 
-func describeChange(b *snapshot.Builder, file strictjson.Object) {
+func describeChange(b *action.Action, file strictjson.Object) {
 	kind := file.Get("kind").Members()
 	body := file.Get("diff").Text()
-	c := snapshot.Change{
-		Operation: snapshot.Update,
+	c := action.Change{
+		Operation: action.Update,
 		Path:      file.Get("path").Text(),
 		MoveTo:    kind.Get("move_path").Text(),
 		Hunks:     body,
 	}
 	switch kind.Get("type").Text() {
 	case "add":
-		c.Operation = snapshot.Add
-		c.Hunks = snapshot.Hunks("", body)
+		c.Operation = action.Add
+		c.Hunks = action.Hunks("", body)
 	case "delete":
-		c.Operation = snapshot.Delete
-		c.Hunks = snapshot.Hunks(body, "")
+		c.Operation = action.Delete
+		c.Hunks = action.Hunks(body, "")
 	case "update":
 		c.Hunks = strings.TrimSuffix(body, "\n\nMoved to: "+c.MoveTo)
 	default:
 		b.AskAlways()
 		b.Arguments(kind)
 	}
-	b.Change(c)
+	b.Add(c)
 	b.Arguments(append(file.Without("path", "kind", "diff"), withoutDefaults(kind.Without("type", "move_path"))...))
 	if c.Path == "" {
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 	}
 }
 
@@ -173,7 +173,7 @@ func isToolCall(params strictjson.Object) bool {
 	return namesTool && isEmptyForm
 }
 
-func describeToolCall(b *snapshot.Builder, params strictjson.Object) error {
+func describeToolCall(b *action.Action, params strictjson.Object) error {
 	meta := params.Get("_meta").Members()
 	b.Line("Tool", "mcp__"+params.Get("serverName").Text()+"__"+meta.Get("tool_name").Text())
 	b.Arguments(params.Without("serverName", "mode", "_meta", "message", "requestedSchema"))

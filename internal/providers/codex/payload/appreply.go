@@ -6,14 +6,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 type question struct {
 	id, text string
-	options  []snapshot.Option
+	options  []action.Option
 	secret   bool
 }
 
@@ -23,7 +23,7 @@ func appQuestions(params strictjson.Object) (all []question) {
 		all = append(all, question{
 			id:      o.Get("id").Text(),
 			text:    o.Get("question").Text(),
-			options: snapshot.Options(o.Get("options")),
+			options: action.Options(o.Get("options")),
 			secret:  o.Get("isSecret").IsTrue(),
 		})
 	}

@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"strings"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
 // Provider names Codex in the ledger and on cards.
-var Provider = snapshot.Provider{Name: "codex", Title: "Codex"}
+var Provider = action.Provider{Name: "codex", Title: "Codex"}
 
 // HookKind is the kind of connection that carries a hook's payload.
 const HookKind wire.Kind = "codex"
@@ -23,25 +23,24 @@ const HookKind wire.Kind = "codex"
 var Events = []string{"UserPromptSubmit", "Stop", "Interrupt", "SessionEnd"}
 
 // ReadHook reads any hook payload.
-func ReadHook(data []byte, scene snapshot.Scene) (approval.Input, error) {
+func ReadHook(data []byte) (action.Input, error) {
 	if e, ok := hookjson.ReadEvent(data); ok {
-		return approval.Input{Event: hookEvent(e)}, nil
+		return action.Input{Event: hookEvent(e)}, nil
 	}
 	p, err := hookjson.Parse(Provider, data)
 	if err != nil {
-		return approval.Input{}, err
+		return action.Input{}, err
 	}
-	p.Scene = scene
 	b, err := describeHook(p)
 	if err != nil {
-		return approval.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
+		return action.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
 	}
 	var prose []string
 	if _, isNetworkAsk := networkTarget(p); p.Tool == "Bash" && !isNetworkAsk {
 		prose = []string{"description"}
 	}
-	r, err := p.Request(b, p.Get("turn_id").Text(), prose...)
-	return approval.Input{Request: r}, err
+	p.Identify(b, p.Get("turn_id").Text(), prose...)
+	return action.Input{Action: b}, nil
 }
 
 // networkTarget returns the address of a network ask, which Codex puts in the place of the model's description.
@@ -50,21 +49,21 @@ func networkTarget(p *hookjson.Payload) (address string, isNetworkAsk bool) {
 }
 
 // hookEvent returns nil for one that means nothing here.
-func hookEvent(e *hookjson.Event) *approval.Event {
+func hookEvent(e *hookjson.Event) *action.Event {
 	switch e.Name {
 	case "UserPromptSubmit":
-		return e.Report(Provider, approval.TurnStarted, e.TurnID)
+		return e.Report(Provider, action.TurnStarted, e.TurnID)
 	case "Stop":
-		return e.Report(Provider, approval.TurnEnded, e.TurnID)
+		return e.Report(Provider, action.TurnEnded, e.TurnID)
 	case "Interrupt":
-		return e.Report(Provider, approval.Interrupted, e.TurnID)
+		return e.Report(Provider, action.Interrupted, e.TurnID)
 	case "SessionEnd":
-		return e.Report(Provider, approval.SessionEnded, e.TurnID)
+		return e.Report(Provider, action.SessionEnded, e.TurnID)
 	}
 	return nil
 }
 
-func describeHook(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeHook(p *hookjson.Payload) (*action.Action, error) {
 	switch p.Tool {
 	case "Bash":
 		return describeBash(p)
@@ -76,15 +75,15 @@ func describeHook(p *hookjson.Payload) (*snapshot.Builder, error) {
 	return p.Generic(), nil
 }
 
-func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeBash(p *hookjson.Payload) (*action.Action, error) {
 	command, err := p.Argument("command")
 	if err != nil {
 		return nil, err
 	}
-	b := p.Snapshot(snapshot.Bash)
+	b := p.Action(action.Bash)
 	// The model writes the description for other commands, so a network ask is no
 	// proof that the command stays in the sandbox.
-	b.Note(snapshot.MayLeaveSandbox)
+	b.Note(action.MayLeaveSandbox)
 	if address, ok := networkTarget(p); ok {
 		b.Address("Network access to", address)
 	} else {
@@ -95,27 +94,27 @@ func describeBash(p *hookjson.Payload) (*snapshot.Builder, error) {
 	return b, nil
 }
 
-func describeApplyPatch(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeApplyPatch(p *hookjson.Payload) (*action.Action, error) {
 	patch, err := p.Argument("command")
 	if err != nil {
 		return nil, err
 	}
-	b := p.Snapshot(snapshot.Patch)
+	b := p.Action(action.Patch)
 	b.Arguments(p.Input.Without("command", "description"))
 	describePatch(b, patch)
 	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }
 
-func describeWriteStdin(p *hookjson.Payload) (*snapshot.Builder, error) {
+func describeWriteStdin(p *hookjson.Payload) (*action.Action, error) {
 	typed, err := p.Argument("chars")
 	if err != nil {
 		return nil, err
 	}
-	b := p.Snapshot(snapshot.TerminalInput)
+	b := p.Action(action.TerminalInput)
 	rest := withoutDefaults(p.Input.Without("chars", "parent_call_id", "approval_id", "tty", "additional_permissions"))
 	if rest.Get("sandbox_permissions").Text() == "require_escalated" {
-		b.Note(snapshot.LeavesSandbox)
+		b.Note(action.LeavesSandbox)
 		rest = rest.Without("sandbox_permissions")
 	}
 	describePermissions(b, p.Input.Get("additional_permissions"))

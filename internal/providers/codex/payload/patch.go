@@ -3,23 +3,23 @@ package payload
 import (
 	"strings"
 
-	"approvalbot/internal/snapshot"
+	"approvalbot/internal/action"
 )
 
 // describePatch shows every file that a patch names. Codex is lenient about
 // blanks around a header, so anything that could be one counts as one: a card
 // may name a file too many, never one too few.
-func describePatch(b *snapshot.Builder, patch string) {
-	var change snapshot.Change
+func describePatch(b *action.Action, patch string) {
+	var change action.Change
 	var hunks strings.Builder
 	files := 0
 	flush := func() {
 		if change.Operation != "" {
 			change.Hunks = hunks.String()
-			b.Change(change)
+			b.Add(change)
 			files++
 		}
-		change = snapshot.Change{}
+		change = action.Change{}
 		hunks.Reset()
 	}
 	for line := range strings.Lines(patch) {
@@ -29,7 +29,7 @@ func describePatch(b *snapshot.Builder, patch string) {
 		switch {
 		case isDirective && operation != "":
 			flush()
-			change = snapshot.Change{Operation: operation, Path: path}
+			change = action.Change{Operation: operation, Path: path}
 		case isDirective && name == "Move to":
 			if change.Operation == "" || change.MoveTo != "" {
 				flush()
@@ -48,7 +48,7 @@ func describePatch(b *snapshot.Builder, patch string) {
 	}
 	flush()
 	if files == 0 {
-		b.Note(snapshot.NoPaths)
+		b.Note(action.NoPaths)
 	}
 }
 
@@ -59,14 +59,14 @@ func directiveOf(line string) (name, path string, isDirective bool) {
 	return name, strings.TrimPrefix(path, " "), isDirective
 }
 
-func operationOf(header string) snapshot.Operation {
+func operationOf(header string) action.Operation {
 	switch header {
 	case "Add File":
-		return snapshot.Add
+		return action.Add
 	case "Update File":
-		return snapshot.Update
+		return action.Update
 	case "Delete File":
-		return snapshot.Delete
+		return action.Delete
 	}
 	return ""
 }

@@ -3,9 +3,9 @@ package payload
 import (
 	"slices"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/snapshot"
 )
 
 // withoutDefaults drops the members that ask for nothing.
@@ -19,7 +19,7 @@ func withoutDefaults(o strictjson.Object) strictjson.Object {
 
 // describePermissions shows a permission set. Whatever has a shape that is not
 // known here is shown as it came.
-func describePermissions(b *snapshot.Builder, permissions strictjson.Value) {
+func describePermissions(b *action.Action, permissions strictjson.Value) {
 	if permissions.IsNull() {
 		return
 	}
@@ -42,11 +42,11 @@ func describePermissions(b *snapshot.Builder, permissions strictjson.Value) {
 	}
 }
 
-func showRaw(b *snapshot.Builder, name string, v strictjson.Value) {
+func showRaw(b *action.Action, name string, v strictjson.Value) {
 	b.Arguments(strictjson.Object{{Name: name, Value: v}})
 }
 
-func describeFileSystem(b *snapshot.Builder, lists strictjson.Object) {
+func describeFileSystem(b *action.Action, lists strictjson.Object) {
 	seen := map[fileAccess]bool{} // Codex lists each path twice
 	for _, list := range withoutDefaults(lists) {
 		if !list.Value.IsArray() {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/render"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 func cardOf(r *approval.Request) string {
@@ -29,22 +30,22 @@ func TestHookCards(t *testing.T) {
 		{"apply_patch", patch("*** Update File: a.go\n*** Move to: b.go\n+UNSEEN\n"), "b.go"},
 		{"apply_patch", patch(""), "The files are not known"},
 	} {
-		card := cardOf(Must(payload.ReadHook(Tool(c.tool, c.input), snapshot.Scene{})).Request)
+		card := cardOf(requests.Bare(payload.ReadHook(Tool(c.tool, c.input))))
 		Contains(t, card, "Codex wants", c.show)
 		Lacks(t, card, "UNSEEN")
 	}
 }
 
 func TestHookDeniesOnATimeout(t *testing.T) {
-	r := Must(payload.ReadHook(Bash("ls"), snapshot.Scene{})).Request
+	r := requests.Bare(payload.ReadHook(Bash("ls")))
 	Contains(t, string(payload.HookReply(r, approval.Verdict{Ending: approval.TimedOut})), `"deny"`, "Nobody answered")
 	for _, ending := range []approval.Ending{approval.AllowedOnce, approval.HandedBack} {
 		Equal(t, ending.Reason(), string(payload.HookReply(r, approval.Verdict{Ending: ending})), "")
 	}
 }
 
-func readApp(method, params string) (approval.Input, error) {
-	return payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, params), snapshot.Scene{})
+func readApp(method, params string) (action.Input, error) {
+	return payload.ReadApp(fmt.Appendf(nil, `{"method":%q,"params":%s}`, method, params))
 }
 
 func TestCommandApprovals(t *testing.T) {
@@ -63,7 +64,7 @@ func TestCommandApprovals(t *testing.T) {
 			Contains(t, err.Error(), want)
 			continue
 		}
-		Contains(t, cardOf(in.Request), want)
+		Contains(t, cardOf(requests.Bare(in, nil)), want)
 	}
 }
 
@@ -79,10 +80,10 @@ func TestFormsAndSecretsStayAtTheTerminal(t *testing.T) {
 		{"item/tool/requestUserInput", `{"questions":[{"question":"Which?"}]}`, false},
 		{"item/tool/requestUserInput", `{"questions":[{"question":"Which?"},{"question":"PIN?","isSecret":true}]}`, true},
 	} {
-		Equal(t, c.params, Must(readApp(c.method, c.params)).Request.TerminalOnly, c.want)
+		Equal(t, c.params, Must(readApp(c.method, c.params)).Action.TerminalOnly, c.want)
 	}
 }
 
 func TestAHookEventNamesItsTurn(t *testing.T) {
-	Equal(t, "turn", Must(payload.ReadHook(Event("Stop", `"turn_id":"t7"`), snapshot.Scene{})).Event.Turn, "t7")
+	Equal(t, "turn", Must(payload.ReadHook(Event("Stop", `"turn_id":"t7"`))).Event.Turn, "t7")
 }

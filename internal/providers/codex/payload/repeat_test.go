@@ -4,16 +4,16 @@ import (
 	"testing"
 
 	"approvalbot/internal/providers/codex/payload"
-	"approvalbot/internal/snapshot"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/requests"
 )
 
 func TestARepeatMayDifferOnlyInProse(t *testing.T) {
 	hook := func(members string) string {
-		return string(Must(payload.ReadHook(Tool("Bash", `{"command":"make"`+members+`}`), snapshot.Scene{})).Request.Repeat)
+		return string(requests.Bare(payload.ReadHook(Tool("Bash", `{"command":"make"`+members+`}`))).Repeat)
 	}
 	app := func(members string) string {
-		return string(Must(readApp("item/commandExecution/requestApproval", `{"command":"make"`+members+`}`)).Request.Repeat)
+		return string(Must(readApp("item/commandExecution/requestApproval", `{"command":"make"`+members+`}`)).Action.Repeat)
 	}
 	const network = `,"networkApprovalContext":{"host":"a.test"}`
 	for _, c := range []struct {

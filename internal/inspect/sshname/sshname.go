@@ -18,3 +18,16 @@ func Check(destination string) error {
 	}
 	return nil
 }
+
+// Host returns the host of [user@]host or ssh://[user@]host[:port][/].
+func Host(destination string) string {
+	host := strings.TrimPrefix(destination, "ssh://")
+	host = host[strings.LastIndex(host, "@")+1:]
+	host, _, _ = strings.Cut(host, "/")
+	if bracketed, ok := strings.CutPrefix(host, "["); ok {
+		host, _, _ = strings.Cut(bracketed, "]")
+	} else if strings.Count(host, ":") == 1 {
+		host, _, _ = strings.Cut(host, ":")
+	}
+	return host
+}

@@ -3,7 +3,7 @@ package sshname_test
 import (
 	"testing"
 
-	"approvalbot/internal/client/sshname"
+	"approvalbot/internal/inspect/sshname"
 	. "approvalbot/test/kit"
 )
 
