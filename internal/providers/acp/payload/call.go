@@ -18,6 +18,7 @@ import (
 type call struct {
 	// What the agent sent.
 	kind, title      string
+	sentName         string
 	texts            []string
 	meta             strictjson.Value
 	input            strictjson.Object
@@ -48,7 +49,7 @@ type detail struct {
 
 // readCall reads a call by the protocol, and then by what is known of its agent.
 func readCall(e Envelope, tc ToolCall) (*call, error) {
-	c := &call{kind: tc.Kind, title: tc.Title, meta: valueOf(tc.Meta), sessionDirectory: e.Directory, directory: e.Directory}
+	c := &call{kind: tc.Kind, title: tc.Title, sentName: tc.Name, meta: valueOf(tc.Meta), sessionDirectory: e.Directory, directory: e.Directory}
 	if err := c.readInput(valueOf(tc.RawInput)); err != nil {
 		return nil, err
 	}
@@ -192,8 +193,15 @@ func (c *call) describe(b *action.Action) {
 	if !c.widens || !c.isPlaced() {
 		b.AskAlways()
 	}
-	if c.name != "" && (c.tool == action.MCP || c.tool == action.Other) {
-		b.Line("Tool", c.name)
+	if !path.IsAbs(c.directory) {
+		b.Line("Directory", "not known")
+	}
+	name := c.sentName
+	if c.tool == action.MCP || c.tool == action.Other {
+		name = cmp.Or(c.name, name)
+	}
+	if name != "" {
+		b.Line("Tool", name)
 	}
 	for _, url := range c.urls {
 		b.Address("URL", url)
@@ -229,5 +237,5 @@ func (c *call) repeat() []byte {
 		input = input.Without("description")
 	}
 	target := fmt.Sprintf("%q %q %#v %#v", c.command, c.urls, c.files, c.details)
-	return action.Digest(fmt.Appendf(nil, "%q %q %q %s %s", c.directory, c.tool, name, target, input.Canonical()))
+	return action.Digest(fmt.Appendf(nil, "%q %q %q %q %s %s", c.directory, c.tool, c.sentName, name, target, input.Canonical()))
 }

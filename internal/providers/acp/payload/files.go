@@ -23,6 +23,7 @@ type file struct {
 	use           use
 	path          string
 	before, after string
+	everyMatch    bool // of before
 }
 
 // The members of an edit's input that name its file, and those that say what a diff says.
@@ -35,10 +36,11 @@ var (
 )
 
 func (c *call) readEdit(content, locations strictjson.Value) {
+	everyMatch := replacesAll(c.input)
 	for item := range content.Items() {
 		diff := item.Members()
 		if diff.Get("type").Text() == "diff" {
-			c.addDiff(diff)
+			c.addDiff(diff, everyMatch)
 		}
 	}
 	withDiffs := len(c.files)
@@ -62,12 +64,23 @@ func (c *call) readEdit(content, locations strictjson.Value) {
 	c.withholdBodies()
 }
 
-func (c *call) addDiff(diff strictjson.Object) {
+func (c *call) addDiff(diff strictjson.Object, everyMatch bool) {
 	f := file{use: rewrites, path: diff.Get("path").Text(), before: diff.Get("oldText").Text(), after: diff.Get("newText").Text()}
+	f.everyMatch = everyMatch
 	if f.path == "" {
 		c.notes |= action.NoPaths
 	}
 	c.files = append(c.files, f)
+}
+
+// replacesAll reports whether an edit's input, or one of the edits that it lists, asks for more than one match to change.
+func replacesAll(input strictjson.Object) bool {
+	for edit := range input.Get("edits").Items() {
+		if replacesAll(edit.Members()) {
+			return true
+		}
+	}
+	return input.Get("replace_all").IsTrue() || input.Get("replaceAll").IsTrue() || input.Get("allow_multiple").IsTrue()
 }
 
 // withholdBodies leaves out an unknown member of an edit that spans lines. It may be a
@@ -147,6 +160,6 @@ func (f file) describe(b *action.Action) {
 	case f.before == "":
 		b.Add(action.Change{Operation: action.Put, Path: f.path, Hunks: action.Hunks("", f.after)})
 	default:
-		b.Add(action.Replacement{Path: f.path, Old: f.before, New: f.after})
+		b.Add(action.Replacement{Path: f.path, Old: f.before, New: f.after, All: f.everyMatch})
 	}
 }

@@ -46,11 +46,14 @@ func (e Envelope) params() (p Params, err error) {
 	return p, nil
 }
 
-// source puts the run first, since a card shows the end of a session's name.
+// source puts the run first, since a card shows the end of a session's name. A subagent counts to its parent's session.
 func (e Envelope) source(sessionID string) action.Source {
 	source := action.Source{Provider: dialectOf(e.Agent).provider()}
 	if sessionID != "" {
 		source.Session = e.Run + sessionID
+	}
+	if e.Parent != "" {
+		source.Session, source.Agent = e.Run+e.Parent, sessionID
 	}
 	return source
 }
@@ -73,7 +76,7 @@ func Read(data []byte) (action.Input, error) {
 		return action.Input{}, err
 	}
 	a := action.New(e.source(p.SessionID), c.tool, c.directory)
-	a.Bound(c.name)
+	a.Bound(c.name, c.sentName)
 	c.describe(a)
 	_, canAllow := p.option(allowOnce)
 	_, canReject := p.option(rejectOnce)

@@ -211,3 +211,39 @@ func TestTwoRunsNeverShareASession(t *testing.T) {
 	}
 	Equal(t, "the same session", sessionOf("a") == sessionOf("b"), false)
 }
+
+func TestAToolsNameIsShownAndBindsARepeat(t *testing.T) {
+	for _, call := range []string{
+		`"kind":"other","title":"Query","rawInput":{"table":"orders"}`,
+		`"kind":"execute","rawInput":{"command":"orders"}`,
+		`"kind":"read","rawInput":{"path":"/home/dev/shop/orders"}`,
+	} {
+		count, drop := read(ask(other, call+`,"name":"count_rows"`)), read(ask(other, call+`,"name":"drop_table"`))
+		Contains(t, cardOf(count), "Tool: count_rows")
+		Contains(t, cardOf(drop), "Tool: drop_table")
+		Equal(t, call+": the same repeat", bytes.Equal(count.Repeat, drop.Repeat), false)
+	}
+}
+
+func TestAnEditOfEveryMatchSaysSo(t *testing.T) {
+	for input, want := range map[string]bool{
+		`{"replace_all":true}`:             true,
+		`{"replaceAll":true}`:              true,
+		`{"edits":[{"replace_all":true}]}`: true,
+		`{"replace_all":false}`:            false,
+	} {
+		card := cardOf(read(ask(other, edit("/home/dev/shop/a.txt")+`,"rawInput":`+input)))
+		Equal(t, input, strings.Contains(card, "every match"), want)
+	}
+}
+
+func TestACardSaysWhoAsksAndWhatIsNotKnown(t *testing.T) {
+	const call = `"kind":"execute","rawInput":{"command":"make"}`
+	lost := read(envelope(other, "", usualOptions, call))
+	Contains(t, cardOf(lost), "Directory: not known")
+	Equal(t, "it may be granted", lost.Repeat != nil, false)
+
+	child := read(bytes.Replace(ask(other, call), []byte("{"), []byte(`{"parent":"root",`), 1))
+	Contains(t, cardOf(child), "subagent", "In /home/dev/shop")
+	Equal(t, "session", child.Session, "root")
+}
