@@ -100,9 +100,5 @@ func (d *Daemon) serveAttachment(c *client, provider action.Provider) {
 			return
 		}
 		c.host.attachments.update(a, update)
-		if update.Closed != "" {
-			source := action.Source{Origin: c.origin, Provider: provider, Session: update.Closed}
-			d.broker.Observe(&action.Event{Kind: action.SessionEnded, Source: source})
-		}
 	}
 }

@@ -29,6 +29,7 @@ var errInternal = errors.New("the daemon had an internal error; please report it
 // A client is one connection.
 type client struct {
 	conn    net.Conn
+	ticket  *ticket
 	in      *bufio.Reader
 	origin  action.Origin
 	hello   wire.Hello
@@ -50,8 +51,17 @@ func (c *client) stopReading() { _ = c.conn.(*net.UnixConn).CloseRead() }
 // dismissed reports whether the client's machine was dropped while it was connected.
 func (c *client) dismissed() bool { return c.welcome.Err() != nil }
 
-func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
-	c := &client{conn: conn, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
+// accept gives a connection its place in the queue, and returns its handler.
+func (d *Daemon) accept(ctx context.Context, conn net.Conn) (handle func()) {
+	ticket := d.queue.join()
+	return func() {
+		defer ticket.leave()
+		d.handle(ctx, conn, ticket)
+	}
+}
+
+func (d *Daemon) handle(ctx context.Context, conn net.Conn, ticket *ticket) {
+	c := &client{conn: conn, ticket: ticket, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
 	defer func() {
 		if recover() != nil { // the value could hold request text
 			d.Log.Error().Str("stack", string(debug.Stack())).Msg("a request caused a panic and got no decision; please report this")
@@ -69,6 +79,7 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 	if isLink || isRelayed {
 		c.origin = remoteOrigin(c.hello.Host)
 	}
+	ticket.declare(errand{origin: c.origin})
 	host, err := d.hosts.enter(c.origin)
 	if err != nil {
 		c.refuse(err)
@@ -83,6 +94,7 @@ func (d *Daemon) handle(ctx context.Context, conn net.Conn) {
 		return
 	}
 	if isLink {
+		ticket.leave()
 		d.serveLink(c)
 		return
 	}
@@ -117,16 +129,18 @@ func (c *client) readHello() (err error) {
 }
 
 func (d *Daemon) serve(ctx context.Context, c *client) {
+	if r, ok := routeOf(c.hello.Kind); ok {
+		c.ticket.declare(errand{origin: c.origin, provider: r.provider, isRequest: c.hello.Context})
+		d.servePayload(ctx, c, r)
+		return
+	}
+	c.ticket.leave()
 	switch c.hello.Kind {
 	case wire.Status:
 		d.serveStatus(c)
 		return
 	case wire.ListHosts, wire.DropHost, wire.AdmitHost:
 		d.serveHosts(c)
-		return
-	}
-	if r, ok := routeOf(c.hello.Kind); ok {
-		d.servePayload(ctx, c, r)
 		return
 	}
 	if provider, ok := attachmentProvider(c.hello.Kind); ok {
@@ -143,6 +157,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		c.refuse(err)
 	case in.event != nil:
 		in.event.Origin = c.origin
+		c.ticket.awaitTurn(in.event.Session, false)
 		d.broker.Observe(in.event)
 		c.answer(wire.Answer{})
 	case in.request == nil:
@@ -152,6 +167,8 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 	case d.hosts.crowded(wire.MaxClients()):
 		c.answer(wire.Answer{Unavailable: true, Note: wire.ErrCrowded.Error()})
 	default:
+		c.ticket.awaitTurn(in.request.Session, true)
+		c.ticket.leaveOnceAdmitted()
 		d.ask(ctx, c, r, in.request)
 	}
 }

@@ -57,6 +57,7 @@ type Daemon struct {
 	listener net.Listener
 	cleanups []func()
 	hosts    hosts
+	queue    queue
 }
 
 // Start checks the data directory and the token, and opens the socket. Call Run next.
@@ -198,7 +199,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	// Clients are let go only after the broker has settled their requests as stopped.
 	clients, dismiss := context.WithCancel(context.Background())
 	var tasks sync.WaitGroup
-	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) { d.handle(clients, conn) }) })
+	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) func() { return d.accept(clients, conn) }) })
 	inbox := &telegram.Inbox{
 		Broker: d.broker,
 		Roster: d.roster,

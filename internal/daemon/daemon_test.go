@@ -134,7 +134,9 @@ func TestAPanicEndsOnlyItsOwnRequest(t *testing.T) {
 	dir := kit.TempDir(t)
 	listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
 	var tasks sync.WaitGroup
-	tasks.Go(func() { wire.Serve(listener, &tasks, func(conn net.Conn) { d.handle(t.Context(), conn) }) })
+	tasks.Go(func() {
+		wire.Serve(listener, &tasks, func(conn net.Conn) func() { return d.accept(t.Context(), conn) })
+	})
 	for range 2 * payloadsAtOnce {
 		call := wire.Call{DataDir: dir, Hello: wire.Hello{Kind: "codex"}, Payload: kit.Bash("make private")}
 		answer := kit.Must(call.Do(t.Context()))

@@ -106,9 +106,10 @@ func MaxClients() int {
 	return descriptors - min(descriptors/2, reservedDescriptors)
 }
 
-// Serve handles each connection in a goroutine, until the listener is closed.
+// Serve calls accept for each connection in the order in which they came, and runs the
+// handler that it returns in a goroutine. It goes on until the listener is closed.
 // Past MaxClients, newcomers wait in the system's queue, where they cost no descriptor.
-func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn)) {
+func Serve(listener net.Listener, handlers *sync.WaitGroup, accept func(net.Conn) (handle func())) {
 	var open atomic.Int64
 	oneLeft := make(chan struct{}, 1)
 	for {
@@ -124,8 +125,9 @@ func Serve(listener net.Listener, handlers *sync.WaitGroup, handle func(net.Conn
 			continue
 		}
 		open.Add(1)
+		handle := accept(conn)
 		handlers.Go(func() {
-			handle(conn)
+			handle()
 			_ = conn.Close()
 			open.Add(-1)
 			select {

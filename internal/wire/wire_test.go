@@ -64,10 +64,12 @@ func listen(t *testing.T, handle func(net.Conn, *bufio.Reader)) string {
 	listener := Must(lock.Listen())
 	var tasks sync.WaitGroup
 	tasks.Go(func() {
-		wire.Serve(listener, &tasks, func(conn net.Conn) {
-			in := bufio.NewReader(conn)
-			Must(wire.Read[wire.Hello](in))
-			handle(conn, in)
+		wire.Serve(listener, &tasks, func(conn net.Conn) func() {
+			return func() {
+				in := bufio.NewReader(conn)
+				Must(wire.Read[wire.Hello](in))
+				handle(conn, in)
+			}
 		})
 	})
 	t.Cleanup(func() {

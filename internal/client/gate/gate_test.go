@@ -56,13 +56,15 @@ func TestAllowMustEchoNonceAndDigest(t *testing.T) {
 	} {
 		dir := TempDir(t)
 		listener := Must(net.Listen("unix", Must(wire.SocketPath(dir))))
-		go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) {
-			in := bufio.NewReader(conn)
-			payload := make([]byte, Must(wire.Read[wire.Hello](in)).Size)
-			Must(io.ReadFull(in, payload))
-			reply := argv.Reply{Nonce: requests.Bare(argv.Read(payload)).Session, Digest: action.Digest(payload)}
-			spoil(&reply)
-			Check(wire.Write(conn, wire.Answer{Reply: Must(json.Marshal(reply))}))
+		go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+			return func() {
+				in := bufio.NewReader(conn)
+				payload := make([]byte, Must(wire.Read[wire.Hello](in)).Size)
+				Must(io.ReadFull(in, payload))
+				reply := argv.Reply{Nonce: requests.Bare(argv.Read(payload)).Session, Digest: action.Digest(payload)}
+				spoil(&reply)
+				Check(wire.Write(conn, wire.Answer{Reply: Must(json.Marshal(reply))}))
+			}
 		})
 		approved, err := gate.Ask(t.Context(), dir, unstartable(t))
 		Equal(t, name+" approved", approved != nil, name == "")

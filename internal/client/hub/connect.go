@@ -179,21 +179,21 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	}
 }
 
-func (c *Client) carry(conn net.Conn) {
+// carry opens a connection's stream at once, so that the hub gets them in the order in which they came.
+func (c *Client) carry(conn net.Conn) (handle func()) {
+	refuse := func(a wire.Answer) func() { return func() { _ = wire.Write(conn, a) } }
 	session, problem := c.currentLink()
 	if session != nil && session.NumStreams() >= maxStreams {
-		_ = wire.Write(conn, wire.Answer{Note: fmt.Sprintf("this machine has %d connections to the hub, which is the limit; answer some requests first", maxStreams)})
-		return
+		return refuse(wire.Answer{Note: fmt.Sprintf("this machine has %d connections to the hub, which is the limit; answer some requests first", maxStreams)})
 	}
 	if session != nil {
 		stream, err := session.Open()
 		if err == nil {
-			splice(conn, stream, stream.Close)
-			return
+			return func() { splice(conn, stream, stream.Close) }
 		}
 		problem = errLinkLost.Error()
 	}
-	_ = wire.Write(conn, wire.Answer{Unavailable: true, Note: "the link to the hub is down: " + problem})
+	return refuse(wire.Answer{Unavailable: true, Note: "the link to the hub is down: " + problem})
 }
 
 // lastWords keeps the end of what ssh prints.

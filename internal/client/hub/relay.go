@@ -100,7 +100,12 @@ func relayAll(dataDir, host string, session *yamux.Session) error {
 		if session.NumStreams() > 2*maxStreams {
 			return fmt.Errorf("this machine has more than %d connections open, which is the limit", 2*maxStreams)
 		}
-		go relayOne(dataDir, host, stream)
+		daemon, err := wire.Dial(dataDir) // here, so that the daemon gets the streams in their order
+		if err != nil {
+			go refuse(stream)
+			continue
+		}
+		go relayOne(host, stream, daemon)
 	}
 }
 
@@ -125,13 +130,13 @@ func takeSlot(dataDir, host string) (io.Closer, error) {
 
 func slotName(host string, slot int) string { return fmt.Sprintf("%s.%d.lock", host, slot) }
 
-func relayOne(dataDir, host string, stream net.Conn) {
+func refuse(stream net.Conn) {
+	_ = wire.Write(stream, wire.Answer{Unavailable: true, Note: "the hub's daemon does not answer; run approvalbot doctor there"})
+	_ = stream.Close()
+}
+
+func relayOne(host string, stream net.Conn, daemon *net.UnixConn) {
 	defer func() { _ = stream.Close() }()
-	daemon, err := wire.Dial(dataDir)
-	if err != nil {
-		_ = wire.Write(stream, wire.Answer{Unavailable: true, Note: "the hub's daemon does not answer; run approvalbot doctor there"})
-		return
-	}
 	if wire.Write(daemon, wire.Hello{Version: wire.Version, Kind: wire.Relay, Host: host}) != nil {
 		_ = daemon.Close()
 		return

@@ -45,11 +45,10 @@ func (s *session) requested(ctx context.Context, m message, f facts) {
 	s.asking.Go(func() { s.ask(ctx, asking, m.ID, f, encoded) })
 }
 
-// reportFailure tells the daemon of a thread that has stopped on an error.
-func (s *session) reportFailure(ctx context.Context, m message, f facts) {
-	event := payload.AppRequest{Method: m.Method, Params: m.Params, Directory: s.thread(f.ThreadID).directory}
-	encoded, _ := json.Marshal(event)                         // it was just decoded
-	s.asking.Go(func() { _, _ = s.callFor(encoded).Do(ctx) }) // an event gets no reply
+// report tells the daemon of an event. It connects before it returns, so no later request overtakes the event.
+func (s *session) report(method string, m message, t *thread) {
+	encoded, _ := json.Marshal(payload.AppRequest{Method: method, Params: m.Params, Directory: t.directory}) // it was just decoded
+	_, _ = s.callFor(encoded).Tell()                                                                         // an event gets no reply
 }
 
 func (s *session) callFor(encoded []byte) wire.Call {

@@ -112,25 +112,26 @@ func (s *session) handle(ctx context.Context, m message) {
 	case m.Method == "thread/started":
 		s.thread(f.Thread.ID).directory = f.Thread.Directory
 	case m.Method == payload.FailedMethod && f.Status.Type == "systemError":
-		s.reportFailure(ctx, m, f)
+		s.report(payload.FailedMethod, m, s.thread(f.ThreadID))
 	case m.Method == "thread/status/changed" && f.Status.Type != "notLoaded":
 		s.joinIfWaiting(ctx, f.ThreadID, f.Status)
 	default:
-		s.follow(ctx, m.Method, f)
+		s.follow(ctx, m, f)
 	}
 }
 
 // follow takes in a notification about a thread that is known.
-func (s *session) follow(ctx context.Context, method string, f facts) {
+func (s *session) follow(ctx context.Context, m message, f facts) {
 	t := s.threads[f.ThreadID]
 	if t == nil {
 		return
 	}
-	switch method {
-	case "thread/closed", "thread/status/changed": // to notLoaded
+	switch m.Method {
+	case payload.ClosedMethod, "thread/status/changed": // to notLoaded
 		t.withdraw(approval.TurnOver, func(string, *request) bool { return true })
 		delete(s.threads, f.ThreadID)
 		_ = wire.Write(s.daemon, wire.Update{Closed: f.ThreadID})
+		s.report(payload.ClosedMethod, m, t)
 	case "item/started":
 		t.keepChanges(f.Item)
 	case "item/completed":

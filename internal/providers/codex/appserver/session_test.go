@@ -92,13 +92,17 @@ func daemonThat(t *testing.T, answer wire.Answer) (dataDir string, withdrawn <-c
 	listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dataDir))))
 	t.Cleanup(func() { _ = listener.Close() })
 	reasons := make(chan string, 16)
-	go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) {
-		in := bufio.NewReader(conn)
-		hello, _ := wire.Read[wire.Hello](in)
-		_, _ = io.CopyN(io.Discard, in, int64(hello.Size))
-		_ = wire.Write(conn, answer)
-		update, _ := wire.Read[wire.Update](in)
-		reasons <- update.Withdraw
+	go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+		return func() {
+			in := bufio.NewReader(conn)
+			hello, _ := wire.Read[wire.Hello](in)
+			_, _ = io.CopyN(io.Discard, in, int64(hello.Size))
+			_ = wire.Write(conn, answer)
+			update, _ := wire.Read[wire.Update](in)
+			if update.Withdraw != "" {
+				reasons <- update.Withdraw
+			}
+		}
 	})
 	return dataDir, reasons
 }

@@ -26,6 +26,9 @@ const (
 // FailedMethod stands for a thread that has stopped on an error, of which no hook tells.
 const FailedMethod = "thread/status/changed"
 
+// ClosedMethod stands for a thread that the server has unloaded.
+const ClosedMethod = "thread/closed"
+
 // An AppRequest is a request of the app-server, with what its sender has to add
 // from other messages.
 type AppRequest struct {
@@ -99,6 +102,9 @@ func ReadApp(data []byte) (action.Input, error) {
 	if a.method == FailedMethod {
 		failed := &action.Event{Source: a.source(), Kind: action.TurnFailed, Directory: a.Get("cwd").Text()}
 		return action.Input{Event: failed}, nil
+	}
+	if a.method == ClosedMethod {
+		return action.Input{Event: &action.Event{Source: a.source(), Kind: action.SessionEnded}}, nil
 	}
 	if !Handles(a.method) {
 		return action.Input{}, nil

@@ -1,0 +1,43 @@
+package daemon
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"approvalbot/internal/action"
+	"approvalbot/test/kit"
+)
+
+func TestAConnectionWaitsOnlyForWhatMayConcernIt(t *testing.T) {
+	here, there := action.Origin{Host: "here"}, action.Origin{Host: "there", Remote: true}
+	const untilItLeaves = time.Minute
+	for name, c := range map[string]struct {
+		earlier   errand
+		isRequest bool
+		waits     time.Duration
+	}{
+		"a silent client":              {earlier: errand{}, waits: readPatience},
+		"a slow event":                 {earlier: errand{origin: here, provider: oneAgent}, isRequest: true, waits: readPatience},
+		"another host":                 {earlier: errand{origin: there}},
+		"another agent":                {earlier: errand{origin: here, provider: anotherAgent}},
+		"another session":              {earlier: errand{origin: here, provider: oneAgent, isRead: true, session: "s2"}},
+		"a request, before a request":  {earlier: errand{origin: here, provider: oneAgent, isRequest: true}, isRequest: true},
+		"a request, before an event":   {earlier: errand{origin: here, provider: oneAgent, isRequest: true, isRead: true, session: "s1"}, waits: untilItLeaves},
+		"an event of the same session": {earlier: errand{origin: here, provider: oneAgent, isRead: true, session: "s1"}, isRequest: true, waits: untilItLeaves},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var q queue
+			earlier, later := q.join(), q.join()
+			time.AfterFunc(untilItLeaves, earlier.leave)
+			earlier.declare(c.earlier)
+			later.declare(errand{origin: here, provider: oneAgent})
+			began := time.Now()
+			later.awaitTurn("s1", c.isRequest)
+			kit.Equal(t, name, time.Since(began), c.waits)
+			later.leaveOnceAdmitted()
+			time.Sleep(2 * untilItLeaves)
+			kit.Equal(t, name+": places left", len(q.tickets), 0)
+		})
+	}
+}
