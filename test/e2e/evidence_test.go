@@ -84,7 +84,7 @@ func TestNamesWaitForTheirFileAcrossARestart(t *testing.T) {
 
 func TestCardsComeDespiteADamagedFile(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"here", "audit.head", "audit.names"} {
+	for _, name := range []string{"here", "audit.head", "audit.names", "open-requests/1f"} {
 		b := Start(t)
 		b.Stop(syscall.SIGTERM)
 		path := Write(filepath.Join(b.Dir, name), "[{\"by\":10")

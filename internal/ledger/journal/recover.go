@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -74,6 +75,10 @@ func (j *Journal) load() ([]history, error) {
 	var histories []history
 	for _, id := range ids {
 		lines, err := j.dir.Read(id)
+		written := bytes.TrimRight(lines, "\x00") // a power loss can leave zeros
+		if err == nil && len(written) > 0 && written[0] != '{' {
+			err = fmt.Errorf("%s is damaged, so its rows may be lost; move it away, and restart the daemon", j.dir.Path(id))
+		}
 		if err != nil {
 			failure = errors.Join(failure, err)
 			continue

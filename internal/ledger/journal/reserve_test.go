@@ -12,7 +12,7 @@ import (
 func TestSpareSpaceIsGivenUpOnlyToAFullDisk(t *testing.T) {
 	for failure, want := range map[error]error{syscall.ENOSPC: nil, syscall.EDQUOT: nil, syscall.EIO: syscall.EIO} {
 		r := reserve{dataDir: kit.TempDir(t)}
-		r.holdSpace()
+		kit.Check(r.holdSpace())
 		kit.Equal(t, "spare bytes", kit.Must(os.Stat(r.sparePath())).Size(), spareBytes)
 		got := r.lend(func() error {
 			if kit.Exists(r.sparePath()) {
