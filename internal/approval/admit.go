@@ -61,7 +61,7 @@ func (b *Broker) admit(a *ask, route routing.Route) {
 	case !a.fitsPhone():
 		b.settle(a, HandedBack, Actor{})
 		b.announceTerminalOnly(a)
-	case b.useGrants(a, route):
+	case !a.summoned && b.useGrants(a, route):
 		b.settle(a, Repeated, Actor{})
 	default:
 		b.enter(a, route.Chats)

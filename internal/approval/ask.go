@@ -121,7 +121,7 @@ func (a *ask) fitsPhone() bool {
 func (a *ask) outcome() string {
 	ending := a.verdict.Ending
 	switch {
-	case ending == Denied && a.request.Raced:
+	case ending == Denied && a.request.Live:
 		return "Denied from here: deny sent"
 	case a.allowVoided:
 		return ending.Error() + " while this card waited, so the allow was not used"

@@ -50,17 +50,27 @@ func (b *Broker) confirm(a *ask, respond func(Feedback)) {
 	confirmed := false
 	b.contained(a, func() { confirmed = a.request.Confirm(ctx) })
 
+	operators := b.Operators()
+
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.containLocked(a)
 	b.settleIfOver(a)
 	yes := *a.confirming
 	a.confirming = nil
+	b.recheck(a, operators)
 	switch {
 	case a.allowVoided:
 		respond(declined(pinsChanged))
 	case a.isSettled():
 		respond(tooLate(a.verdict.Ending))
+	case !a.hasApprover(yes.by.ID):
+		respond(declined(notApprover))
+		b.considerHeld(a)
+	case confirmed && len(a.allowedBy)+1 < a.route.Quorum: // an earlier yes has lapsed, or more are needed now
+		feedback, _ := a.vote(yes.by)
+		respond(feedback)
+		b.considerHeld(a)
 	case confirmed:
 		b.honour(a, yes)
 		respond(taken(a.outcome()))

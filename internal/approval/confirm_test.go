@@ -2,6 +2,8 @@ package approval_test
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,17 +35,49 @@ func pinned(command, pins string, confirm func(context.Context) bool) *approval.
 	return r
 }
 
-func TestAnAllowWaitsForItsPinsAndKeepsItsPlace(t *testing.T) {
+func TestAnAllowWaitsForItsPins(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		a := r.ask(pinned("make", "", confirmsAfter(time.Second)))
-		card := r.card("make")
-		allow := r.tap(card, "Allow once")
-		deny := r.tap(card, "Deny")
+		allow := r.tap(r.card("make"), "Allow once")
 		Equal(t, "ending before the confirmation", a.ending(), 0)
 		pass(time.Second)
 		Equal(t, "allowed", a.spend(), true)
 		Equal(t, "the allow's response", allow.words(), "Allowed once")
-		Contains(t, deny.words(), "Already settled")
+	})
+}
+
+func TestADenyPassesAnAllowThatWaitsForItsPins(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		a := r.ask(pinned("make", "", confirmsAfter(time.Second)))
+		card := r.card("make")
+		allow := r.tap(card, "Allow for session")
+		Contains(t, r.tap(card, "Deny").words(), "Denied")
+		pass(time.Second)
+		Equal(t, "ending", a.ending(), approval.Denied)
+		Contains(t, allow.words(), "Already settled")
+		Equal(t, "a repeat's ending", r.ask(pinned("make", "", nil)).ending(), 0)
+	})
+}
+
+func TestAnApproverWhoIsRemovedWhileThePinsAreConfirmedAllowsNothing(t *testing.T) {
+	var removed atomic.Bool
+	twoOperators := func(o *approval.Options) {
+		o.Operators = func() []int64 {
+			if removed.Load() {
+				return []int64{partner}
+			}
+			return []int64{owner, partner}
+		}
+	}
+	run(t, twoOperators, func(t *testing.T, r *rig) {
+		a := r.ask(pinned("make", "", confirmsAfter(time.Second)))
+		cards := r.find("make")
+		own := slices.IndexFunc(cards, func(m message) bool { return m.at.Chat == owner })
+		allow := r.tap(cards[own], "Allow once")
+		removed.Store(true)
+		pass(time.Second)
+		Contains(t, allow.words(), "not an approver")
+		Equal(t, "ending", a.ending(), 0)
 	})
 }
 

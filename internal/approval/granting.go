@@ -87,3 +87,6 @@ func (b *Broker) useGrants(a *ask, route routing.Route) bool {
 	}
 	return covered
 }
+
+// EndGrants ends every grant of a machine.
+func (b *Broker) EndGrants(host string) { b.grants.EndHost(host) }

@@ -43,6 +43,10 @@ func (b *Broker) consider(a *ask, ans answer) {
 		return
 	}
 	ans.seen = a.withoutTally(ans.seen)
+	if a.confirming != nil && b.meaning(a, c, ans) == deny {
+		ans.respond(b.denyEarly(a, c, ans))
+		return
+	}
 	if a.confirming != nil {
 		if !b.hold(a, ans, 0) {
 			ans.respond(declined(notOffered))

@@ -242,3 +242,16 @@ func checkParkedStory(r *rig, p *parker) {
 	}
 	Equal(t, "files kept for a restart", len(Must(os.ReadDir(filepath.Join(r.dir, "open-requests")))), 0)
 }
+
+func TestAskAgainBringsACardThoughAGrantNowCoversIt(t *testing.T) {
+	run(t, nil, func(t *testing.T, r *rig) {
+		p := r.prompt(Bash("make one"), 0)
+		r.tap(r.card("make one"), "Use terminal")
+		parked := r.card("make one")
+		r.bash("make one")
+		r.tap(r.card("make one"), "Allow for session")
+		r.tap(parked, "Ask again")
+		Equal(t, "allows", p.allows, 0)
+		Equal(t, "state", r.State(), approval.State{Open: 1})
+	})
+}

@@ -74,6 +74,13 @@ func (b *Book) EndSession(session fingerprint.Keyed) {
 	b.drop(func(g *Grant) bool { return g.For.Session == session })
 }
 
+// EndHost ends every grant of a machine.
+func (b *Book) EndHost(host string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.drop(func(g *Grant) bool { return g.Subject.Host == host })
+}
+
 func (b *Book) drop(match func(*Grant) bool) (dropped int) {
 	before := len(b.grants)
 	b.grants = slices.DeleteFunc(b.grants, match)
