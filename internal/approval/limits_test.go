@@ -9,6 +9,7 @@ import (
 )
 
 func TestLimitsRefuseAndRecover(t *testing.T) {
+	const roomForContext = 64
 	for _, c := range []struct {
 		refusal        string
 		fit, size      int
@@ -22,7 +23,7 @@ func TestLimitsRefuseAndRecover(t *testing.T) {
 		t.Run(c.refusal, func(t *testing.T) {
 			run(t, nil, func(t *testing.T, r *rig) {
 				model := request(Bash("make"))
-				model.Canonical, model.Origin.Remote = make([]byte, c.size), c.remote
+				model.Canonical, model.Origin.Remote = make([]byte, max(0, c.size-roomForContext)), c.remote
 				ask := func(i int) *asker {
 					next := *model
 					if c.spread {

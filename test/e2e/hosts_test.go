@@ -53,3 +53,16 @@ func TestADroppedMachineStaysOutUntilItIsAdmitted(t *testing.T) {
 	build.Stop(syscall.SIGTERM)
 	hostsSays(t, hub, `{"hosts":[{"name":"laptop"`)
 }
+
+func TestADropEndsAMachinesGrants(t *testing.T) {
+	t.Parallel()
+	hub, server := Start(t), openssh.Serve(t)
+	laptop := join(machine(t, hub, server, "laptop"))
+	first := laptop.Hook("claude", Bash("touch a"))
+	hub.Tap(hub.Card("touch a"), "Allow for session")
+	first.Wait()
+	hub.Run("hosts", "drop", "laptop")
+	hub.Run("hosts", "admit", "laptop")
+	hub.Say("/grants")
+	hub.Said("There are no session grants.")
+}

@@ -24,12 +24,15 @@ var anyChange = change{pattern: "*"}
 
 // changeAt returns the write to the file that a word names.
 func (t *trail) changeAt(word shell.Word, directory string) change {
-	resolved, err := t.resolve(project.Absolute(word.S, directory, t.home))
-	if word.IsComputed() || err != nil {
-		resolved = path.Base(word.S)
-	}
 	if word.IsComputed() {
-		return change{pattern: widened(strings.NewReplacer("{", "[", "}", "]", string([]byte{shell.Hole}), "*").Replace(resolved))}
+		asGlob := strings.NewReplacer("{", "[", "}", "]", string([]byte{shell.Hole}), "*")
+		return change{pattern: widened(asGlob.Replace(path.Base(word.S)))}
+	}
+	resolved := path.Base(word.S)
+	if !isProse(word.S) {
+		if real, err := t.resolve(project.Absolute(word.S, directory, t.home)); err == nil {
+			resolved = real
+		}
 	}
 	return change{pattern: strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace(resolved)}
 }

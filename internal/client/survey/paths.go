@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
@@ -17,6 +19,11 @@ func isLiteral(word string) bool { return strings.IndexByte(word, shell.Hole) < 
 
 // hasLooseTilde is true of a leading ~ that the shell leaves alone. Some programs take it for the home, and others do not.
 func hasLooseTilde(word shell.Word) bool { return strings.HasPrefix(word.S, "~") && !word.Home }
+
+// isProse is true of a word that is too long for a path, or long and of several lines, as a commit's message is.
+func isProse(word string) bool {
+	return len(word) >= maxPathLen || len(word) > unix.NAME_MAX && strings.Contains(word, "\n")
+}
 
 func literal(text string) shell.Word { return shell.Word{Text: shell.Text{S: text}} }
 
@@ -98,7 +105,7 @@ func (l *pathList) addCommand(c *shell.Command, directory string) {
 
 func (l *pathList) add(word shell.Word, directory string) {
 	name := project.Absolute(word.S, directory, l.home)
-	if word.S == "" || name == "" || len(name) >= maxPathLen/4 && strings.ContainsAny(word.S, " \n") || !isLiteral(word.S) {
+	if word.S == "" || name == "" || isProse(word.S) || !isLiteral(word.S) {
 		return
 	}
 	leads, err := l.follow(word, directory)

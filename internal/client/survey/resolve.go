@@ -146,6 +146,9 @@ func (s *surveyor) readings(word, directory string) (leads []string, err error) 
 
 // folder returns the real path of a folder that every program would enter by a name.
 func (s *surveyor) folder(name string) (string, error) {
+	if name == "" {
+		return "", project.Undetermined
+	}
 	leads, err := s.readings(name, "/")
 	if err != nil {
 		return "", err

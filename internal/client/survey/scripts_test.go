@@ -22,7 +22,7 @@ func TestScripts(t *testing.T) {
 	for command, want := range map[string]string{
 		"./a.sh":                     "a.sh=2",
 		"sudo bash -e a.sh":          "a.sh=2",
-		". ./a.sh; sh a.sh":          "a.sh=2",
+		"sh a.sh; . ./a.sh":          "a.sh=2",
 		"~/shop/a.sh":                "a.sh=2",
 		"cd web && ./a.sh":           "web/a.sh=3",
 		"./run":                      "run=#!/usr/bin/env -S bash -e",

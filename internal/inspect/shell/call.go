@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (r *reader) command(args []Word, at setting) {
 	c := &Command{Name: baseName(args[0].S), Args: args, Dir: r.dir, Input: at.in, Output: r.node(), IsPiped: at.piped != nil}
 	c.Pipeline = r.pipeline
 	c.match()
-	if c.Call.Computed() || args[0].Expands && args[0].S != "[" {
+	if c.isComputed() {
 		r.unread(project.Computed)
 	}
 	r.Commands = append(r.Commands, c)
@@ -79,6 +80,22 @@ func (c *Command) match() {
 		texts[i] = w.S
 	}
 	c.Call.Match(texts)
+}
+
+// isComputed reports whether an expansion, a glob or a brace decides c's program or its verb.
+func (c *Command) isComputed() bool {
+	if !slices.ContainsFunc(c.Args, func(w Word) bool { return w.Expands }) {
+		return c.Call.Computed()
+	}
+	texts := slices.Clone(c.Call.Args)
+	for i, w := range c.Args {
+		at := strings.IndexAny(w.S, "*?{")
+		if w.Expands && at >= 0 && (i == 0 || strings.ContainsAny(w.S, "*?,")) {
+			texts[i] = w.S[:at] + string([]byte{Hole}) + path.Ext(w.S)
+		}
+	}
+	asExpansions := programs.Match(texts)
+	return asExpansions.Computed()
 }
 
 // cut takes Args[start:end] out of c.
