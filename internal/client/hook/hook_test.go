@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/hook"
 	"approvalbot/internal/providers/agent"
@@ -56,7 +57,7 @@ func TestRunCarriesBytesBothWays(t *testing.T) {
 	} {
 		dir, result := answerOnce(t, c.answer)
 		var out strings.Builder
-		err := hook.Run(t.Context(), &agent.Hook{Kind: "some", InTerminal: c.inTerminal}, dir, strings.NewReader("{}"), &out)
+		err := hook.Run(t.Context(), &agent.Hook{Read: readsNothing, Kind: "some", InTerminal: c.inTerminal}, dir, strings.NewReader("{}"), &out)
 		Equal(t, c.name+": output", out.String(), c.wantOut)
 		Equal(t, c.name+": error", fmt.Sprint(err), c.wantErr)
 		hello := wire.Hello{Version: wire.Version, Kind: "some", Size: 2, Attended: c.inTerminal != nil}
@@ -83,7 +84,7 @@ func TestRunWithdrawsWhenTheAgentHasGone(t *testing.T) {
 		reader, out, err := os.Pipe()
 		Check(err)
 		Check(reader.Close())
-		Check(hook.Run(t.Context(), &agent.Hook{WatchTerminal: c.watch}, dir, strings.NewReader("{}"), out))
+		Check(hook.Run(t.Context(), &agent.Hook{Read: readsNothing, WatchTerminal: c.watch}, dir, strings.NewReader("{}"), out))
 		Equal(t, c.name, (<-result).update.Withdraw, c.want.Reason())
 		t.Cleanup(func() { _ = out.Close() })
 	}
@@ -91,9 +92,11 @@ func TestRunWithdrawsWhenTheAgentHasGone(t *testing.T) {
 
 func TestRunWithNoDaemon(t *testing.T) {
 	for size, want := range map[int]error{2: wire.ErrNoDaemon, wire.MaxPayload + 1: wire.ErrOversized} {
-		err := hook.Run(t.Context(), &agent.Hook{}, TempDir(t), strings.NewReader(strings.Repeat("x", size)), io.Discard)
+		err := hook.Run(t.Context(), &agent.Hook{Read: readsNothing}, TempDir(t), strings.NewReader(strings.Repeat("x", size)), io.Discard)
 		if !errors.Is(err, want) {
 			t.Errorf("%d bytes: got %v, want %v", size, err, want)
 		}
 	}
 }
+
+func readsNothing([]byte) (action.Input, error) { return action.Input{}, nil }
