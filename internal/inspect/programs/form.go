@@ -142,7 +142,7 @@ func (f *Form) fit(args []string, start int) (Use, bool) {
 		return r.readTool(PythonTool)
 	default:
 		fits := r.readArguments() && r.sortOperands() && !r.mayNameArgumentFile() && (f.If == nil || f.If(&r.Use))
-		return r.Use, fits
+		return r.Use, fits && r.agreesOnScript()
 	}
 }
 

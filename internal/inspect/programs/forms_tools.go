@@ -128,6 +128,16 @@ func nodeRunnerForms() []Form {
 	}
 }
 
+// agreesOnScript refuses a package manager's form unless its first operand is the script that the table finds.
+func (r *formReader) agreesOnScript() bool {
+	if !r.Has(RunsTask) || r.form.Operands != PatternThenPaths {
+		return true
+	}
+	call := Match(r.args)
+	script, _, ok := call.ScriptName()
+	return ok && r.operands[0].Arg == script.Arg
+}
+
 // checksWhatItIsGiven lets only a task that tests, lints or formats have arguments. To any other they could mean anything.
 // It refuses npm's own verbs, such as install, whose scripts are not all that they run.
 func checksWhatItIsGiven(u *Use) bool {
@@ -141,6 +151,14 @@ func checksWhatItIsGiven(u *Use) bool {
 	isQuiet := !slices.ContainsFunc(u.options, func(option string) bool { return option != "-s" && option != "--silent" })
 	checks := matchesAny(name, names("test* lint* format* fmt* check* typecheck* type-check* tsc vitest jest eslint"))
 	return len(u.operands) == 1 && isQuiet || checks && namesNoOtherVerb(u) && namesOwnReporter(u)
+}
+
+func makeOptions() Options {
+	const count = Value | Glued | Incidental
+	return incidental(0, "-s -k -i -B -w -r -R -S --silent --quiet --keep-going --ignore-errors --always-make --trace --print-directory "+
+		"--no-print-directory --no-builtin-rules --no-builtin-variables --warn-undefined-variables").
+		and(Options{"-j": count, "--jobs": count, "-O": count, "--output-sync": count}).
+		and(Options{"-C": Directory, "--directory": Directory, "-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})
 }
 
 func makeForms() []Form {

@@ -24,12 +24,12 @@ func interpreters() []Program {
 			Runs:    Interpreter,
 			Rules:   managementScripts(),
 		},
-		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: javaScript, Runs: Interpreter},
+		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: Options{"--run": Module}.and(javaScript), Runs: Interpreter},
 		{
 			Names:   []string{"bun"},
 			Forms:   nodeRunnerForms,
 			Traits:  Versioned,
-			Options: valued("--cwd", "--filter").and(javaScript),
+			Options: managerOptions("--cwd").and(selectors("--filter", "-F")).and(javaScript),
 			Runs:    Interpreter,
 			Verbs:   append(bunVerbs(), Verb{Names: []string{"run"}, Runs: Interpreter}),
 		},
@@ -71,7 +71,7 @@ func interpreters() []Program {
 			Runs:    AnyArgument,
 		},
 		{Names: []string{"java"}, Traits: WordOptions, Options: Options{"-jar": ScriptFile}},
-		{Names: []string{"make"}, Forms: makeForms, Options: valued("-C").and(Options{"-f": ScriptFile, "--file": ScriptFile, "--makefile": ScriptFile})},
+		{Names: []string{"make", "gmake"}, Forms: makeForms, Options: makeOptions()},
 	}
 }
 

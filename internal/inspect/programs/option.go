@@ -44,6 +44,8 @@ const (
 	SecretOnInput // a secret is on standard input
 	Moves         // the command runs in a directory of the program's choice
 	Leaves        // the command runs on another machine or under another root
+	Selects       // its value names the package of a workspace whose task runs
+	Incidental    // it does not change which task runs
 )
 
 // Secret is every kind of value that holds a credential.

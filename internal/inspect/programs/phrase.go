@@ -103,7 +103,7 @@ func isChoice(word, choices string) bool {
 }
 
 func (c *Call) mayBeOptionValue(part int) bool {
-	return part > 0 && c.Parts[part-1].Role == Option && c.Parts[part-1].Kind == 0
+	return part > 0 && c.Parts[part-1].Role == Option && c.Parts[part-1].Kind&^Incidental == 0
 }
 
 // rehearses reports whether the call only asks for help, or for a dry run.
