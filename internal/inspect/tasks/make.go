@@ -92,7 +92,9 @@ func (r makeRequest) resolve(start lookup) []project.Task {
 			goal = strings.TrimSpace(m.valueOf(".DEFAULT_GOAL"))
 		}
 		if goal == "" || strings.ContainsAny(goal, anything+markStart+" \t") {
-			m.guess(project.Undetermined)
+			if goal != "" || len(m.task.Unread) == 0 { // or else the file was not read
+				m.guess(project.Undetermined)
+			}
 			return m.tasks()
 		}
 		goals = []string{goal}

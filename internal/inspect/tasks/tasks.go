@@ -135,11 +135,16 @@ func (l *lookup) exists(err error) bool {
 		return false
 	}
 	if err != nil {
-		why := project.Unreadable
-		errors.As(err, &why)
-		l.doubt(why)
+		l.doubt(whyOf(err, project.Unreadable))
 	}
 	return true
+}
+
+func whyOf(err error, otherwise project.Why) project.Why {
+	if why, ok := errors.AsType[project.Why](err); ok {
+		return why
+	}
+	return otherwise
 }
 
 // read returns a file that defines tasks. One that is there but cannot be read is empty, and may name any other.
@@ -166,8 +171,8 @@ func (l *lookup) enter(folder string) bool {
 		return true
 	}
 	entered, err := l.Files.Folder(project.Absolute(folder, l.Directory, ""))
-	if !l.exists(err) || err != nil || !project.Within(entered, l.Root) {
-		l.lose(project.Elsewhere)
+	if err != nil || !project.Within(entered, l.Root) {
+		l.lose(whyOf(err, project.Elsewhere))
 		return false
 	}
 	l.Directory = entered
