@@ -20,9 +20,6 @@ func behind(b snapshot.Behind) (paragraphs []string) {
 	for _, s := range b.Scripts {
 		paragraphs = append(paragraphs, script(s))
 	}
-	for _, why := range b.Unread {
-		paragraphs = append(paragraphs, mark("not read: "+restWords(why)))
-	}
 	return paragraphs
 }
 

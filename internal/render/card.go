@@ -78,6 +78,9 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	for _, note := range notes(s) {
 		line(note)
 	}
+	for _, why := range s.Behind.Unread {
+		line(mark("not read: " + restWords(why)))
+	}
 	if glyph.RightToLeft(view) {
 		line("Holds right-to-left text: the order on screen may not be the order that runs.")
 	}

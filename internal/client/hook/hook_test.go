@@ -60,7 +60,7 @@ func TestRunCarriesBytesBothWays(t *testing.T) {
 		err := hook.Run(t.Context(), &agent.Hook{Read: readsNothing, Kind: "some", InTerminal: c.inTerminal}, dir, strings.NewReader("{}"), &out)
 		Equal(t, c.name+": output", out.String(), c.wantOut)
 		Equal(t, c.name+": error", fmt.Sprint(err), c.wantErr)
-		hello := wire.Hello{Version: wire.Version, Kind: "some", Size: 2, Attended: c.inTerminal != nil}
+		hello := wire.Hello{Version: wire.Version, Context: true, Kind: "some", Size: 2, Attended: c.inTerminal != nil}
 		Equal(t, c.name+": sent", <-result, heard{hello: hello, payload: "{}"})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/tasks"
 )
 
 // pin ties the current run to the file at an absolute path.
@@ -105,6 +106,7 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 			files = append(files, withEndings(*c.Script, ".js", ".ts", "/index.js", "/index.ts", "/__main__.py")...)
 		}
 	}
+	_, asksForTask := tasks.Asks(c) // its arguments are judged where they end up
 	handlesData := c.Name == "git" || c.Call.OnlyReads() || c.Call.Has(programs.TakesPaths|programs.TakesText|programs.PatternFirst)
 	for _, part := range c.Call.Parts {
 		word := c.Args[part.Arg]
@@ -118,7 +120,7 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 			files = append(files, withEndings(word, ".py", "/__main__.py")...)
 		case c.Call.Has(programs.Queries): // a statement may name one, as in ".read up.sql"
 			files = append(files, programsAmong(word, strings.FieldsFunc(word.S, separatesNames))...)
-		case !handlesData && !strings.ContainsAny(word.S, "\n:"):
+		case !handlesData && !asksForTask && !strings.ContainsAny(word.S, "\n:"):
 			files = append(files, programsAmong(word, []string{word.S})...)
 		}
 	}

@@ -56,7 +56,7 @@ func TestTasksOnDisk(t *testing.T) {
 		"cd huge && npm test":         {gap: project.TooLarge},
 		"cd link && npm test":         {gap: project.OffLimits},
 		"make -C pipe":                {gap: project.Unreadable},
-		"make -C device":              {gap: project.Unreadable},
+		"make -C device":              {gap: project.OffLimits},
 	} {
 		var got shown
 		for _, task := range tasksOf(gather(project.Subject{Directory: root, Command: command})) {
