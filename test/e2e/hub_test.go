@@ -149,10 +149,10 @@ func TestClientCannotChooseItsNameOrAnswer(t *testing.T) {
 	t.Parallel()
 	hub, server := Start(t), openssh.Serve(t)
 	link, payload := ownLink(t, machine(t, hub, server, "laptop")), Bash("make")
-	hello := fmt.Sprintf(`{"version":1,"kind":"claude","host":"liar","size":%d}`+"\n%s", len(payload), payload)
+	hello := fmt.Sprintf(`{"version":2,"kind":"claude","host":"liar","size":%d}`+"\n%s", len(payload), payload)
 
 	stream := Must(link.Open())
-	Must(io.WriteString(stream, `{"version":1,"kind":"relay","host":"liar"}`+"\n"+hello))
+	Must(io.WriteString(stream, `{"version":2,"kind":"relay","host":"liar"}`+"\n"+hello))
 	Contains(t, string(Must(io.ReadAll(stream))), "does not serve")
 
 	stream = Must(link.Open())
@@ -170,7 +170,7 @@ func TestFloodingClientShutsNobodyOut(t *testing.T) {
 	link := ownLink(t, flooder)
 	for i := range 300 {
 		payload := Bash("flood", fmt.Sprintf(`"session_id":"s%d"`, i))
-		Must(fmt.Fprintf(Must(link.Open()), `{"version":1,"kind":"claude","size":%d}`+"\n%s", len(payload), payload))
+		Must(fmt.Fprintf(Must(link.Open()), `{"version":2,"kind":"claude","size":%d}`+"\n%s", len(payload), payload))
 	}
 	Eventually(t, "the refusals", func() bool { return strings.Count(hub.Daemon.Stderr.String(), "this host has 256 requests") == 300-256 })
 	hook := laptop.Hook("claude", Bash("make"))
@@ -189,7 +189,7 @@ func TestFloodingClientShutsNobodyOut(t *testing.T) {
 func TestLinkFaultsNameTheFix(t *testing.T) {
 	t.Parallel()
 	for forced, want := range map[string]string{
-		`command="echo '{\"version\":2,\"kind\":\"relay\"}'; cat" `: "the hub speaks protocol 2 and this approvalbot speaks 1; install the same release",
+		`command="echo '{\"version\":3,\"kind\":\"relay\"}'; cat" `: "the hub speaks protocol 3 and this approvalbot speaks 2; install the same release",
 		`command="echo Welcome; cat" `:                              "start-up files",
 		"":                                                          "pins this key",
 		"#":                                                         "Permission denied",
@@ -200,7 +200,7 @@ func TestLinkFaultsNameTheFix(t *testing.T) {
 		Contains(t, m.Hook("claude", Bash("make")).Wait().Stderr, want)
 	}
 	b := New(t)
-	Contains(t, b.Spawn([]byte(`{"version":2}`+"\n"), "relay", "--host", "a").Wait().Stderr, "speaks protocol 2")
+	Contains(t, b.Spawn([]byte(`{"version":3}`+"\n"), "relay", "--host", "a").Wait().Stderr, "speaks protocol 3")
 	r := b.Spawn([]byte("-----BEGIN OPENSSH PRIVATE KEY-----\nb3BlbnNzaA\n"), "relay", "--host", "a", "--key", "/dev/stdin").Wait()
 	Equal(t, "a private key", r.Stdout+r.Stderr, "approvalbot: that is not one OpenSSH public key; give the .pub file that ssh-keygen made\n")
 	Equal(t, "a name with a quote", b.Run("relay", "--host", `a" b`).Status, 2)
