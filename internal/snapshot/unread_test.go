@@ -3,6 +3,7 @@ package snapshot_test
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -41,8 +42,12 @@ func TestWhatIsUnread(t *testing.T) {
 		"": {
 			"./ok.sh", "npm test", "sh -c 'ls'", "sh <<E\nls\nE", "git log $sha", "rm $f", "python3 up.py", "bash --version",
 			"[ -f a ]", "/usr/bin/git status", "ls | xargs wc -l", "chmod +x ok.sh && ./ok.sh",
+			"git stash list && npm test", "git checkout -b x && npm test", "ENV=production ls", "shellcheck up.sh",
+			"for i in 1 2; do ./ok.sh; done; git pull", "git -c core.pager=cat log", `git grep -c "$x"`,
 		},
-		project.Piped: {"sh < up.sh", "cat up.sh | sh", "bash", "bash -s < up.sh", "cat up.sh | sudo bash -", "ssh web1 < up.sh", "source /dev/stdin"},
+		project.Piped: {"sh < up.sh", "cat up.sh | sh", "bash", "bash -s < up.sh", "cat up.sh | sudo bash -", "ssh web1 < up.sh", "source /dev/stdin",
+			"cat up.sh | sh -s -- --help", "sh <<< ls < up.sh", "cat up.sh | sh 3<<< ls"},
+		project.Undetermined: {"mywrap ./up.sh", "direnv exec . ./up.sh", "run-parts src"},
 		project.Computed: {
 			`"$PWD/up.sh"`, "c=push; git $c", `eval "$x"`, `sh -c "ls $x"`, "sh $f", "./u*.sh", "sh <(cat up.sh)", "echo push | xargs git",
 			"sh <<E\n$x\nE", "python3 $f", "find . -exec sh {} ';'", "{git,push}", "git pu{s,}h",
@@ -50,9 +55,11 @@ func TestWhatIsUnread(t *testing.T) {
 		project.TooLarge:   {"./large.sh", ". ./large.sh"},
 		project.Unreadable: {"zsh zsh.sh"},
 		project.Elsewhere:  {"ssh web1 ./up.sh", "docker exec app npm test"},
-		project.Changeable: {"git pull && npm test", "echo ls > ok.sh; npm test", "sed -i s/a/b/ Makefile && npm test"},
-		project.Settings:   {"BASH_ENV=up.sh bash -c ls", "PATH=. npm test", "npm() { ls; }; npm test"},
-		project.Absent:     {"./gone.sh"},
+		project.Changeable: {"git pull && npm test", "echo ls > ok.sh; npm test", "sed -i s/a/b/ Makefile && npm test",
+			"for i in 1 2; do ./ok.sh; cp up.sh ok.sh; done", "f() { ./ok.sh; }; cp up.sh ok.sh; f", "rm ./* && npm test"},
+		project.Settings: {"BASH_ENV=up.sh bash -c ls", "PATH=. npm test", "npm() { ls; }; npm test",
+			"git -c alias.x=push x", `git -c "$x" status`, "PATH=.:$PATH up", "ZDOTDIR=src zsh -c ls"},
+		project.Absent: {"./gone.sh"},
 	} {
 		for _, command := range commands {
 			s := judge(command)
@@ -72,9 +79,25 @@ func TestWhatMayBeRepeated(t *testing.T) {
 	for command, want := range map[string]bool{
 		"npm test": true, "python3 up.py": true, "just up": true, "git push": true, "git add . && git push -u origin fix": true,
 		"npm run deploy": false, "./calls.sh": false, "./up.sh": false, "git push --tags": false, "git push origin a:main": false,
+		"bun up.sh": false, "trap -- ./up.sh EXIT": false, "git -c core.pager=./up.sh log": false, "GIT_SSH=./up.sh git fetch": false,
 		"git push && npm publish": false, "./large.sh": false, "sh < ok.sh": false, "git pull && python3 up.py": false, "python3 $f": false,
 	} {
 		Equal(t, command, judge(command).Repeatable, want)
+	}
+}
+
+func TestAChangedProgramChangesTheReport(t *testing.T) {
+	home, _ := onDisk(t)
+	for command, file := range map[string]string{
+		"uv run a.py": "a.py", "node -r ./b main.js": "b.js", "pnpm tsx d.ts": "d.ts",
+		"bq query < e.sql": "e.sql", "sed s/a/b/ f.sql | psql": "f.sql",
+	} {
+		a := action.New(action.Source{}, action.Bash, home+"/shop")
+		a.Command("", command)
+		Write(home+"/shop/"+file, "1")
+		before := survey.Gather(a.Subject())
+		Write(home+"/shop/"+file, "22")
+		Equal(t, command, reflect.DeepEqual(before, survey.Gather(a.Subject())), false)
 	}
 }
 
@@ -83,6 +106,7 @@ func TestWhatARequestNames(t *testing.T) {
 	for command, want := range map[string]string{
 		"cd ../prod && touch b": "~/prod/b", "touch link/b": "~/prod/b", "ls > $HOME/prod/b": "~/prod/b", "git -C ../prod pull": "~/prod",
 		"rm ../p*/b": "~/p*", "rm ../{prod,dev}": "~/*", "./far.sh": "~/prod", "cd link && make": "~/prod",
+		"rm -rf ..": "~/*", "rm -r src": "~/shop/src/*",
 		`cd "$x" && ls`: "*", `rm "$x/b"`: "*", "./large.sh": "*",
 	} {
 		if got := judge(command).Folders; !slices.Contains(got, strings.Replace(want, "~", home, 1)) {
@@ -90,6 +114,7 @@ func TestWhatARequestNames(t *testing.T) {
 		}
 	}
 	for command, want := range map[string]string{
+		"scp scp://prod/a .": "[prod]", "DOCKER_HOST=ssh://prod docker ps": "[prod]", "ls | xargs -I{} ssh {} ls": "[*]",
 		"ssh dev@prod-db true": "[prod-db]", "scp a prod:b": "[prod]", "./far.sh": "[prod-db]", "ssh $h true": "[*]", "./large.sh": "[*]", "ls": "[]",
 	} {
 		Equal(t, command, fmt.Sprint(judge(command).Targets), want)

@@ -11,7 +11,7 @@ import (
 )
 
 // maxChanges bounds what is remembered of a request's writes. Past it, any file may change.
-const maxChanges = 4096
+const maxChanges = 512
 
 // A change is a write that part of a request may make, before a later part runs a file.
 type change struct {
@@ -89,6 +89,12 @@ func (t *trail) noteChanges(c *shell.Command, directory string) {
 func keepsContents(c *shell.Command) bool {
 	if c.Name == "git" && len(c.Args) > 1 && slices.Contains([]string{"add", "commit", "push", "fetch", "tag", "branch"}, c.Args[1].S) {
 		return true
+	}
+	if args := c.Call.Args; c.Name == "git" && len(args) > 2 {
+		startsBranch := len(args) == 4 && (args[1] == "checkout" && args[2] == "-b" || args[1] == "switch" && args[2] == "-c")
+		if startsBranch || args[2] == "list" && (args[1] == "stash" || args[1] == "worktree") {
+			return true
+		}
 	}
 	return c.Call.OnlyReads() || c.Call.Has(programs.TakesText|programs.ChangesDir) || c.Name == "chmod" || c.Name == "mkdir"
 }

@@ -42,7 +42,7 @@ func (t *trail) pinProgram(name string) (changeable bool) {
 // A feeding says which text in a script may reach an interpreter or a database client.
 type feeding struct {
 	script  *shell.Script
-	reaches []bool // by node; nil if no command takes a program on its input
+	reaches []bool // by node
 }
 
 func feedingOf(script *shell.Script) feeding {
@@ -55,25 +55,23 @@ func feedingOf(script *shell.Script) feeding {
 			sinks = append(sinks, shell.Evaluated)
 		}
 	}
-	if len(sinks) == 0 {
-		return feeding{}
-	}
 	return feeding{script: script, reaches: script.Reaching(sinks...)}
 }
 
 // inputsOf returns the words that name files which a command reads, and whose text then runs.
 func (f feeding) inputsOf(c *shell.Command) (words []shell.Word) {
-	if f.reaches == nil {
-		return nil
-	}
 	for _, file := range f.script.Files {
-		if !file.Written && f.reaches[file.Path.Into] && (file.Pipeline == c.Pipeline || c == f.script.Commands[0]) {
+		if file.Written || file.Pipeline != c.Pipeline && c != f.script.Commands[0] {
+			continue
+		}
+		if f.reaches[file.Path.Into] || filenames.IsProgram(file.Path.S) && file.Pipeline == c.Pipeline && !c.Call.OnlyReads() {
 			words = append(words, file.Path)
 		}
 	}
 	for _, part := range c.Call.Parts {
 		word := c.Args[part.Arg]
-		if part.Role == programs.Operand && c.Call.Has(programs.Relays) && f.reaches[word.Into] {
+		passesItOn := c.Call.Has(programs.Relays) || c.Call.OnlyReads() && filenames.IsProgram(word.S)
+		if part.Role == programs.Operand && passesItOn && f.reaches[word.Into] {
 			words = append(words, word)
 		}
 	}
@@ -106,7 +104,11 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 			files = append(files, withEndings(*c.Script, ".js", ".ts", "/index.js", "/index.ts", "/__main__.py")...)
 		}
 	}
-	_, asksForTask := tasks.Asks(c) // its arguments are judged where they end up
+	if c.Name == "uv" && c.Call.Wrapped != "" { // it runs a file by its bare name
+		files = append(files, literal(c.Call.Wrapped))
+	}
+	task, asksForTask := tasks.Asks(c) // its arguments are judged where they end up
+	asksForTask = asksForTask && programs.Lookup(task).Runs != programs.Interpreter
 	handlesData := c.Name == "git" || c.Call.OnlyReads() || c.Call.Has(programs.TakesPaths|programs.TakesText|programs.PatternFirst)
 	for _, part := range c.Call.Parts {
 		word := c.Args[part.Arg]
@@ -115,6 +117,8 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 		case part.Role != programs.Operand && part.Role != programs.OptionValue, part.Kind.Is(programs.Secret):
 		case part.Kind.Is(programs.ScriptFile):
 			files = append(files, word)
+		case c.Call.Program.Runs == programs.Interpreter && part.Role == programs.OptionValue && strings.HasPrefix(word.S, "./") && path.Ext(word.S) == "":
+			files = append(files, withEndings(word, ".js", ".ts", "/index.js", ".rb")...) // as after -r
 		case part.Kind.Is(programs.Module):
 			word.S = strings.ReplaceAll(word.S, ".", "/")
 			files = append(files, withEndings(word, ".py", "/__main__.py")...)

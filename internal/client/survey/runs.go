@@ -40,7 +40,9 @@ type visit struct{ text, directory string }
 func (s *surveyor) runs(script *shell.Script, start string, paths *pathList) (runs []project.Run, tools []string) {
 	t := &trail{surveyor: s, paths: paths, tools: map[string]bool{}}
 	fed := t.enter(script, start)
+	noted := 0
 	for index, command := range script.Commands {
+		noted = t.lookAhead(script, index, noted, start)
 		t.run = &project.Run{Command: index}
 		t.visited = map[visit]bool{}
 		t.command(command, start, fed)
@@ -86,9 +88,22 @@ func (t *trail) follow(text, directory string) {
 	}
 	t.paths.addScript(script, directory)
 	fed := t.enter(script, directory)
-	for _, command := range script.Commands {
+	noted := 0
+	for index, command := range script.Commands {
+		noted = t.lookAhead(script, index, noted, directory)
 		t.command(command, directory, fed)
 	}
+}
+
+// lookAhead notes the writes of later commands that may run before the one at index. It returns how far it has come.
+func (t *trail) lookAhead(script *shell.Script, index, noted int, start string) int {
+	for noted = max(noted, index+1); noted < script.Commands[index].MayFollow; noted++ {
+		later := script.Commands[noted]
+		if _, asksForTask := tasks.Asks(later); !asksForTask && !later.Dir.Elsewhere {
+			t.noteChanges(later, t.workingDirectory(later.Dir, start))
+		}
+	}
+	return noted
 }
 
 func (t *trail) command(c *shell.Command, start string, fed feeding) {

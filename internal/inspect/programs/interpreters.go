@@ -13,7 +13,7 @@ func interpreters() []Program {
 		"-r": Value, "--require": Value, "--import": Value, "--version": Inert,
 	}
 	return []Program{
-		{Names: []string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "rbash"}, Options: shell, Runs: Shell},
+		{Names: []string{"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "fish", "csh", "tcsh", "rbash", "yash", "posh"}, Options: shell, Runs: Shell},
 		{Names: []string{"su", "runuser"}, Options: Options{"-": Moves, "-l": Moves, "--login": Moves}.and(shell), Runs: UserShell, Earns: Privileged},
 		{Names: []string{"script", "sg"}, Options: shell, Runs: UserShell},
 		{

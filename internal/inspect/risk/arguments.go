@@ -87,7 +87,13 @@ func (l *locator) ofArgument(arg string, c *shell.Command, u use) Hints {
 	if arg == "" || strings.HasPrefix(arg, "!") || !onlyFiles && looksLikeText(arg) {
 		return 0
 	}
+	first := len(l.folders)
 	hints := l.judge(arg, c.Dir, u)
+	if c.Name == "rm" || c.Name == "mv" && hints.Has(OutsideProject) { // all that lies under it goes too
+		for _, folder := range l.folders[first:] {
+			l.folders = append(l.folders, folderPattern(folder+"/*"))
+		}
+	}
 	if _, file, uploads := strings.Cut(arg, "=@"); uploads {
 		hints |= l.judge(file, c.Dir, u)
 	}

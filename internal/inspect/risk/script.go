@@ -21,6 +21,11 @@ func OfScript(s *shell.Script, place Place) Findings {
 		found.Hints |= l.ofCommand(c)
 		found.Targets = append(found.Targets, targetsOf(c)...)
 	}
+	for _, assign := range s.Assigns {
+		if strings.HasPrefix(assign.Value.S, "ssh://") { // as in DOCKER_HOST
+			found.Targets = append(found.Targets, sshname.Host(assign.Value.S))
+		}
+	}
 	for _, f := range s.Files {
 		found.Hints |= l.ofRedirect(f)
 	}
@@ -37,7 +42,7 @@ func OfScript(s *shell.Script, place Place) Findings {
 func targetsOf(c *shell.Command) (hosts []string) {
 	for _, destination := range c.Call.SSHTargets() {
 		host := sshname.Host(destination)
-		if strings.IndexByte(host, shell.Hole) >= 0 {
+		if strings.IndexByte(host, shell.Hole) >= 0 || strings.ContainsAny(host, "{*?") {
 			host = Anything
 		}
 		hosts = append(hosts, host)

@@ -154,7 +154,12 @@ func (r *reader) follow(c *Command, at setting) {
 func (r *reader) builtin(c *Command, at setting) {
 	switch {
 	case c.Name == "trap" && len(c.Args) > 2:
+		if c.Args[1].S == "--" {
+			c.cut(1, 2)
+		}
 		r.postponed(func() { r.evaluate(c.cut(1, 2), at.streams) })
+	case c.Name == "git":
+		r.gitSettings(c)
 	case c.Name == "alias":
 		for _, w := range c.cut(1, len(c.Args)) {
 			start := strings.IndexByte(w.S, '=') + 1
@@ -168,6 +173,8 @@ func (r *reader) builtin(c *Command, at setting) {
 		}
 	case strings.Contains(c.Args[0].S, "/") && r.spools[c.Name].mayBeShellScript():
 		r.runSpool(r.spools[c.Name], at)
+	case c.mayLaunch():
+		r.unread(project.Undetermined)
 	}
 }
 

@@ -20,7 +20,7 @@ func (r *reader) shell(c *Command, at setting) {
 			codeFollows = true
 		case part.Kind.Is(programs.CodeOnInput):
 			codeOnInput = true
-		case part.Text == "--version", part.Text == "--help":
+		case !isOperand && (part.Text == "--version" || part.Text == "--help"):
 			return
 		case isValue && part.Kind.Is(programs.ScriptFile):
 			r.feed(&c.Args[part.Arg], Evaluated)
@@ -79,6 +79,39 @@ func (r *reader) shellTexts(c *Command, at setting) {
 			r.evaluateApart(c.Args[part.Arg].from(part.At), at.streams)
 		}
 	}
+}
+
+// gitSettings reads the code in what git is given with -c. An alias may stand for any verb.
+func (r *reader) gitSettings(c *Command) {
+	verb := slices.IndexFunc(c.Call.Parts, func(p programs.Part) bool { return p.Role == programs.VerbName })
+	for i := 2; i < len(c.Args); i++ {
+		key, value, _ := strings.Cut(c.Args[i].S, "=")
+		isSetting := c.Args[i-1].S == "-c" && (verb < 0 || i < c.Call.Parts[verb].Arg)
+		switch {
+		case strings.HasPrefix(strings.ToLower(key), "alias."), isSetting && strings.IndexByte(key, Hole) >= 0:
+			r.unread(project.Settings)
+		case isSetting && value != "" && (holdsCode(strings.ToUpper(key)) || programs.AnyMatches([]string{key}, "*.fsmonitor", "*.external", "*.cmd")):
+			r.evaluateApart(c.Args[i].from(len(key)+1), streams{})
+		}
+	}
+}
+
+// mayLaunch reports whether a program whose arguments we cannot tell apart may start a script among them.
+func (c *Command) mayLaunch() bool {
+	if c.Name == "direnv" || c.Name == "nix" {
+		return programs.AnyMatches(c.Call.Args, "exec", "-c", "--command")
+	}
+	isUnknown := c.Call.Program.Names == nil && !slices.Contains([]string{"shellcheck", "shfmt", "code", "vi", "vim", "nvim", "nano"}, c.Name)
+	return c.Name == "run-parts" || isUnknown && slices.ContainsFunc(c.Args[1:], func(w Word) bool { return strings.HasSuffix(w.S, ".sh") })
+}
+
+// bringsCode reports whether a variable makes shells start with other code, or find programs in the directory.
+func bringsCode(name, value string) bool {
+	isRelative := func(folder string) bool {
+		return folder == "" || folder[0] != '/' && folder[0] != '~' && folder[0] != Hole
+	}
+	return name == "BASH_ENV" || name == "ZDOTDIR" || name == "ENV" && strings.ContainsAny(value, "./") ||
+		name == "PATH" && slices.ContainsFunc(strings.Split(value, ":"), isRelative)
 }
 
 // evaluateApart reads code that a program runs when and where it chooses.
@@ -156,6 +189,6 @@ func Spawns(code string) bool {
 
 // holdsCode is true of variables whose value is run as a command.
 func holdsCode(name string) bool {
-	suffixes := []string{"COMMAND", "_CMD", "PAGER", "EDITOR"}
+	suffixes := []string{"COMMAND", "_CMD", "PAGER", "EDITOR", "GIT_SSH", "EXTERNAL_DIFF", "ASKPASS"}
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -163,11 +163,20 @@ func (r *reader) postponed(walk func()) {
 
 // settlePostponed gives up on the directory of postponed code, if the script ever changes it.
 func (r *reader) settlePostponed() {
-	if !r.anyMoved {
-		return
-	}
 	for _, code := range r.kept {
-		r.loseDirs(code)
+		for _, c := range r.Commands[code.firstCommand:code.endCommand] {
+			c.MayFollow = len(r.Commands)
+		}
+		if r.anyMoved {
+			r.loseDirs(code)
+		}
+	}
+}
+
+// repeats notes that each command of a loop may run after all the others.
+func (r *reader) repeats(loop stretch) {
+	for _, c := range r.Commands[loop.firstCommand:loop.endCommand] {
+		c.MayFollow = loop.endCommand
 	}
 }
 

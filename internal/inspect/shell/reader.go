@@ -187,7 +187,9 @@ func (r *reader) compound(cmd syntax.Command, io streams) {
 	walk := func() { r.walk(cmd, io, Anything) }
 	switch clause := cmd.(type) {
 	case *syntax.WhileClause:
-		r.loop(clause, walk)
+		r.repeats(r.measure(func() { r.loop(clause, walk) }))
+	case *syntax.ForClause:
+		r.repeats(r.measure(func() { r.branches(walk) }))
 	case *syntax.Block, *syntax.TimeClause:
 		walk()
 	case *syntax.Subshell, *syntax.CoprocClause:
@@ -247,6 +249,8 @@ func (r *reader) assign(name string, value Word) {
 	}
 	if name == "BASH_ENV" {
 		r.loseDir() // it names code that each new shell runs first
+	}
+	if bringsCode(name, value.S) {
 		r.unread(project.Settings)
 	}
 	value.Expands = false
@@ -263,6 +267,7 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 	r.link(outer.in, io.in)
 	r.link(io.out, outer.out)
 	for _, rd := range s.Redirs {
+		earlier := len(documents)
 		switch rd.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			if rd.Hdoc != nil {
@@ -284,6 +289,14 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 			file.Truncated = truncates(rd)
 			file.Emptied = empties(s, rd)
 			r.Files = append(r.Files, file)
+		}
+		onInput := rd.N == nil || rd.N.Value == "0"
+		replacesInput := onInput && (rd.Op == syntax.RdrIn || rd.Op == syntax.DplIn || rd.Op == syntax.RdrInOut)
+		if replacesInput || !onInput && len(documents) > earlier { // a shell would not take them for its code
+			for _, document := range documents {
+				r.data(document, io.in)
+			}
+			documents = nil
 		}
 	}
 	return io, documents

@@ -59,12 +59,14 @@ type Command struct {
 	IsPiped bool // it stands after a |
 
 	Pipeline int // the same for the commands and files that start together
+
+	MayFollow int // in a loop or a function, it may run after any of the script's first so many commands
 }
 
 // ShellScript returns the file that c hands to a shell, if it does.
 func (c *Command) ShellScript() (Word, bool) {
 	runs := c.Call.Program.Runs
-	if c.Script == nil || runs != programs.Shell && runs != programs.Source {
+	if c.Script == nil || runs != programs.Shell && runs != programs.Source && (c.Name != "bun" || path.Ext(c.Script.S) != ".sh") {
 		return Word{}, false
 	}
 	return *c.Script, true

@@ -17,6 +17,9 @@ func (r *reader) wrapped(c *Command, at setting) {
 	wrapper := c.Call.Wraps
 	joined := c.Call.Joined()
 	rest := c.cut(c.Call.End, len(c.Args))
+	if len(rest) == 0 && c.mayLaunch() {
+		r.unread(project.Undetermined)
+	}
 	if wrapper.Launches {
 		r.inner(rest, at)
 		return

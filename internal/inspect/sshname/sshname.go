@@ -21,7 +21,8 @@ func Check(destination string) error {
 
 // Host returns the host of [user@]host or ssh://[user@]host[:port][/].
 func Host(destination string) string {
-	host := strings.TrimPrefix(destination, "ssh://")
+	parts := strings.SplitN(destination, "://", 2)
+	host := parts[len(parts)-1]
 	host = host[strings.LastIndex(host, "@")+1:]
 	host, _, _ = strings.Cut(host, "/")
 	if bracketed, ok := strings.CutPrefix(host, "["); ok {
