@@ -87,14 +87,10 @@ func (t *trail) noteChanges(c *shell.Command, directory string) {
 
 // keepsContents is true of a command that writes to no file, though it may remove one.
 func keepsContents(c *shell.Command) bool {
-	if c.Name == "git" && len(c.Args) > 1 && slices.Contains([]string{"add", "commit", "push", "fetch", "tag", "branch"}, c.Args[1].S) {
-		return true
-	}
-	if args := c.Call.Args; c.Name == "git" && len(args) > 2 {
-		startsBranch := len(args) == 4 && (args[1] == "checkout" && args[2] == "-b" || args[1] == "switch" && args[2] == "-c")
-		if startsBranch || args[2] == "list" && (args[1] == "stash" || args[1] == "worktree") {
-			return true
-		}
+	if args := c.Call.Args; c.Name == "git" && len(args) > 1 {
+		startsBranch := len(args) == 4 && slices.Contains([]string{"checkout -b", "switch -c"}, args[1]+" "+args[2])
+		return startsBranch || c.Call.OnlyReads() || slices.Equal(args[1:], []string{"stash", "list"}) ||
+			slices.Contains([]string{"add", "commit", "push", "fetch", "tag", "branch"}, args[1])
 	}
 	return c.Call.OnlyReads() || c.Call.Has(programs.TakesText|programs.ChangesDir) || c.Name == "chmod" || c.Name == "mkdir"
 }
