@@ -40,6 +40,7 @@ func TestRealClaudeCannotPushOnOneYes(t *testing.T) {
 		"npm run clean && ls node_modules/*/package.json", "./escapes.sh", "make quiet", "RM -rf pictures",
 	}
 	b, m := withAgents(t, fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID, ",", Second.ID))
+	b.Telegram.AddTopic(Forum, production)
 	b.Routes(fmt.Sprintf(twoForGraveRisks, Forum))
 	pushingProject(m.Project)
 	var calls []agents.Call
@@ -60,6 +61,7 @@ func TestExecIsRoutedByAllThatItNames(t *testing.T) {
 	t.Parallel()
 	b := New(t, fmt.Sprint("ALLOWED_USER_IDS=", Operator.ID, ",", Second.ID))
 	b.Program("ssh", "true")
+	b.Telegram.AddTopic(Forum, production)
 	b.Routes(fmt.Sprintf(twoForGraveRisks+"[[route]]\nhosts = ['prod*']\napprovals = 2\nchat = %[1]d\n", Forum))
 	b.Serve()
 	for text, args := range map[string][]string{

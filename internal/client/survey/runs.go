@@ -1,6 +1,8 @@
 package survey
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -177,6 +179,10 @@ func (t *trail) resolveTasks(c *shell.Command, name, directory string) []project
 	}
 	real, err := t.folder(directory)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		_, err = t.pin(directory)
+		isPinned := err == nil && len(t.changes) == 0
+		return []project.Task{{Name: name, Unread: []project.Why{project.Undetermined}, Pinned: isPinned}}
 	case err != nil:
 		return unread(whyOf(err))
 	case !project.Within(real, t.root):

@@ -11,6 +11,8 @@ const owedNamesFile = "names"
 
 // Name keeps the name behind a reference. If that fails, it is stored later, also after a restart.
 func (j *Journal) Name(party names.Party) {
+	j.mu.Lock() // one at a time, so that a crowd of requests needs one descriptor
+	defer j.mu.Unlock()
 	err := names.Remember(j.dataDir, party)
 	if err != nil {
 		j.log.Warn().Err(err).Msg("a name for audit log is kept for later")
@@ -19,8 +21,6 @@ func (j *Journal) Name(party names.Party) {
 }
 
 func (j *Journal) oweName(party names.Party) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	if slices.Contains(j.owedNames, party) {
 		return nil
 	}
