@@ -10,7 +10,8 @@ import (
 
 // recordEdit keeps a change for withEdits. A move deletes its source.
 func (b *builder) recordEdit(c change) {
-	if c.Operation == action.Delete || c.MoveTo != "" {
+	wasNotCompared := c.replacesUnread || c.Operation == action.Add || c.Rewritten != nil && c.before == "" && b.files[c.Path].Size > 0
+	if c.Operation == action.Delete || c.MoveTo != "" || wasNotCompared {
 		b.unknown = true
 	}
 	b.edits = append(b.edits, reach.Edit{File: b.files[c.Path], Hunks: c.Hunks})

@@ -1,8 +1,8 @@
 package survey
 
 import (
-	"errors"
-	"io/fs"
+	"bytes"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +18,7 @@ func (s *surveyor) parts(script *shell.Script, start string, found project.Conte
 	if !script.Plain || s.root == "" {
 		return nil
 	}
+	walked := map[string]bool{}
 	for index, command := range script.Commands {
 		if command.Typed == nil {
 			continue
@@ -30,8 +31,8 @@ func (s *surveyor) parts(script *shell.Script, start string, found project.Conte
 		parts = append(parts, project.Part{
 			Command:       index,
 			Directory:     directory,
-			OwnRepository: use.Has(programs.UsesGit) && s.findsOwnRepository(directory),
-			NothingHidden: use.Searches() && s.searchesNothingHidden(command, use, directory),
+			OwnRepository: use.Has(programs.UsesGit) && s.findsOwnRepository(directory) || use.Has(programs.UsesForge) && s.asksOwnRemote(use, directory),
+			OnlyOrdinary:  s.meetsOnlyOrdinary(use, directory, walked),
 		})
 	}
 	return parts
@@ -40,17 +41,15 @@ func (s *surveyor) parts(script *shell.Script, start string, found project.Conte
 // findsOwnRepository reports whether git, started in a folder of the project, can find no repository
 // but the root's .git. Any folder with a HEAD may pose as one.
 func (s *surveyor) findsOwnRepository(directory string) bool {
-	for folder := directory; folder != s.root; folder = path.Dir(folder) {
-		if s.mayBeRepository(folder) {
-			return false
-		}
+	if s.inNestedRepository(directory) {
+		return false
 	}
 	git := s.root + "/.git"
 	if !s.lookup(s.root + "/HEAD").isAbsent() {
 		return false
 	}
 	if s.lookup(git).isFile() {
-		folder := s.gitFolder()
+		folder := s.gitFolderOf(s.root)
 		return folder != "" && !project.Within(folder, s.root)
 	}
 	if !s.lookup(git).isFolder() {
@@ -73,68 +72,72 @@ func (s *surveyor) mayBeRepository(folder string) bool {
 	return !s.lookup(path.Join(folder, ".git")).isAbsent() || !s.lookup(path.Join(folder, "HEAD")).isAbsent()
 }
 
-func (s *surveyor) searchesNothingHidden(command *shell.Command, use programs.Use, directory string) bool {
-	if use.Has(programs.ObeysIgnoreFiles) {
-		for _, piece := range append(use.Paths, programs.Piece{Text: "."}) {
-			folder, _ := s.resolve(project.Absolute(piece.Text, directory, s.home))
-			isHidden := strings.Contains(strings.TrimPrefix(folder, s.root), "/.")
-			if s.unhidesSecrets(folder) || isHidden && !s.holdsNothingHidden(folder) {
+func (s *surveyor) inNestedRepository(directory string) bool {
+	return directory != s.root && (s.mayBeRepository(directory) || s.inNestedRepository(path.Dir(directory)))
+}
+
+// asksOwnRemote reports whether each repository that gh or glab would ask about is a remote of the root's.
+func (s *surveyor) asksOwnRemote(use programs.Use, directory string) bool {
+	common := strings.TrimSpace(string(s.gitFile("commondir", maxPathLen))) // of a worktree
+	var remotes []string
+	inRemote := false
+	for line := range strings.Lines(strings.ToLower(string(s.gitFile(path.Join(common, "config"), maxSettingsFile)))) {
+		key, url, _ := strings.Cut(strings.Join(strings.Fields(line), ""), "=")
+		if strings.HasPrefix(key, "[") {
+			inRemote = strings.HasPrefix(key, `[remote"`)
+		}
+		if inRemote && key == "url" {
+			url = strings.TrimPrefix(url[strings.LastIndex(url, "@")+1:], "https://")
+			remotes = append(remotes, strings.TrimSuffix(strings.Replace(url, ":", "/", 1), ".git"))
+		}
+	}
+	isForeign := func(repository string) bool { return !slices.Contains(remotes, strings.ToLower(repository)) }
+	return !s.inNestedRepository(directory) && !slices.ContainsFunc(use.Repositories, isForeign)
+}
+
+// meetsOnlyOrdinary judges the files that a part would meet without naming them. walked holds the walks that passed.
+func (s *surveyor) meetsOnlyOrdinary(use programs.Use, directory string, walked map[string]bool) bool {
+	passes := func(folder string, use programs.Use) bool {
+		key := fmt.Sprint(folder, use.Facts, use.Searches(), use.Endings)
+		walked[key] = walked[key] || project.Within(folder, s.root) && walk{surveyor: s, use: use}.meetsOnlyOrdinary(folder)
+		return walked[key]
+	}
+	usesGit := use.Has(programs.UsesGit)
+	if usesGit && bytes.Contains(s.gitFile("index", maxIndex), []byte(gitlinkMode)) && !passes(s.root, programs.Use{Facts: programs.UsesGit}) {
+		return false
+	}
+	for _, piece := range use.Searched {
+		folder, e := s.locate(project.Absolute(piece.Text, directory, s.home))
+		wildcard := strings.IndexAny(piece.Text, wildcards)
+		switch {
+		case usesGit && (piece.Arg == 0 || wildcard >= 0 || e.err != nil): // a revision or a pathspec may reach the whole tree
+			folder = s.root
+		case wildcard >= 0:
+			if !s.everyMatch(piece.Text, directory, func(match string) bool { return passes(match, use) }) {
 				return false
 			}
 		}
-	}
-	for _, piece := range use.Searched {
-		name := piece.Text
-		isPattern := command.Typed[piece.Arg].Expands
-		if command.Name == "git" {
-			name = "" // an operand may be a revision or a pathspec, and reach the whole tree
-			directory = s.root
-		}
-		if wildcard := strings.IndexAny(name, wildcards); wildcard >= 0 && isPattern {
-			name, _ = path.Split(name[:wildcard]) // the folder that holds every match
-		}
-		folder, err := s.resolve(project.Absolute(name, directory, s.home))
-		if err != nil || !project.Within(folder, s.root) || !s.holdsNothingHidden(folder) {
+		if !passes(folder, use) {
 			return false
 		}
 	}
 	return true
 }
 
-// unhidesSecrets reports whether an ignore file, in a folder or above it, may bring a sensitive hidden file into a search.
-func (s *surveyor) unhidesSecrets(folder string) bool {
-	for ; project.Within(folder, s.root); folder = path.Dir(folder) {
-		for _, name := range []string{".gitignore", ".ignore", ".rgignore"} {
-			rules, err := s.read(folder + "/" + name)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(strings.Split(string(rules), "\n"), mayUnhideSecret) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func mayUnhideSecret(rule string) bool {
-	pattern, negated := strings.CutPrefix(strings.Trim(rule, " \t\r\ufeff"), "!")
-	return negated && (strings.ContainsAny(path.Base(pattern), wildcards+`{\`) || sensitive(pattern))
-}
-
-// holdsNothingHidden reports whether nothing under a folder is hidden, sensitive or a link.
-// It is false of a tree that is too large to list.
-func (s *surveyor) holdsNothingHidden(folder string) bool {
-	listing, err := s.list(folder)
+// everyMatch reports whether something holds of the real path of all that a glob may match.
+func (s *surveyor) everyMatch(word, directory string, holds func(string) bool) bool {
+	fixed, _ := path.Split(word[:strings.IndexAny(word, wildcards)])
+	base, err := s.resolve(project.Absolute(fixed, directory, s.home))
 	if err != nil {
 		return false
 	}
-	for _, item := range listing {
-		if strings.HasPrefix(item.Name(), ".") || item.Type() == fs.ModeSymlink || sensitive(path.Join(folder, item.Name())) {
-			return false
+	pattern, rest, _ := strings.Cut(word[len(fixed):], "/")
+	found, _, err := s.match(base, pattern)
+	return err == nil && !slices.ContainsFunc(found, func(match string) bool {
+		if strings.ContainsAny(rest, wildcards) {
+			return !s.everyMatch(rest, match, holds)
 		}
-	}
-	for _, item := range listing {
-		if item.IsDir() && !s.holdsNothingHidden(path.Join(folder, item.Name())) {
-			return false
-		}
-	}
-	return true
+		resolved, _ := s.resolve(match + "/" + rest) // nothing holds of ""
+		return !holds(resolved)
+	})
 }

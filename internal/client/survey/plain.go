@@ -4,12 +4,13 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
 )
 
-// settingsDepth is how many levels of a folder of settings are searched for links, as in .claude/skills/review/SKILL.md.
+// settingsDepth is how many levels of a folder of settings are searched, as in .claude/skills/review/SKILL.md.
 const settingsDepth = 3
 
 const anyoneExecutes = 0o111
@@ -42,51 +43,61 @@ func (s *surveyor) inOtherRepository(resolved string) bool {
 	return false
 }
 
-// behindSettings is true where a link among the root's settings leads, such as one from .git/hooks to a script.
-func (s *surveyor) behindSettings(resolved string) bool {
-	if s.settings == nil {
-		s.settings = s.settingsTargets()
-	}
-	folded := filenames.FoldName(resolved)
-	return slices.ContainsFunc(s.settings, func(target string) bool {
-		return project.Within(folded, filenames.FoldName(target))
-	})
+// settings is what the settings in one folder refer to.
+type settings struct {
+	targets []string // the real paths of the settings themselves
+	words   []string // in their text
 }
 
-// settingsTargets returns the real paths of the root's settings. Where that cannot be told, the whole root counts.
-func (s *surveyor) settingsTargets() []string {
-	listed, err := s.list(s.root)
-	if err != nil {
-		return []string{s.root}
+// behindSettings is true of a file that the settings in a folder above it name, or are a link to.
+func (s *surveyor) behindSettings(resolved string) bool {
+	folded := filenames.FoldName(resolved)
+	holdsFile := func(target string) bool { return project.Within(folded, filenames.FoldName(target)) }
+	for folder := path.Dir(resolved); project.Within(folder, s.root); folder = path.Dir(folder) {
+		found := s.settingsIn(folder)
+		if slices.ContainsFunc(found.targets, holdsFile) || isNamed(strings.TrimPrefix(resolved, folder), found.words) {
+			return true
+		}
 	}
-	targets := slices.Concat(s.linkTargets(s.root+"/.git/config", 0), s.linkTargets(s.root+"/.git/hooks", 1))
+	return false
+}
+
+func (s *surveyor) settingsIn(folder string) settings {
+	found, known := s.settings[folder]
+	if known {
+		return found
+	}
+	s.addSettings(&found, folder+"/.git/config", 0)
+	s.addSettings(&found, folder+"/.git/hooks", 1)
+	listed, _ := s.list(folder) // a failure is recorded
 	for _, item := range listed {
 		if !filenames.IsStore(item.Name()) && !filenames.Editable(item.Name()) {
-			targets = append(targets, s.linkTargets(s.root+"/"+item.Name(), settingsDepth)...)
+			s.addSettings(&found, folder+"/"+item.Name(), settingsDepth)
 		}
 	}
-	return targets
+	s.settings[folder] = found
+	return found
 }
 
-// linkTargets returns where a path leads, and where the links do that lie at most depth levels below it.
-func (s *surveyor) linkTargets(name string, depth int) []string {
+// addSettings adds a path, and what lies at most depth levels below it.
+func (s *surveyor) addSettings(found *settings, name string, depth int) {
 	resolved, e := s.locate(name)
 	if e.err != nil && !e.isAbsent() {
-		return []string{s.root}
+		_ = s.fail(whyOf(e.err))
 	}
-	targets := []string{resolved}
+	found.targets = append(found.targets, resolved)
+	if e.isFile() {
+		found.words = append(found.words, s.wordsOf(name)...)
+	}
 	if depth == 0 || !e.isFolder() {
-		return targets
+		return
 	}
-	listed, err := s.list(resolved)
-	if err != nil {
-		return []string{s.root}
-	}
+	listed, _ := s.list(resolved) // a failure is recorded
 	for _, item := range listed {
-		descends := item.IsDir() && depth > 1 && !filenames.IsStore(item.Name())
-		if descends || item.Type() == fs.ModeSymlink {
-			targets = append(targets, s.linkTargets(resolved+"/"+item.Name(), depth-1)...)
+		below := name + "/" + item.Name()
+		mayMatter := item.Type() == fs.ModeSymlink || item.IsDir() || filenames.Of(s.fromRoot(below)) != filenames.Ordinary
+		if mayMatter && !filenames.IsStore(item.Name()) {
+			s.addSettings(found, below, depth-1)
 		}
 	}
-	return targets
 }

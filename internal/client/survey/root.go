@@ -53,7 +53,7 @@ func (s *surveyor) head() []byte {
 		head, _ := s.read(git + "/HEAD")
 		return head
 	}
-	folder := s.gitFolder()
+	folder := s.gitFolderOf(s.root)
 	if folder == "" {
 		return nil
 	}
@@ -61,13 +61,13 @@ func (s *surveyor) head() []byte {
 	return head
 }
 
-// gitFolder returns the real folder that a .git file names, or "".
-func (s *surveyor) gitFolder() string {
-	pointer, _ := s.read(s.root + "/.git")
+// gitFolderOf returns the real folder that a checkout's .git file names, or "".
+func (s *surveyor) gitFolderOf(checkout string) string {
+	pointer, _ := s.read(checkout + "/.git")
 	named, ok := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
 	if !ok {
 		return ""
 	}
-	folder, _ := s.resolve(project.Absolute(named, s.root, ""))
+	folder, _ := s.resolve(project.Absolute(named, checkout, ""))
 	return folder
 }

@@ -27,7 +27,7 @@ type surveyor struct {
 	bodies   map[string][]byte // by real path
 	failures []project.Why
 
-	settings []string // where the root's settings lead, once that is known
+	settings map[string]settings // by folder
 
 	bodyBytes int // of files and scripts in the context so far
 	lookups   int // in this stage
@@ -35,7 +35,7 @@ type surveyor struct {
 }
 
 func newSurveyor(ctx context.Context, d disk) *surveyor {
-	return &surveyor{ctx: ctx, disk: d, entries: map[string]*entry{}, bodies: map[string][]byte{}}
+	return &surveyor{ctx: ctx, disk: d, entries: map[string]*entry{}, bodies: map[string][]byte{}, settings: map[string]settings{}}
 }
 
 // Gather returns the context of a subject. The same files give the same report.
@@ -95,12 +95,15 @@ func (s *surveyor) gather(subject project.Subject) project.Fact[project.Context]
 	found.Paths = paths.paths()
 	found.Failures = slices.Clone(s.failures)
 
-	// What follows can only let a grant apply, so a failure in it makes nothing else unknown.
+	// What follows can only let a grant apply. A failure in it means no grant, and makes nothing else unknown.
 	s.nextStage()
+	s.failures = nil
 	for i := range found.Files {
-		found.Files[i].Plain = s.plain(found.Files[i].Real)
+		found.Files[i].Plain = s.plain(found.Files[i].Real) && len(s.failures) == 0
 	}
-	found.Parts = s.parts(script, subject.Directory, found)
+	if parts := s.parts(script, subject.Directory, found); len(s.failures) == 0 {
+		found.Parts = parts
+	}
 	return project.Known(found)
 }
 

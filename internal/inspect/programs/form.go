@@ -21,8 +21,8 @@ type Form struct {
 	Files    []string // options whose value is a path
 	Operands Operands
 
-	Unhides []string        // options with which it reads hidden files in the folders that it is given
-	If      func(*Use) bool // a further condition
+	Recurses []string        // options with which it reads the files in the folders that it is given
+	If       func(*Use) bool // a further condition
 }
 
 // Facts is a set of facts about a Form.
@@ -33,9 +33,10 @@ const (
 	Ungrouped        Facts = 1 << iota // -abc is one option
 	Counts                             // -20 is an option
 	PassesOn                           // the words after "--" are options too
-	Descends                           // it always reads hidden files in the folders that it is given
-	ObeysIgnoreFiles                   // it skips hidden files, unless a file such as .gitignore brings them back
+	Descends                           // it always reads the files in the folders that it is given
+	ObeysIgnoreFiles                   // it skips ignored files, and hidden ones unless an ignore file brings them back
 	UsesGit                            // it obeys the repository that git finds
+	UsesForge                          // it asks a server about the repository that git finds, or about those that it names
 	SwapsFiles                         // it may put other files and links in the place of those that the client saw
 	RunsTask                           // it runs the tasks that the client found, and each is a family
 	NodeTool                           // a runner of Node may start it
@@ -60,13 +61,15 @@ const (
 
 // A Use is a command that fits a Form.
 type Use struct {
-	Family   string
-	Facts    Facts
-	Tool     string  // that a runner starts
-	Paths    []Piece // that it may open
-	Globs    []int   // the arguments that stay harmless if a shell expands a wildcard in them
-	Searched []Piece // folders in which it reads hidden files too
-	Moves    []Piece // folders that it enters first
+	Family       string
+	Facts        Facts
+	Tool         string   // that a runner starts
+	Paths        []Piece  // that it may open
+	Globs        []int    // the arguments that stay harmless if a shell expands a wildcard in them
+	Searched     []Piece  // folders whose files it reads
+	Endings      []string // if any, it reads only files whose names end so, hidden or not
+	Repositories []string // that it names, as host/owner/name
+	Moves        []Piece  // folders that it enters first
 
 	options  []string
 	values   map[string][]string // by option
@@ -83,7 +86,7 @@ type Piece struct {
 func (u *Use) Has(facts Facts) bool { return u.Facts&facts != 0 }
 
 // Searches reports whether the use may read files that it does not name.
-func (u *Use) Searches() bool { return len(u.Searched) > 0 || u.Has(ObeysIgnoreFiles) }
+func (u *Use) Searches() bool { return len(u.Searched) > 0 }
 
 func (u *Use) given(options ...string) bool {
 	return slices.ContainsFunc(u.options, func(option string) bool { return slices.Contains(options, option) })
@@ -240,7 +243,7 @@ func (r *formReader) readOption(arg Piece) bool {
 		return true
 	}
 	r.addValue(value)
-	if r.form.If == nil { // a condition would judge the pattern in place of its match
+	if r.form.If == nil || r.form.Operands == PatternThenPaths && r.Family == Reading { // other conditions would judge the pattern in place of its match
 		r.Globs = append(r.Globs, arg.Arg) // every match starts with the same option
 	}
 	return takesValue || slices.Contains(r.form.Flags, name+"=")
@@ -318,7 +321,7 @@ func (r *formReader) sortOperands() bool {
 		}
 		r.Paths = append(r.Paths, path)
 	}
-	if r.Has(Descends) || slices.ContainsFunc(r.form.Unhides, r.unhidesWith) {
+	if r.Has(Descends) || r.given(r.form.Recurses...) {
 		r.Searched = paths
 		if len(paths) == 0 {
 			r.Searched = []Piece{{Text: "."}}
@@ -330,13 +333,6 @@ func (r *formReader) sortOperands() bool {
 // mayNameArgumentFile is also true of a wildcard that could match a name such as @args.
 func (r *formReader) mayNameArgumentFile() bool {
 	return r.Has(ArgumentFiles) && slices.ContainsFunc(r.args, func(arg string) bool { return strings.IndexAny(arg, "@*?") == 0 })
-}
-
-// unhidesWith reports whether an option is given, other than only with patterns that exclude.
-func (r *formReader) unhidesWith(option string) bool {
-	patterns := r.values[option]
-	includes := slices.ContainsFunc(patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "!") })
-	return r.given(option) && (len(patterns) == 0 || includes)
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

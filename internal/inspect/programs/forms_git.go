@@ -21,7 +21,8 @@ func gitReadingForms() []Form {
 	return reading(
 		Form{Phrase: "git status", Letters: "bsu", Flags: names("--short --branch --porcelain= --untracked-files= --ignored")},
 		Form{Phrase: "git status", Facts: Ungrouped, Flags: names("-s -sb --short --porcelain -uno -uall")},
-		Form{Phrase: "git diff", Letters: "bpw", Flags: names(diffFlags)},
+		Form{Phrase: "git diff", Flags: names("--stat= --shortstat --numstat --name-only --name-status --cached --staged"), If: needs("--stat", "--shortstat", "--numstat", "--name-only", "--name-status")},
+		Form{Phrase: "git diff", Facts: Descends, Letters: "bpw", Flags: names(diffFlags)},
 		Form{
 			Phrase:  "git log|show|rev-list",
 			Facts:   Counts,
@@ -39,7 +40,6 @@ func gitReadingForms() []Form {
 		Form{Phrase: "git ls-files", Letters: "cdmos", Flags: names("--cached --modified --others --exclude-standard --error-unmatch")},
 		Form{Phrase: "git ls-tree", Letters: "dlrt", Flags: names("--name-only")},
 		Form{Phrase: "git check-ignore", Letters: "qv"},
-		Form{Phrase: "git grep", Facts: Descends, Letters: "cEFiIlnw", Texts: names("-e -A -B -C"), Operands: PatternThenPaths},
 		Form{
 			Phrase:   "git branch",
 			Letters:  "arv",
@@ -63,7 +63,7 @@ func checksNoSignature(u *Use) bool {
 // gitLocalForms lose no work, start no editor and skip no hook.
 func gitLocalForms() []Form {
 	return []Form{
-		{Phrase: "git add", Letters: "ANnuv", Flags: names("--all --update --intent-to-add --dry-run")},
+		{Phrase: "git add", Facts: Descends, Letters: "ANnuv", Flags: names("--all --update --intent-to-add --dry-run")},
 		{Phrase: "git commit", Letters: "aqs", Flags: names("--all --quiet --signoff --allow-empty"), Texts: names("-m --message"), If: needs("-m", "--message")},
 		{Phrase: "git checkout", Family: "git checkout -b", Facts: SwapsFiles, Letters: "q", Texts: names("-b"), If: needs("-b")},
 		{Phrase: "git switch", Facts: SwapsFiles, Letters: "q", Texts: names("-c --create")},
@@ -74,40 +74,66 @@ func gitLocalForms() []Form {
 }
 
 func forgeForms() []Form {
-	view := func(phrase, family string) Form {
+	view := func(phrase, family, host string, repositoryOf func(operand string) string) Form {
 		return Form{
 			Phrase:   phrase,
 			Family:   family,
+			Facts:    UsesForge,
 			Flags:    names("--comments --name-only --patch --log --log-failed --required --paginate --watch --exit-status"),
 			Texts:    names("-R -q -L --repo --json --jq --limit --state --author --assignee --label --search --head --base --branch --workflow --status --job"),
 			Operands: TextOperands,
-			If:       staysOnForge,
+			If:       func(u *Use) bool { return findsRepositories(u, host, repositoryOf) },
 		}
 	}
 	return []Form{
-		view("gh pr|issue|run|release|repo|workflow view|list|status|diff|checks|watch", "gh reads"),
-		view("gh api", "gh reads"), // with no field and no method, it sends a GET
-		view("glab mr|issue|release view|list|diff", "glab reads"),
+		view("gh pr|issue|run|release|workflow view|list|status|diff|checks|watch", "gh reads", "github.com/", repositoryOfItem),
+		view("gh repo view", "gh reads", "github.com/", func(operand string) string { return operand }),
+		view("gh api", "gh reads", "github.com/", repositoryOfEndpoint), // with no field and no method, it sends a GET
+		view("glab mr|issue|release view|list|diff", "glab reads", "gitlab.com/", repositoryOfItem),
 	}
 }
 
-// staysOnForge refuses a word that could name another host, and a filter that reads the environment.
-func staysOnForge(u *Use) bool {
-	repositories := slices.Concat(u.values["-R"], u.values["--repo"])
-	if slices.ContainsFunc(repositories, namesHost) || !everyOperand(isOnForge)(u) {
-		return false
+// findsRepositories notes the repositories that a call names. It refuses a path that
+// may climb, a search of other repositories, and a filter that reads the environment.
+func findsRepositories(u *Use, host string, repositoryOf func(string) string) bool {
+	named := slices.Concat(u.values["-R"], u.values["--repo"])
+	for _, operand := range u.operands {
+		location, _, _ := strings.Cut(operand.Text, "?")
+		if strings.Contains(location+"/", "./") || strings.ContainsAny(location, `%\`) {
+			return false
+		}
+		named = append(named, repositoryOf(operand.Text))
 	}
-	return isClosedFilter(strings.Join(slices.Concat(u.values["-q"], u.values["--jq"]), " "))
+	for _, repository := range named {
+		if repository != "" {
+			u.Repositories = append(u.Repositories, host+strings.TrimPrefix(repository, "https://"+host))
+		}
+	}
+	search := strings.ToLower(strings.Join(slices.Concat(u.values["--search"], u.values["--author"], u.values["--assignee"], u.values["--label"]), " "))
+	searchesOthers := matchesAny(search, names("*repo:* *org:* *user:* *owner:*"))
+	return !searchesOthers && isClosedFilter(strings.Join(slices.Concat(u.values["-q"], u.values["--jq"]), " "))
 }
 
-// namesHost is true of a repository that is more than owner/name.
-func namesHost(repository string) bool {
-	return strings.Count(repository, "/") > 1 || strings.ContainsAny(repository, ":@")
+// repositoryOfItem returns "" for a number, a branch or a tag. What is no URL of a repository either is returned whole.
+func repositoryOfItem(operand string) string {
+	if !strings.ContainsAny(strings.TrimLeft(operand, "#!"), ":@#!") && strings.Count(operand, "/") < 2 {
+		return ""
+	}
+	if parts := strings.Split(operand, "/"); strings.HasPrefix(operand, "https://github.com/") && len(parts) > 5 {
+		return strings.Join(parts[:5], "/")
+	}
+	repository, _, _ := strings.Cut(operand, "/-/")
+	return repository
 }
 
-// isOnForge is true of a number, a branch, a repository or an API path.
-func isOnForge(operand string) bool {
-	operand = strings.TrimPrefix(operand, "https://github.com/")
-	isAPIPath := matchesAny(strings.TrimPrefix(operand, "/"), names("repos/* orgs/* users/* search/*"))
-	return !namesHost(operand) || isAPIPath && !strings.Contains(operand, "://")
+// repositoryOfEndpoint returns "" where gh fills in the project's own, and "/" for an endpoint of no repository.
+func repositoryOfEndpoint(operand string) string {
+	parts := strings.Split(strings.TrimPrefix(operand, "/"), "/")
+	switch {
+	case len(parts) < 3 || parts[0] != "repos":
+		return "/"
+	case parts[1] == "{owner}" && parts[2] == "{repo}", parts[1] == ":owner" && parts[2] == ":repo":
+		return ""
+	}
+	return parts[1] + "/" + parts[2]
 }

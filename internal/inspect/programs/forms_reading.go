@@ -96,19 +96,48 @@ func searchForms() []Form {
 			Flags:    names(shared + "--recursive --extended-regexp --line-buffered --color="),
 			Texts:    names(sharedTexts + "--include --exclude --exclude-dir"),
 			Operands: PatternThenPaths,
-			Unhides:  names("-r --recursive"),
+			Recurses: names("-r --recursive"),
+			If:       findsEndings,
 		},
 		Form{
 			Phrase:   "rg",
-			Facts:    ObeysIgnoreFiles,
+			Facts:    Descends | ObeysIgnoreFiles,
 			Letters:  "cFHiIlnNoPqsSUvwx",
 			Flags:    names(shared + "--files --smart-case --no-heading --heading --multiline --pcre2 --json --count-matches --no-messages"),
 			Texts:    names(sharedTexts + "-g -t -T -M --glob --iglob --type --type-not --context --color --max-depth --max-columns --sort"),
 			Operands: PatternThenPaths,
-			Unhides:  names("-g -t --glob --iglob --type"), // a file that they match is searched even if it is hidden
+			If:       findsEndings,
 		},
 	)
 }
+
+// findsEndings notes which files a search is limited to. A pattern of rg's also brings in hidden
+// and ignored files, so with one that is more than an ending the search may meet anything.
+func findsEndings(u *Use) bool {
+	for _, pattern := range slices.Concat(u.values["-g"], u.values["--glob"], u.values["--iglob"], u.values["--include"]) {
+		if pattern != "" && pattern[0] == '!' && u.Has(ObeysIgnoreFiles) {
+			continue
+		}
+		choices, isEnding := strings.CutPrefix(strings.TrimPrefix(pattern, "**/"), "*.")
+		for ending := range strings.SplitSeq(strings.Trim(strings.ToLower(choices), "{}"), ",") {
+			if !isEnding || strings.ContainsAny(ending, `*?[{}\/ `) {
+				u.Endings = append(u.Endings, anyEnding)
+			}
+			u.Endings = append(u.Endings, "."+ending)
+		}
+	}
+	for _, kind := range slices.Concat(u.values["-t"], u.values["--type"]) {
+		if !slices.Contains(names("ts typescript js go py rust java c cpp css html md"), kind) { // no sensitive file is of these
+			u.Endings = append(u.Endings, anyEnding)
+		}
+	}
+	if u.given("--exclude") { // grep then reads what no pattern matches
+		u.Endings = nil
+	}
+	return true
+}
+
+const anyEnding = ""
 
 // sedScript matches scripts that only select, print and substitute. No pattern holds a
 // slash, not even in brackets, so every sed ends it at the same place.

@@ -41,8 +41,8 @@ type Context struct {
 type Part struct {
 	Command       int    `json:"command"`                 // its index among the parsed script's
 	Directory     string `json:"directory"`               // with no link in it
-	OwnRepository bool   `json:"own_repository,omitzero"` // it uses git, which would find the root's own .git
-	NothingHidden bool   `json:"nothing_hidden,omitzero"` // it searches folders, and would meet no hidden file there
+	OwnRepository bool   `json:"own_repository,omitzero"` // git would find the root's own .git; gh and glab would ask only about its remotes
+	OnlyOrdinary  bool   `json:"only_ordinary,omitzero"`  // beyond the paths that it names, it would meet no sensitive file and no other repository
 }
 
 // A File is one of a subject's files, as it stands before the request.
@@ -55,7 +55,7 @@ type File struct {
 	Version string       `json:"version,omitzero"` // changes when the file does, if its body is not known
 
 	// Plain says that a change would touch this file of the project alone. It is absent, or regular, not executable
-	// and with no hard link; it lies in no other repository; and no link among the root's settings leads to it.
+	// and with no hard link; it lies in no other repository; and no settings file above it names it or is a link to it.
 	Plain bool `json:"plain,omitzero"`
 }
 

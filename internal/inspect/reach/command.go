@@ -54,11 +54,15 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 
 // UseOf fits a typed command to the table's forms, given what it runs.
 func UseOf(command *shell.Command, run project.Run) (programs.Use, bool) {
-	args := make([]string, len(command.Typed))
-	for i, word := range command.Typed {
-		args[i] = word.S
+	return programs.UseOf(textsOf(command.Typed), run.Asked > 0)
+}
+
+func textsOf(words []shell.Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.S
 	}
-	return programs.UseOf(args, run.Asked > 0)
+	return texts
 }
 
 // A part is one simple command that fits a form, with what the client found for it.
@@ -93,8 +97,8 @@ func partAt(index int, command *shell.Command, place risk.Place) (part, bool) {
 func (p *part) staysInProject() bool {
 	switch {
 	case !p.isOrdinary(p.site.Directory),
-		p.use.Has(programs.UsesGit) && !p.site.OwnRepository,
-		p.use.Searches() && !p.site.NothingHidden:
+		p.use.Has(programs.UsesGit|programs.UsesForge) && !p.site.OwnRepository,
+		!p.site.OnlyOrdinary:
 		return false
 	}
 	for i, word := range p.words {
@@ -147,6 +151,8 @@ func (p *part) families() []Family {
 	switch {
 	case p.use.Has(programs.RunsTask):
 		return p.taskFamilies()
+	case p.use.Family != programs.Reading && !p.use.Has(programs.UsesGit) && !p.namesOnlyTests(textsOf(p.words)):
+		return nil
 	case p.downloads():
 		return []Family{{Name: p.words[0].S + " " + p.use.Family}}
 	}
@@ -160,7 +166,7 @@ func (p *part) downloads() bool {
 
 // taskFamilies ties each task to every file that decides what it runs.
 func (p *part) taskFamilies() []Family {
-	if p.run.Unpinned || !argumentsReachTools(p.run.Tasks) {
+	if p.run.Unpinned || !p.argumentsReachTools() {
 		return nil
 	}
 	var families []Family

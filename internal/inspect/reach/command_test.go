@@ -30,9 +30,10 @@ func put(t testing.TB, name, content string) {
 func shop(t testing.TB) string {
 	root := kit.TempDir(t) + "/shop"
 	for name, content := range map[string]string{
-		".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": "", ".env": "A=1\n",
+		".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": "", ".env": "A=1\n", ".gitignore": ".env\nnested\n.config\n",
+		".git/config": "[remote \"origin\"]\n\turl = git@github.com:a/b.git\n", "conf/.env": "",
 		"package.json": manifest, "Makefile": "check:\n\tgo vet ./...\n", "node_modules/.bin/eslint": "",
-		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "conf/.gitignore": "!.env\n", "dash/--pre=x": "",
+		"src/a.ts": "one\ntwo\n", "src/b.ts": "two\n", "conf/.hidden": "", "conf/.ignore": "!.env\n", "dash/--pre=x": "",
 		"bare/HEAD": "", "nested/.git/HEAD": "", ".config/gh/hosts.yml": "", "lib/a/b/c": "", "links/a": "", "../other/a": "",
 	} {
 		put(t, root+"/"+name, content)
@@ -67,7 +68,7 @@ func familiesOf(directory, command string) string {
 var reads = []string{
 	"ls -la src", "cat src/*.ts", "head -20 src/a.ts", "tail -n 1 src/a.ts", "wc -l src/a.ts src/b.ts", "cat missing 2>/dev/null || true",
 	"nl -ba src/a.ts | sed -n '1,80p'", "sed -n '/one/,/two/p' src/a.ts", "sed 's/one/1/g' src/a.ts", "cd src && ls; echo ---; pwd",
-	`grep -rn "one\|two$" src --include=*.ts`, "grep -A3 -e one src/a.ts", "rg -n one", "rg -g '!dash' one", "rg -g '*.ts' one src", "diff -u src/a.ts src/b.ts",
+	`grep -rn "one\|two$" src --include=*.ts`, "grep -A3 -e one src/a.ts", "rg -n one src", "rg -g '!dash' one src", "rg -g '*.ts' one src", "diff -u src/a.ts src/b.ts",
 	`find . -name '*.ts' -not -path '*/node_modules/*' | sort | uniq -c`, `find src \( -type f -o -type d \)`, "cut -d: -f1 src/a.ts | tr a-z A-Z",
 	"jq -r .scripts.test package.json", `printf '%s\n' a`, "test -f src/a.ts", "du -sh src", "stat src", "tree -L 2", "# look\nls \\\n src",
 	"git status --short", "git diff --stat HEAD~1 -- src", "git log --oneline -5", "git --no-pager show HEAD:src/a.ts", "git -C . log -1", "git branch -a",
@@ -89,7 +90,7 @@ var others = map[string]string{
 	"npx eslint src":                                     "eslint",
 	"pnpm vitest run src --reporter=verbose":             "vitest",
 	"pnpm exec prettier --check 'src/*.{ts,tsx}'":        "prettier",
-	"pytest 'src/a.py::test_a[1]'":                       "pytest",
+	"pytest 'src/test_a.py::test_a[1]'":                  "pytest",
 	"git add 'app/(shop)/[id]/page.tsx' src/* ':!*lock'": "git add",
 	"git switch x 2>&1 | tail -1":                        "git switch, reads",
 	"bun test src":                                       "bun test",
@@ -190,8 +191,8 @@ func TestATaskIsPinnedToItsFile(t *testing.T) {
 func TestATasksArgumentsGoOnlyToATool(t *testing.T) {
 	root := shop(t)
 	for want, scripts := range map[string][]string{
-		"npm test": {"tsc && vitest run -c a.ts", "CI=1 npx jest", "cross-env CI=1 jest", "node --test", "pnpm vitest", "npm run unit --"},
-		"":         {"make check", "turbo run test", "run-s unit", "node", "npx", "sh -c", "tsc;", "env A=1", "pnpm", "npm run all --", "git add"},
+		"npm test": {"tsc && vitest run -c a.ts", "CI=1 npx jest", "cross-env CI=1 jest", "pnpm vitest", "npm run unit --"},
+		"":         {"node --test", "sh -c jest", "make check", "turbo run test", "run-s unit", "node", "npx", "sh -c", "tsc;", "env A=1", "pnpm", "npm run all --", "git add"},
 	} {
 		for _, script := range scripts {
 			put(t, root+"/package.json", `{"scripts": {"unit": "jest", "all": "make", "test": "`+script+`"}}`)

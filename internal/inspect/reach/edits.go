@@ -23,7 +23,7 @@ func OfEdits(edits []Edit, directory string, found project.Context) Reach {
 		return Reach{}
 	}
 	for _, edit := range edits {
-		if !ordinaryFile(edit.File, directory, found) || edit.setsHooks() || edit.unhidesFiles(found.Root) {
+		if !ordinaryFile(edit.File, directory, found) || edit.setsHooks() || losesContent(edit.File, edits) {
 			return Reach{}
 		}
 	}
@@ -82,12 +82,27 @@ func (e Edit) setsHooks() bool {
 	return e.File.Exists && !known || editedHookSection().MatchString(body) || editedHookSection().MatchString(e.Hunks)
 }
 
-// unhidesFiles is true of a .gitignore below the root that may come to hold a "!" rule. Such a rule
-// brings hidden files into a search, and the client reads no ignore file below the searched folder.
-func (e Edit) unhidesFiles(root string) bool {
-	if filenames.FoldName(path.Base(e.File.Real)) != ".gitignore" || path.Dir(e.File.Real) == root {
-		return false
+// losesContent is true where the edits would leave a file blank, or change one that is not known to hold text.
+// Of a file that is too large to read, they may change only a small part that they quote.
+func losesContent(file project.File, edits []Edit) bool {
+	bytes := map[byte]int{} // other than blanks, by the first of their line
+	for _, edit := range edits {
+		if edit.File.Real != file.Real {
+			continue
+		}
+		for line := range strings.Lines(edit.Hunks) {
+			bytes[line[0]] += countVisible(line[1:])
+		}
 	}
-	body, known := e.File.Body.Get()
-	return e.File.Exists && !known || strings.Contains(body+e.Hunks, "!")
+	body, known := file.Body.Get()
+	quoted := bytes['-'] + bytes[' ']
+	switch {
+	case !file.Exists, known && countVisible(body) == 0:
+		return false
+	case known:
+		return len(bytes) == 0 || countVisible(body)+bytes['+'] <= bytes['-']
+	}
+	return file.Body.Why() != project.TooLarge || quoted == 0 || int64(quoted) > file.Size/4
 }
+
+func countVisible(text string) int { return len(strings.Join(strings.Fields(text), "")) }

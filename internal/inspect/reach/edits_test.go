@@ -30,7 +30,7 @@ func editedProject(t *testing.T) string {
 	for name, target := range map[string]string{
 		"inner": "src", "deep": "src/deep", "out": "../other", "dangling": "../other/new", "loop": "loop", "store": ".git",
 		"notes.txt": ".git/config", "../linked": "shop", ".git/hooks/pre-push": "../../scripts/check.sh",
-		".claude/settings.json": "../config/agent.json", ".vscode": "tools/editor", "CLAUDE.md": "docs/rules.md", "src/.envrc": "a.go",
+		".claude/settings.json": "../config/agent.json", ".vscode": "tools/editor", "CLAUDE.md": "docs/rules.md", "src/.envrc": "env.go",
 	} {
 		kit.Check(os.Symlink(target, root+"/"+name))
 	}
@@ -68,7 +68,7 @@ func TestEditsDoNotStretch(t *testing.T) {
 		"not one file":    "twin.py pipe src . src/.envrc",
 		"git":             ".git/hooks/pre-commit .git/info/attributes .gitattributes .gitmodules src/.git store/index notes.txt team.gitconfig",
 		"repositories":    "vendor/lib/a.go fixtures/bare/config fixtures/bare/hooks/update src/HEAD HEAD src/commondir new.git/config",
-		"behind settings": "scripts/check.sh config/agent.json tools/editor/tasks.json docs/rules.md Config/Agent.json",
+		"behind settings": "scripts/check.sh config/agent.json tools/editor/tasks.json docs/rules.md src/env.go Config/Agent.json",
 		"spellings":       ".GIT/config Agents.MD ．git/config agentſ.md .g\u200cit/config GIT~1/config AGENTS.md. AGENTS.md::$DATA sKill.md gemını.md",
 		"agents":          ".claude/settings.json .mcp.json src/CLAUDE.md AGENTS.override.md .cursorrules .windsurf/hooks.json opencode.jsonc .unheard-of/a",
 		"OpenCode":        "opencode.json .opencode/plugins/a.js tui.json web/tui.jsonc CONTEXT.md",
@@ -85,7 +85,6 @@ func TestEditsDoNotStretch(t *testing.T) {
 		}
 	}
 	kit.Equal(t, "a new hook section", writeIsCovered(root, "package.json", "{\"husky\":\n{}}"), false)
-	kit.Equal(t, "a rule that unhides", writeIsCovered(root, "src/.gitignore", "!.env\n"), false)
 	kit.Equal(t, "a credential", writeIsCovered(root, "src/a.go", "url = postgres://shop:Plum52Lantern@db1/shop\n"), false)
 }
 

@@ -1,5 +1,14 @@
 // Package reach says which of the wider grants could cover a request. It is an
 // allow-list: whatever it cannot tell is covered by none.
+//
+// To audit what a grant covers, read this package and:
+//   - shell/plain.go, the only syntax that is accepted, and shell/dir.go, which follows cd;
+//   - programs/form*.go, the only programs and options that are accepted;
+//   - survey's parts.go, walk.go, ignore.go, plain.go and named.go, which look at the disk.
+//
+// A command is judged by its words as they were typed. What package shell works out beyond
+// that, such as the flow of text or what a wrapper starts, reaches this package only as
+// hints and as an unpinned task, and those can only refuse.
 package reach
 
 // A Reach is what a grant must hold to cover one request. No grant covers the zero Reach.

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"approvalbot/internal/inspect/reach"
-	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
 	"approvalbot/test/kit"
 )
@@ -87,7 +86,7 @@ func replay(calls []recordedCall) (saved int) {
 				granted[g] = true
 			}
 		default:
-			repeatable[call] = s.Allowable() && !s.Hints.Has(risk.MegaChain) && !s.Hints.AtLeast(risk.Destructive)
+			repeatable[call] = s.Allowable() && s.Repeatable
 		}
 	}
 	return saved
