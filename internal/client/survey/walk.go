@@ -52,8 +52,13 @@ func (w walk) enter(folder string, rules ignoreRules) ignoreRules {
 		rules.inRepository = true
 	}
 	for kind, name := range []string{".gitignore", ".ignore", ".rgignore"} {
-		isObeyed := kind == 0 && rules.inRepository || kind > 0 && !w.use.Has(programs.UsesGit)
-		added := slices.DeleteFunc(w.rulesIn(path.Join(folder, name), folder), func(r rule) bool { return !isObeyed && !r.bringsBack })
+		if kind > 0 && w.use.Has(programs.UsesGit) {
+			break
+		}
+		added := w.rulesIn(path.Join(folder, name), folder)
+		if kind == 0 && !rules.inRepository {
+			added = slices.DeleteFunc(added, func(r rule) bool { return !r.bringsBack })
+		}
 		rules.byKind[kind] = slices.Concat(rules.byKind[kind], added)
 	}
 	return rules

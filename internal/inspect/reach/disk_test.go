@@ -37,7 +37,7 @@ func TestAPartIsJudgedByTheFilesThatItWouldMeet(t *testing.T) {
 		{".env", "rg k ; rg -t ts k ; git add src/a.ts", "rg -t sh k ; rg -g '*.env' k ; git add -A ; git add -N . ; cd src && git add -A ; git diff --cached ; git add ':/'"},
 		{".env|a/b.pem|.gitignore=.env\r\n*.pem\r\n", "rg k ; git add -A && git diff --cached", "rg -g '*.pem' k ; grep -r k a"},
 		{"a/b/.env|.gitignore=.env|a/.gitignore=!.env", "rg k src", "rg k ; git add ."},
-		{"a/.env|a/.gitignore=.env|.rgignore=!.e*", "", "rg k ; rg k a"},
+		{"a/.env|a/.gitignore=.env|.rgignore=!.e*", "git add .", "rg k ; rg k a"},
 		{"a/.env|a/.ignore=\ufeff!.en[!x]", "", "rg k"},
 		{"a/.env|a/.ignore=!.{env,x}", "", "rg k"},
 		{"a/.env|a/.ignore=!.en\\v", "", "rg k"},
