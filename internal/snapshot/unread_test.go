@@ -42,7 +42,7 @@ func TestWhatIsUnread(t *testing.T) {
 		"": {
 			"./ok.sh", "npm test", "sh -c 'ls'", "sh <<E\nls\nE", "git log $sha", "rm $f", "python3 up.py", "bash --version",
 			"[ -f a ]", "/usr/bin/git status", "ls | xargs wc -l", "chmod +x ok.sh && ./ok.sh",
-			"git stash list && npm test", "git checkout -b x && npm test", "ENV=production ls", "shellcheck up.sh",
+			"git stash list && npm test", "git checkout -b x && npm test", "rm -rf dist/* && npm test", "ENV=production ls", "shellcheck up.sh",
 			"for i in 1 2; do ./ok.sh; done; git pull", "git -c core.pager=cat log", `git grep -c "$x"`,
 		},
 		project.Piped: {"sh < up.sh", "cat up.sh | sh", "bash", "bash -s < up.sh", "cat up.sh | sudo bash -", "ssh web1 < up.sh", "source /dev/stdin",
@@ -89,8 +89,9 @@ func TestWhatMayBeRepeated(t *testing.T) {
 func TestAChangedProgramChangesTheReport(t *testing.T) {
 	home, _ := onDisk(t)
 	for command, file := range map[string]string{
-		"uv run a.py": "a.py", "node -r ./b main.js": "b.js", "pnpm tsx d.ts": "d.ts",
-		"bq query < e.sql": "e.sql", "sed s/a/b/ f.sql | psql": "f.sql",
+		"uv run a.py": "a.py", "node -r ./b main.js": "b.js", `node -e "require('./c.js')"`: "c.js", "pnpm tsx d.ts": "d.ts",
+		"bq query < e.sql": "e.sql", "sed s/a/b/ f.sql | psql": "f.sql", "go run ./src": "src/main.go",
+		"NODE_OPTIONS='-r ./g.js' node main.js": "g.js",
 	} {
 		a := action.New(action.Source{}, action.Bash, home+"/shop")
 		a.Command("", command)
@@ -106,7 +107,7 @@ func TestWhatARequestNames(t *testing.T) {
 	for command, want := range map[string]string{
 		"cd ../prod && touch b": "~/prod/b", "touch link/b": "~/prod/b", "ls > $HOME/prod/b": "~/prod/b", "git -C ../prod pull": "~/prod",
 		"rm ../p*/b": "~/p*", "rm ../{prod,dev}": "~/*", "./far.sh": "~/prod", "cd link && make": "~/prod",
-		"rm -rf ..": "~/*", "rm -r src": "~/shop/src/*",
+		"rm -rf ..": "~/*", "rm -r src": "~/shop/src/*", "cd -": "*", "GIT_DIR=../prod git gc": "~/prod",
 		`cd "$x" && ls`: "*", `rm "$x/b"`: "*", "./large.sh": "*",
 	} {
 		if got := judge(command).Folders; !slices.Contains(got, strings.Replace(want, "~", home, 1)) {

@@ -179,7 +179,7 @@ func (c *Client) typed(m *models.Message) {
 			}
 		})
 	case looksLikeCommand(m.Text) && !c.forAnotherBot(m.Text):
-		respond(render.Say("No such command. /help lists them."))
+		respond(render.Say("No such command. Nothing was decided. /help lists the commands."))
 	default:
 		respond(render.Say("Nothing was decided. Tap a button, or reply to the card that you mean. /help says more."))
 	}

@@ -79,8 +79,13 @@ func (t *trail) noteChanges(c *shell.Command, directory string) {
 			continue
 		}
 		word.S = strings.TrimPrefix(part.Text, "of=")
+		folder, emptiesFolder := strings.CutSuffix(word.S, "/*")
+		emptiesFolder = emptiesFolder && c.Name == "rm" && directory != "" && isLiteral(folder) && !strings.ContainsAny(folder, "*?[{")
+		if emptiesFolder {
+			word = literal(folder + "/")
+		}
 		written := t.changeAt(word, directory)
-		written.below = copiesTrees
+		written.below = copiesTrees || emptiesFolder
 		t.changes = append(t.changes, written)
 	}
 }
@@ -91,6 +96,12 @@ func keepsContents(c *shell.Command) bool {
 		startsBranch := len(args) == 4 && slices.Contains([]string{"checkout -b", "switch -c"}, args[1]+" "+args[2])
 		return startsBranch || c.Call.OnlyReads() || slices.Equal(args[1:], []string{"stash", "list"}) ||
 			slices.Contains([]string{"add", "commit", "push", "fetch", "tag", "branch"}, args[1])
+	}
+	if args := c.Call.Args; c.Name == "git" && len(args) > 2 {
+		startsBranch := len(args) == 4 && (args[1] == "checkout" && args[2] == "-b" || args[1] == "switch" && args[2] == "-c")
+		if startsBranch || args[2] == "list" && (args[1] == "stash" || args[1] == "worktree") {
+			return true
+		}
 	}
 	return c.Call.OnlyReads() || c.Call.Has(programs.TakesText|programs.ChangesDir) || c.Name == "chmod" || c.Name == "mkdir"
 }

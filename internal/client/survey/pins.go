@@ -41,8 +41,9 @@ func (t *trail) pinProgram(name string) (changeable bool) {
 
 // A feeding says which text in a script may reach an interpreter or a database client.
 type feeding struct {
-	script  *shell.Script
-	reaches []bool // by node
+	script   *shell.Script
+	reaches  []bool       // by node
+	preloads []shell.Word // files that a variable makes interpreters load
 }
 
 func feedingOf(script *shell.Script) feeding {
@@ -55,11 +56,20 @@ func feedingOf(script *shell.Script) feeding {
 			sinks = append(sinks, shell.Evaluated)
 		}
 	}
-	return feeding{script: script, reaches: script.Reaching(sinks...)}
+	fed := feeding{script: script, reaches: script.Reaching(sinks...)}
+	for _, assign := range script.Assigns {
+		if assign.Name == "NODE_OPTIONS" || assign.Name == "RUBYOPT" {
+			fed.preloads = programsAmong(assign.Value, strings.FieldsFunc(assign.Value.S, separatesNames))
+		}
+	}
+	return fed
 }
 
 // inputsOf returns the words that name files which a command reads, and whose text then runs.
 func (f feeding) inputsOf(c *shell.Command) (words []shell.Word) {
+	if c.Call.Program.Runs == programs.Interpreter {
+		words = slices.Clone(f.preloads)
+	}
 	for _, file := range f.script.Files {
 		if file.Written || file.Pipeline != c.Pipeline && c != f.script.Commands[0] {
 			continue
@@ -85,10 +95,23 @@ func (t *trail) pinPrograms(c *shell.Command, directory string, fed feeding) {
 		name, named := t.fileNamed(c, word, directory)
 		switch {
 		case word.S == "-", word.S == "/dev/stdin":
+		case named && c.Name == "go" && t.isFolder(name):
+			t.pinPackage(name)
 		case named:
 			t.pinProgram(name)
 		default:
 			t.run.Unpinned = true
+		}
+	}
+}
+
+// pinPackage pins the source files of the Go package in a folder.
+func (t *trail) pinPackage(folder string) {
+	names, err := taskFiles{t}.List(folder)
+	t.run.Unpinned = t.run.Unpinned || err != nil
+	for _, name := range names {
+		if path.Ext(name) == ".go" {
+			t.pinProgram(folder + "/" + name)
 		}
 	}
 }
@@ -107,6 +130,13 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 	if c.Name == "uv" && c.Call.Wrapped != "" { // it runs a file by its bare name
 		files = append(files, literal(c.Call.Wrapped))
 	}
+	for _, code := range c.Foreign {
+		for _, file := range programsAmong(literal(""), strings.FieldsFunc(code.S, separatesNames)) {
+			if strings.HasPrefix(file.S, "./") { // as in require('./up.js')
+				files = append(files, file)
+			}
+		}
+	}
 	task, asksForTask := tasks.Asks(c) // its arguments are judged where they end up
 	asksForTask = asksForTask && programs.Lookup(task).Runs != programs.Interpreter
 	handlesData := c.Name == "git" || c.Call.OnlyReads() || c.Call.Has(programs.TakesPaths|programs.TakesText|programs.PatternFirst)
@@ -115,7 +145,7 @@ func programFiles(c *shell.Command) (files []shell.Word) {
 		word.S = part.Text
 		switch {
 		case part.Role != programs.Operand && part.Role != programs.OptionValue, part.Kind.Is(programs.Secret):
-		case part.Kind.Is(programs.ScriptFile):
+		case part.Kind.Is(programs.ScriptFile), c.Name == "go" && c.Args[1].S == "run" && strings.HasPrefix(word.S, "."):
 			files = append(files, word)
 		case c.Call.Program.Runs == programs.Interpreter && part.Role == programs.OptionValue && strings.HasPrefix(word.S, "./") && path.Ext(word.S) == "":
 			files = append(files, withEndings(word, ".js", ".ts", "/index.js", ".rb")...) // as after -r

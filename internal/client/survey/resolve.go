@@ -123,6 +123,11 @@ func (s *surveyor) locate(name string) (string, *entry) {
 	return resolved, s.lookup(resolved)
 }
 
+func (s *surveyor) isFolder(name string) bool {
+	_, e := s.locate(name)
+	return e.isFolder()
+}
+
 // readings returns where programs take a word to lead. The system follows a link before it goes up,
 // while cd, git, Go and Node drop ".." from the text, starting at the directory as it is named or as it really is.
 func (s *surveyor) readings(word, directory string) (leads []string, err error) {

@@ -99,7 +99,7 @@ func (t *trail) script(c *shell.Command, word shell.Word, directory string) proj
 	}
 	script.Changeable = t.pinProgram(name)
 	resolved, e := t.locate(name)
-	if t.mayComeFromPATH(c, word, e) {
+	if t.mayComeFromPATH(c, word, directory, e) {
 		script.Body = project.NotKnown[string](project.OffLimits)
 		return script
 	}
@@ -124,13 +124,13 @@ func (t *trail) script(c *shell.Command, word shell.Word, directory string) proj
 
 // mayComeFromPATH reports whether a bare name means a file in PATH, and pins each one that it could.
 // A command and source look there first, and a shell only if the directory has no such file.
-func (t *trail) mayComeFromPATH(c *shell.Command, word shell.Word, here *entry) bool {
+func (t *trail) mayComeFromPATH(c *shell.Command, word shell.Word, directory string, here *entry) bool {
 	if strings.Contains(word.S, "/") || c.Call.Program.Runs == programs.Shell && !here.isAbsent() {
 		return false
 	}
 	found := c.Script == nil
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
-		name := folder + "/" + word.S
+		name := project.Absolute(folder, directory, t.home) + "/" + word.S
 		if _, e := t.locate(name); e.isFile() {
 			t.pinProgram(name)
 			found = true

@@ -87,6 +87,9 @@ func (l *locator) ofArgument(arg string, c *shell.Command, u use) Hints {
 	if arg == "" || strings.HasPrefix(arg, "!") || !onlyFiles && looksLikeText(arg) {
 		return 0
 	}
+	if arg == "-" && c.Call.Has(programs.ChangesDir) && c.Dir == (shell.Dir{}) { // to where an earlier request was
+		l.folders = append(l.folders, Anything)
+	}
 	first := len(l.folders)
 	hints := l.judge(arg, c.Dir, u)
 	if c.Name == "rm" || c.Name == "mv" && hints.Has(OutsideProject) { // all that lies under it goes too

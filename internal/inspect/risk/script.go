@@ -22,8 +22,12 @@ func OfScript(s *shell.Script, place Place) Findings {
 		found.Targets = append(found.Targets, targetsOf(c)...)
 	}
 	for _, assign := range s.Assigns {
-		if strings.HasPrefix(assign.Value.S, "ssh://") { // as in DOCKER_HOST
+		switch {
+		case strings.HasPrefix(assign.Value.S, "ssh://"): // as in DOCKER_HOST
 			found.Targets = append(found.Targets, sshname.Host(assign.Value.S))
+		case assign.Name == "GIT_DIR", assign.Name == "GIT_WORK_TREE":
+			l.noteComputed(assign.Value.S, shell.Dir{})
+			l.judge(assign.Value.S, shell.Dir{}, mayChange)
 		}
 	}
 	for _, f := range s.Files {

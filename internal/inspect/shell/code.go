@@ -98,20 +98,29 @@ func (r *reader) gitSettings(c *Command) {
 
 // mayLaunch reports whether a program whose arguments we cannot tell apart may start a script among them.
 func (c *Command) mayLaunch() bool {
-	if c.Name == "direnv" || c.Name == "nix" {
-		return programs.AnyMatches(c.Call.Args, "exec", "-c", "--command")
+	given := func(patterns ...string) bool { return programs.AnyMatches(c.Call.Args[1:], patterns...) }
+	switch c.Name {
+	case "run-parts":
+		return true
+	case "direnv", "nix":
+		return given("exec", "-c", "--command")
+	case "shellcheck", "shfmt", "code", "vi", "vim", "nvim", "nano":
+		return false
 	}
-	isUnknown := c.Call.Program.Names == nil && !slices.Contains([]string{"shellcheck", "shfmt", "code", "vi", "vim", "nvim", "nano"}, c.Name)
-	return c.Name == "run-parts" || isUnknown && slices.ContainsFunc(c.Args[1:], func(w Word) bool { return strings.HasSuffix(w.S, ".sh") })
+	return c.Call.Program.Names == nil && slices.ContainsFunc(c.Args[1:], func(w Word) bool { return strings.HasSuffix(w.S, ".sh") })
 }
 
 // bringsCode reports whether a variable makes shells start with other code, or find programs in the directory.
 func bringsCode(name, value string) bool {
-	isRelative := func(folder string) bool {
-		return folder == "" || folder[0] != '/' && folder[0] != '~' && folder[0] != Hole
+	switch name {
+	case "ENV": // more often it holds a word such as production
+		return strings.ContainsAny(value, "./")
+	case "PATH":
+		return slices.ContainsFunc(strings.Split(value, ":"), func(folder string) bool {
+			return folder == "" || folder[0] != '/' && folder[0] != '~' && folder[0] != Hole
+		})
 	}
-	return name == "BASH_ENV" || name == "ZDOTDIR" || name == "ENV" && strings.ContainsAny(value, "./") ||
-		name == "PATH" && slices.ContainsFunc(strings.Split(value, ":"), isRelative)
+	return name == "BASH_ENV" || name == "ZDOTDIR"
 }
 
 // evaluateApart reads code that a program runs when and where it chooses.

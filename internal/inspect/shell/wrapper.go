@@ -93,6 +93,9 @@ func (r *reader) actions(c *Command, at setting) {
 		if end < 0 {
 			end = len(args)
 		}
+		if end > 1 && args[1].S == "{}" && programs.Lookup(args[0].S).Verbs != nil {
+			r.unread(project.Computed)
+		}
 		r.subshell(func() {
 			if strings.HasSuffix(word.S, "dir") {
 				r.loseDir() // -execdir runs beside each file

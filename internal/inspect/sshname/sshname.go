@@ -21,8 +21,10 @@ func Check(destination string) error {
 
 // Host returns the host of [user@]host or ssh://[user@]host[:port][/].
 func Host(destination string) string {
-	parts := strings.SplitN(destination, "://", 2)
-	host := parts[len(parts)-1]
+	host := destination
+	if _, rest, isURL := strings.Cut(destination, "://"); isURL {
+		host = rest
+	}
 	host = host[strings.LastIndex(host, "@")+1:]
 	host, _, _ = strings.Cut(host, "/")
 	if bracketed, ok := strings.CutPrefix(host, "["); ok {
