@@ -98,7 +98,7 @@ func (s *surveyor) asksOwnRemote(use programs.Use, directory string) bool {
 // meetsOnlyOrdinary judges the files that a part would meet without naming them. walked holds the walks that passed.
 func (s *surveyor) meetsOnlyOrdinary(use programs.Use, directory string, walked map[string]bool) bool {
 	passes := func(folder string, use programs.Use) bool {
-		key := fmt.Sprint(folder, use.Facts, use.Searches(), use.Endings)
+		key := fmt.Sprintf("%q %d %t %q %q", folder, use.Facts, use.Searches(), use.Endings, use.Excluded)
 		walked[key] = walked[key] || project.Within(folder, s.root) && walk{surveyor: s, use: use}.meetsOnlyOrdinary(folder)
 		return walked[key]
 	}

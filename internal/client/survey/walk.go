@@ -91,9 +91,11 @@ func (w walk) descend(folder string, rules ignoreRules) bool {
 
 // isBarred reports whether no grant lets the program meet an entry.
 func (w walk) isBarred(name string, item fs.DirEntry) bool {
+	mayFollow := item.Type() == fs.ModeSymlink && !w.use.Has(programs.ObeysIgnoreFiles)
 	switch {
+	case len(w.use.Endings) > 0: // any folder may be entered, so a file is judged by its whole path
+		return !item.IsDir() && w.hasEnding(name) && (mayFollow || strings.Contains(strings.ToLower(name), "/.git/") || sensitive(name))
 	case !w.use.Has(programs.UsesGit):
-		mayFollow := item.Type() == fs.ModeSymlink && !w.use.Has(programs.ObeysIgnoreFiles)
 		return mayFollow || strings.EqualFold(item.Name(), ".git") || sensitive(lastTwo(name))
 	case !w.use.Searches(), filenames.Of(lastTwo(name)) != filenames.HoldsSecrets:
 		return false
@@ -106,16 +108,20 @@ func lastTwo(name string) string { return path.Base(path.Dir(name)) + "/" + path
 
 // skips reports whether the program surely passes over an entry.
 func (w walk) skips(name string, item fs.DirEntry, rules []rule) bool {
-	if slices.ContainsFunc(w.use.Endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) }) {
-		return false
-	}
-	if len(w.use.Endings) > 0 && !item.IsDir() {
+	if item.IsDir() && slices.Contains(w.use.Excluded, item.Name()) {
 		return true
+	}
+	if w.hasEnding(name) {
+		return false
 	}
 	if decider, found := lastMatch(rules, name, item.IsDir()); found {
 		return !decider.bringsBack
 	}
 	return w.use.Has(programs.ObeysIgnoreFiles) && item.Name()[0] == '.'
+}
+
+func (w walk) hasEnding(name string) bool {
+	return slices.ContainsFunc(w.use.Endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) })
 }
 
 // isTracked looks for a name as git's index spells it. In a compressed index it finds none.

@@ -68,6 +68,7 @@ type Use struct {
 	Globs        []int    // the arguments that stay harmless if a shell expands a wildcard in them
 	Searched     []Piece  // folders whose files it reads
 	Endings      []string // if any, it reads only files whose names end so, hidden or not
+	Excluded     []string // names of folders that it does not enter
 	Repositories []string // that it names, as host/owner/name
 	Moves        []Piece  // folders that it enters first
 

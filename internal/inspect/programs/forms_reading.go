@@ -131,6 +131,7 @@ func findsEndings(u *Use) bool {
 			u.Endings = append(u.Endings, anyEnding)
 		}
 	}
+	u.Excluded = slices.DeleteFunc(u.values["--exclude-dir"], func(name string) bool { return strings.ContainsAny(name, `*?[\`) })
 	if u.given("--exclude") { // grep then reads what no pattern matches
 		u.Endings = nil
 	}

@@ -50,7 +50,8 @@ func TestAPartIsJudgedByTheFilesThatItWouldMeet(t *testing.T) {
 		{"a/b.pem|.gitignore=a/*\n!a/b*", "", "rg k ; git add ."},
 		{"lib/.git/config|lib/b.pem|.gitignore=*.pem", "git add src", "rg k ; git add . && git status ; git add lib"},
 		{"lib/.git=gitdir: ../.git/modules/lib", "git add .", ""},
-		{"src/.gitkeep|.github/workflows/a.yml", "grep -r k src ; rg k ; git add .", "grep -r k . ; rg k .github"},
+		{"src/.gitkeep|.github/workflows/a.yml", "grep -r k src ; rg k ; git add . ; grep -r --include=*.ts k . ; grep -r --exclude-dir=.git --exclude-dir=.github k",
+			"grep -r k . ; rg k .github ; grep -r --include=*.yml k . ; grep -r --exclude-dir=.git k ; rg -g '*' k"},
 		{".gitignore=" + strings.Repeat("a\n", 40000), "ls", "rg k ; git add ."},
 	} {
 		t.Run(c.files[:min(len(c.files), 40)], func(t *testing.T) { wantCovered(t, tree(t, strings.Split(c.files, "|")...), c.covered, c.asks) })

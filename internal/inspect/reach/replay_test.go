@@ -21,11 +21,14 @@ type recordedCall struct {
 	Command   string `json:"command"`
 }
 
+// remotes names the two projects that the sessions worked on.
+const remotes = "[remote \"a\"]\nurl = https://github.com/entireio/cli\n[remote \"b\"]\nurl = https://github.com/entireio/git-sync\n"
+
 // BenchmarkReplay reports the share of asks that grants save when the widest button is always tapped.
 func BenchmarkReplay(b *testing.B) {
-	for _, layout := range []string{"no-repository", "repository"} {
+	for _, layout := range []string{"no-repository", "repository", "remote"} {
 		b.Run(layout, func(b *testing.B) {
-			calls := stageCalls(b, layout == "repository")
+			calls := stageCalls(b, layout)
 			for b.Loop() {
 				b.ReportMetric(100*float64(replay(calls))/float64(len(calls)), "%saved")
 			}
@@ -34,7 +37,7 @@ func BenchmarkReplay(b *testing.B) {
 }
 
 // stageCalls moves the sessions into a scratch tree that holds their folders and a package.json for each.
-func stageCalls(b *testing.B, withRepository bool) (calls []recordedCall) {
+func stageCalls(b *testing.B, layout string) (calls []recordedCall) {
 	scratch := kit.TempDir(b)
 	moved := strings.NewReplacer("/Users/", scratch+"/Users/", "/home/", scratch+"/home/")
 	started := map[int]bool{}
@@ -51,8 +54,11 @@ func stageCalls(b *testing.B, withRepository bool) (calls []recordedCall) {
 		}
 		if !started[call.Session] {
 			put(b, call.Directory+"/package.json", manifest)
-			if withRepository {
+			if layout != "no-repository" {
 				put(b, call.Directory+"/.git/HEAD", "ref: refs/heads/main\n")
+			}
+			if layout == "remote" {
+				put(b, call.Directory+"/.git/config", remotes)
 			}
 		}
 		started[call.Session] = true
