@@ -37,6 +37,8 @@ func TestAConnectionWaitsOnlyForWhatMayConcernIt(t *testing.T) {
 			kit.Equal(t, name, time.Since(began), c.waits)
 			later.leaveOnceAdmitted()
 			time.Sleep(2 * untilItLeaves)
+			q.mu.Lock()
+			defer q.mu.Unlock()
 			kit.Equal(t, name+": places left", len(q.tickets), 0)
 		})
 	}

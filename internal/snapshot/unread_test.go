@@ -142,3 +142,19 @@ func TestWithNoContextARequestIsUnread(t *testing.T) {
 	s := Must(snapshot.Of(a, project.Fact[project.Context]{}, snapshot.Show{}))
 	Equal(t, "reasons, folders, targets and repeats", fmt.Sprint(s.Unread(), s.Folders, s.Targets, s.Repeatable), "[not-gathered] [*] [*] false")
 }
+
+func TestAWorkspacesRunnerIsPinnedToEveryPackage(t *testing.T) {
+	home, judge := onDisk(t)
+	Write(home+"/shop/package.json", `{"workspaces":["apps/*"],"scripts":{"build":"ls"}}`)
+	Write(home+"/shop/pnpm-workspace.yaml", "packages:\n  - apps/*\n")
+	for i, command := range []string{"turbo run build --filter=@shop/web", "pnpm turbo build", "pnpm -r build", "npm run build --workspaces"} {
+		a := action.New(action.Source{}, action.Bash, home+"/shop")
+		a.Command("", command)
+		Write(home+"/shop/apps/web/package.json", `{"scripts":{"build":"ls"}}`)
+		before := string(survey.Gather(a.Subject()))
+		Equal(t, command+" is repeatable", judge(command).Repeatable, true)
+		Write(home+"/shop/apps/web/package.json", fmt.Sprintf(`{"scripts":{"build":"ls %d"}}`, i))
+		Equal(t, command+" is pinned", string(survey.Gather(a.Subject())) != before, true)
+	}
+	Equal(t, "with another folder", judge("turbo build --cwd ../other").Repeatable, false)
+}

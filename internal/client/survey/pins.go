@@ -209,7 +209,7 @@ func (f taskFiles) Pin(name string) error {
 	}
 	names, err := f.List(name)
 	for i := 0; err == nil && i < len(names); i++ {
-		_, err = f.trail.pin(name + "/" + names[i])
+		err = f.Pin(name + "/" + names[i])
 	}
 	return err
 }

@@ -22,6 +22,8 @@ type otherRunner struct {
 	imports string
 	// wraps is set if it runs any command, unless its files define a task of that name.
 	wraps bool
+	// roams is set if it runs the scripts of a workspace's packages, each of which may have the files too.
+	roams bool
 }
 
 func otherRunners() []otherRunner {
@@ -36,14 +38,15 @@ func otherRunners() []otherRunner {
 			never: "activate current doctor env exec i install latest list ls ls-remote outdated settings trust uninstall upgrade use version where which x",
 			files: "mise.toml .mise.toml mise.local.toml .mise.local.toml mise/ .mise/ .config/mise.toml .config/mise/ .config/mise/conf.d/ " +
 				"mise-tasks/ .mise-tasks/ mise/tasks/ .mise/tasks/ .config/mise/tasks/",
+			imports: "includes _.file _.source",
 		},
 		{names: "deno", only: "task", files: "deno.json deno.jsonc package.json", imports: "workspace"},
 		{names: "composer", never: "about audit config diagnose info licenses list outdated search show validate why", files: "composer.json", imports: ":: plugin"},
 		{names: "tox", never: "-l list", files: "tox.ini tox.toml setup.cfg pyproject.toml toxfile.py", imports: "import"},
 		{names: "poe", files: "pyproject.toml poe_tasks.toml poe_tasks.yaml poe_tasks.json", imports: "include envfile script"},
 		{names: "pdm hatch rye pixi pipenv", only: "run", files: "pyproject.toml hatch.toml pixi.toml Pipfile", wraps: true},
-		{names: "turbo nx", files: "turbo.json nx.json project.json package.json"},
-		{names: "lerna", never: "changed diff info list ls", files: "lerna.json package.json"},
+		{names: "turbo nx", files: "turbo.json turbo.jsonc nx.json project.json package.json", imports: "plugins executor", roams: true},
+		{names: "lerna", never: "changed diff info list ls", files: "lerna.json package.json", imports: "\"packages\"", roams: true},
 		{names: "rake", never: "-T --tasks", files: "Rakefile rakefile Rakefile.rb"},
 		{names: "gradle gradlew mvn mvnw sbt ant", files: "build.gradle build.gradle.kts pom.xml build.sbt build.xml"},
 		{names: "nox invoke inv fab doit", never: "-l --list", files: "noxfile.py tasks.py fabfile.py dodo.py"},
@@ -81,7 +84,8 @@ func otherRequestOf(runner string, command *shell.Command) (request, bool) {
 		return nil, false
 	}
 	asked := otherRequest{otherRunner: known[at], runner: runner, wrapped: call.Wrapped}
-	asked.isPlain = !hasOption(args) && !slices.ContainsFunc(args, func(arg string) bool { return hasHole(arg) || strings.Contains(arg, "/") })
+	mayNameFile := func(arg string) bool { return hasHole(arg) || !asked.roams && strings.Contains(arg, "/") }
+	asked.isPlain = !slices.ContainsFunc(args, mayNameFile) && (!hasOption(args) || asked.roams && onlySelects(args))
 	if asked.only != "" {
 		return asked, len(args) > 0 && hasHole(args[0]) || slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, asked.only) })
 	}
@@ -90,7 +94,11 @@ func otherRequestOf(runner string, command *shell.Command) (request, bool) {
 
 func (r otherRequest) resolve(l lookup) []project.Task {
 	var text strings.Builder
-	for folder := range l.upFrom(l.Directory) {
+	folders := slices.Collect(l.upFrom(l.Directory))
+	if r.roams {
+		folders = append(folders, l.packageFolders()...)
+	}
+	for _, folder := range folders {
 		for name := range strings.FieldsSeq(r.files) {
 			file := path.Join(folder, name)
 			if strings.HasSuffix(name, "/") {
@@ -113,6 +121,23 @@ func (r otherRequest) resolve(l lookup) []project.Task {
 	l.task.Pinned = l.task.Pinned && r.isPlain && r.imports != "" && !imports && l.task.File != "" && len(l.task.Unread) == 0
 	l.doubt(project.OtherRunner)
 	return l.tasks()
+}
+
+// packageFolders returns those of the workspace around the directory, and doubts the pins if some may be missing.
+func (l *lookup) packageFolders() (folders []string) {
+	packages := packageLookup{lookup: *l, manager: "pnpm"}
+	if !packages.findPackage() {
+		l.task.Pinned = false
+		return nil
+	}
+	for _, manager := range []string{"pnpm", "npm"} {
+		members, complete := packages.members(packages.workspace(manager, packages.chain))
+		l.task.Pinned = l.task.Pinned && complete && packages.task.Pinned
+		for _, m := range members {
+			folders = append(folders, m.folder)
+		}
+	}
+	return folders
 }
 
 // mayDefine reports whether a name may be a key in some TOML.

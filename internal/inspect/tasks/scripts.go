@@ -56,6 +56,7 @@ func (r scriptRequest) resolve(start lookup) []project.Task {
 	}
 	packages := l.selected(r)
 	if r.purpose == runsLifecycle {
+		l.task.Pinned = l.task.Pinned && !r.roams
 		return l.lifecycle(r, packages)
 	}
 	own := packages[0]
@@ -67,7 +68,7 @@ func (r scriptRequest) resolve(start lookup) []project.Task {
 	switch overrides := r.manager == "pnpm" && l.version >= 11 && isOneOf(r.script, "deploy setup"); {
 	case r.unsure:
 		l.guess(project.Undetermined)
-		l.task.Pinned = l.task.Pinned && !r.roams && !hasOption(r.words)
+		l.task.Pinned = l.task.Pinned && onlySelects(r.words)
 	case r.purpose == runsVerbOrTask && !overrides:
 		l.guess(project.Undetermined)
 	case own.scripts[r.script] == "" && len(l.task.Unread) == 0:
@@ -90,6 +91,16 @@ func hasOption(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") })
 }
 
+// onlySelects is true where every option picks packages, or says how many run at once and what they print.
+func onlySelects(words []string) bool {
+	const selecting = "--filter -F -r --recursive -w --workspace --workspaces -ws --if-present --affected --all -t --target -p --projects " +
+		"--parallel --concurrency --stream --force --continue --output-logs --ui --silent"
+	return !slices.ContainsFunc(words, func(word string) bool {
+		name, _, _ := strings.Cut(word, "=")
+		return hasHole(word) || strings.Contains(word, "..") || hasOption([]string{word}) && !isOneOf(name, selecting)
+	})
+}
+
 func (r scriptRequest) namesFile() bool {
 	return r.manager == "bun" && strings.ContainsAny(r.script, "./")
 }
@@ -109,7 +120,7 @@ func (l *packageLookup) tool(r scriptRequest) []project.Task {
 	}) {
 		return nil
 	}
-	l.lose(project.OtherRunner)
+	l.guess(project.OtherRunner)
 	l.addStep(project.Step{Name: r.script, Text: text, Runs: text, Directory: l.Directory})
 	return l.tasks()
 }
@@ -142,7 +153,8 @@ func (l *packageLookup) selected(r scriptRequest) []manifest {
 		l.task.File = l.fromRoot(path.Join(chosen[0].folder, "package.json"))
 		return chosen
 	}
-	l.lose(project.Undetermined)
+	l.guess(project.Undetermined)
+	l.task.Pinned = l.task.Pinned && complete && !strings.Contains(r.selector, "..") && !path.IsAbs(r.selector)
 	return all
 }
 

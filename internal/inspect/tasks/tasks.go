@@ -26,7 +26,7 @@ const (
 type Files interface {
 	Read(path string) ([]byte, error)         // a file whose text may be shown
 	ReadSettings(path string) ([]byte, error) // a file such as .npmrc, of which nothing may get into a Task
-	Pin(path string) error                    // pins a file, or a folder's direct files, without reading it
+	Pin(path string) error                    // pins a file, or all in a folder, without reading it
 	Folder(path string) (string, error)       // the real path of a folder that a cd would surely enter
 	List(folder string) ([]string, error)     // the names in a folder, sorted; this alone pins nothing
 }

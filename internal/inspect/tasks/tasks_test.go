@@ -207,7 +207,7 @@ func TestEveryFileThatDecidesIsTouched(t *testing.T) {
 		{tree{"justfile": "a:\n 1\n"}, "just a", "justfile .justfile", true},
 		{tree{"justfile": "import 'b'\n"}, "just a", "justfile", false},
 		{tree{"justfile": "a:\n 1\n"}, "just -f b a", "justfile", false},
-		{tree{"mise.toml": ""}, "mise run a", "mise.toml .mise/tasks", false},
+		{tree{"mise.toml": ""}, "mise run a", "mise.toml .mise/tasks", true},
 		{tree{"turbo.json": "{}"}, "turbo build", "turbo.json", false},
 	} {
 		d := &disk{tree: row.files}
