@@ -20,8 +20,8 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/render"
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // A memoryListener is a network without sockets, on which a fake clock can run.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // inTurn has calls of a method meet these faults in turn, and the last one for ever.

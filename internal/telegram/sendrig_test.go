@@ -24,8 +24,8 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 	"approvalbot/test/kit/requests"
 )
 

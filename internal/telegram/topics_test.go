@@ -7,8 +7,8 @@ import (
 
 	"approvalbot/internal/approval"
 	"approvalbot/internal/render"
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 const (

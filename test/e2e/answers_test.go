@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestEveryCapturedRequestIsAllowedAndDenied(t *testing.T) {

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // tapAtOnce answers every card while its send is still on the wire.

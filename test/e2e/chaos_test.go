@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestSeededFaultRun(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestCommands(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestHereCountsFromWhenItWasSent(t *testing.T) {

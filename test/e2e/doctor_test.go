@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"approvalbot/internal/admin/doctor"
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // findings returns the checks that failed or warned, each of which must have a fix.

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func event(t *testing.T, b *Bot, name, members string) {

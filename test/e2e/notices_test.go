@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // Only a turn of a minute earns a notice, so four of them share the wait.

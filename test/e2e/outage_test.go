@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func statusSays(t *testing.T, b *Bot, text string) string {

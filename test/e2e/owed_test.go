@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // holdLedgerLock takes the ledger's lock, as another program would.

@@ -6,9 +6,9 @@ import (
 	"syscall"
 	"testing"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/fakeapi"
 	"approvalbot/test/kit/openssh"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // tunnelTo is a proxy that takes whoever knows its password to one address.

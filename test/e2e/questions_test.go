@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/telegram/fakeapi"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/fakeapi"
 )
 
 const databases = `"header":"Database","question":"Which database?","options":[{"label":"SQLite","description":"One file"},{"label":"Postgres","description":"A server"}]`

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"approvalbot/internal/providers/claude"
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // newcomer returns a bot that has been told nothing but where the stand-in is.

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"approvalbot/internal/ledger"
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // widestAllow returns the label of the button that grants the most.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"approvalbot/internal/daemon"
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestCommandsAndRepliesInATopic(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"approvalbot/internal/telegram/fakeapi"
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 	"approvalbot/test/kit/openssh"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/safefile"
-	"approvalbot/internal/telegram/fakeapi"
+	"approvalbot/test/kit/fakeapi"
 )
 
 // The people in tests. Only Operator is allowed by default.

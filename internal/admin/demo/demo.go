@@ -23,13 +23,10 @@ import (
 	"approvalbot/internal/ledger/report"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
-	"approvalbot/internal/telegram/fakeapi"
 )
 
-var operator = fakeapi.User{ID: 1001, Name: "Operator"}
-
 type demo struct {
-	server   *fakeapi.Server
+	phone    *phone
 	dataDir  string
 	shop     shop
 	keyboard <-chan string // nil if the answers are played
@@ -53,16 +50,15 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	if err != nil {
 		return err
 	}
-	d.server, err = fakeapi.Start()
+	d.phone, err = startPhone()
 	if err != nil {
 		return err
 	}
-	defer d.server.Close()
-	d.server.AddChat(operator.ID)
+	defer d.phone.close()
 
 	settings := config.Defaults(d.dataDir)
-	settings.Token = d.server.Token
-	settings.APIURL = d.server.URL()
+	settings.Token = func() string { return d.phone.token }
+	settings.APIURL = d.phone.url
 	settings.Operators = []int64{operator.ID}
 	settings.Rate = 100
 	running, err := daemon.Start(ctx, daemon.Options{Settings: settings, Log: zerolog.Nop(), NoAttachments: true})
@@ -107,7 +103,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	if !ok {
 		return fmt.Errorf("the demo's agent %s is not in the list; please report this", s.agent)
 	}
-	earlier := d.latest()
+	earlier := d.phone.latest()
 	asking, answered := context.WithCancel(ctx)
 	defer answered()
 	printed := make(chan string, 1)
@@ -122,7 +118,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 
 	lead := asker.Title + " stops at a permission prompt. This card arrives:"
 	for {
-		card, err := d.server.Await(asking, func(m fakeapi.Message) bool { return m.ID > earlier && isOpenCard(m) })
+		card, err := d.phone.await(asking, func(m message) bool { return m.ID > earlier && isOpenCard(m) })
 		if err != nil {
 			break // the hook has ended
 		}
@@ -154,28 +150,21 @@ func (d *demo) play(ctx context.Context, s scene) error {
 }
 
 // isOpenCard tells a card from the bot's reply to a typed answer, which may have a button too.
-func isOpenCard(m fakeapi.Message) bool { return len(m.Buttons) > 0 && m.ReplyTo == 0 }
+func isOpenCard(m message) bool { return len(m.buttons()) > 0 && m.ReplyTo == nil }
 
-func (d *demo) show(card fakeapi.Message) {
+func (d *demo) show(card message) {
 	for line := range strings.SplitSeq(card.Text, "\n") {
 		d.say(strings.TrimRight("  │ "+line, " "))
 	}
 	buttons := " "
-	for _, button := range card.Buttons {
-		buttons += fmt.Sprintf(" %d [%s]", slices.Index(numbered(card), button)+1, button.Label)
+	for _, b := range card.buttons() {
+		buttons += fmt.Sprintf(" %d [%s]", slices.Index(numbered(card), b)+1, b.Label)
 	}
 	d.say(buttons + "\n")
 }
 
-func (d *demo) latest() (id int) {
-	for _, m := range d.server.Messages() {
-		id = m.ID
-	}
-	return id
-}
-
 // settle gives answers until one closes the card.
-func (d *demo) settle(ctx context.Context, card fakeapi.Message, played string) (fakeapi.Message, error) {
+func (d *demo) settle(ctx context.Context, card message, played string) (message, error) {
 	for {
 		answer, ok := d.nextAnswer(ctx, played)
 		if !ok {
@@ -184,11 +173,11 @@ func (d *demo) settle(ctx context.Context, card fakeapi.Message, played string) 
 		if strings.TrimSpace(answer) == "" {
 			continue
 		}
-		earlier := d.latest()
+		earlier := d.phone.latest()
 		d.give(card, answer)
-		m, err := d.server.Await(ctx, func(m fakeapi.Message) bool {
-			closed := m.ID == card.ID && len(m.Buttons) == 0
-			isReply := m.ID > earlier && m.ReplyTo != 0
+		m, err := d.phone.await(ctx, func(m message) bool {
+			closed := m.ID == card.ID && len(m.buttons()) == 0
+			isReply := m.ID > earlier && m.ReplyTo != nil
 			return closed || isReply
 		})
 		if err != nil || m.ID == card.ID {
@@ -214,18 +203,18 @@ func (d *demo) nextAnswer(ctx context.Context, played string) (answer string, ok
 }
 
 // give taps the button that answer numbers, or else sends it as a reply.
-func (d *demo) give(card fakeapi.Message, answer string) {
+func (d *demo) give(card message, answer string) {
 	n, _ := strconv.Atoi(strings.TrimSpace(answer))
-	if n >= 1 && n <= len(card.Buttons) {
-		d.server.Tap(operator, card, numbered(card)[n-1].Data)
+	if n >= 1 && n <= len(card.buttons()) {
+		d.phone.tap(card, numbered(card)[n-1])
 		return
 	}
-	d.server.Say(fakeapi.Typed{From: operator, Chat: card.Chat, Text: answer, ReplyTo: card.ID})
+	d.phone.reply(card, answer)
 }
 
 // numbered orders a card's buttons so that 1 allows and 2 denies, also where a grave hint puts Deny first.
-func numbered(card fakeapi.Message) []fakeapi.Button {
-	buttons := slices.Clone(card.Buttons)
+func numbered(card message) []button {
+	buttons := card.buttons()
 	if len(buttons) > 1 && buttons[0].Label == "Deny" {
 		slices.Reverse(buttons[:2])
 	}

@@ -32,6 +32,12 @@ func TestRun(t *testing.T) {
 			wantErr:  "<nil>",
 		},
 		{
+			name:     "an unclear reply leaves the card open",
+			keyboard: strings.NewReader("perhaps\n2\n2\n"),
+			want:     []string{"The bot replies: ", `"behavior":"deny"`, "2 asked, 2 answered"},
+			wantErr:  "<nil>",
+		},
+		{
 			name:     "input ends",
 			keyboard: strings.NewReader(""),
 			want:     []string{"Claude wants"},

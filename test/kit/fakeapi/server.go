@@ -1,5 +1,5 @@
 // Package fakeapi is an in-process Telegram Bot API server on loopback, for the
-// tests and the demo. A bot talks to it over HTTP, while the caller plays the
+// tests. A bot talks to it over HTTP, while the caller plays the
 // people in the chats and the network in between.
 //
 // It is strict: it enforces Telegram's limits, rewrites text as Telegram does
