@@ -80,7 +80,7 @@ func (t *trail) noteChanges(c *shell.Command, directory string) {
 		}
 		word.S = strings.TrimPrefix(part.Text, "of=")
 		folder, emptiesFolder := strings.CutSuffix(word.S, "/*")
-		emptiesFolder = emptiesFolder && c.Name == "rm" && directory != "" && isLiteral(folder) && !strings.ContainsAny(folder, "*?[{")
+		emptiesFolder = emptiesFolder && c.Name == "rm" && directory != "" && !programs.HasHole(folder) && !strings.ContainsAny(folder, "*?[{")
 		if emptiesFolder {
 			word = literal(folder + "/")
 		}

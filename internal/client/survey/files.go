@@ -46,7 +46,7 @@ func (s *surveyor) text(name string) project.Fact[string] {
 	body, err := s.read(name)
 	switch {
 	case err != nil:
-		return project.NotKnown[string](whyOf(err))
+		return project.NotKnown[string](project.WhyOf(err, project.Undetermined))
 	case !utf8.Valid(body), bytes.IndexByte(body, 0) >= 0:
 		return project.NotKnown[string](project.Binary)
 	case !s.makeRoom(body):

@@ -15,8 +15,6 @@ import (
 
 const maxPaths = 2048
 
-func isLiteral(word string) bool { return strings.IndexByte(word, shell.Hole) < 0 }
-
 // hasLooseTilde is true of a leading ~ that the shell leaves alone. Some programs take it for the home, and others do not.
 func hasLooseTilde(word shell.Word) bool { return strings.HasPrefix(word.S, "~") && !word.Home }
 
@@ -95,7 +93,7 @@ func (l *pathList) addCommand(c *shell.Command, directory string) {
 			l.add(partOf(c.Args[part.Arg], part.Text), directory)
 		}
 	}
-	if name, ok := risk.BranchOrPath(c); ok && isLiteral(name) {
+	if name, ok := risk.BranchOrPath(c); ok && !programs.HasHole(name) {
 		name = project.Absolute(name, directory, l.home)
 		if real, e := l.locate(name); e.err == nil {
 			l.put(project.Path{Name: name, Leads: project.Known([]string{real}), Exists: true})
@@ -105,7 +103,7 @@ func (l *pathList) addCommand(c *shell.Command, directory string) {
 
 func (l *pathList) add(word shell.Word, directory string) {
 	name := project.Absolute(word.S, directory, l.home)
-	if word.S == "" || name == "" || isProse(word.S) || !isLiteral(word.S) {
+	if word.S == "" || name == "" || isProse(word.S) || programs.HasHole(word.S) {
 		return
 	}
 	leads, err := l.follow(word, directory)
@@ -117,7 +115,7 @@ func (l *pathList) add(word shell.Word, directory string) {
 	switch {
 	case listed && !wasKnown: // a name may be both quoted and a glob
 	case err != nil:
-		found.Leads = project.NotKnown[[]string](whyOf(err))
+		found.Leads = project.NotKnown[[]string](project.WhyOf(err, project.Undetermined))
 	default:
 		for _, lead := range leads {
 			earlier = appendNew(earlier, lead)

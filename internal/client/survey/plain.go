@@ -83,7 +83,7 @@ func (s *surveyor) settingsIn(folder string) settings {
 func (s *surveyor) addSettings(found *settings, name string, depth int) {
 	resolved, e := s.locate(name)
 	if e.err != nil && !e.isAbsent() {
-		_ = s.fail(whyOf(e.err))
+		_ = s.fail(project.WhyOf(e.err, project.Undetermined))
 	}
 	found.targets = append(found.targets, resolved)
 	if e.isFile() {

@@ -31,14 +31,6 @@ func (e *entry) isFolder() bool { return e.err == nil && e.stat.Mode&unix.S_IFMT
 func (e *entry) isLink() bool   { return e.err == nil && e.stat.Mode&unix.S_IFMT == unix.S_IFLNK }
 func (e *entry) isAbsent() bool { return errors.Is(e.err, fs.ErrNotExist) }
 
-// whyOf returns the reason in an error of this package.
-func whyOf(err error) project.Why {
-	if why, ok := errors.AsType[project.Why](err); ok {
-		return why
-	}
-	return project.Undetermined
-}
-
 // lookup returns the entry at a clean path whose folder has no link in it. Each name costs one system call.
 func (s *surveyor) lookup(name string) *entry {
 	if e := s.entries[name]; e != nil {

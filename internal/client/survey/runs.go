@@ -184,7 +184,7 @@ func (t *trail) resolveTasks(c *shell.Command, name, directory string) []project
 		isPinned := err == nil && len(t.changes) == 0
 		return []project.Task{{Name: name, Unread: []project.Why{project.Undetermined}, Pinned: isPinned}}
 	case err != nil:
-		return unread(whyOf(err))
+		return unread(project.WhyOf(err, project.Undetermined))
 	case !project.Within(real, t.root):
 		return unread(project.OffLimits)
 	}
@@ -194,7 +194,7 @@ func (t *trail) resolveTasks(c *shell.Command, name, directory string) []project
 // noteTool looks for a program where npm does, from a directory up to the root.
 func (t *trail) noteTool(name, directory string) {
 	installed, seen := t.tools[name]
-	if seen && !installed || path.Base(name) != name || !isLiteral(name) {
+	if seen && !installed || path.Base(name) != name || programs.HasHole(name) {
 		return
 	}
 	t.tools[name] = false

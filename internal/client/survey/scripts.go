@@ -113,7 +113,7 @@ func (t *trail) script(c *shell.Command, word shell.Word, directory string) proj
 		t.run.Unpinned = t.run.Unpinned || len(t.changes) > 0 // a build may make it
 		script.Body = project.NotKnown[string](project.Absent)
 	case err != nil:
-		script.Body = project.NotKnown[string](whyOf(err))
+		script.Body = project.NotKnown[string](project.WhyOf(err, project.Undetermined))
 	case !t.makeRoom(body):
 		script.Body = project.NotKnown[string](project.TooMany)
 	default:

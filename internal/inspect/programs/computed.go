@@ -17,14 +17,15 @@ const (
 	irreversible = Destructive | Publishes
 )
 
-func hasHole(word string) bool { return strings.IndexByte(word, Hole) >= 0 }
+// HasHole reports whether a word holds an expansion.
+func HasHole(word string) bool { return strings.IndexByte(word, Hole) >= 0 }
 
 func isOnlyHoles(word string) bool { return word != "" && strings.Count(word, holeText) == len(word) }
 
 // Computed reports whether an expansion chooses what the call does: its program, a verb,
 // or an option that would make it grave. An expansion that the table takes for data does not.
 func (c *Call) Computed() bool {
-	if hasHole(c.Args[0]) {
+	if HasHole(c.Args[0]) {
 		return true
 	}
 	if tool, ok := c.module(); ok {
@@ -36,7 +37,7 @@ func (c *Call) Computed() bool {
 	tried := 0
 	for i, part := range c.Parts {
 		isPath := strings.Contains(part.Text, "/")
-		if !hasHole(part.Text) || isPath || c.isData(i) {
+		if !HasHole(part.Text) || isPath || c.isData(i) {
 			continue
 		}
 		tried++
@@ -73,7 +74,7 @@ func (c *Call) isFirstOperand(i int) bool {
 
 // standsForVerb reports whether a part stands where the table expects a verb, or the next word of a phrase.
 func (c *Call) standsForVerb(i int) bool {
-	verbFollows := i+1 < len(c.Parts) && c.Parts[i+1].Role != Option && !hasHole(c.Parts[i+1].Text)
+	verbFollows := i+1 < len(c.Parts) && c.Parts[i+1].Role != Option && !HasHole(c.Parts[i+1].Text)
 	if c.Parts[i].Role != Operand || c.mayBeOptionValue(i) && verbFollows {
 		return false
 	}

@@ -110,7 +110,7 @@ func keepsOutput(c *Call) bool {
 
 // computesBothNames is true of a move or a copy as a loop makes it, where two files may land on one name.
 func computesBothNames(c *Call) bool {
-	varies := func(name string) bool { return hasHole(name) || strings.Contains(name, "{}") }
+	varies := func(name string) bool { return HasHole(name) || strings.Contains(name, "{}") }
 	operands := c.operandTexts()
 	if len(operands) < 2 {
 		return false

@@ -1,6 +1,9 @@
 package project
 
-import "cmp"
+import (
+	"cmp"
+	"errors"
+)
 
 // A Why is the reason that something is not known. As an error, it says why a read failed.
 type Why string
@@ -35,6 +38,14 @@ const (
 )
 
 func (w Why) Error() string { return string(w) }
+
+// WhyOf returns the reason in an error, or otherwise if it holds none.
+func WhyOf(err error, otherwise Why) Why {
+	if why, ok := errors.AsType[Why](err); ok {
+		return why
+	}
+	return otherwise
+}
 
 // IsFailure reports whether a read failed, ran late or was cut. What it would have shown may be anything.
 func (w Why) IsFailure() bool {

@@ -46,7 +46,7 @@ func OfScript(s *shell.Script, place Place) Findings {
 func targetsOf(c *shell.Command) (hosts []string) {
 	for _, destination := range c.Call.SSHTargets() {
 		host := sshname.Host(destination)
-		if strings.IndexByte(host, shell.Hole) >= 0 || strings.ContainsAny(host, "{*?") {
+		if programs.HasHole(host) || strings.ContainsAny(host, "{*?") {
 			host = Anything
 		}
 		hosts = append(hosts, host)

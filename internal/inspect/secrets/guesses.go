@@ -13,7 +13,7 @@ func (s *argScan) guesses() {
 	namesUser := slices.ContainsFunc(s.args, isUserOption)
 	const reach = 3 // how many words after "login" or "passwd" the password may stand
 	announced := -reach - 1
-	isAnyClient := strings.IndexByte(s.args[0], programs.Hole) >= 0
+	isAnyClient := programs.HasHole(s.args[0])
 	for i, arg := range s.args {
 		previous := s.args[max(0, i-1)]
 		switch {

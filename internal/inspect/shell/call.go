@@ -166,7 +166,7 @@ func (r *reader) builtin(c *Command, at setting) {
 			r.postponed(func() { r.evaluate([]Word{w.from(start)}, streams{}) })
 			r.redefine(strings.TrimSuffix(w.S[:start], "="))
 		}
-	case strings.IndexByte(c.Name, Hole) >= 0:
+	case programs.HasHole(c.Name):
 		r.runEverything(c, at) // the program is unknown, and may be eval
 		if len(c.Args) > 1 && len(c.Name) == 1 && programs.Lookup(c.Args[1].S).Names != nil {
 			r.inner(c.cut(1, len(c.Args)), at) // as in $SUDO rm, it may be nothing or a wrapper

@@ -88,7 +88,7 @@ func (r *reader) gitSettings(c *Command) {
 		key, value, _ := strings.Cut(c.Args[i].S, "=")
 		isSetting := c.Args[i-1].S == "-c" && (verb < 0 || i < c.Call.Parts[verb].Arg)
 		switch {
-		case strings.HasPrefix(strings.ToLower(key), "alias."), isSetting && strings.IndexByte(key, Hole) >= 0:
+		case strings.HasPrefix(strings.ToLower(key), "alias."), isSetting && programs.HasHole(key):
 			r.unread(project.Settings)
 		case isSetting && value != "" && (holdsCode(strings.ToUpper(key)) || programs.AnyMatches([]string{key}, "*.fsmonitor", "*.external", "*.cmd")):
 			r.evaluateApart(c.Args[i].from(len(key)+1), streams{})

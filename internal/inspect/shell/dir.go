@@ -71,7 +71,7 @@ func (r *reader) enter(target Word) {
 
 func (r *reader) isPlainPath(w Word) bool {
 	switch {
-	case w.S == "", w.Expands, w.hasHole(), strings.Contains(w.S, "["):
+	case w.S == "", w.IsComputed(), strings.Contains(w.S, "["):
 		return false
 	case w.Home:
 		return !r.otherHome && !r.mentions("HOME")
@@ -89,7 +89,7 @@ func (r *reader) move(c *Command) {
 	switch {
 	case c.Call.Has(programs.ChangesDir) && name.S == c.Name:
 		r.changeDir(c)
-	case c.Call.Has(programs.MayChangeDir), name.Expands, strings.IndexByte(c.Name, Hole) >= 0:
+	case c.Call.Has(programs.MayChangeDir), name.Expands, programs.HasHole(c.Name):
 		r.loseDir()
 	}
 }

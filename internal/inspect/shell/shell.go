@@ -72,15 +72,14 @@ func (c *Command) ShellScript() (Word, bool) {
 	return *c.Script, true
 }
 
-// MayBeScript reports whether c's program is a file that may be a shell script, and not an installed tool.
-func (c *Command) MayBeScript() bool {
-	folder, name := path.Split(c.Args[0].S)
-	if folder == "" {
-		return path.Ext(name) == ".sh"
-	}
-	installed := []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"}
-	return !slices.Contains(installed, folder) || path.Ext(name) == ".sh"
+// IsInstalled reports whether c's program is named alone, or in a folder of installed programs, unlike ./npm.
+func (c *Command) IsInstalled() bool {
+	folder, _ := path.Split(c.Args[0].S)
+	return slices.Contains([]string{"", "/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, folder)
 }
+
+// MayBeScript reports whether c's program is a file that may be a shell script, and not an installed tool.
+func (c *Command) MayBeScript() bool { return !c.IsInstalled() || path.Ext(c.Args[0].S) == ".sh" }
 
 // An Assign gives a variable a value.
 type Assign struct {

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"iter"
-	"strings"
 
 	"approvalbot/internal/inspect/programs"
 )
@@ -51,9 +50,7 @@ func (t Text) origin(i int) origin {
 }
 
 // IsComputed reports whether w holds an expansion, a glob or a brace.
-func (w Word) IsComputed() bool { return w.Expands || w.hasHole() }
-
-func (t Text) hasHole() bool { return strings.IndexByte(t.S, Hole) >= 0 }
+func (w Word) IsComputed() bool { return w.Expands || programs.HasHole(w.S) }
 
 func (t Text) slice(start, end int) Text {
 	if t.origins == nil {

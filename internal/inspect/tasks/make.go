@@ -40,10 +40,10 @@ func makeRequestOf(command *shell.Command) (request, bool) {
 		switch {
 		case part.Role == programs.Option:
 			asked.unsure = asked.unsure || part.Kind == 0
-		case isCount && hasHole(part.Text):
+		case isCount && programs.HasHole(part.Text):
 			asked.mayAdd = true
 		case isCount && (isValue || isNumber(part.Text)), part.Role == programs.EndOfOptions:
-		case !isLiteral(command.Args[part.Arg]), part.Text == "", part.Text == "-", part.Text[0] == '~':
+		case command.Args[part.Arg].IsComputed(), part.Text == "", part.Text == "-", part.Text[0] == '~':
 			asked.unsure = true
 		case isValue && part.Kind.Is(programs.Directory):
 			asked.unsure = asked.unsure || asked.directory != ""

@@ -109,7 +109,7 @@ func managerRequest(manager string, command *shell.Command) (request, bool) {
 	switch {
 	case onlyPrints && !asked.unsure, manager == "bun" && call.HasOption(programs.Code) && !named:
 		return nil, false
-	case named && !isLiteral(command.Args[name.Arg]), !named && asked.roams && hasHole(strings.Join(call.Args, "")):
+	case named && command.Args[name.Arg].IsComputed(), !named && asked.roams && programs.HasHole(strings.Join(call.Args, "")):
 		asked.purpose = runsUnknown
 	case mayBeValue && asked.purpose != runsScript && !isOneOf(call.Args[name.Arg-1], "-g --global"):
 		asked.purpose = runsUnknown
@@ -176,7 +176,7 @@ func (r *scriptRequest) readOptions(command *shell.Command, end int) (onlyPrints
 		isOption := part.Role == programs.Option
 		isValue := part.Role == programs.OptionValue
 		switch {
-		case mayBeOption(command.Args[part.Arg]), isValue && !isLiteral(command.Args[part.Arg]):
+		case mayBeOption(command.Args[part.Arg]), isValue && command.Args[part.Arg].IsComputed():
 			r.roams = true
 		case isOption && typed != part.Text && !strings.HasPrefix(typed, part.Text+"="): // a group of letters, or a long name with one dash
 			r.unsure = true
@@ -224,7 +224,7 @@ func (r *scriptRequest) readLifecycleOperands(call *programs.Call, verb programs
 	case r.manager == "npm": // it installs only what is named
 		return !slices.ContainsFunc(operands, func(word programs.Part) bool {
 			isGlobal := isOneOf(call.Args[word.Arg-1], "-g --global -D --save-dev -E --save-exact -S --save")
-			return !hasHole(word.Text) && (isGlobal || !followsUnknownOption(call, word))
+			return !programs.HasHole(word.Text) && (isGlobal || !followsUnknownOption(call, word))
 		})
 	}
 	return true
@@ -272,7 +272,7 @@ func nodeRequest(command *shell.Command) (request, bool) {
 		name := call.Parts[1]
 		added := command.Args[name.Arg+1:]
 		asked.script = name.Text
-		asked.unsure = !isLiteral(command.Args[name.Arg]) || len(added) > 0 && added[0].S != "--"
+		asked.unsure = command.Args[name.Arg].IsComputed() || len(added) > 0 && added[0].S != "--"
 		asked.arguments = shellText(added[min(1, len(added)):])
 	}
 	return asked, true
@@ -304,7 +304,7 @@ func mayMove(call *programs.Call, option programs.Part) bool {
 
 // mayBeOption reports whether an expansion may turn a word into an option.
 func mayBeOption(word shell.Word) bool {
-	return hasHole(word.S) || word.Expands && strings.IndexAny(word.S, "*?[{") == 0
+	return programs.HasHole(word.S) || word.Expands && strings.IndexAny(word.S, "*?[{") == 0
 }
 
 // shellText spells words for a shell. One that the calling shell computes stays computed.
@@ -312,9 +312,9 @@ func shellText(words []shell.Word) string {
 	var spelt []string
 	for _, word := range words {
 		switch {
-		case isLiteral(word) && !word.Home:
+		case !word.IsComputed() && !word.Home:
 			spelt = append(spelt, shellquote.Join(word.S))
-		case hasHole(word.S), strings.ContainsAny(word.S, " \t\n\"'\\$`;&|<>()#"):
+		case programs.HasHole(word.S), strings.ContainsAny(word.S, " \t\n\"'\\$`;&|<>()#"):
 			spelt = append(spelt, `"$@"`)
 		default:
 			spelt = append(spelt, word.S)

@@ -84,10 +84,10 @@ func otherRequestOf(runner string, command *shell.Command) (request, bool) {
 		return nil, false
 	}
 	asked := otherRequest{otherRunner: known[at], runner: runner, wrapped: call.Wrapped}
-	mayNameFile := func(arg string) bool { return hasHole(arg) || !asked.roams && strings.Contains(arg, "/") }
+	mayNameFile := func(arg string) bool { return programs.HasHole(arg) || !asked.roams && strings.Contains(arg, "/") }
 	asked.isPlain = !slices.ContainsFunc(args, mayNameFile) && (!hasOption(args) || asked.roams && onlySelects(args))
 	if asked.only != "" {
-		return asked, len(args) > 0 && hasHole(args[0]) || slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, asked.only) })
+		return asked, len(args) > 0 && programs.HasHole(args[0]) || slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, asked.only) })
 	}
 	return asked, len(args) == 0 || !isOneOf(args[0], asked.never)
 }

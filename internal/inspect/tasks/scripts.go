@@ -97,7 +97,7 @@ func onlySelects(words []string) bool {
 		"--parallel --concurrency --stream --force --continue --output-logs --ui --silent"
 	return !slices.ContainsFunc(words, func(word string) bool {
 		name, _, _ := strings.Cut(word, "=")
-		return hasHole(word) || strings.Contains(word, "..") || hasOption([]string{word}) && !isOneOf(name, selecting)
+		return programs.HasHole(word) || strings.Contains(word, "..") || hasOption([]string{word}) && !isOneOf(name, selecting)
 	})
 }
 
@@ -225,7 +225,7 @@ func listRequestOf(runner string, command *shell.Command) (request, bool) {
 		"--race --raw --group --aggregate-output --kill-others --kill-others-on-fail"
 	asked := listRequest{runner: runner}
 	for _, part := range command.Call.Parts {
-		asked.unsure = asked.unsure || hasHole(part.Text) || part.Role == programs.EndOfOptions ||
+		asked.unsure = asked.unsure || programs.HasHole(part.Text) || part.Role == programs.EndOfOptions ||
 			part.Role == programs.Option && part.Kind == 0 && !isOneOf(part.Text, switches)
 		manager, script, _ := strings.Cut(part.Text, ":")
 		switch {

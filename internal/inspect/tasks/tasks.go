@@ -61,7 +61,10 @@ func Resolve(command *shell.Command, place Place) []project.Task {
 		return nil
 	}
 	start := lookup{Place: place, task: project.Task{Name: printable(asked.name()), Pinned: true}}
-	if !isInstalled(command.Args[0].S) {
+	folder, _ := path.Split(command.Args[0].S)
+	fromSystem := command.IsInstalled() && path.Base(folder) != "sbin" // no runner belongs there
+	fromProject := isOneOf(folder, "node_modules/.bin/ ./node_modules/.bin/")
+	if !fromSystem && !fromProject {
 		start.lose(project.Undetermined)
 	}
 	return asked.resolve(start)
@@ -98,12 +101,6 @@ func requestOf(command *shell.Command) (request, bool) {
 	return otherRequestOf(runner, command)
 }
 
-// isInstalled reports whether a program is named alone, or in a folder of installed programs, unlike ./npm.
-func isInstalled(program string) bool {
-	folder, _ := path.Split(program)
-	return folder == "" || isOneOf(folder, "/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/ node_modules/.bin/ ./node_modules/.bin/")
-}
-
 // A lookup builds one task from a project's files.
 type lookup struct {
 	Place
@@ -135,16 +132,9 @@ func (l *lookup) exists(err error) bool {
 		return false
 	}
 	if err != nil {
-		l.doubt(whyOf(err, project.Unreadable))
+		l.doubt(project.WhyOf(err, project.Unreadable))
 	}
 	return true
-}
-
-func whyOf(err error, otherwise project.Why) project.Why {
-	if why, ok := errors.AsType[project.Why](err); ok {
-		return why
-	}
-	return otherwise
 }
 
 // read returns a file that defines tasks. One that is there but cannot be read is empty, and may name any other.
@@ -172,7 +162,7 @@ func (l *lookup) enter(folder string) bool {
 	}
 	entered, err := l.Files.Folder(project.Absolute(folder, l.Directory, ""))
 	if err != nil || !project.Within(entered, l.Root) {
-		l.lose(whyOf(err, project.Elsewhere))
+		l.lose(project.WhyOf(err, project.Elsewhere))
 		return false
 	}
 	l.Directory = entered
@@ -198,10 +188,6 @@ func (l *lookup) tasks() []project.Task { return []project.Task{l.task} }
 func onlyAsksAbout(call *programs.Call) bool {
 	return len(call.Args) == 2 && isOneOf(call.Args[1], "-h --help --version")
 }
-
-func isLiteral(word shell.Word) bool { return !word.Expands && !hasHole(word.S) }
-
-func hasHole(text string) bool { return strings.IndexByte(text, shell.Hole) >= 0 }
 
 func printable(name string) string { return strings.ToValidUTF8(name, "…") }
 
