@@ -10,9 +10,6 @@ import (
 	"os"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"approvalbot/internal/safefile"
 )
 
@@ -106,22 +103,19 @@ func (r *Reader) Close() {
 	}
 }
 
-// Text returns the part as UTF-8, without a byte order mark.
-func (p Part) Text() io.Reader {
-	raw := bufio.NewReaderSize(io.NewSectionReader(p.file, p.start, p.Size-p.start), 64<<10)
-	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-}
-
 // Lines yields each line that is not blank, trimmed, with its number. One that is
 // cut is not trimmed, so that padding hides nothing. The slice is reused. A read
 // error ends the sequence and is stored in err.
 func (p Part) Lines(err *error) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
-		text := bufio.NewReaderSize(p.Text(), MaxLine)
+		text := bufio.NewReaderSize(io.NewSectionReader(p.file, p.start, p.Size-p.start), MaxLine)
 		continued := false
 		for number := 0; ; {
 			line, readErr := text.ReadSlice('\n')
 			cut := errors.Is(readErr, bufio.ErrBufferFull)
+			if number == 0 {
+				line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+			}
 			if !cut {
 				line = bytes.TrimSpace(line)
 			}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"approvalbot/internal/ledger/names"
+	"approvalbot/internal/ledger/report"
 )
 
 // Decisions are those that a filter may name.
@@ -36,19 +37,19 @@ type Selection struct {
 
 type refSet map[string]bool
 
-func (s Selection) admits(r *row) bool {
+func (s Selection) admits(r *report.Row) bool {
 	isWanted := func(ref []byte) bool { return s.actors[string(ref)] }
 	switch {
-	case r.askedAt.Before(s.since):
+	case r.AskedAt.Before(s.since):
 		return false
-	case s.decision != "" && r.decision != s.decision:
+	case s.decision != "" && r.Decision != s.decision:
 		return false
-	case s.code != "" && string(r.code) != s.code:
+	case s.code != "" && string(r.Code) != s.code:
 		return false
-	case s.hosts != nil && !s.hosts[string(r.host)] && !s.hosts[string(r.ssh)]:
+	case s.hosts != nil && !s.hosts[string(r.Host)] && !s.hosts[string(r.SSH)]:
 		return false
 	}
-	return s.actors == nil || slices.ContainsFunc(r.actors, isWanted)
+	return s.actors == nil || slices.ContainsFunc(r.Actors, isWanted)
 }
 
 var requestCode = regexp.MustCompile(`^(?:request +)?([0-9a-z]{13})$`)

@@ -2,12 +2,7 @@
 // references turned into names. An entry holds labels, times and names that are safe to print.
 package history
 
-import (
-	"hash/maphash"
-
-	"approvalbot/internal/ledger"
-	"approvalbot/internal/ledger/report"
-)
+import "approvalbot/internal/ledger/report"
 
 // The decisions that no row holds.
 const (
@@ -54,14 +49,7 @@ type Counts struct {
 }
 
 // List writes the asks that the selection admits, oldest first. It stops writing at the first error.
-func List(directory string, known *Names, selection Selection, trust Trust, out Writer) (Counts, error) {
-	reader, err := ledger.Open(directory)
-	if err != nil {
-		return Counts{}, err
-	}
-	defer reader.Close()
-
-	var counts Counts
+func List(directory string, known *Names, selection Selection, trust Trust, out Writer) (counts Counts, err error) {
 	var writeErr error
 	asks := newQueue(func(r *record) {
 		if r.selected && writeErr == nil {
@@ -69,12 +57,8 @@ func List(directory string, known *Names, selection Selection, trust Trust, out 
 			writeErr = out.Write(&r.Entry)
 		}
 	})
-	seed := maphash.MakeSeed()
-	newParser := func() report.RowParser[*record] {
-		p := &parser{seed: seed, known: known, selection: selection, trust: trust, labels: map[string]string{}}
-		return p.record
-	}
-	counts.Malformed, err = report.Rows(reader, newParser, asks.add)
+	convert := func(row *report.Row) *record { return newRecord(row, known, selection, trust) }
+	counts.Malformed, err = report.Rows(directory, convert, asks.add, nil)
 	if err != nil {
 		return counts, err
 	}

@@ -3,84 +3,54 @@ package report
 import (
 	"bytes"
 	"encoding/binary"
-	"hash/maphash"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fastjson"
-
-	"approvalbot/internal/inspect/risk"
-	"approvalbot/internal/ledger"
 )
 
-// A kind is the labels of an answered row. Rows that agree in all of them share one.
-type kind struct {
-	labels [labelCount]string
-	mega   bool
+// A Row is what the report and the history read of a line, which anyone may have
+// written. What is missing or of the wrong type is zero. Its bytes last until the next line is parsed.
+type Row struct {
+	Labels
+	Line                         []byte
+	Dedup, Approval, Session     []byte
+	Host, SSH, Code              []byte
+	Actor                        []byte // all that an older row has of Actors
+	Actors                       [][]byte
+	AskedAt, AnsweredAt          time.Time
+	LatencyMS, DelayMS, Segments int64 // negative if missing
 }
 
-const (
-	actionLabel = iota
-	decisionLabel
-	reasonLabel
-	providerLabel
-	toolLabel
-	ruleLabel
-	outcomeLabel
-	modeLabel
-	scopeLabel
-	labelCount
-)
-
-// A record is what the report needs of one row. References are kept only as
-// hashes, so none can be printed.
-type record struct {
-	kind                     *kind // nil for an asked row
-	dedup, approval, session uint64
-	asked                    int64 // Unix milliseconds, or zero
-	latency, delay           int64 // or negative
+// Labels are the words of a row. Each has passed Label, and may be kept.
+type Labels struct {
+	Event, Provider, Action, Tool, Rule, Mode string
+	Decision, Outcome, Reason, Scope          string
 }
 
-// A parser turns lines into records. Each worker has its own.
+// A parser turns lines into rows. Each worker has its own.
 type parser struct {
-	json  fastjson.Parser
-	seed  maphash.Seed
-	kinds map[string]*kind
-	key   []byte
+	json   fastjson.Parser
+	row    Row
+	labels map[string]string // so that a label is checked and stored once
 }
 
-func (p *parser) batch(b *batch) {
-	b.records = b.records[:0]
-	b.malformed = 0
-	for line := range bytes.Lines(b.text) {
-		line = bytes.TrimSpace(line)
-		if len(line) == 0 {
-			continue
-		}
-		row := p.object(line)
-		if row == nil {
-			b.malformed++
-			continue
-		}
-		if r, ok := p.record(row, line); ok {
-			b.records = append(b.records, r)
-		}
-	}
-}
+func newParser() *parser { return &parser{labels: map[string]string{}} }
 
-// object returns nil unless the line is one JSON object. The next call reuses the result.
-func (p *parser) object(line []byte) *fastjson.Object {
+// parse returns nil unless the line is one JSON object. The next call reuses the result.
+func (p *parser) parse(line []byte) *Row {
 	value, err := p.json.ParseBytes(line)
-	if err != nil {
+	if err != nil || value.Type() != fastjson.TypeObject {
 		return nil
 	}
 	// fastjson does not look inside strings, so a line with anything unusual in it is checked in full.
 	if !plain(line) && !jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true)) {
 		return nil
 	}
-	return value.GetObject()
+	p.row = Row{Line: line, Actors: p.row.Actors[:0], LatencyMS: -1, DelayMS: -1, Segments: -1}
+	value.GetObject().Visit(p.set)
+	return &p.row
 }
 
 // plain reports whether a line is printable ASCII with no escapes. It tests eight bytes
@@ -100,85 +70,61 @@ func plain(line []byte) bool {
 	return !bytes.ContainsFunc(rest, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
-func (p *parser) record(row *fastjson.Object, line []byte) (r record, ok bool) {
-	var labels [labelCount][]byte
-	var event []byte
-	var segments int64
-	r = record{latency: -1, delay: -1}
-	row.Visit(func(key []byte, v *fastjson.Value) {
-		switch string(key) {
-		case "event":
-			event = v.GetStringBytes()
-		case "dedup":
-			r.dedup = p.hash(v)
-		case "approval_ref":
-			r.approval = p.hash(v)
-		case "session_ref":
-			r.session = p.hash(v)
-		case "asked_at":
-			var t time.Time
-			if t.UnmarshalText(v.GetStringBytes()) == nil {
-				r.asked = t.UnixMilli()
-			}
-		case "latency_ms":
-			r.latency = count(v)
-		case "display_delay_ms":
-			r.delay = count(v)
-		case "segments":
-			segments = count(v)
-		default:
-			if i := labelIndex(key); i >= 0 {
-				labels[i] = v.GetStringBytes()
-			}
-		}
-	})
-	if r.dedup == 0 {
-		r.dedup = maphash.Bytes(p.seed, line)
-	}
-	if r.approval == 0 {
-		r.approval = r.dedup
-	}
-	if string(event) == ledger.Answered {
-		r.kind = p.kind(labels, segments >= risk.MegaChainSegments)
-	}
-	return r, r.kind != nil || string(event) == ledger.Asked
-}
-
-func labelIndex(key []byte) int {
+func (p *parser) set(key []byte, v *fastjson.Value) {
+	r := &p.row
 	switch string(key) {
-	case "action":
-		return actionLabel
-	case "decision":
-		return decisionLabel
-	case "reason":
-		return reasonLabel
+	case "event":
+		r.Event = p.label(v)
 	case "provider":
-		return providerLabel
+		r.Provider = p.label(v)
+	case "action":
+		r.Action = p.label(v)
 	case "tool":
-		return toolLabel
+		r.Tool = p.label(v)
 	case "rule":
-		return ruleLabel
-	case "outcome":
-		return outcomeLabel
+		r.Rule = p.label(v)
 	case "mode":
-		return modeLabel
+		r.Mode = p.label(v)
+	case "decision":
+		r.Decision = p.label(v)
+	case "outcome":
+		r.Outcome = p.label(v)
+	case "reason":
+		r.Reason = p.label(v)
 	case "scope":
-		return scopeLabel
+		r.Scope = p.label(v)
+	case "dedup":
+		r.Dedup = v.GetStringBytes()
+	case "approval_ref":
+		r.Approval = v.GetStringBytes()
+	case "session_ref":
+		r.Session = v.GetStringBytes()
+	case "host_ref":
+		r.Host = v.GetStringBytes()
+	case "ssh_ref":
+		r.SSH = v.GetStringBytes()
+	case "code_ref":
+		r.Code = v.GetStringBytes()
+	case "actor_ref":
+		r.Actor = v.GetStringBytes()
+	case "actor_refs":
+		for _, ref := range v.GetArray() {
+			r.Actors = append(r.Actors, ref.GetStringBytes())
+		}
+	case "asked_at":
+		_ = r.AskedAt.UnmarshalText(v.GetStringBytes()) // a fault leaves it zero
+	case "answered_at":
+		_ = r.AnsweredAt.UnmarshalText(v.GetStringBytes())
+	case "latency_ms":
+		r.LatencyMS = count(v)
+	case "display_delay_ms":
+		r.DelayMS = count(v)
+	case "segments":
+		r.Segments = count(v)
 	}
-	return -1
-}
-
-func (p *parser) hash(v *fastjson.Value) uint64 {
-	if text := v.GetStringBytes(); len(text) > 0 {
-		return maphash.Bytes(p.seed, text)
-	}
-	return 0
 }
 
 func count(v *fastjson.Value) int64 {
-	if v.Type() != fastjson.TypeNumber {
-		return -1
-	}
 	n, err := v.Int64()
 	if err != nil {
 		return -1
@@ -186,23 +132,14 @@ func count(v *fastjson.Value) int64 {
 	return n
 }
 
-func (p *parser) kind(labels [labelCount][]byte, mega bool) *kind {
-	p.key = strconv.AppendBool(p.key[:0], mega)
-	for _, label := range labels {
-		if len(label) > maxLabel {
-			label = nil
-		}
-		p.key = append(append(p.key, byte(len(label))), label...)
+func (p *parser) label(v *fastjson.Value) string {
+	text := v.GetStringBytes()
+	label, known := p.labels[string(text)]
+	if !known && len(text) <= maxLabel {
+		label = Label(string(text))
+		p.labels[string(text)] = label
 	}
-	k := p.kinds[string(p.key)]
-	if k == nil {
-		k = &kind{mega: mega}
-		for i, label := range labels {
-			k.labels[i] = Label(string(label))
-		}
-		p.kinds[string(p.key)] = k
-	}
-	return k
+	return label
 }
 
 const maxLabel = 96

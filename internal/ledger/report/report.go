@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"approvalbot/internal/ledger"
 )
 
 // Counts counts rows by label.
@@ -47,6 +45,8 @@ type Tool struct {
 	Latency       Times   `json:"latency_ms"`
 	MegaChains    int     `json:"mega_chains"`
 	Total         int     `json:"total"`
+
+	repeats map[uint64]bool // by session: whether it hit one rule of this tool twice
 }
 
 // PerSession describes how many asks a session makes.
@@ -75,40 +75,14 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-func (o Options) includes(r *record) bool {
-	if o.Since.IsZero() {
-		return true
-	}
-	return r.asked != 0 && r.asked >= o.Since.UnixMilli()
-}
-
 // Summarise reads the ledger in a directory.
 func Summarise(directory string, o Options) (*Report, error) {
-	reader, err := ledger.Open(directory)
+	t := newTally(o.Since)
+	malformed, err := Rows(directory, newRecord, t.add, o.Progress)
 	if err != nil {
 		return nil, err
 	}
-	defer reader.Close()
-	var done, total int64
-	for _, part := range reader.Parts {
-		total += part.Size
-	}
-	t := newTally()
-	err = scan(reader, func(b *batch) {
-		t.malformed += b.malformed
-		for i := range b.records {
-			if r := &b.records[i]; o.includes(r) {
-				t.add(r)
-			}
-		}
-		done += int64(len(b.text))
-		if o.Progress != nil {
-			o.Progress(done, total)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
+	t.Malformed = malformed
 	return t.report(), nil
 }
 
@@ -120,7 +94,11 @@ func (r *Report) toolTotals() Counts {
 	return totals
 }
 
-func (t *Times) add(waits []int64) { t.sorted = append(t.sorted, waits...) }
+func (t *Times) add(ms int64) {
+	if ms >= 0 {
+		t.sorted = append(t.sorted, ms)
+	}
+}
 
 // finish sorts the waits and derives the figures from them.
 func (t *Times) finish() {
@@ -153,8 +131,8 @@ func share(part, whole int) float64 {
 	return round(float64(part)/float64(whole), 4)
 }
 
-func (c Counts) add(label string, n int) {
+func (c Counts) add(label string) {
 	if label != "" {
-		c[label] += n
+		c[label]++
 	}
 }

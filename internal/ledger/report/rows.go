@@ -2,91 +2,97 @@ package report
 
 import (
 	"bytes"
-	"errors"
 	"runtime"
-
-	"github.com/valyala/fastjson"
 
 	"approvalbot/internal/ledger"
 )
 
-// A RowParser makes an R of a row, or reports that the row is of no interest. It may keep neither argument.
-type RowParser[R any] func(row *fastjson.Object, line []byte) (R, bool)
+// batchSize is how many bytes of lines a worker takes at a time.
+const batchSize = 128 << 10
 
-// Rows parses the ledger on every core, each with a parser of its own, and calls take
-// for each result in the ledger's order. It counts the lines that are not a JSON object.
-func Rows[R any](r *ledger.Reader, newParser func() RowParser[R], take func(R)) (malformed int, err error) {
-	newWorker := func() func(*batch) []R {
-		var p parser
-		parse := newParser()
-		return func(b *batch) []R { return parseLines(&p, b, parse) }
-	}
-	err = inOrder(r, newWorker, func(b *batch, results []R) {
-		malformed += b.malformed
-		for _, result := range results {
-			take(result)
-		}
-	})
-	return malformed, err
+// A batch is a run of lines on its way through a worker.
+type batch[R any] struct {
+	text      []byte
+	results   []R
+	malformed int
+	parsed    chan struct{}
 }
 
-// inOrder spreads the ledger's batches over a worker for each core, and calls take for each in the ledger's order.
-func inOrder[R any](r *ledger.Reader, newWorker func() func(*batch) R, take func(*batch, R)) error {
-	type job struct {
-		batch  *batch
-		result chan R
+// Rows reads the ledger in a directory, and counts the lines that are not a JSON object. It calls convert
+// for each asked or answered row, on every core, and then take in the ledger's order. progress may be nil.
+func Rows[R any](directory string, convert func(*Row) R, take func(R), progress func(done, total int64)) (malformed int, err error) {
+	reader, err := ledger.Open(directory)
+	if err != nil {
+		return 0, err
 	}
+	defer reader.Close()
+	var done, total int64
+	for _, part := range reader.Parts {
+		total += part.Size
+	}
+
 	workers := min(runtime.GOMAXPROCS(0), 8)
-	batches := 3 * workers
-	free := make(chan *batch, batches)
-	work := make(chan job, batches)
-	ordered := make(chan job, batches)
+	batches := 4 * workers
+	free := make(chan *batch[R], batches)
+	work := make(chan *batch[R], batches)
+	ordered := make(chan *batch[R], batches)
 	for range batches {
-		free <- &batch{}
+		free <- &batch[R]{parsed: make(chan struct{}, 1)}
 	}
 	for range workers {
-		go func() {
-			parse := newWorker()
-			for j := range work {
-				j.result <- parse(j.batch)
-			}
-		}()
+		go parseBatches(work, convert)
 	}
-	emit := func(b *batch) {
-		j := job{batch: b, result: make(chan R, 1)}
-		work <- j
-		ordered <- j
-	}
-	var err error
 	go func() {
-		for _, part := range r.Parts {
-			err = errors.Join(err, cut(part.Text(), free, emit))
-		}
+		err = fillBatches(reader, free, func(b *batch[R]) {
+			work <- b
+			ordered <- b
+		})
 		close(work)
 		close(ordered)
 	}()
-	for j := range ordered {
-		take(j.batch, <-j.result)
-		free <- j.batch
+	for b := range ordered {
+		<-b.parsed
+		malformed += b.malformed
+		for _, result := range b.results {
+			take(result)
+		}
+		done += int64(len(b.text))
+		if progress != nil {
+			progress(done, total)
+		}
+		*b = batch[R]{text: b.text[:0], results: b.results[:0], parsed: b.parsed}
+		free <- b
 	}
+	return malformed, err
+}
+
+func fillBatches[R any](reader *ledger.Reader, free <-chan *batch[R], emit func(*batch[R])) (err error) {
+	b := <-free
+	for _, part := range reader.Parts {
+		for _, line := range part.Lines(&err) {
+			b.text = append(append(b.text, line...), '\n')
+			if len(b.text) >= batchSize {
+				emit(b)
+				b = <-free
+			}
+		}
+	}
+	emit(b)
 	return err
 }
 
-func parseLines[R any](p *parser, b *batch, parse RowParser[R]) (results []R) {
-	b.malformed = 0
-	for line := range bytes.Lines(b.text) {
-		line = bytes.TrimSpace(line)
-		if len(line) == 0 {
-			continue
+func parseBatches[R any](work <-chan *batch[R], convert func(*Row) R) {
+	p := newParser()
+	for b := range work {
+		for line := range bytes.Lines(b.text) {
+			row := p.parse(line[:len(line)-1])
+			switch {
+			case row == nil:
+				b.malformed++
+			case row.Event == ledger.Asked || row.Event == ledger.Answered:
+				b.results = append(b.results, convert(row))
+			}
 		}
-		row := p.object(line)
-		if row == nil {
-			b.malformed++
-			continue
-		}
-		if result, ok := parse(row, line); ok {
-			results = append(results, result)
-		}
+		b.parsed <- struct{}{}
 	}
-	return results
 }

@@ -1,135 +1,187 @@
 package report
 
 import (
-	"sync"
+	"cmp"
+	"hash/maphash"
 	"time"
 
+	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/ledger"
 )
 
 const dayMS = 24 * 60 * 60 * 1000
 
-// A tally gathers records. It does the least it can for each, and the rest once.
+// A record is what the report needs of one row. References are kept only as
+// hashes, so none can be printed.
+type record struct {
+	Labels
+	dedup, approval, session uint64
+	asked                    time.Time
+	latency, delay           int64 // or negative
+	mega                     bool
+}
+
+var seed = maphash.MakeSeed()
+
+// Hash stands for a reference within this process. It is zero for an empty one.
+func Hash(ref []byte) uint64 {
+	if len(ref) == 0 {
+		return 0
+	}
+	return maphash.Bytes(seed, ref)
+}
+
+func newRecord(row *Row) record {
+	dedup := Hash(row.Dedup)
+	if dedup == 0 {
+		dedup = Hash(row.Line)
+	}
+	return record{
+		Labels:   row.Labels,
+		dedup:    dedup,
+		approval: cmp.Or(Hash(row.Approval), dedup),
+		session:  Hash(row.Session),
+		asked:    row.AskedAt,
+		latency:  row.LatencyMS,
+		delay:    row.DelayMS,
+		mega:     row.Segments >= risk.MegaChainSegments,
+	}
+}
+
+// A tally is a report in the making.
 type tally struct {
-	malformed int
+	Report
+	since     time.Time
 	seen      map[uint64]struct{} // dedup keys
 	answered  map[uint64]bool     // by approval
 	sessions  map[uint64]int      // asks
 	days      map[int64]int
-	groups    map[*kind]*group
-	subjects  map[subject]int32
-	hits      map[hit]int32
+	hits      map[uint64]struct{} // hashes of a session with a tool and a rule
+	repeating map[uint64]bool     // the sessions with one hit twice
 }
 
-// A group is the answered rows of one kind.
-type group struct {
-	rows           int
-	subject        int32
-	latency, delay []int64
-}
-
-// A subject is a tool with a rule; a hit is one session's use of it.
-type subject struct{ tool, rule string }
-
-type hit struct {
-	session uint64
-	subject int32
-}
-
-func newTally() *tally {
+func newTally(since time.Time) *tally {
 	return &tally{
-		seen:     map[uint64]struct{}{},
-		answered: map[uint64]bool{},
-		sessions: map[uint64]int{},
-		days:     map[int64]int{},
-		groups:   map[*kind]*group{},
-		subjects: map[subject]int32{},
-		hits:     map[hit]int32{},
+		Report: Report{
+			OK:            true,
+			SchemaVersion: ledger.SchemaVersion,
+			ByTool:        map[string]*Tool{},
+			ByAction:      Counts{},
+			ByDay:         Counts{},
+			ByDecision:    Counts{},
+			ByMode:        Counts{},
+			ByOutcome:     Counts{},
+			ByProvider:    Counts{},
+			ByReason:      Counts{},
+			ByScope:       Counts{},
+			ByRule:        Counts{},
+		},
+		since:     since.Truncate(time.Millisecond),
+		seen:      map[uint64]struct{}{},
+		answered:  map[uint64]bool{},
+		sessions:  map[uint64]int{},
+		days:      map[int64]int{},
+		hits:      map[uint64]struct{}{},
+		repeating: map[uint64]bool{},
 	}
 }
 
-func (t *tally) add(r *record) {
-	before := len(t.seen)
-	t.seen[r.dedup] = struct{}{}
-	if len(t.seen) == before { // a repeat, found with one lookup
+// isNew adds a key to a set with one lookup, and reports whether the set lacked it.
+func isNew(set map[uint64]struct{}, key uint64) bool {
+	before := len(set)
+	set[key] = struct{}{}
+	return len(set) > before
+}
+
+func (t *tally) add(r record) {
+	if r.asked.Before(t.since) || !isNew(t.seen, r.dedup) {
 		return
 	}
 	answered, known := t.answered[r.approval]
 	if !answered {
-		t.answered[r.approval] = r.kind != nil
+		t.answered[r.approval] = r.Event == ledger.Answered
 	}
 	if !known && r.session != 0 {
 		t.sessions[r.session]++
 	}
-	if !known && r.asked != 0 {
-		t.days[r.asked/dayMS]++
+	if !known && !r.asked.IsZero() {
+		t.days[r.asked.UnixMilli()/dayMS]++
 	}
-	if r.kind == nil {
+	if r.Event != ledger.Answered {
 		return
 	}
-	g := t.groups[r.kind]
-	if g == nil {
-		s := subject{tool: r.kind.labels[toolLabel], rule: r.kind.labels[ruleLabel]}
-		if _, ok := t.subjects[s]; !ok {
-			t.subjects[s] = int32(len(t.subjects))
-		}
-		g = &group{subject: t.subjects[s]}
-		t.groups[r.kind] = g
+	t.ByAction.add(r.Action)
+	t.ByDecision.add(r.Decision)
+	t.ByMode.add(r.Mode)
+	t.ByOutcome.add(r.Outcome)
+	t.ByProvider.add(r.Provider)
+	t.ByReason.add(r.Reason)
+	t.ByScope.add(r.Scope)
+	t.ByRule.add(r.Rule)
+	t.Latency.add(r.latency)
+	t.DisplayDelay.add(r.delay)
+	if r.mega {
+		t.MegaChains++
 	}
-	g.rows++
-	if r.latency >= 0 {
-		g.latency = append(g.latency, r.latency)
+	if r.Tool != "" {
+		t.addToTool(&r)
 	}
-	if r.delay >= 0 {
-		g.delay = append(g.delay, r.delay)
+}
+
+func (t *tally) addToTool(r *record) {
+	tool := t.ByTool[r.Tool]
+	if tool == nil {
+		tool = &Tool{ByMode: Counts{}, ByOutcome: Counts{}, repeats: map[uint64]bool{}}
+		t.ByTool[r.Tool] = tool
 	}
-	if r.session != 0 && r.kind.labels[toolLabel] != "" {
-		t.hits[hit{session: r.session, subject: g.subject}]++
+	tool.Total++
+	tool.ByMode.add(r.Mode)
+	tool.ByOutcome.add(r.Outcome)
+	tool.Latency.add(r.latency)
+	tool.DisplayDelay.add(r.delay)
+	if r.mega {
+		tool.MegaChains++
+	}
+	if r.session == 0 {
+		return
+	}
+	hit := r.session ^ maphash.Comparable(seed, [2]string{r.Tool, r.Rule})
+	repeated := !isNew(t.hits, hit)
+	tool.repeats[r.session] = tool.repeats[r.session] || repeated
+	if repeated {
+		t.repeating[r.session] = true
 	}
 }
 
 func (t *tally) report() *Report {
-	r := &Report{
-		OK:            true,
-		SchemaVersion: ledger.SchemaVersion,
-		Malformed:     t.malformed,
-		Asks:          len(t.answered),
-		ByTool:        map[string]*Tool{},
-		ByAction:      Counts{},
-		ByDay:         Counts{},
-		ByDecision:    Counts{},
-		ByMode:        Counts{},
-		ByOutcome:     Counts{},
-		ByProvider:    Counts{},
-		ByReason:      Counts{},
-		ByScope:       Counts{},
-		ByRule:        Counts{},
-	}
-	for k, g := range t.groups {
-		r.addGroup(k, g)
-	}
+	r := t.Report
 	for _, n := range r.ByDecision {
 		r.TerminalRecords += n
 	}
-	for _, answered := range t.answered {
-		if !answered {
-			r.Unanswered++
-		}
-	}
+	r.Asks = len(t.answered)
+	r.Unanswered = r.Asks - countTrue(t.answered)
 	for day, n := range t.days {
 		r.ByDay[time.UnixMilli(day*dayMS).UTC().Format(time.DateOnly)] = n
 	}
 	r.AsksPerSession = t.perSession()
-	t.duplicates(r)
-	var sorting sync.WaitGroup
-	sorting.Go(r.Latency.finish)
-	sorting.Go(r.DisplayDelay.finish)
+	r.DuplicateRate = share(len(t.repeating), len(t.sessions))
+	r.Latency.finish()
+	r.DisplayDelay.finish()
 	for _, tool := range r.ByTool {
+		tool.DuplicateRate = share(countTrue(tool.repeats), len(tool.repeats))
 		tool.Latency.finish()
 		tool.DisplayDelay.finish()
 	}
-	sorting.Wait()
-	return r
+	return &r
+}
+
+func countTrue(flags map[uint64]bool) (n int) {
+	for _, flag := range flags {
+		if flag {
+			n++
+		}
+	}
+	return n
 }
 
 func (t *tally) perSession() PerSession {
@@ -143,70 +195,4 @@ func (t *tally) perSession() PerSession {
 	}
 	average := round(float64(sum)/float64(len(t.sessions)), 2)
 	return PerSession{Average: &average, Maximum: &most, Sessions: len(t.sessions)}
-}
-
-func (r *Report) addGroup(k *kind, g *group) {
-	r.ByAction.add(k.labels[actionLabel], g.rows)
-	r.ByDecision.add(k.labels[decisionLabel], g.rows)
-	r.ByReason.add(k.labels[reasonLabel], g.rows)
-	r.ByProvider.add(k.labels[providerLabel], g.rows)
-	r.ByRule.add(k.labels[ruleLabel], g.rows)
-	r.ByOutcome.add(k.labels[outcomeLabel], g.rows)
-	r.ByMode.add(k.labels[modeLabel], g.rows)
-	r.ByScope.add(k.labels[scopeLabel], g.rows)
-	mega := 0
-	if k.mega {
-		mega = g.rows
-	}
-	r.MegaChains += mega
-	r.Latency.add(g.latency)
-	r.DisplayDelay.add(g.delay)
-
-	name := k.labels[toolLabel]
-	if name == "" {
-		return
-	}
-	if r.ByTool[name] == nil {
-		r.ByTool[name] = &Tool{ByMode: Counts{}, ByOutcome: Counts{}}
-	}
-	tool := r.ByTool[name]
-	tool.Total += g.rows
-	tool.MegaChains += mega
-	tool.ByMode.add(k.labels[modeLabel], g.rows)
-	tool.ByOutcome.add(k.labels[outcomeLabel], g.rows)
-	tool.Latency.add(g.latency)
-	tool.DisplayDelay.add(g.delay)
-}
-
-// duplicates sets the share of sessions that hit one tool and rule more than once.
-func (t *tally) duplicates(r *Report) {
-	tools := make([]*Tool, len(t.subjects))
-	for s, i := range t.subjects {
-		tools[i] = r.ByTool[s.tool]
-	}
-	type use struct {
-		session uint64
-		tool    *Tool
-	}
-	repeats := make(map[use]bool, len(t.hits))
-	repeating := map[uint64]struct{}{}
-	for h, n := range t.hits {
-		u := use{session: h.session, tool: tools[h.subject]}
-		repeats[u] = repeats[u] || n > 1
-		if n > 1 {
-			repeating[h.session] = struct{}{}
-		}
-	}
-	used := map[*Tool]int{}
-	repeated := map[*Tool]int{}
-	for u, twice := range repeats {
-		used[u.tool]++
-		if twice {
-			repeated[u.tool]++
-		}
-	}
-	for tool, n := range used {
-		tool.DuplicateRate = share(repeated[tool], n)
-	}
-	r.DuplicateRate = share(len(repeating), len(t.sessions))
 }

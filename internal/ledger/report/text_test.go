@@ -25,7 +25,7 @@ func TestLabel(t *testing.T) {
 
 func TestWaitOnALimitCountsInTheLongerBar(t *testing.T) {
 	var waits Times
-	waits.add([]int64{600_000, 5000, 4999, 5000, 119_999})
+	waits.sorted = []int64{600_000, 5000, 4999, 5000, 119_999}
 	waits.finish()
 	const want = "[{under 5s 1} {5s to 30s 2} {30s to 2m 1} {2m to 10m 0} {10m or more 1}]"
 	if got := fmt.Sprint(waits.histogram()); got != want {
@@ -43,7 +43,7 @@ func TestOnlyWholeObjectsAreRows(t *testing.T) {
 		`[{}]`:              false,
 		`null`:              false,
 	} {
-		if got := new(parser).object([]byte(line)) != nil; got != want {
+		if got := newParser().parse([]byte(line)) != nil; got != want {
 			t.Errorf("%q is a row: got %v, want %v", line, got, want)
 		}
 	}
@@ -68,7 +68,7 @@ func TestChartShowsQuietDaysAndSmallOnes(t *testing.T) {
 
 func TestPrometheus(t *testing.T) {
 	r := Report{Asks: 3_000_000, ByDecision: Counts{"deny": 1, "allow": 2}}
-	r.Latency.add([]int64{1500, 250})
+	r.Latency.sorted = []int64{1500, 250}
 	r.Latency.finish()
 	got := r.Prometheus()
 	for _, want := range []string{
