@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
 	"path/filepath"
@@ -24,17 +23,6 @@ var errVariable = errors.New("variables are not expanded here; write the value o
 
 // FilePath returns where the settings file of a data directory lies.
 func FilePath(dataDir string) string { return filepath.Join(dataDir, fileName) }
-
-func readLines(dataDir string) ([]string, error) {
-	data, err := safefile.ReadFile(dataDir, fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return safefile.Lines(data), nil
-}
 
 // parseLine reads one line at a time, because the library's errors quote the
 // rest of the file. The key is empty for a comment or a blank line, and
@@ -79,6 +67,15 @@ func hasVariable(raw string) bool {
 // isName reports whether text could name a setting, and so is safe to quote in an error.
 func isName(text string) bool {
 	return len(text) <= 64 && madeOf(strings.ToUpper(text), letters+digits+"_")
+}
+
+// readLines takes a missing file for one with no lines.
+func readLines(dataDir string) ([]string, error) {
+	data, err := safefile.ReadOptional(dataDir, fileName)
+	if err != nil || data == nil {
+		return nil, err
+	}
+	return safefile.Lines(data), nil
 }
 
 func readFile(dataDir string) (values Values, warnings []string, err error) {

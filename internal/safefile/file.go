@@ -120,6 +120,15 @@ func ReadFile(path, name string) ([]byte, error) {
 	return d.Read(name)
 }
 
+// ReadOptional is ReadFile for a file that need not exist. A missing one is empty.
+func ReadOptional(path, name string) ([]byte, error) {
+	data, err := ReadFile(path, name)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
 // WriteFile replaces a file of the directory at path, which it makes if need be.
 func WriteFile(path, name string, data []byte) error {
 	d, err := Open(path, Options{Create: true})

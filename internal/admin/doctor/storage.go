@@ -39,8 +39,7 @@ var smallFiles = []string{"config.env", "operators", "invitation", "here", "drop
 // checkSmallFiles reads each as the daemon would. What does not exist yet is no fault.
 func checkSmallFiles(dataDir string) error {
 	for _, name := range smallFiles {
-		_, err := safefile.ReadFile(dataDir, name)
-		if unlessAbsent(err) != nil {
+		if _, err := safefile.ReadOptional(dataDir, name); err != nil {
 			return err
 		}
 	}

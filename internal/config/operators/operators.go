@@ -2,9 +2,7 @@
 package operators
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -30,10 +28,7 @@ func (r Roster) IDs() ([]int64, error) {
 	if len(r.Named) > 0 {
 		return r.Named, nil
 	}
-	data, err := safefile.ReadFile(r.DataDir, fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+	data, err := safefile.ReadOptional(r.DataDir, fileName)
 	if err != nil {
 		return nil, err
 	}

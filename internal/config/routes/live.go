@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/safefile"
 )
 
 // clockGrain is the coarsest step of a file system's clock. Two changes within it may share a stamp.
@@ -48,7 +50,7 @@ func (l *Live) Current() (File, error) {
 	if now != (stamp{}) && now == l.settled {
 		return l.good, l.wrong
 	}
-	data, err := read(l.dataDir)
+	data, err := safefile.ReadOptional(l.dataDir, fileName)
 	if err != nil {
 		return l.good, err
 	}

@@ -3,9 +3,7 @@
 package routes
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -68,7 +66,7 @@ func (f File) NameOf(id int64) string {
 
 // Load reads the file of a data directory, if there is one.
 func Load(dataDir string, choices Choices) (File, error) {
-	data, err := read(dataDir)
+	data, err := safefile.ReadOptional(dataDir, fileName)
 	if err != nil {
 		return File{}, err
 	}
@@ -78,7 +76,7 @@ func Load(dataDir string, choices Choices) (File, error) {
 
 // People reads only [people], for those who need names and no rules.
 func People(dataDir string) ([]Person, error) {
-	data, err := read(dataDir)
+	data, err := safefile.ReadOptional(dataDir, fileName)
 	if err != nil {
 		return nil, err
 	}
@@ -88,15 +86,6 @@ func People(dataDir string) ([]Person, error) {
 	}
 	people, err := readPeople(doc.people)
 	return people, inFile(dataDir, err)
-}
-
-// read takes a missing file for an empty one.
-func read(dataDir string) ([]byte, error) {
-	data, err := safefile.ReadFile(dataDir, fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
 }
 
 func inFile(dataDir string, err error) error {
