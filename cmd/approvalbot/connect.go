@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +51,5 @@ func carriedToHub() string {
 	for _, a := range providers.Attaching() {
 		carried = append(carried, a.Title+"'s requests")
 	}
-	last := len(carried) - 1
-	return strings.Join(carried[:last], ", ") + " and " + carried[last]
+	return listed(carried)
 }

@@ -10,6 +10,12 @@ import (
 	"approvalbot/internal/wire"
 )
 
+const (
+	droppedText = "Dropped %[1]s: its link and cards have ended, and it is turned away until: approvalbot hosts admit %[1]s\n" +
+		"To remove it for good, also delete the line that ends in approvalbot-%[1]s from ~/.ssh/authorized_keys.\n"
+	admittedText = "Admitted %s. If connect is running there, it joins again by itself.\n"
+)
+
 func hostsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "hosts",
@@ -25,40 +31,25 @@ func hostsCommand() *cobra.Command {
 		},
 	}
 	addJSONFlag(cmd)
-	cmd.AddCommand(dropCommand(), admitCommand())
+	cmd.AddCommand(
+		machineCommand("drop", wire.DropHost, "End a machine's link and cards, and turn it away until it is admitted", droppedText),
+		machineCommand("admit", wire.AdmitHost, "Let a dropped machine join again", admittedText),
+	)
 	return cmd
 }
 
-func dropCommand() *cobra.Command {
+// machineCommand returns a command that changes one machine's standing, and then prints done with its name.
+func machineCommand(verb string, kind wire.Kind, short, done string) *cobra.Command {
 	return &cobra.Command{
-		Use:     "drop NAME",
-		Short:   "End a machine's link and cards, and turn it away until it is admitted",
-		Example: "  approvalbot hosts drop laptop",
+		Use:     verb + " NAME",
+		Short:   short,
+		Example: "  approvalbot hosts " + verb + " laptop",
 		Args:    oneMachine,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name := args[0]
-			if _, err := commandHosts(cmd, wire.DropHost, name); err != nil {
+			if _, err := commandHosts(cmd, kind, args[0]); err != nil {
 				return err
 			}
-			fmt.Printf("Dropped %s: its link and cards have ended, and it is turned away until: approvalbot hosts admit %[1]s\n", name)
-			fmt.Printf("To remove it for good, also delete the line that ends in approvalbot-%s from ~/.ssh/authorized_keys.\n", name)
-			return nil
-		},
-	}
-}
-
-func admitCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "admit NAME",
-		Short:   "Let a dropped machine join again",
-		Example: "  approvalbot hosts admit laptop",
-		Args:    oneMachine,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			name := args[0]
-			if _, err := commandHosts(cmd, wire.AdmitHost, name); err != nil {
-				return err
-			}
-			fmt.Printf("Admitted %s. If connect is running there, it joins again by itself.\n", name)
+			fmt.Printf(done, args[0])
 			return nil
 		},
 	}

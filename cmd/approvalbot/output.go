@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/go-json-experiment/json"
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
@@ -43,6 +42,3 @@ func printVerdict[R fmt.Stringer](cmd *cobra.Command, report R, good bool) (err 
 	}
 	return err
 }
-
-// newLog writes for people on a terminal, and JSON otherwise.
-func newLog() zerolog.Logger { return logTo(os.Stderr) }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ and never with --yes.`,
 			s.Brief = !wantsDetails(cmd)
 			s.Given = settingFlags(cmd)
 			s.Version = version()
-			s.Log = newLog().Level(zerolog.ErrorLevel)
+			s.Log = logTo(os.Stderr).Level(zerolog.ErrorLevel)
 			ctx, stop := untilSignal(cmd)
 			defer stop()
 			return s.Run(ctx)
