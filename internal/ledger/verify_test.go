@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"approvalbot/internal/ledger"
@@ -95,32 +96,34 @@ func TestCrashAtAnyByteIsNoTampering(t *testing.T) {
 }
 
 func TestRotationKeepsOneChain(t *testing.T) {
-	dir, small := TempDir(t), ledger.Options{SegmentSize: 4096}
-	segment := func(n int) string {
-		return filepath.Join(ledger.Directory(dir), fmt.Sprintf("approval-audit.%06d.jsonl", n))
-	}
-	grow(t, dir, small, 11)
-	Equal(t, "mode", Must(os.Stat(segment(3))).Mode().Perm(), 0o600)
-	Check(os.Rename(active(dir), segment(4))) // a crash halfway through a rotation
-	grow(t, dir, small, 1)
-	Check(open(t, dir, small).Prune())
-	v := verify(dir)
-	Equal(t, "chain", fmt.Sprint(v.Fault, v.Chained), "12")
+	synctest.Test(t, func(t *testing.T) {
+		dir, small := TempDir(t), ledger.Options{SegmentSize: 4096}
+		segment := func(n int) string {
+			return filepath.Join(ledger.Directory(dir), fmt.Sprintf("approval-audit.%06d.jsonl", n))
+		}
+		grow(t, dir, small, 11)
+		Equal(t, "mode", Must(os.Stat(segment(3))).Mode().Perm(), 0o600)
+		Check(os.Rename(active(dir), segment(4))) // a crash halfway through a rotation
+		grow(t, dir, small, 1)
+		Check(open(t, dir, small).Prune())
+		v := verify(dir)
+		Equal(t, "chain", fmt.Sprint(v.Fault, v.Chained), "12")
 
-	for n, want := range map[int]string{1: "rows 1 to 3 were removed", 2: "rows 4 to 6 were removed"} {
-		Check(os.Rename(segment(n), segment(n)+".away"))
-		Contains(t, verify(dir).Fault, want)
-		Check(os.Rename(segment(n)+".away", segment(n)))
-	}
+		for n, want := range map[int]string{1: "rows 1 to 3 were removed", 2: "rows 4 to 6 were removed"} {
+			Check(os.Rename(segment(n), segment(n)+".away"))
+			Contains(t, verify(dir).Fault, want)
+			Check(os.Rename(segment(n)+".away", segment(n)))
+		}
 
-	small.Retention = time.Hour
-	Check(open(t, dir, small).Prune())
-	Equal(t, "a young segment is kept", Exists(segment(1)), true)
-	small.Retention = time.Millisecond
-	time.Sleep(5 * time.Millisecond)
-	Check(open(t, dir, small).Prune())
-	v = verify(dir)
-	Equal(t, "chain", fmt.Sprint(v.Fault, v.Pruned, v.Chained), "11 1")
+		small.Retention = time.Hour
+		Check(open(t, dir, small).Prune())
+		Equal(t, "a young segment is kept", Exists(segment(1)), true)
+		small.Retention = time.Millisecond
+		time.Sleep(5 * time.Millisecond)
+		Check(open(t, dir, small).Prune())
+		v = verify(dir)
+		Equal(t, "chain", fmt.Sprint(v.Fault, v.Pruned, v.Chained), "11 1")
+	})
 }
 
 func restart(t *testing.T, dir string) {
@@ -184,21 +187,23 @@ func TestForgedRowCannotPassAsTornOrBlank(t *testing.T) {
 }
 
 func TestNothingUnchainedFollowsPrunedRows(t *testing.T) {
-	dir, brief := TempDir(t), ledger.Options{SegmentSize: 4096, Retention: time.Millisecond}
-	const foreign = `{"event":"answered"}` + "\n"
-	Write(active(dir), foreign)
-	grow(t, dir, brief, 4)
-	oldest := filepath.Join(ledger.Directory(dir), "approval-audit.000001.jsonl")
-	pruned, kept := Read(oldest), Read(active(dir))
-	time.Sleep(5 * time.Millisecond)
-	Check(open(t, dir, brief).Prune())
+	synctest.Test(t, func(t *testing.T) {
+		dir, brief := TempDir(t), ledger.Options{SegmentSize: 4096, Retention: time.Millisecond}
+		const foreign = `{"event":"answered"}` + "\n"
+		Write(active(dir), foreign)
+		grow(t, dir, brief, 4)
+		oldest := filepath.Join(ledger.Directory(dir), "approval-audit.000001.jsonl")
+		pruned, kept := Read(oldest), Read(active(dir))
+		time.Sleep(5 * time.Millisecond)
+		Check(open(t, dir, brief).Prune())
 
-	Write(active(dir), foreign+kept)
-	Contains(t, verify(dir).Fault, "line 1: this line was inserted")
-	Write(active(dir), kept[:40]+"\n"+kept)
-	v := verify(dir)
-	Equal(t, "a torn first line", fmt.Sprint(v.Fault, v.Unchained, len(v.Torn)), "0 1")
-	Write(oldest, pruned) // a crash between the head's move and the deletion
-	v = verify(dir)
-	Equal(t, "chain", fmt.Sprint(v.Fault, v.Unchained, v.Pruned), "1 0")
+		Write(active(dir), foreign+kept)
+		Contains(t, verify(dir).Fault, "line 1: this line was inserted")
+		Write(active(dir), kept[:40]+"\n"+kept)
+		v := verify(dir)
+		Equal(t, "a torn first line", fmt.Sprint(v.Fault, v.Unchained, len(v.Torn)), "0 1")
+		Write(oldest, pruned) // a crash between the head's move and the deletion
+		v = verify(dir)
+		Equal(t, "chain", fmt.Sprint(v.Fault, v.Unchained, v.Pruned), "1 0")
+	})
 }
