@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
@@ -51,7 +52,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 	}
 	log, flush := newServiceLog()
 	defer flush()
-	o := daemon.Options{Version: version(), Log: log}
+	o := daemon.Options{Version: version(), Log: log, Survey: survey.Gather}
 	o.Settings, err = config.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)

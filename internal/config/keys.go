@@ -250,3 +250,26 @@ func setSegmentSize(s *Settings, v string) (err error) {
 	}
 	return nil
 }
+
+// defaultCodexHome is empty without a home, since there is then no Codex to find.
+func defaultCodexHome() string {
+	path, _ := expandHome("~/.codex")
+	return path
+}
+
+func setCodexHome(s *Settings, v string) (err error) {
+	s.CodexHome, err = absolute(v)
+	if err != nil {
+		return warning("Codex is not looked for: " + err.Error())
+	}
+	return nil
+}
+
+// strictKeys are the settings whose faults stop the daemon. The list must not
+// grow: a release that lacks a setting runs with any line that names it, so a
+// fault in a later setting is only a warning.
+var strictKeys = []Key{
+	BotToken, BotTokenFile, "ALLOWED_USER_IDS", "TELEGRAM_CHAT_ID", "TELEGRAM_API_URL", "TELEGRAM_RATE",
+	"APPROVAL_TIMEOUT", Delay, ShowDiffs, "APPROVAL_NOTICES", "APPROVAL_NOTICE_MESSAGE",
+	"AUDIT_RETENTION", "AUDIT_SEGMENT_BYTES", CodexHome,
+}

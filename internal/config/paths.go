@@ -78,17 +78,3 @@ func expandHome(path string) (string, error) {
 	}
 	return filepath.Join(home, rest), nil
 }
-
-// defaultCodexHome is empty without a home, since there is then no Codex to find.
-func defaultCodexHome() string {
-	path, _ := expandHome("~/.codex")
-	return path
-}
-
-func setCodexHome(s *Settings, v string) (err error) {
-	s.CodexHome, err = absolute(v)
-	if err != nil {
-		return warning("Codex is not looked for: " + err.Error())
-	}
-	return nil
-}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/safefile"
-	"approvalbot/internal/shellquote"
 )
 
 const (

@@ -12,15 +12,6 @@ type warning string
 
 func (w warning) Error() string { return string(w) }
 
-// strictKeys are the settings whose faults stop the daemon. The list must not
-// grow: a release that lacks a setting runs with any line that names it, so a
-// fault in a later setting is only a warning.
-var strictKeys = []Key{
-	BotToken, BotTokenFile, "ALLOWED_USER_IDS", "TELEGRAM_CHAT_ID", "TELEGRAM_API_URL", "TELEGRAM_RATE",
-	"APPROVAL_TIMEOUT", Delay, ShowDiffs, "APPROVAL_NOTICES", "APPROVAL_NOTICE_MESSAGE",
-	"AUDIT_RETENTION", "AUDIT_SEGMENT_BYTES", CodexHome,
-}
-
 // stopsDaemon reports whether a fault in the setting is more than a warning.
 func (k Key) stopsDaemon(fault error) bool {
 	_, isWarning := errors.AsType[warning](fault)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/hub"
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/render"
 	"approvalbot/internal/wire"
@@ -76,7 +76,7 @@ func (d *Daemon) finalAnswer(c *client, verdict approval.Verdict, reply []byte) 
 		answer.Note = "the daemon was stopped before it answered"
 	case approval.Cancelled:
 		if c.dismissed() {
-			answer = wire.Answer{Unavailable: true, Note: hub.ErrDropped.Error()}
+			answer = wire.Answer{Unavailable: true, Note: admission.ErrDropped.Error()}
 		}
 	case approval.Changed:
 		answer.Changed = c.hello.Context

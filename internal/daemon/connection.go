@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/client/hub"
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
@@ -112,7 +112,7 @@ func (d *Daemon) checkAdmitted(origin action.Origin) error {
 	if !origin.Remote {
 		return nil
 	}
-	return hub.CheckAdmitted(d.DataDir, origin.Host)
+	return admission.Check(d.DataDir, origin.Host)
 }
 
 func (c *client) readHello() (err error) {

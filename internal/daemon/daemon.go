@@ -15,7 +15,6 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
@@ -23,6 +22,7 @@ import (
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
@@ -35,8 +35,8 @@ type Options struct {
 	config.Settings
 	Version string
 	Log     zerolog.Logger
-	// NoAttachments keeps a short-lived daemon away from the servers of this machine's agents.
-	NoAttachments bool
+	// Survey lets the daemon attach to the servers of this machine's agents. A short-lived one has none.
+	Survey agent.Surveyor
 }
 
 // A Daemon is one bot token's poller, with its socket and ledger.
@@ -207,9 +207,9 @@ func (d *Daemon) Run(ctx context.Context) error {
 		Status: func() string { return d.statusFor(d.local).String() },
 	}
 	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })
-	if !d.NoAttachments {
+	if d.Survey != nil {
 		for _, a := range providers.Attaching() {
-			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, survey.Gather, d.Log) })
+			tasks.Go(func() { a.Attachment.Run(clients, d.Settings, d.Survey, d.Log) })
 		}
 	}
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/client/hub"
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/wire"
 )
 
@@ -62,7 +62,7 @@ func (d *Daemon) runHostsCommand(kind wire.Kind, name string) (reply []byte, err
 }
 
 func (d *Daemon) machines() (Machines, error) {
-	dropped, err := hub.Dropped(d.DataDir)
+	dropped, err := admission.Dropped(d.DataDir)
 	if err != nil {
 		return Machines{}, err
 	}
@@ -79,7 +79,7 @@ func remoteOrigin(name string) action.Origin { return action.Origin{Host: name, 
 
 // drop writes the name down before it ends the connections, so that none can come in between.
 func (d *Daemon) drop(name string) error {
-	if !hub.HasJoined(d.DataDir, name) {
+	if !admission.HasJoined(d.DataDir, name) {
 		return fmt.Errorf("no machine named %q has joined this hub; approvalbot hosts lists those that are joined now", name)
 	}
 	err := d.editDropped(func(dropped []string) ([]string, error) { return append(dropped, name), nil })
@@ -112,7 +112,7 @@ func (d *Daemon) admit(name string) error {
 func (d *Daemon) editDropped(edit func([]string) ([]string, error)) error {
 	d.hosts.editing.Lock()
 	defer d.hosts.editing.Unlock()
-	dropped, err := hub.Dropped(d.DataDir)
+	dropped, err := admission.Dropped(d.DataDir)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (d *Daemon) editDropped(edit func([]string) ([]string, error)) error {
 	if err != nil {
 		return err
 	}
-	return hub.SetDropped(d.DataDir, dropped)
+	return admission.SetDropped(d.DataDir, dropped)
 }
 
 // CommandHosts has the daemon of a data directory list its machines, after it has

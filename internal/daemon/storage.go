@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval"
-	"approvalbot/internal/client/hub"
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/render"
 	"approvalbot/internal/telegram"
@@ -33,7 +33,7 @@ func (d *Daemon) checkStorage(s *Status) {
 	if stored.Doubt != nil {
 		s.Warnings = append(slices.Clip(s.Warnings), stored.Doubt.Error())
 	}
-	_, droppedErr := hub.Dropped(d.DataDir)
+	_, droppedErr := admission.Dropped(d.DataDir)
 	for _, err := range append(d.journal.Damage(), d.ledger.Damage(), namesErr, droppedErr) {
 		if err != nil {
 			report(Damaged, err.Error())

@@ -200,7 +200,7 @@ func place(host, directory string) string {
 	return name(host) + " · " + name(path.Base(directory))
 }
 
-// session shows the end of an id, since Codex's ids start with the time.
+// session shows the end of an id, since some agents' ids start with the time.
 func session(id string) string {
 	const shown = 4
 	if id == "" {

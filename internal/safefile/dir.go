@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 )
 
 // An UnsafeError says why a path cannot be trusted, and how to repair it.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 )
 
 // MaxSmall is the most that Read returns.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/safefile"
-	"approvalbot/internal/shellquote"
 )
 
 // joinedName is the file that marks a machine as joined to a hub. It holds the

@@ -3,9 +3,9 @@ package e2e
 import (
 	"testing"
 
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/providers/claude"
 	codex "approvalbot/internal/providers/codex/payload"
-	"approvalbot/internal/shellquote"
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
 )

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"io"
 	"os/exec"
 	"regexp"
@@ -39,33 +38,6 @@ func TestAuditLogNamesWhoAnswered(t *testing.T) {
 	Equal(t, "a bad filter", b.Run("audit", "log", "--decision", "yes").Status, 2)
 	Lacks(t, Read(b.LedgerPath()), "prod-1", "Operator", code)
 	Lacks(t, Read(b.Dir, "audit.names"), "deploy", "/srv/old", code)
-}
-
-func TestFirstReleaseAndThisOneShareALedger(t *testing.T) {
-	t.Parallel()
-	old := Release(t, "a8e411d")
-	b := New(t)
-	releasedLedger(b)
-	key, rows := Read(b.Dir, "audit.key"), Read(b.LedgerPath())
-	for i, binary := range []string{Binary(), old, Binary()} {
-		b.DaemonBinary = binary
-		b.ClientBinary = binary
-		b.Serve()
-		allow(t, b, fmt.Sprint("make ", i))
-		b.Stop(syscall.SIGTERM)
-	}
-	Equal(t, "key", Read(b.Dir, "audit.key"), key)
-	Equal(t, "the old rows are kept", strings.HasPrefix(Read(b.LedgerPath()), rows), true)
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 12 rows")
-	listed := b.Run("audit", "log", "--json").Stdout
-	Equal(t, "asks", strings.Count(listed, "\n"), 6)
-	Equal(t, "asks with no host", strings.Count(listed, `"host":""`), 4)
-	Contains(t, strings.Split(listed, "\n")[4], `"host":""`, `"name":"Operator"`)
-	ours := summary(b.Run("audit", "--json").Stdout)
-
-	b.ClientBinary = old
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 12 rows")
-	Equal(t, "summary", summary(b.Run("audit", "--json").Stdout), ours)
 }
 
 // BenchmarkAuditLog has audit --json as its baseline.

@@ -51,12 +51,18 @@ func TestPipedAnswersKeepTheirQuestions(t *testing.T) {
 	t.Parallel()
 	b := withEveryAgent(t)
 	const diffs, delay, claude, codex, service, testCard = "y\n", "5s\n", "y\n", "y\n", "n\n", "n\n"
-	r := b.Spawn([]byte(diffs+delay+claude+codex+service+testCard), "setup").Wait()
+	r := b.Spawn([]byte(diffs+delay+claude+codex+service+testCard), "setup", "--agents", "claude,codex").Wait()
 	Equal(t, r.Stdout+r.Stderr, r.Status, 0)
 	Equal(t, "questions", strings.Count(r.Stdout, "? ["), 6)
 	Contains(t, Read(b.Home, ".claude", "settings.json"), "hook claude")
 	Contains(t, Read(b.Home, ".codex", "hooks.json"), "hook codex")
 	modesAreUnchanged(t, b)
+}
+
+func TestPipedSetupAsksAboutEveryAgent(t *testing.T) {
+	t.Parallel()
+	r := withEveryAgent(t).Spawn([]byte("y\n5s\n"+strings.Repeat("n\n", 8)), "setup").Wait()
+	Contains(t, r.Stdout, "hook claude", "hook codex", "hook copilot", "approvalbot.js")
 }
 
 func TestSetupChangesAModeOnlyOnAYes(t *testing.T) {

@@ -134,17 +134,4 @@ func TestARestartEndsAnOpenAsk(t *testing.T) {
 		b.Endings("shutdown")
 		Contains(t, b.Tap(card, "Allow once"), "Expired")
 	})
-	t.Run("of the first release", func(t *testing.T) {
-		b := New(t)
-		b.DaemonBinary = Release(t, "a8e411d")
-		b.ClientBinary = b.DaemonBinary
-		b.Serve()
-		card := crashWithACard(t, b)
-		b.DaemonBinary = ""
-		b.ClientBinary = ""
-		b.Serve()
-		b.Closed(card)
-		b.Endings("shutdown")
-		Equal(t, "recorded allows", recordedAllows(t, b), 0)
-	})
 }

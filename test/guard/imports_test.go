@@ -3,6 +3,7 @@ package guard
 import (
 	"go/parser"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,8 +20,8 @@ import (
 var layers = [][]string{
 	{"cmd/approvalbot"},
 	{"admin"},
-	{"daemon"},
 	{"client"},
+	{"daemon"},
 	{"telegram"},
 	{"providers"},
 	{"approval"},
@@ -30,7 +31,6 @@ var layers = [][]string{
 	{"action"},
 	{"config", "wire", "safefile"},
 	{"inspect"},
-	{"shellquote"},
 }
 
 // A confinement names an import that only some packages may have.
@@ -42,10 +42,8 @@ type confinement struct {
 
 var confined = []confinement{
 	{"github.com/go-telegram/bot", []string{"telegram"}, "all Bot API traffic has one door"},
-	{"github.com/zricethezav/gitleaks/v8/config", []string{"inspect/secrets"}, "there is one credential finder"},
-	{"github.com/zricethezav/gitleaks/v8/detect", nil, "it slows every hook's start"},
-	{"approvalbot/test", nil, "test equipment stays out of the product"},
-	{"net", []string{"daemon", "client/hub", "telegram", "admin/demo", "providers/codex/appserver", "wire"}, "the core has no sockets"},
+	{"github.com/zricethezav/gitleaks/v8", nil, "it slows every hook's start"},
+	{"net", []string{"daemon", "client/hub", "telegram", "telegram/fakeapi", "providers/codex/appserver", "wire"}, "the core has no sockets"},
 	{"unsafe", nil, "it can forge a Grant"},
 	{"reflect", nil, "it can forge a Grant"},
 }
@@ -129,5 +127,35 @@ func TestOnlyTheListImportsAnAgent(t *testing.T) {
 				t.Errorf("%s imports %s; range over providers.Agents instead", e.from, to)
 			}
 		}
+	}
+}
+
+// A hub's daemon runs on another machine than its clients.
+func TestTheDaemonAndItsClientsShareOnlyWhatIsBelowBoth(t *testing.T) {
+	for _, e := range edges() {
+		to, _ := e.ours()
+		if within(e.from, "daemon") && within(to, "client") || within(e.from, "client") && within(to, "daemon") {
+			t.Errorf("%s imports %s", e.from, to)
+		}
+	}
+}
+
+func TestInternalIsAShortListing(t *testing.T) {
+	if entries := kit.Must(os.ReadDir(filepath.Join(kit.Root(), "internal"))); len(entries) > 16 {
+		t.Errorf("internal has %d entries; keep to 16", len(entries))
+	}
+}
+
+func TestFewFilesOutsideProvidersNameCodex(t *testing.T) {
+	var naming []string
+	for _, file := range kit.Sources() {
+		path := filepath.ToSlash(kit.Must(filepath.Rel(kit.Root(), file)))
+		exempt := strings.HasSuffix(path, "_test.go") || within(path, "test") || within(path, "internal/providers")
+		if !exempt && strings.Contains(strings.ToLower(kit.Read(file)), "codex") {
+			naming = append(naming, path)
+		}
+	}
+	if len(naming) > 8 {
+		t.Errorf("more than eight files name Codex: %q", naming)
 	}
 }

@@ -61,7 +61,7 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	settings.APIURL = d.phone.url
 	settings.Operators = []int64{operator.ID}
 	settings.Rate = 100
-	running, err := daemon.Start(ctx, daemon.Options{Settings: settings, Log: zerolog.Nop(), NoAttachments: true})
+	running, err := daemon.Start(ctx, daemon.Options{Settings: settings, Log: zerolog.Nop()})
 	if err != nil {
 		return err
 	}

@@ -19,9 +19,9 @@ import (
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/userfile"
-	"approvalbot/internal/shellquote"
 )
 
 const firstPause = 250 * time.Millisecond

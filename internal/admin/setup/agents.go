@@ -25,8 +25,6 @@ func (s *Setup) agents(ctx context.Context) error {
 		case s.Agents != nil:
 		case !install.Found(a, s.settings):
 			missing = append(missing, a.Name)
-		case s.answersArePiped() && !a.InPipedSetup:
-			s.Say("%s is left out, since the answers are piped. To add it, run: approvalbot install %s", a.Title, a.Name)
 		default:
 			err = s.connect(ctx, a)
 		}
@@ -39,8 +37,6 @@ func (s *Setup) agents(ctx context.Context) error {
 	}
 	return nil
 }
-
-func (s *Setup) answersArePiped() bool { return !s.Unattended && !s.AtTerminal() }
 
 func (s *Setup) connect(ctx context.Context, a agent.Agent) error {
 	if err := install.CheckHome(a, s.settings); err != nil {

@@ -166,7 +166,6 @@ func (s *Setup) withDaemon(ctx context.Context, do func() error) error {
 		return do()
 	}
 	o := daemon.Options{Settings: s.settings, Version: s.Version, Log: s.Log}
-	o.CodexHome = ""
 	d, err := daemon.Start(ctx, o)
 	if err != nil {
 		return err

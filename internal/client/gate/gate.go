@@ -23,10 +23,10 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
-	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
 

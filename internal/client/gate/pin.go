@@ -11,7 +11,7 @@ import (
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 )
 
 // ErrNotFound means that there is no such program.

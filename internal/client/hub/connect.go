@@ -16,6 +16,7 @@ import (
 
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/wire"
@@ -90,7 +91,7 @@ func (c *Client) keepLinked(ctx context.Context, link func(context.Context) erro
 		if errors.Is(err, errLinkLost) {
 			eagerUntil = time.Now().Add(eagerFor)
 		}
-		if errors.Is(err, ErrDropped) {
+		if errors.Is(err, admission.ErrDropped) {
 			eagerUntil = time.Time{}
 		}
 		if time.Since(began) > lastPause {
@@ -149,7 +150,7 @@ func (c *Client) link(ctx context.Context) error {
 	}
 	_ = ssh.Wait()
 	impatient.Stop()
-	for _, refusal := range []error{errTooManyRelays, ErrDropped} {
+	for _, refusal := range []error{errTooManyRelays, admission.ErrDropped} {
 		if errors.Is(err, io.EOF) && strings.Contains(said.String(), refusal.Error()) {
 			return refusal
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/safefile"
 	"approvalbot/test/kit"
 )
@@ -14,18 +15,18 @@ import (
 func TestADroppedNameGetsNoRelay(t *testing.T) {
 	for _, file := range []string{"db\nlaptop\n", "\uFEFFlaptop\r\n\r\n db ", "laptop\nlaptop\ndb"} {
 		dir := kit.TempDir(t)
-		kit.Check(safefile.WriteFile(dir, droppedName, []byte(file)))
-		kit.Equal(t, "names", fmt.Sprint(kit.Must(Dropped(dir))), "[db laptop]")
-		kit.Equal(t, "relay", Relay(dir, "laptop", nil, nil), ErrDropped)
-		kit.Equal(t, "another name", CheckAdmitted(dir, "lap"), nil)
+		kit.Check(safefile.WriteFile(dir, "dropped-hosts", []byte(file)))
+		kit.Equal(t, "names", fmt.Sprint(kit.Must(admission.Dropped(dir))), "[db laptop]")
+		kit.Equal(t, "relay", Relay(dir, "laptop", nil, nil), admission.ErrDropped)
+		kit.Equal(t, "another name", admission.Check(dir, "lap"), nil)
 	}
 }
 
 func TestAnUnsafeListAdmitsNobody(t *testing.T) {
 	dir := kit.TempDir(t)
-	kit.Check(SetDropped(dir, nil))
-	kit.Check(os.Chmod(filepath.Join(dir, droppedName), 0o666))
-	kit.Contains(t, fmt.Sprint(CheckAdmitted(dir, "laptop")), "cannot read")
+	kit.Check(admission.SetDropped(dir, nil))
+	kit.Check(os.Chmod(filepath.Join(dir, "dropped-hosts"), 0o666))
+	kit.Contains(t, fmt.Sprint(admission.Check(dir, "laptop")), "cannot read")
 }
 
 func TestOnlyAPlainReleaseIsPassedOn(t *testing.T) {

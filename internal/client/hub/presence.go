@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"approvalbot/internal/config/admission"
 	"approvalbot/internal/wire"
 )
 
@@ -16,7 +17,7 @@ const announceEvery = time.Second
 func stayAnnounced(ctx context.Context, dataDir string, link wire.Hello) error {
 	for {
 		announce(ctx, dataDir, link)
-		if err := CheckAdmitted(dataDir, link.Host); err != nil {
+		if err := admission.Check(dataDir, link.Host); err != nil {
 			return err
 		}
 		select {

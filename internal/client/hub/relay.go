@@ -13,8 +13,9 @@ import (
 
 	"github.com/hashicorp/yamux"
 
+	"approvalbot/internal/config/admission"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/safefile"
-	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
 
@@ -22,9 +23,8 @@ import (
 const maxRelays = 8
 
 const (
-	maxName        = 64
-	nameAlphabet   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-	slotsDirectory = "relays"
+	maxName      = 64
+	nameAlphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 )
 
 var errTooManyRelays = fmt.Errorf("the hub has %d links under this machine's name, which is the limit; give each machine a key and a name of its own", maxRelays)
@@ -42,7 +42,7 @@ func CheckName(name string) error {
 // Relay serves one machine's link, as host, until it ends. Its caller must then
 // exit, which cancels that machine's requests.
 func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
-	if err := CheckAdmitted(dataDir, host); err != nil {
+	if err := admission.Check(dataDir, host); err != nil {
 		return err
 	}
 	slot, err := takeSlot(dataDir, host)
@@ -77,7 +77,7 @@ func Relay(dataDir, host string, in io.Reader, out io.WriteCloser) error {
 	go func() { ended <- stayAnnounced(ctx, dataDir, hello) }()
 	go func() { ended <- relayAll(dataDir, host, session) }()
 	err = <-ended
-	if errors.Is(err, ErrDropped) {
+	if errors.Is(err, admission.ErrDropped) {
 		drain(session)
 	}
 	return err
@@ -111,13 +111,13 @@ func relayAll(dataDir, host string, session *yamux.Session) error {
 
 // takeSlot locks one of a host's maxRelays files. The system frees it however the relay ends.
 func takeSlot(dataDir, host string) (io.Closer, error) {
-	dir, err := safefile.Open(filepath.Join(dataDir, slotsDirectory), safefile.Options{Create: true})
+	dir, err := safefile.Open(filepath.Join(dataDir, admission.SlotsDirectory), safefile.Options{Create: true})
 	if err != nil {
 		return nil, fmt.Errorf("on the hub, %w", err)
 	}
 	defer dir.Close()
 	for i := range maxRelays {
-		slot, err := dir.TryLock(slotName(host, i))
+		slot, err := dir.TryLock(admission.SlotName(host, i))
 		if err == nil {
 			return slot, nil
 		}
@@ -127,8 +127,6 @@ func takeSlot(dataDir, host string) (io.Closer, error) {
 	}
 	return nil, errTooManyRelays
 }
-
-func slotName(host string, slot int) string { return fmt.Sprintf("%s.%d.lock", host, slot) }
 
 func refuse(stream net.Conn) {
 	_ = wire.Write(stream, wire.Answer{Unavailable: true, Note: "the hub's daemon does not answer; run approvalbot doctor there"})

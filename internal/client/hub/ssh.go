@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 )
 
 // fixedOptions overrule whatever in the user's config would keep ssh from being a plain pipe.

@@ -1,14 +1,20 @@
 package secrets
 
 import (
+	_ "embed"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/zricethezav/gitleaks/v8/config"
 )
+
+// vendorRules is a copy of gitleaks' default rules, which a test holds to the
+// version in go.mod. Their own package would slow the start of every hook.
+//
+//go:embed gitleaks/gitleaks.toml
+var vendorRules string
 
 // How far from one of its keywords a rule looks.
 const before, after = 96, 320
@@ -31,8 +37,15 @@ type keyword struct {
 // keywords indexes gitleaks' vendor rules by the first two bytes of their
 // keywords. A rule is compiled when one of its keywords is first seen.
 var keywords = sync.OnceValue(func() map[string][]keyword {
-	var file config.ViperConfig
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+	var file struct {
+		Rules []struct {
+			ID, Regex, Path string
+			Keywords        []string
+			SecretGroup     int
+			Entropy         float64
+		}
+	}
+	if err := toml.Unmarshal([]byte(vendorRules), &file); err != nil {
 		panic("gitleaks' built-in rules do not parse: " + err.Error())
 	}
 	index := map[string][]keyword{}

@@ -6,7 +6,7 @@ import (
 
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 )
 
 // A purpose is what a package manager makes of the name that it is given.

@@ -16,9 +16,6 @@ type Agent struct {
 	Proxy       *Proxy
 
 	Installation Installation
-	// InPipedSetup has setup ask about the agent also when its answers come from a pipe.
-	// A new agent leaves it false, or scripts' answers would go to the wrong questions.
-	InPipedSetup bool
 }
 
 // Provider returns the agent as its requests and events must name it.

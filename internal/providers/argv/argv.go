@@ -11,8 +11,8 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/providers/agent"
-	"approvalbot/internal/shellquote"
 	"approvalbot/internal/wire"
 )
 

@@ -36,7 +36,6 @@ func Agent() agent.Agent {
 		},
 
 		Installation: installation{},
-		InPipedSetup: true,
 	}
 }
 

@@ -45,6 +45,5 @@ func Agent() agent.Agent {
 		},
 
 		Installation: installation{},
-		InPipedSetup: true,
 	}
 }

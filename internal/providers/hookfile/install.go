@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/providers/userfile"
-	"approvalbot/internal/shellquote"
 )
 
 // hookTimeout outlasts any APPROVAL_TIMEOUT, so changing that needs no new entry and no new trust.

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 	. "approvalbot/test/kit"
 )
 

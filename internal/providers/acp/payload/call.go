@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/strictjson"
-	"approvalbot/internal/shellquote"
 )
 
 // A call is a ToolCall, sorted into what a card shows.

@@ -1,7 +1,9 @@
-package hub
+// Package admission keeps a hub's record of which machines have joined it, and which it turns away.
+package admission
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,8 +38,8 @@ func SetDropped(dataDir string, names []string) error {
 	return safefile.WriteFile(dataDir, droppedName, []byte(strings.Join(names, "\n")+"\n"))
 }
 
-// CheckAdmitted fails if a machine is dropped, or if that cannot be told. Its error is fit for that machine.
-func CheckAdmitted(dataDir, host string) error {
+// Check fails if a machine is dropped, or if that cannot be told. Its error is fit for that machine.
+func Check(dataDir, host string) error {
 	dropped, err := Dropped(dataDir)
 	if err != nil {
 		return errors.New("the hub cannot read its list of dropped machines; run approvalbot hosts there")
@@ -50,9 +52,15 @@ func CheckAdmitted(dataDir, host string) error {
 
 // HasJoined reports whether a machine has ever had a link, which leaves the file of its first slot.
 func HasJoined(dataDir, host string) bool {
-	if CheckName(host) != nil {
+	if strings.Contains(host, "/") {
 		return false
 	}
-	_, err := os.Lstat(filepath.Join(dataDir, slotsDirectory, slotName(host, 0)))
+	_, err := os.Lstat(filepath.Join(dataDir, SlotsDirectory, SlotName(host, 0)))
 	return err == nil
 }
+
+// SlotsDirectory holds the files that relays lock, one for each link.
+const SlotsDirectory = "relays"
+
+// SlotName names one of a machine's files there.
+func SlotName(host string, slot int) string { return fmt.Sprintf("%s.%d.lock", host, slot) }

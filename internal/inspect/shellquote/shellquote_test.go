@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"approvalbot/internal/shellquote"
+	"approvalbot/internal/inspect/shellquote"
 	. "approvalbot/test/kit"
 )
 
