@@ -44,7 +44,7 @@ Exits with the command's status, 77 if it was not approved, or 69 if there is no
 			if err != nil {
 				return exitError{status: noDaemonStatus, err: err}
 			}
-			c.OnWaiting = func(code string) { announceWait(c, code) }
+			c.OnWaiting = announceWait
 			approved, err := gate.Ask(cmd.Context(), dir, c)
 			if err == nil {
 				err = gate.Run(approved)
@@ -81,16 +81,8 @@ func parseTimeout(text string) (time.Duration, error) {
 }
 
 // announceWait tells a person what exec waits for. A script's stderr gets only what is amiss.
-func announceWait(c gate.Command, code string) {
-	olderDaemon := code == ""
-	if olderDaemon && (c.Reason != "" || len(c.Variables) > 0) {
-		fmt.Fprintln(os.Stderr, "approvalbot: the daemon is an older release, so the card shows neither --reason nor --env; upgrade and restart it")
-	}
-	switch {
-	case !isTerminal(os.Stderr):
-	case olderDaemon:
-		fmt.Fprintln(os.Stderr, "approvalbot: waiting for an answer in Telegram")
-	default:
+func announceWait(code string) {
+	if isTerminal(os.Stderr) {
 		fmt.Fprintf(os.Stderr, "approvalbot: waiting for an answer in Telegram to request %s\n", code)
 	}
 }

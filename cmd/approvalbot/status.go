@@ -11,7 +11,7 @@ func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show the running daemon's health",
-		Long:    "Show the running daemon's health. Exits 0 if a daemon answered, healthy or not, and 1 if none did.\nWith --check, exits 1 unless the daemon is healthy.",
+		Long:    "Show the running daemon's health. Exits 0 if a daemon answered, healthy or not, and 1 if none did.\nWith --check, exits 1 unless the daemon is healthy and, if it runs here, of this release.",
 		Example: "  approvalbot status --json | jq .healthy\n  approvalbot status --check",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -19,7 +19,7 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			status := daemon.Query(cmd.Context(), dir)
+			status := daemon.Query(cmd.Context(), dir).ComparedWith(version())
 			return printVerdict(cmd, status, status.Healthy || status.Running && !check)
 		},
 	}

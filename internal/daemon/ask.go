@@ -35,7 +35,6 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 			return
 		}
 
-		c.answer(wire.Answer{Waiting: true, Parked: true})
 		found, over := updates.awaitRecall(parked)
 		if over != 0 {
 			c.answer(d.finalAnswer(c, approval.Verdict{Ending: over}, nil))
@@ -58,9 +57,7 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 	if !d.ShowDiffs {
 		request.Snapshot.Changes = nil
 	}
-	if c.hello.Context {
-		request.Confirm = updates.confirm
-	}
+	request.Confirm = updates.confirm
 	request.Code = render.NewCode()
 	request.Timeout = d.Timeout
 	if wish := c.hello.TimeoutMS; 0 < wish && wish < d.Timeout.Milliseconds() {
@@ -79,7 +76,7 @@ func (d *Daemon) finalAnswer(c *client, verdict approval.Verdict, reply []byte) 
 			answer = wire.Answer{Unavailable: true, Note: admission.ErrDropped.Error()}
 		}
 	case approval.Changed:
-		answer.Changed = c.hello.Context
+		answer.Changed = true
 	case approval.Refused:
 		answer.Note = verdict.Reason
 		if verdict.Reason == operators.Nobody {

@@ -19,9 +19,6 @@ const (
 	// ioDeadline bounds a client's hello and payload, and our answer.
 	ioDeadline   = 30 * time.Second
 	largePayload = 64 << 10
-
-	// unknownKind starts the refusal of a kind of connection, in every release.
-	unknownKind = "the daemon does not serve this kind of request"
 )
 
 var errInternal = errors.New("the daemon had an internal error; please report it, with the daemon's log")
@@ -147,7 +144,7 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 		d.serveAttachment(c, provider)
 		return
 	}
-	c.refuse(errors.New(unknownKind + "; install the same release on both ends"))
+	c.refuse(errors.New("the daemon does not serve this kind of request; install the same release on both ends"))
 }
 
 func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
@@ -182,9 +179,12 @@ func (c *client) readPayload(r route, show snapshot.Show) (input, error) {
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return input{}, errors.New("the payload did not arrive whole")
 	}
-	found, err := c.fetchContext()
+	if !c.hello.Context {
+		return c.parse(r, payload, nil, show)
+	}
+	found, err := wire.ReadContext(c.in)
 	if err != nil {
-		return input{}, err
+		return input{}, errors.New("the request's context did not arrive whole")
 	}
 	if c.hello.Parks {
 		c.payload = payload

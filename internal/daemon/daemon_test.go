@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"bufio"
+	"context"
 	"fmt"
 	"net"
 	"strings"
@@ -109,16 +111,54 @@ func TestAttachmentsAreBoundedForEachAgent(t *testing.T) {
 }
 
 func TestStatusKeepsItsKeys(t *testing.T) {
-	const known = `{"running":true,"healthy":true,"last_good_poll":null,"open_requests":0,"parked_requests":0,"operators":1,"here":false,"codex_attached":%t,"timeout_seconds":60,"problems":[]`
+	const known = `{"running":true,"healthy":true,"last_good_poll":null,"open_requests":0,"parked_requests":0,"operators":1,"here":false,"timeout_seconds":60,"problems":[],"codex_attached":%t`
 	for attached, line := range map[bool]string{
 		true:  "Codex:          attached to its shared daemon\n",
 		false: "Codex:          no shared daemon found\n",
 	} {
 		members := fmt.Sprintf(known, attached)
 		var s Status
-		kit.Check(json.Unmarshal([]byte(members+`,"of_a_later_release":[1]}`), &s))
+		kit.Check(json.Unmarshal([]byte(members+"}"), &s))
+		kit.Check(json.Unmarshal([]byte(`{"of_a_later_release":[1]}`), new(Status)))
 		kit.Equal(t, "JSON", string(kit.Must(json.Marshal(s))), members+"}")
 		kit.Contains(t, s.String(), line)
+	}
+}
+
+func TestOnlyAHubMayBeOfAnotherRelease(t *testing.T) {
+	for _, c := range []struct {
+		version, viaHubAs string
+		healthy           bool
+	}{{"2", "", true}, {"1", "", false}, {"3", "", false}, {"1", "laptop", true}} {
+		s := Status{Running: true, Healthy: true, Version: c.version, ViaHubAs: c.viaHubAs}.ComparedWith("2")
+		kit.Equal(t, fmt.Sprint(c), s.Healthy, c.healthy)
+		kit.Equal(t, fmt.Sprint(c, " has the code"), strings.Contains(fmt.Sprint(s.Problems), OtherRelease), !c.healthy)
+	}
+}
+
+func TestADaemonOfAnotherProtocolHasAnsweredButIsNotHealthy(t *testing.T) {
+	dir := kit.TempDir(t)
+	listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
+	defer func() { _ = listener.Close() }()
+	go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+		return func() { _ = wire.Write(conn, wire.Answer{Note: wire.Mismatch("the client", 0).Error()}) }
+	})
+	s := Query(t.Context(), dir).ComparedWith("2")
+	kit.Equal(t, "running, healthy, problem", fmt.Sprint(s.Running, s.Healthy, " ", s.Problems[0].Code), "true false "+OtherRelease)
+	kit.Contains(t, s.String(), "of another release", "restart the daemon")
+}
+
+func TestAClientOfAnotherProtocolGetsOnlyANote(t *testing.T) {
+	const old = `{"version":1,"kind":"claude"}` + "\n"
+	for _, first := range []string{"", `{"version":2,"kind":"relay","host":"laptop"}` + "\n", `{"version":1,"kind":"relay","host":"laptop"}` + "\n"} {
+		d := &Daemon{}
+		d.DataDir = kit.TempDir(t)
+		client, conn := net.Pipe()
+		go d.accept(context.Background(), conn)()
+		kit.Must(client.Write([]byte(first + old)))
+		answer := kit.Must(wire.Read[wire.Answer](bufio.NewReader(client)))
+		kit.Equal(t, "reply", string(answer.Reply), "")
+		kit.Contains(t, answer.Note, "speaks protocol 1", "install the same release", "restart")
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"approvalbot/internal/action"
 )
@@ -28,15 +27,9 @@ type host struct {
 
 	// The lock of hosts guards the rest.
 	clients    int
-	links      []*link
+	links      []*Machine      // what each of its relays has said
 	welcome    context.Context // ends when the connections that it has now must go
 	endWelcome context.CancelFunc
-}
-
-// A link is one relay's word that its machine is joined.
-type link struct {
-	release string
-	since   time.Time
 }
 
 type semaphore chan struct{}
@@ -115,34 +108,28 @@ func (hs *hosts) dismiss(origin action.Origin) <-chan struct{} {
 	return h.gone
 }
 
-func (hs *hosts) addLink(h *host, l *link) {
+func (hs *hosts) addLink(h *host, l *Machine) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h.links = append(h.links, l)
 }
 
-func (hs *hosts) removeLink(h *host, l *link) {
+func (hs *hosts) removeLink(h *host, l *Machine) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
-	h.links = slices.DeleteFunc(h.links, func(other *link) bool { return other == l })
+	h.links = slices.DeleteFunc(h.links, func(other *Machine) bool { return other == l })
 }
 
-// remote returns the other machines by name. Of several links the newest counts, since the rest may be dead.
+// remote returns the joined machines by name. Of several links the newest counts, since the rest may be dead.
 func (hs *hosts) remote() []Machine {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	var machines []Machine
-	for origin, h := range hs.byOrigin {
-		if !origin.Remote {
-			continue
-		}
-		m := Machine{Name: origin.Host}
+	for _, h := range hs.byOrigin {
 		if len(h.links) > 0 {
-			newest := slices.MaxFunc(h.links, func(a, b *link) int { return a.since.Compare(b.since) })
-			m.Release = newest.release
-			m.ConnectedSince = &newest.since
+			newest := slices.MaxFunc(h.links, func(a, b *Machine) int { return a.ConnectedSince.Compare(b.ConnectedSince) })
+			machines = append(machines, *newest)
 		}
-		machines = append(machines, m)
 	}
 	slices.SortFunc(machines, func(a, b Machine) int { return strings.Compare(a.Name, b.Name) })
 	return machines
@@ -154,4 +141,15 @@ func (hs *hosts) crowded(maxClients int) bool {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	return hs.clients > maxClients-maxClients/8
+}
+
+// hostNames returns the name of this machine and of each that has a connection.
+func (d *Daemon) hostNames() []string {
+	d.hosts.mu.Lock()
+	defer d.hosts.mu.Unlock()
+	names := []string{d.local.Host}
+	for origin := range d.hosts.byOrigin {
+		names = append(names, origin.Host)
+	}
+	return names
 }

@@ -40,7 +40,7 @@ func (l *listener) confirm(ctx context.Context) bool {
 // awaitRecall returns the client's context as it is once a parked request is
 // wanted again, or else why that request is over.
 func (l *listener) awaitRecall(parked *approval.Parking) (found []byte, over approval.Ending) {
-	if over := parked.Wait(); over != 0 || !l.client.hello.Context {
+	if over := parked.Wait(); over != 0 {
 		return nil, over
 	}
 	l.wantsContext.Store(true)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -23,7 +22,7 @@ var errNotTheHub = errors.New("this machine is joined to a hub, and only the hub
 
 // serveLink lists a relay's link for as long as its connection lasts.
 func (d *Daemon) serveLink(c *client) {
-	l := &link{release: c.hello.Release, since: time.Unix(c.hello.Since, 0).UTC()}
+	l := &Machine{Name: c.origin.Host, Release: c.hello.Release, ConnectedSince: time.Unix(c.hello.Since, 0).UTC()}
 	d.hosts.addLink(c.host, l)
 	defer d.hosts.removeLink(c.host, l)
 	_ = c.conn.SetReadDeadline(time.Time{})
@@ -130,8 +129,6 @@ func CommandHosts(ctx context.Context, dataDir string, kind wire.Kind, name stri
 	switch {
 	case err != nil:
 		return Machines{}, err
-	case strings.HasPrefix(answer.Note, unknownKind):
-		return Machines{}, errors.New("the running daemon is of an older release, which keeps no list of machines; restart it with this release")
 	case answer.Note != "":
 		return Machines{}, errors.New(answer.Note)
 	}

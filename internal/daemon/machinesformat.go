@@ -16,11 +16,11 @@ type Machines struct {
 
 // A Machine is a computer that is joined to the hub now.
 type Machine struct {
-	Name           string     `json:"name"`
-	Release        string     `json:"release"`         // as it says; empty if it is too old to say
-	ConnectedSince *time.Time `json:"connected_since"` // nil if its relay is too old to say
-	OpenRequests   int        `json:"open_requests"`
-	ParkedRequests int        `json:"parked_requests"`
+	Name           string    `json:"name"`
+	Release        string    `json:"release"` // as it says; empty unless that is plain text
+	ConnectedSince time.Time `json:"connected_since"`
+	OpenRequests   int       `json:"open_requests"`
+	ParkedRequests int       `json:"parked_requests"`
 }
 
 func (ms Machines) String() string {
@@ -42,14 +42,10 @@ func (ms Machines) String() string {
 }
 
 func (m Machine) row() string {
-	const unknown = "unknown"
-	since := unknown
-	if m.ConnectedSince != nil {
-		since = m.ConnectedSince.Local().Format("2006-01-02 15:04 MST")
-	}
+	since := m.ConnectedSince.Local().Format("2006-01-02 15:04 MST")
 	requests := fmt.Sprint(m.OpenRequests)
 	if m.ParkedRequests > 0 {
 		requests += fmt.Sprintf(", and %d parked", m.ParkedRequests)
 	}
-	return strings.Join([]string{m.Name, cmp.Or(m.Release, unknown), since, requests}, "\t")
+	return strings.Join([]string{m.Name, cmp.Or(m.Release, "unknown"), since, requests}, "\t")
 }

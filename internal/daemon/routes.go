@@ -3,6 +3,7 @@ package daemon
 import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
@@ -64,4 +65,9 @@ func (r route) unreadable(payload []byte, why error) (input, error) {
 		return input{}, why
 	}
 	return input{request: approval.Unreadable(r.provider, why)}, nil
+}
+
+// ShowOf returns what the settings let a card hold.
+func ShowOf(s config.Settings) snapshot.Show {
+	return snapshot.Show{Diffs: s.ShowDiffs, DiffFirst: s.DiffOnCard, NoTasks: !s.ShowTasks, Reason: s.ShowReason}
 }

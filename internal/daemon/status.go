@@ -3,14 +3,18 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/providers"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
 	"approvalbot/internal/wire"
 )
@@ -27,22 +31,27 @@ type Status struct {
 	Operators      int                `json:"operators"`
 	Routes         int                `json:"routes,omitzero"` // how many are in force
 	Here           bool               `json:"here"`
-	Attached       []string           `json:"-"` // the names of agents whose attachment is up; see MarshalJSON
 	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
 	Ledger         *ledger.Health     `json:"ledger,omitzero"`
 	Problems       []telegram.Problem `json:"problems"`
 	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings and files; they leave it healthy
+
+	// Attached has the key NAME_attached for each agent that has an attachment.
+	Attached map[string]jsontext.Value `json:",embed"`
+
+	refused bool // the daemon speaks another protocol, so nothing more is known
 }
 
 // Codes of the problems that are not Telegram's.
 const (
-	NoDaemon  = "no_daemon"
-	NoLink    = "hub_link"
-	Unpaired  = "unpaired"
-	Unlogged  = "ledger"
-	DiskFull  = "disk_full"
-	Damaged   = "state_file"
-	OldRoutes = "routes"
+	NoDaemon     = "no_daemon"
+	NoLink       = "hub_link"
+	Unpaired     = "unpaired"
+	Unlogged     = "ledger"
+	DiskFull     = "disk_full"
+	Damaged      = "state_file"
+	OldRoutes    = "routes"
+	OtherRelease = "other_release"
 )
 
 func (d *Daemon) statusFor(origin action.Origin) Status {
@@ -50,7 +59,7 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 		Running:     true,
 		Version:     d.Version,
 		Operators:   len(d.operators()),
-		Attached:    d.attachedAgents(origin),
+		Attached:    attachedAgents(d.hosts.find(origin)),
 		TimeoutSecs: d.Timeout.Seconds(),
 		Ledger:      new(d.ledger.Health()),
 		Warnings:    d.Warnings,
@@ -87,17 +96,15 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 	return s
 }
 
-func (d *Daemon) attachedAgents(origin action.Origin) (names []string) {
-	h := d.hosts.find(origin)
-	if h == nil {
-		return nil
-	}
+func attachedKey(a agent.Agent) string { return a.Name + "_attached" }
+
+// attachedAgents takes nil for a machine that has no connection.
+func attachedAgents(h *host) map[string]jsontext.Value {
+	attached := map[string]jsontext.Value{}
 	for _, a := range providers.Attaching() {
-		if h.attachments.has(a.Provider()) {
-			names = append(names, a.Name)
-		}
+		attached[attachedKey(a)] = strconv.AppendBool(nil, h != nil && h.attachments.has(a.Provider()))
 	}
-	return names
+	return attached
 }
 
 func (d *Daemon) serveStatus(c *client) {
@@ -115,6 +122,11 @@ func Query(ctx context.Context, dataDir string) Status {
 	if why, ok := errors.AsType[wire.Unavailable](err); ok {
 		return notRunning(NoLink, why.Error())
 	}
+	if errors.Is(err, wire.ErrOtherVersion) {
+		s := notRunning(OtherRelease, err.Error())
+		s.refused = true
+		return s
+	}
 	if err != nil {
 		return notRunning(NoDaemon, err.Error())
 	}
@@ -125,8 +137,20 @@ func Query(ctx context.Context, dataDir string) Status {
 	return s
 }
 
+// ComparedWith returns the status as a program of that version reports it. A daemon
+// that refused it has still answered, and only a hub may be of another release.
+func (s Status) ComparedWith(version string) Status {
+	if s.Running && s.ViaHubAs == "" && s.Version != version {
+		message := fmt.Sprintf("the daemon runs version %s, and this program is %s; restart it with the same release", s.Version, version)
+		s.Problems = append(s.Problems, telegram.Problem{Code: OtherRelease, Message: message})
+		s.Healthy = false
+	}
+	s.Running = s.Running || s.refused
+	return s
+}
+
 func notRunning(code, message string) Status {
-	return Status{Problems: []telegram.Problem{{Code: code, Message: message}}}
+	return Status{Attached: attachedAgents(nil), Problems: []telegram.Problem{{Code: code, Message: message}}}
 }
 
 // whyUnpaired tells a list of operators that cannot be read from an empty one.

@@ -1,60 +1,17 @@
 package daemon
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/providers"
 )
 
-// statusFields is a Status without its methods.
-type statusFields Status
-
-func attachedKey(agentName string) string { return agentName + "_attached" }
-
-// MarshalJSON adds a key NAME_attached, after open_requests, operators and here,
-// for each agent that has an attachment.
-func (s Status) MarshalJSON() ([]byte, error) {
-	encoded, err := json.Marshal(statusFields(s))
-	if err != nil {
-		return nil, err
-	}
-	var members []byte
-	for _, a := range providers.Attaching() {
-		members = fmt.Appendf(members, "%q:%t,", attachedKey(a.Name), slices.Contains(s.Attached, a.Name))
-	}
-	here := fmt.Appendf(nil, `"here":%t,`, s.Here) // inside a string, its quotes would be escaped
-	return bytes.Replace(encoded, here, slices.Concat(here, members), 1), nil
-}
-
-// UnmarshalJSON reads what MarshalJSON writes, and ignores the keys of other releases.
-func (s *Status) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, (*statusFields)(s)); err != nil {
-		return err
-	}
-	var members map[string]jsontext.Value
-	if err := json.Unmarshal(data, &members); err != nil {
-		return err
-	}
-	s.Attached = nil
-	for _, a := range providers.Attaching() {
-		if string(members[attachedKey(a.Name)]) == "true" {
-			s.Attached = append(s.Attached, a.Name)
-		}
-	}
-	return nil
-}
-
 func (s Status) String() string {
 	var b strings.Builder
 	line := func(name, value string) { fmt.Fprintf(&b, "%-16s%s\n", name+":", value) }
-	if s.Running {
+	if s.Running && !s.refused {
 		line("Daemon", either(s.Healthy, "healthy", "unhealthy")+", version "+s.Version)
 		if s.ViaHubAs != "" {
 			line("Hub", "connected as "+s.ViaHubAs)
@@ -70,10 +27,10 @@ func (s Status) String() string {
 		}
 		for _, a := range providers.Attaching() {
 			server := a.Attachment.Server
-			line(a.CardTitle, either(slices.Contains(s.Attached, a.Name), "attached to its "+server, "no "+server+" found"))
+			line(a.CardTitle, either(s.Attached[attachedKey(a)].Kind() == 't', "attached to its "+server, "no "+server+" found"))
 		}
 	} else {
-		line("Daemon", "not running")
+		line("Daemon", either(s.refused, "of another release", "not running"))
 	}
 	if s.Ledger != nil {
 		line("Ledger", fmt.Sprintf("%s, %d rows not written, %d owed", either(s.Ledger.OK, "recording", "not recording"), s.Ledger.Unwritten, s.Ledger.Owed))

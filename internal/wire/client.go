@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"time"
 
 	"approvalbot/internal/inspect/project"
@@ -27,11 +28,9 @@ type Call struct {
 	// Retry is how long to look for a daemon that was lost while the request waited.
 	// A call whose Hello parks looks until it is withdrawn, even if there was none at first.
 	Retry time.Duration
-	// AtDeadline, if set, returns the reply for a request that expires, where the daemon has given none.
-	AtDeadline func() []byte
 	// Deadline, if set, ends the wait sooner than the daemon would.
 	Deadline time.Time
-	// OnWaiting, if set, is called each time that the daemon has opened the request. An older one gives no code.
+	// OnWaiting, if set, is called each time that the daemon has opened the request.
 	OnWaiting func(code string)
 	// Survey, if set, returns the request's context. If that differs when an allow
 	// comes, the allow is not used and the request is asked anew.
@@ -119,19 +118,15 @@ func (c Call) once(ctx context.Context) (answer Answer, waited bool, err error) 
 	}
 	defer func() { _ = conn.Close() }()
 
-	found := make(chan []byte, 1)
-	go func() { found <- c.survey() }() // while the daemon reads the hello
-
 	_ = conn.SetDeadline(time.Now().Add(helloTime + time.Duration(len(c.Payload))*timePerByte))
-	c.send(conn)
+	c.Hello.Context = len(c.Payload) > 0
+	c.send(conn) // first, since the survey may be slow and the daemon keeps the order of arrival
+	var sent []byte
+	if c.Hello.Context {
+		sent = c.sendContext(conn)
+	}
 	in := bufio.NewReader(conn)
 	answer, err = nextAnswer(ctx, conn, in)
-	var sent []byte
-	if answer.WantsContext {
-		sent = <-found
-		sendContext(conn, sent)
-		answer, err = nextAnswer(ctx, conn, in)
-	}
 	if err != nil || !answer.Waiting {
 		return answer, false, err
 	}
@@ -148,15 +143,14 @@ func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waitin
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	go func() {
-		if !waiting.Parks && c.outlast(ctx, waiting) {
+		if !waiting.Parks && outlast(ctx, time.Duration(waiting.TimeoutMS)*time.Millisecond) {
 			end(errExpired)
 		}
 	}()
 	var changed error
 	for answer = waiting; answer.Waiting; {
 		if answer.WantsContext { // a parked request is asked anew
-			sentContext = c.survey()
-			sendContext(conn, sentContext)
+			sentContext = c.sendContext(conn)
 		}
 		if answer.Confirm != 0 {
 			changed = c.confirm(conn, answer.Confirm, sentContext)
@@ -168,8 +162,6 @@ func (c Call) await(ctx context.Context, conn net.Conn, in *bufio.Reader, waitin
 		return Answer{}, changed
 	case !errors.Is(err, errExpired):
 		return answer, err
-	case waiting.AtDeadline == nil && c.AtDeadline != nil:
-		return Answer{Reply: c.AtDeadline()}, nil
 	}
 	return Answer{Reply: waiting.AtDeadline}, nil
 }
@@ -198,6 +190,8 @@ func readAnswer(in *bufio.Reader) (Answer, error) {
 		return Answer{}, errLost
 	case answer.Unavailable:
 		return Answer{}, Unavailable(answer.Note)
+	case strings.Contains(answer.Note, speaks):
+		return Answer{}, ErrOtherVersion
 	}
 	return answer, nil
 }
@@ -207,7 +201,6 @@ func (c Call) send(conn net.Conn) {
 	hello := c.Hello
 	hello.Version = Version
 	hello.Size = len(c.Payload)
-	hello.Context = c.Survey != nil
 	if !c.Deadline.IsZero() {
 		hello.TimeoutMS = max(1, time.Until(c.Deadline).Milliseconds())
 	}

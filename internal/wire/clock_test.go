@@ -9,7 +9,6 @@ import (
 )
 
 func TestAWaitingCallEndsByItsOwnClock(t *testing.T) {
-	noDaemon := t.TempDir()
 	for _, c := range []struct {
 		name      string
 		waiting   Answer
@@ -19,17 +18,15 @@ func TestAWaitingCallEndsByItsOwnClock(t *testing.T) {
 	}{
 		{"a silent daemon", Answer{TimeoutMS: 60_000, AtDeadline: []byte("its own")}, 0, "its own", time.Minute + answerGrace},
 		{"an answer just after the deadline", Answer{TimeoutMS: 60_000}, 61 * time.Second, "final", 61 * time.Second},
-		{"an older daemon that tells nothing", Answer{}, 0, "the client's", longestTimeout + answerGrace},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client, daemon := net.Pipe()
 			if c.answerAt > 0 {
 				time.AfterFunc(c.answerAt, func() { _ = Write(daemon, Answer{Reply: []byte("final")}) })
 			}
-			call := Call{DataDir: noDaemon, AtDeadline: func() []byte { return []byte("the client's") }}
 			c.waiting.Waiting = true
 			start := time.Now()
-			answer, err := call.await(t.Context(), client, bufio.NewReader(client), c.waiting, nil)
+			answer, err := Call{}.await(t.Context(), client, bufio.NewReader(client), c.waiting, nil)
 			if err != nil || string(answer.Reply) != c.wantReply || time.Since(start) != c.wantAfter {
 				t.Errorf("%s: got %q, %v after %v; want %q after %v", c.name, answer.Reply, err, time.Since(start), c.wantReply, c.wantAfter)
 			}

@@ -16,12 +16,14 @@ const changedReason = "fingerprint_mismatch"
 // errContextChanged means that a request must be asked anew.
 var errContextChanged = errors.New("the request's context has changed")
 
-// sendContext gives a daemon the context that it asked for.
-func sendContext(conn net.Conn, found []byte) {
+// sendContext surveys the request, and returns what it has told the daemon.
+func (c Call) sendContext(conn net.Conn) []byte {
+	found := c.survey()
 	out := bufio.NewWriter(conn)
 	_ = Write(out, Update{ContextSize: len(found)}) // the answer decides
 	_, _ = out.Write(found)
 	_ = out.Flush()
+	return found
 }
 
 func (c Call) survey() []byte {
@@ -47,7 +49,7 @@ func (c Call) confirm(conn net.Conn, round int, sent []byte) (why error) {
 	return why
 }
 
-// ReadContext receives what a client sends once it is asked for its context.
+// ReadContext receives the context that follows a request's payload.
 func ReadContext(in *bufio.Reader) ([]byte, error) {
 	update, err := Read[Update](in)
 	if err != nil {

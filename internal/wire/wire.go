@@ -51,7 +51,7 @@ type Hello struct {
 	Release   string `json:"release,omitzero"`   // of the joined machine, in its greeting and its Link
 	Since     int64  `json:"since,omitzero"`     // when a Link began, in Unix seconds
 
-	Context   bool  `json:"context,omitzero"`    // the client can send a context, and confirm it later
+	Context   bool  `json:"context,omitzero"`    // a request's context follows the payload
 	Parks     bool  `json:"parks,omitzero"`      // it stays for as long as the agent's own prompt is up
 	TimeoutMS int64 `json:"timeout_ms,omitzero"` // it waits no longer than this
 }
@@ -66,26 +66,25 @@ type Update struct {
 	Confirmed   int `json:"confirmed,omitzero"`    // the pins hold; it repeats the number in Confirm
 }
 
-// An Answer is a line from the daemon. All but Waiting and WantsContext are final.
+// An Answer is a line from the daemon. All but Waiting are final.
 type Answer struct {
 	Waiting     bool   `json:"waiting,omitzero"`
 	Reply       []byte `json:"reply,omitzero"` // for the agent
 	Note        string `json:"note,omitzero"`  // for a person; it holds no request text
 	Unavailable bool   `json:"unavailable,omitzero"`
 
-	// With Waiting, these let a client end the request by its own clock. An older daemon sends neither.
+	// With Waiting, these let a client end the request by its own clock.
 	TimeoutMS  int64  `json:"timeout_ms,omitzero"`
 	AtDeadline []byte `json:"at_deadline,omitzero"` // the Reply if nobody answers
 	Code       string `json:"code,omitzero"`        // on the request's card
 
-	// These go only to a client that has offered its context.
-	WantsContext bool `json:"wants_context,omitzero"`
-	Confirm      int  `json:"confirm,omitzero"` // with Waiting: an allow waits for the client to check its pins
-	Changed      bool `json:"changed,omitzero"` // the request ended because they had changed
+	Parks bool `json:"parks,omitzero"` // the request outlasts its deadline
 
-	// These go, with Waiting, only to a client that has offered to park.
-	Parks  bool `json:"parks,omitzero"`  // the request outlasts its deadline
-	Parked bool `json:"parked,omitzero"` // its card has ended with no answer; another may follow
+	// With Waiting, these ask something of the client.
+	WantsContext bool `json:"wants_context,omitzero"` // a parked request is asked anew
+	Confirm      int  `json:"confirm,omitzero"`       // an allow waits for the client to check its pins
+
+	Changed bool `json:"changed,omitzero"` // the request ended because they had changed
 }
 
 // A Line is anything that is sent as a line.
@@ -93,7 +92,7 @@ type Line interface{ Hello | Update | Answer }
 
 // Write sends one line.
 func Write[L Line](w io.Writer, line L) error {
-	encoded, err := encode(line)
+	encoded, err := json.Marshal(line)
 	if err == nil {
 		_, err = w.Write(append(encoded, '\n'))
 	}
@@ -112,9 +111,6 @@ func Read[L Line](r *bufio.Reader) (line L, err error) {
 	text, err := readLine(r, limit)
 	if err != nil {
 		return line, err
-	}
-	if string(text) == emptyLine {
-		return line, nil
 	}
 	if json.Unmarshal(text, &line) != nil {
 		return line, ErrGarbled
@@ -136,9 +132,15 @@ func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 	}
 }
 
+// speaks is in the note with which a daemon of any version refuses another.
+const speaks = " speaks protocol "
+
+// ErrOtherVersion means that the daemon has refused this program's Version.
+var ErrOtherVersion = errors.New("the daemon speaks another protocol than this approvalbot; install the same release for both, and restart the daemon and any connect")
+
 // Mismatch is the error for a peer of another version.
 func Mismatch(peer string, version int) error {
-	return fmt.Errorf("%s speaks protocol %d and this approvalbot speaks %d; install the same release on both ends, and restart it", peer, version, Version)
+	return fmt.Errorf("%s"+speaks+"%d and this approvalbot speaks %d; install the same release on both ends, and restart the daemon and any connect", peer, version, Version)
 }
 
 // ReadPayload reads a payload from a hook's input. Of one past the limit, it returns the start.

@@ -115,7 +115,7 @@ func (w withdrawal) Reason() string { return string(w) }
 func TestCancellingTellsTheDaemonWhy(t *testing.T) {
 	told := make(chan wire.Update, 1)
 	dir := listen(t, func(conn net.Conn, in *bufio.Reader) {
-		Check(wire.Write(conn, wire.Answer{Waiting: true}))
+		Check(wire.Write(conn, wire.Answer{Waiting: true, TimeoutMS: 60_000}))
 		told <- Must(wire.Read[wire.Update](in))
 	})
 	ctx, cancel := context.WithCancelCause(t.Context())
@@ -124,19 +124,13 @@ func TestCancellingTellsTheDaemonWhy(t *testing.T) {
 	Equal(t, "update", <-told, wire.Update{Withdraw: "done"})
 }
 
-func TestAnOlderDaemonsTimeoutComesFromItsStatus(t *testing.T) {
-	Slow(t, "waits out the grace after a deadline")
-	var connections atomic.Int32
-	dir := listen(t, func(conn net.Conn, in *bufio.Reader) {
-		if connections.Add(1) > 1 {
-			Check(wire.Write(conn, wire.Answer{Reply: []byte(`{"timeout_seconds":0.01}`)}))
-			return
-		}
-		Check(wire.Write(conn, wire.Answer{Waiting: true}))
-		_, _ = in.ReadByte() // until the client hangs up
-	})
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
-	defer cancel()
-	answer := Must(wire.Call{DataDir: dir, AtDeadline: func() []byte { return []byte("expired") }}.Do(ctx))
-	Equal(t, "reply", string(answer.Reply), "expired")
+func TestADaemonOfAnotherVersionEndsTheCall(t *testing.T) {
+	for _, note := range []string{
+		"the client speaks protocol 2 and this approvalbot speaks 1; install the same release on both ends, and restart it",
+		wire.Mismatch("the client", wire.Version+1).Error(),
+	} {
+		dir := listen(t, func(conn net.Conn, _ *bufio.Reader) { Check(wire.Write(conn, wire.Answer{Note: note})) })
+		_, err := wire.Call{DataDir: dir, Hello: wire.Hello{Parks: true}, Payload: []byte("{}")}.Do(t.Context())
+		Equal(t, note, err, wire.ErrOtherVersion)
+	}
 }

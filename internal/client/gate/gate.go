@@ -21,7 +21,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/sshname"
@@ -43,8 +42,7 @@ type Command struct {
 	Variables []string      // the names of those that the card shows
 	Timeout   time.Duration // if not zero, it shortens the daemon's
 
-	// OnWaiting, if set, is called when the request opens. An older daemon gives
-	// no code, and shows neither the reason nor the variables.
+	// OnWaiting, if set, is called when the request opens.
 	OnWaiting func(code string)
 }
 
@@ -94,7 +92,7 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	}
 	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(request.Variables)) }
 
-	call := wire.Call{DataDir: dataDir, Payload: payload, OnWaiting: c.OnWaiting, Survey: gather, Check: checkPins}
+	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload, OnWaiting: c.OnWaiting, Survey: gather, Check: checkPins}
 	if c.Timeout > 0 {
 		call.Deadline = time.Now().Add(c.Timeout)
 	}
@@ -140,8 +138,6 @@ func (c Command) Request(directory, program string) argv.Request {
 }
 
 func roundTrip(ctx context.Context, call wire.Call, nonce string) error {
-	call.Hello = wire.Hello{Kind: wire.Exec}
-	call.AtDeadline = func() []byte { return argv.Answer(&approval.Request{}, approval.Verdict{Ending: approval.TimedOut}) }
 	answer, err := call.Do(ctx)
 	if errors.Is(err, wire.ErrNoDaemon) || errors.Is(err, ErrNotApproved) {
 		return err

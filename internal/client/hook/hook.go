@@ -80,11 +80,10 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
 	payload, oversized := wire.Bound(input)
 	call := wire.Call{
-		DataDir:    dataDir,
-		Hello:      wire.Hello{Kind: h.Kind, Oversized: oversized, Headless: h.Headless != nil && h.Headless(payload)},
-		Payload:    payload,
-		Retry:      retryFor,
-		AtDeadline: h.AtDeadline,
+		DataDir: dataDir,
+		Hello:   wire.Hello{Kind: h.Kind, Oversized: oversized, Headless: h.Headless != nil && h.Headless(payload)},
+		Payload: payload,
+		Retry:   retryFor,
 	}
 	if !oversized {
 		call.Survey = agent.Surveyor(survey.Gather).Of(h.Read, payload)

@@ -37,6 +37,9 @@ func answerOnce(t *testing.T, answer wire.Answer) (dataDir string, result <-chan
 		in := bufio.NewReader(conn)
 		hello := Must(wire.Read[wire.Hello](in))
 		payload := Must(io.ReadAll(io.LimitReader(in, int64(hello.Size))))
+		if hello.Context {
+			_, _ = wire.ReadContext(in)
+		}
 		_ = wire.Write(conn, answer) // the hook may have withdrawn already
 		update, _ := wire.Read[wire.Update](in)
 		done <- heard{hello: hello, payload: string(payload), update: update}
@@ -80,7 +83,7 @@ func TestRunWithdrawsWhenTheAgentHasGone(t *testing.T) {
 		{"none for this request", func([]byte) agent.Terminal { return nil }, approval.Cancelled},
 		{"the terminal answered", func([]byte) agent.Terminal { return answeredTerminal{} }, approval.AnsweredElsewhere},
 	} {
-		dir, result := answerOnce(t, wire.Answer{Waiting: true})
+		dir, result := answerOnce(t, wire.Answer{Waiting: true, TimeoutMS: 60_000})
 		reader, out, err := os.Pipe()
 		Check(err)
 		Check(reader.Close())

@@ -28,7 +28,7 @@ const (
 type pipe struct {
 	io.Reader
 	io.WriteCloser
-	peerRelease string // as the other end gave it, if it did
+	peerRelease string // as a connecting machine gives it
 }
 
 var errNoise = errors.New("something other than approvalbot's relay answered; pin the key on the hub with the line from approvalbot relay --host NAME --key FILE, and keep that account's shell start-up files from printing")

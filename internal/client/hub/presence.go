@@ -28,7 +28,7 @@ func stayAnnounced(ctx context.Context, dataDir string, link wire.Hello) error {
 	}
 }
 
-// announce holds one connection until the daemon ends it. An older daemon does so at once.
+// announce holds one connection until the daemon ends it.
 func announce(ctx context.Context, dataDir string, link wire.Hello) {
 	daemon, err := wire.Dial(dataDir)
 	if err != nil {

@@ -44,9 +44,6 @@ type Hook struct {
 
 	// Slim is nil if every payload is a request.
 	Slim Slimmer
-	// AtDeadline returns the reply for a request that nobody answers, for when the
-	// daemon does not supply it. If it is nil, that reply is no decision.
-	AtDeadline func() []byte
 	// Headless reports whether the agent behind a request is known to have no
 	// terminal. It is nil if that is never known.
 	Headless func(payload []byte) bool

@@ -32,11 +32,10 @@ func Agent() agent.Agent {
 		},
 		// Codex holds its prompt back until the hook has ended, so there is no terminal to watch.
 		Hook: &agent.Hook{
-			Kind:       payload.HookKind,
-			Read:       payload.ReadHook,
-			Slim:       hookjson.Slim,
-			Headless:   payload.Headless,
-			AtDeadline: payload.HookTimeout,
+			Kind:     payload.HookKind,
+			Read:     payload.ReadHook,
+			Slim:     hookjson.Slim,
+			Headless: payload.Headless,
 		},
 		Attachment: &agent.Attachment{
 			Kind:   appserver.AttachmentKind,

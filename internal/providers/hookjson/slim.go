@@ -7,14 +7,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/inspect/mask"
-	"approvalbot/internal/inspect/strictjson"
 )
 
 // maxSlim keeps a slim event under 4 KiB, with its hello and a hub's framing.
 const maxSlim = 3840
 
 // Slim returns an event with only the members that we read. It keeps the agent's
-// own format, so a daemon of any release reads it. It reports false for anything
+// own format, so ReadEvent reads both. It reports false for anything
 // but an event. cutOff says that data is only the start of a payload.
 func Slim(data []byte, cutOff bool) ([]byte, bool) {
 	e, ok := readEvent(data, cutOff)
@@ -67,7 +66,7 @@ func (e *Event) withCalls(slim object) object {
 		return slim
 	}
 	var calls []object
-	for _, form := range []func(Call) object{Call.withInput, Call.withDigest, Call.idOnly} {
+	for _, form := range []func(Call) object{Call.withDigest, Call.idOnly} {
 		calls = lastThatFit(e.Calls, form, maxSlim-len(slim))
 		if len(calls) == len(e.Calls) {
 			break
@@ -103,17 +102,6 @@ func (c Call) idOnly() object { return object{}.with("tool_use_id", quote(c.ID))
 
 func (c Call) withDigest() object {
 	return c.idOnly().withText("tool_name", c.Tool).withText("tool_input_sha256", c.InputDigest())
-}
-
-// withInput keeps an input that is small and sound, since an older daemon knows no digest.
-func (c Call) withInput() object {
-	if len(c.input) > maxSlim {
-		return c.withDigest()
-	}
-	if _, err := strictjson.Parse(c.input); err != nil {
-		return c.withDigest()
-	}
-	return c.idOnly().withText("tool_name", c.Tool).with("tool_input", c.input)
 }
 
 // shorten returns a start of said that takes at most room bytes as JSON. It never

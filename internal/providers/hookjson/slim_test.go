@@ -23,7 +23,7 @@ func slim(t *testing.T, payload string) *hookjson.Event {
 	if !ok || len(data) > 3900 {
 		t.Fatalf("%.80q: got an event: %t, of %d bytes", payload, ok, len(data))
 	}
-	Must(strictjson.ParseObject(data)) // as an older daemon does
+	Must(strictjson.ParseObject(data))
 	e, _ := hookjson.ReadEvent(data)
 	return e
 }

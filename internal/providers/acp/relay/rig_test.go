@@ -110,6 +110,7 @@ func (r *rig) serve(listener net.Listener) {
 		a.hello = Must(wire.Read[wire.Hello](a.in))
 		Check(json.UnmarshalRead(io.LimitReader(a.in, int64(a.hello.Size)), &a.envelope))
 		if a.envelope.Event == "" {
+			_, _ = wire.ReadContext(a.in)
 			_ = wire.Write(conn, wire.Answer{Waiting: true, Parks: true}) // the relay may have withdrawn
 			r.asks <- a
 			continue

@@ -97,6 +97,9 @@ func daemonThat(t *testing.T, answer wire.Answer) (dataDir string, withdrawn <-c
 			in := bufio.NewReader(conn)
 			hello, _ := wire.Read[wire.Hello](in)
 			_, _ = io.CopyN(io.Discard, in, int64(hello.Size))
+			if hello.Context {
+				_, _ = wire.ReadContext(in)
+			}
 			_ = wire.Write(conn, answer)
 			update, _ := wire.Read[wire.Update](in)
 			if update.Withdraw != "" {

@@ -130,10 +130,7 @@ func HookReply(r *approval.Request, v approval.Verdict) []byte {
 	case v.Denies():
 		return hookjson.Deny(v.Denial())
 	case v.Ending == approval.TimedOut:
-		return HookTimeout()
+		return hookjson.Deny("Nobody answered in Telegram before the deadline.")
 	}
 	return hookjson.Allow(r, v, nil)
 }
-
-// HookTimeout returns what the hook prints when nobody has answered.
-func HookTimeout() []byte { return hookjson.Deny("Nobody answered in Telegram before the deadline.") }
