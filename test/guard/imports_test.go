@@ -43,7 +43,8 @@ type confinement struct {
 var confined = []confinement{
 	{"github.com/go-telegram/bot", []string{"telegram"}, "all Bot API traffic has one door"},
 	{"github.com/zricethezav/gitleaks/v8", nil, "it slows every hook's start"},
-	{"net", []string{"daemon", "client/hub", "telegram", "telegram/fakeapi", "providers/codex/appserver", "wire"}, "the core has no sockets"},
+	{"approvalbot/test", nil, "test equipment stays out of the product"},
+	{"net", []string{"daemon", "client/hub", "telegram", "admin/demo", "providers/codex/appserver", "wire"}, "the core has no sockets"},
 	{"unsafe", nil, "it can forge a Grant"},
 	{"reflect", nil, "it can forge a Grant"},
 }
