@@ -62,7 +62,7 @@ func TestPipedAnswersKeepTheirQuestions(t *testing.T) {
 func TestPipedSetupAsksAboutEveryAgent(t *testing.T) {
 	t.Parallel()
 	r := withEveryAgent(t).Spawn([]byte("y\n5s\n"+strings.Repeat("n\n", 8)), "setup").Wait()
-	Contains(t, r.Stdout, "hook claude", "hook codex", "hook copilot", "approvalbot.js")
+	Contains(t, r.Stdout, "for Claude Code", "for Codex", "for OpenCode", "for Copilot CLI")
 }
 
 func TestSetupChangesAModeOnlyOnAYes(t *testing.T) {
