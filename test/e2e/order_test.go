@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bufio"
 	"fmt"
 	"strings"
 	"syscall"
@@ -17,6 +18,17 @@ func sendToStalled(t *testing.T, dir string, payload []byte) {
 	t.Cleanup(func() { _ = conn.Close() })
 	Check(wire.Write(conn, wire.Hello{Version: wire.Version, Kind: "claude", Size: len(payload)}))
 	Must(conn.Write(payload))
+	go func() {
+		for in := bufio.NewReader(conn); ; {
+			answer, err := wire.Read[wire.Answer](in)
+			if err != nil {
+				return
+			}
+			if answer.Confirm != 0 {
+				_ = wire.Write(conn, wire.Update{Confirmed: answer.Confirm}) // the test may be over
+			}
+		}
+	}()
 }
 
 func TestEventsAndRequestsKeepTheirOrderAcrossAStall(t *testing.T) {
