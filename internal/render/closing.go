@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"approvalbot/internal/inspect/mask"
@@ -21,10 +22,10 @@ const (
 )
 
 var (
-	receiptAtEnd = regexp.MustCompile(receiptLead + `([^·]*)$`)
-	lineEnd      = regexp.MustCompile(`\r*\n|\r`)
-	paddedEnd    = regexp.MustCompile(`[\t\p{Zs}]*\n`)
-	clockAtEnd   = regexp.MustCompile(` · \d\d:\d\d \S+$`)
+	receiptAtEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(receiptLead + `([^·]*)$`) })
+	lineEnd      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\r*\n|\r`) })
+	paddedEnd    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\t\p{Zs}]*\n`) })
+	clockAtEnd   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` · \d\d:\d\d \S+$`) })
 )
 
 // Settled returns the card's text with a closing line, which says what happened, who did it and when.
@@ -67,14 +68,14 @@ type Reading struct {
 }
 
 // LooksSettled reports whether the status line ends as a closing line does.
-func (r Reading) LooksSettled() bool { return r.Receipt != "" || clockAtEnd.MatchString(r.Status) }
+func (r Reading) LooksSettled() bool { return r.Receipt != "" || clockAtEnd().MatchString(r.Status) }
 
 // Readings returns each way to read a copied card. A copy may have gained blanks at
 // the ends of its lines, but a request's own lines may end in blanks too.
 func Readings(copied string) (all []Reading) {
-	text := strings.TrimSpace(lineEnd.ReplaceAllString(strings.TrimPrefix(copied, "\uFEFF"), "\n"))
-	padding := cmp.Or(paddedEnd.FindString(text), "\n") // the first line is ours, and ends in no blank
-	forms := []string{text, strings.ReplaceAll(text, padding, "\n"), paddedEnd.ReplaceAllString(text, "\n")}
+	text := strings.TrimSpace(lineEnd().ReplaceAllString(strings.TrimPrefix(copied, "\uFEFF"), "\n"))
+	padding := cmp.Or(paddedEnd().FindString(text), "\n") // the first line is ours, and ends in no blank
+	forms := []string{text, strings.ReplaceAll(text, padding, "\n"), paddedEnd().ReplaceAllString(text, "\n")}
 	for _, form := range slices.Compact(forms) {
 		all = append(all, wholeAndApart(form)...)
 	}
@@ -89,7 +90,7 @@ func wholeAndApart(text string) []Reading {
 		return []Reading{{Card: text}}
 	}
 	apart := Reading{Card: card, Status: line}
-	if found := receiptAtEnd.FindStringSubmatch(line); found != nil {
+	if found := receiptAtEnd().FindStringSubmatch(line); found != nil {
 		apart.Status = strings.TrimSuffix(line, found[0])
 		apart.Receipt = found[1]
 	}

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acarl005/stripansi"
-
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
+	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/snapshot"
 )
 
@@ -36,7 +35,7 @@ func (n News) Text() Text {
 	if n.Grants > 0 {
 		lines = append(lines, fmt.Sprintf("In this session, %s allowed %s.", snapshot.Count(n.Grants, "grant"), snapshot.Count(n.GrantUses, "request")))
 	}
-	said := stripansi.Strip(n.Said[:min(len(n.Said), mask.Window)])
+	said := secrets.StripColour(n.Said[:min(len(n.Said), mask.Window)])
 	return boxes(strings.Join(lines, "\n"), prose(said, "\n", longestQuote))
 }
 

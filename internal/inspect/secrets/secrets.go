@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/acarl005/stripansi"
-
 	"approvalbot/internal/inspect/glyph"
 )
 
@@ -106,7 +104,7 @@ func denoise(text string) (string, []int) {
 				tail = tail[:end]
 			}
 			code := text[i : next+len(tail)]
-			next = max(next, i+len(code)-len(stripansi.Strip(code)))
+			next = max(next, i+len(code)-len(StripColour(code)))
 		}
 	}
 	keep(next, len(text))

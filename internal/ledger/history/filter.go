@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"approvalbot/internal/ledger/names"
@@ -52,7 +53,7 @@ func (s Selection) admits(r *report.Row) bool {
 	return s.actors == nil || slices.ContainsFunc(r.Actors, isWanted)
 }
 
-var requestCode = regexp.MustCompile(`^(?:request +)?([0-9a-z]{13})$`)
+var requestCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:request +)?([0-9a-z]{13})$`) })
 
 // Select checks a filter and finds the references that it means. A host or an id
 // that it gives in full is known from then on, even if its name was never stored.
@@ -66,7 +67,7 @@ func (n *Names) Select(f Filter) (s Selection, err error) {
 		return s, errors.New("--host, --actor and --request need the ledger's audit.key; name the daemon's directory with --data-dir")
 	}
 	if request != "" {
-		found := requestCode.FindStringSubmatch(request)
+		found := requestCode().FindStringSubmatch(request)
 		if found == nil {
 			return s, fmt.Errorf(`--request %q is not a code; give the 13 letters and digits after "request" on the card`, f.Request)
 		}

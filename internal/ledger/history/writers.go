@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -128,12 +129,12 @@ func (w csvWriter) Flush() error {
 }
 
 // formulaStart also looks after a semicolon, where a spreadsheet in many languages starts a new cell.
-var formulaStart = regexp.MustCompile(`(^|;)([\s"\\]*[=+\-@])`)
+var formulaStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|;)([\s"\\]*[=+\-@])`) })
 
 // inert puts an apostrophe before whatever a spreadsheet could take for a formula.
 func inert(cell string) string {
 	if !strings.ContainsAny(cell, "=+-@") {
 		return cell
 	}
-	return formulaStart.ReplaceAllString(cell, "$1'$2")
+	return formulaStart().ReplaceAllString(cell, "$1'$2")
 }
