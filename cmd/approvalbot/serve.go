@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,10 @@ import (
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
 )
+
+// gcPercent is low because waiting requests are mostly stacks, which the collector
+// counts towards its allowance of garbage and shrinks only when it runs.
+const gcPercent = 25
 
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -50,6 +55,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(gcPercent)
 	log, flush := newServiceLog()
 	defer flush()
 	o := daemon.Options{Version: version(), Log: log, Survey: survey.Gather}

@@ -40,7 +40,7 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 			c.answer(d.finalAnswer(c, approval.Verdict{Ending: over}, nil))
 			return
 		}
-		in, err := c.parse(r, c.payload, found, ShowOf(d.Settings))
+		in, err := d.parse(c, r, c.payload, found)
 		if err != nil || in.request == nil { // it was a request before
 			c.refuse(errInternal)
 			return

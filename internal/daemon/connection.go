@@ -7,11 +7,11 @@ import (
 	"io"
 	"net"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/config/admission"
-	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -58,13 +58,8 @@ func (d *Daemon) accept(ctx context.Context, conn net.Conn) (handle func()) {
 }
 
 func (d *Daemon) handle(ctx context.Context, conn net.Conn, ticket *ticket) {
-	c := &client{conn: conn, ticket: ticket, in: bufio.NewReaderSize(conn, 1024), origin: d.local}
-	defer func() {
-		if recover() != nil { // the value could hold request text
-			d.Log.Error().Str("stack", string(debug.Stack())).Msg("a request caused a panic and got no decision; please report this")
-			c.refuse(errInternal) // a client with no final answer would ask again
-		}
-	}()
+	c := &client{conn: conn, ticket: ticket, in: bufio.NewReaderSize(conn, 256), origin: d.local}
+	defer d.onPanic(func() { c.refuse(errInternal) }) // a client with no final answer would ask again
 	defer context.AfterFunc(ctx, c.stopReading)()
 	_ = conn.SetReadDeadline(time.Now().Add(ioDeadline))
 
@@ -148,7 +143,7 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 }
 
 func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
-	in, err := c.readPayload(r, ShowOf(d.Settings))
+	in, err := d.readPayload(c, r)
 	switch {
 	case err != nil:
 		c.refuse(err)
@@ -170,7 +165,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 	}
 }
 
-func (c *client) readPayload(r route, show snapshot.Show) (input, error) {
+func (d *Daemon) readPayload(c *client, r route) (input, error) {
 	if c.hello.Size > largePayload {
 		c.host.reading.acquire()
 		defer c.host.reading.release()
@@ -180,7 +175,7 @@ func (c *client) readPayload(r route, show snapshot.Show) (input, error) {
 		return input{}, errors.New("the payload did not arrive whole")
 	}
 	if !c.hello.Context {
-		return c.parse(r, payload, nil, show)
+		return d.parse(c, r, payload, nil)
 	}
 	found, err := wire.ReadContext(c.in)
 	if err != nil {
@@ -189,12 +184,27 @@ func (c *client) readPayload(r route, show snapshot.Show) (input, error) {
 	if c.hello.Parks {
 		c.payload = payload
 	}
-	return c.parse(r, payload, found, show)
+	return d.parse(c, r, payload, found)
 }
 
-// parse reads a payload in the context that was found for it.
-func (c *client) parse(r route, payload, found []byte, show snapshot.Show) (input, error) {
+// parse reads a payload in the context that was found for it. It does so on a
+// goroutine of its own, since a waiting request would keep the stack that parsing grows.
+func (d *Daemon) parse(c *client, r route, payload, found []byte) (in input, err error) {
 	c.host.parsing.acquire()
 	defer c.host.parsing.release()
-	return r.read(c.hello, payload, found, show)
+	var parser sync.WaitGroup
+	parser.Go(func() {
+		defer d.onPanic(func() { err = errInternal })
+		in, err = r.read(c.hello, payload, found, ShowOf(d.Settings))
+	})
+	parser.Wait()
+	return in, err
+}
+
+// onPanic, if deferred, confines a panic to its request.
+func (d *Daemon) onPanic(then func()) {
+	if recover() != nil { // the value could hold request text
+		d.Log.Error().Str("stack", string(debug.Stack())).Msg("a request caused a panic and got no decision; please report this")
+		then()
+	}
 }
