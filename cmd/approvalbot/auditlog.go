@@ -100,10 +100,9 @@ func listAsks(cmd *cobra.Command, filter history.Filter, asCSV bool) error {
 
 // trustIn says how far the rows of a ledger can be believed, and what the reader must be told.
 func trustIn(chain chainVerdict, directory string) (trust history.Trust, caveat string) {
-	_, keyErr := ledger.ReadKey(chain.keyDir)
 	ofAnotherKey := chain.Chained == 0 && filepath.Clean(directory) != ledger.Directory(chain.keyDir)
 	switch {
-	case keyErr != nil || ofAnotherKey:
+	case chain.Keyless || ofAnotherKey:
 		return history.TrustAll, "These rows are NOT verified, since their audit.key was not found. Name the daemon's directory with --data-dir.\n"
 	case !chain.OK:
 		return history.OnlySigned, chain.String() + "Asks may be missing here, and one whose row was changed ends in \"unverified\".\n"

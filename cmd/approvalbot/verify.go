@@ -50,7 +50,7 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			if err != nil {
-				verdict = chainVerdict{State: chainUnreadable, Problem: err.Error()}
+				verdict = chainVerdict{State: chainUnreadable, Verification: ledger.Verification{Fault: err.Error()}}
 			}
 			return printVerdict(cmd, verdict, verdict.OK)
 		},
@@ -69,14 +69,9 @@ const (
 
 // A chainVerdict is what audit verify prints.
 type chainVerdict struct {
-	OK        bool     `json:"ok"`
-	State     string   `json:"state"`
-	Problem   string   `json:"problem,omitzero"`
-	Chained   int      `json:"chained_rows"`
-	Pruned    int64    `json:"pruned_rows"`
-	Unchained int      `json:"unchained_lines"`
-	Unsigned  int      `json:"unsigned_names,omitzero"`
-	Torn      []string `json:"torn_lines"`
+	OK    bool   `json:"ok"`
+	State string `json:"state"`
+	ledger.Verification
 
 	keyDir string
 }
@@ -90,24 +85,11 @@ func verifyChain(cmd *cobra.Command) (chainVerdict, error) {
 	if err != nil {
 		return chainVerdict{}, err
 	}
-	verdict := chainVerdict{
-		OK:        v.Fault == "",
-		State:     chainWhole,
-		Problem:   v.Fault,
-		Chained:   v.Chained,
-		Pruned:    v.Pruned,
-		Unchained: v.Unchained,
-		Unsigned:  v.Unsigned,
-		keyDir:    keyDir,
-	}
-	for _, at := range v.Torn {
-		verdict.Torn = append(verdict.Torn, at.String())
-	}
-	_, keyErr := ledger.ReadKey(keyDir)
+	verdict := chainVerdict{OK: v.Fault == "", State: chainWhole, Verification: v, keyDir: keyDir}
 	switch {
 	case !verdict.OK:
 		verdict.State = chainBroken
-	case keyErr != nil:
+	case v.Keyless:
 		verdict.State = chainAbsent
 	}
 	return verdict, nil
@@ -117,7 +99,7 @@ func (v chainVerdict) String() string {
 	var b strings.Builder
 	switch v.State {
 	case chainBroken:
-		return "The chain is broken: " + v.Problem + "\n"
+		return "The chain is broken: " + v.Fault + "\n"
 	case chainAbsent:
 		fmt.Fprintf(&b, "There is no chain to check: %s has no key, and no row is chained.\n", v.keyDir)
 	default:

@@ -26,12 +26,13 @@ func (p Position) String() string { return fmt.Sprintf("%s line %d", p.File, p.L
 
 // A Verification is what the chain shows of a ledger.
 type Verification struct {
-	Chained   int        // rows that were written under the key
-	Unchained int        // lines of another writer, ahead of the first chained row
-	Pruned    int64      // rows that the retention has deleted
-	Torn      []Position // lines that a crash cut short
-	Unsigned  int        // names of operators that an earlier release stored, which nothing vouches for
-	Fault     string     // the first sign of tampering; empty if the chain is whole
+	Fault     string   `json:"problem,omitzero"`        // the first sign of tampering; empty if the chain is whole
+	Chained   int      `json:"chained_rows"`            // rows that were written under the key
+	Pruned    int64    `json:"pruned_rows"`             // rows that the retention has deleted
+	Unchained int      `json:"unchained_lines"`         // lines of another writer, ahead of the first chained row
+	Unsigned  int      `json:"unsigned_names,omitzero"` // names of operators that an earlier release stored, which nothing vouches for
+	Torn      []string `json:"torn_lines"`              // the positions of lines that a crash cut short
+	Keyless   bool     `json:"-"`                       // there is no key, so no row is authentic
 }
 
 // Verify checks the ledger in directory, and the names behind its references, against the key and the head of dataDir.
@@ -52,6 +53,7 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 	}
 	h, hasHead := decodeHead(key, stored)
 	v := verifier{next: 1}
+	v.Keyless = keyless
 	if hasHead {
 		v.head = h
 		v.next = h.First
@@ -124,7 +126,7 @@ func (v *verifier) unauthentic(at Position, line []byte) {
 		v.Unchained++
 		v.foreign = cmp.Or(v.foreign, &at)
 	case cutShort(line):
-		v.Torn = append(v.Torn, at)
+		v.Torn = append(v.Torn, at.String())
 		v.torn = cmp.Or(v.torn, &at)
 	default:
 		v.suspect = cmp.Or(v.suspect, &at)
