@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/safefile"
 )
 
@@ -114,7 +115,7 @@ func (p Part) Lines(err *error) iter.Seq2[int, []byte] {
 			line, readErr := text.ReadSlice('\n')
 			cut := errors.Is(readErr, bufio.ErrBufferFull)
 			if number == 0 {
-				line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+				line = bom.Trim(line)
 			}
 			if !cut {
 				line = bytes.TrimSpace(line)

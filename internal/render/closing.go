@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/mask"
 	"approvalbot/internal/snapshot"
 )
@@ -73,7 +74,7 @@ func (r Reading) LooksSettled() bool { return r.Receipt != "" || clockAtEnd().Ma
 // Readings returns each way to read a copied card. A copy may have gained blanks at
 // the ends of its lines, but a request's own lines may end in blanks too.
 func Readings(copied string) (all []Reading) {
-	text := strings.TrimSpace(lineEnd().ReplaceAllString(strings.TrimPrefix(copied, "\uFEFF"), "\n"))
+	text := strings.TrimSpace(lineEnd().ReplaceAllString(bom.Trim(copied), "\n"))
 	padding := cmp.Or(paddedEnd().FindString(text), "\n") // the first line is ours, and ends in no blank
 	forms := []string{text, strings.ReplaceAll(text, padding, "\n"), paddedEnd().ReplaceAllString(text, "\n")}
 	for _, form := range slices.Compact(forms) {

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/yamux"
 
 	"approvalbot/internal/config/admission"
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/safefile"
 	"approvalbot/internal/wire"
@@ -158,7 +159,7 @@ func KeyLine(program, dataDir, host, publicKey string) (string, error) {
 
 // parsePublicKey returns the type and the base64 of the one key in a .pub file.
 func parsePublicKey(text string) (kind, encoded string, ok bool) {
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	text = strings.TrimSpace(bom.Trim(text))
 	fields := strings.Fields(text)
 	if len(fields) < 2 || strings.Contains(text, "\n") {
 		return "", "", false

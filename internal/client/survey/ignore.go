@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 )
@@ -21,7 +22,7 @@ type rule struct {
 func (s *surveyor) rulesIn(name, folder string) (rules []rule) {
 	isLink := s.lookup(name).isLink()
 	for line := range strings.Lines(string(s.whole(name, project.MaxFile))) {
-		pattern, bringsBack := strings.CutPrefix(strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \r\n"), "!")
+		pattern, bringsBack := strings.CutPrefix(strings.TrimRight(bom.Trim(line), " \r\n"), "!")
 		_, malformed := path.Match(pattern, "")
 		isOdd := malformed != nil || strings.TrimSpace(pattern) != pattern || programs.AnyMatches([]string{pattern}, "*{*", `*\*`, "*[!*", "*[:*")
 		if pattern == "" || line[0] == '#' || !bringsBack && (isOdd || isLink) {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/cases"
+
+	"approvalbot/internal/inspect/bom"
 )
 
 // MaxDepth is the deepest nesting that Parse accepts.
@@ -30,10 +32,8 @@ type Member struct {
 // An Object holds the members of a JSON object, in order.
 type Object []Member
 
-func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
-
 func decoder(data []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(withoutBOM(data)))
+	return jsontext.NewDecoder(bytes.NewBuffer(bom.Trim(data)))
 }
 
 // Parse checks that data is one JSON value.
@@ -52,7 +52,7 @@ func Parse(data []byte) (Value, error) {
 			if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
 				return Value{}, errors.New("text follows the JSON value")
 			}
-			return Value{raw: bytes.TrimSpace(withoutBOM(data))}, nil
+			return Value{raw: bytes.TrimSpace(bom.Trim(data))}, nil
 		}
 	}
 }

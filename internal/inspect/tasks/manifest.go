@@ -9,6 +9,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/project"
 )
 
@@ -92,7 +93,7 @@ func (l *lookup) workspace(manager string, manifests []manifest) (root string, p
 // listedPackages reads the list "packages" of pnpm-workspace.yaml. Any other form than one entry a line may name any folder.
 func listedPackages(text string) (patterns []string) {
 	inList := false
-	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
+	for line := range strings.Lines(bom.Trim(text)) {
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.TrimSpace(line)
 		entry, isEntry := strings.CutPrefix(line, "- ")
@@ -170,7 +171,7 @@ func (l *lookup) readSettings(manager, directory string) (switchesHooks bool) {
 
 // readSetting judges a line of INI, YAML or TOML by its key, and reports whether it turns scripts on or off.
 func (l *lookup) readSetting(line string) (switchesHooks bool) {
-	key := strings.ToLower(strings.TrimLeft(line, " \t\"'"+byteOrderMark))
+	key := strings.ToLower(strings.TrimLeft(line, " \t\"'"+bom.Mark))
 	if end := strings.IndexAny(key, " \t\n\"'=:[#;/"); end >= 0 {
 		key = key[:end]
 	}

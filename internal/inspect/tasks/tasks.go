@@ -11,14 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
 )
 
 const (
-	maxSteps      = 64 // of one task
-	byteOrderMark = "\ufeff"
+	maxSteps = 64 // of one task
 )
 
 // Files are a project's files, by absolute path. Every call also pins what it touched, as missing too.
@@ -144,7 +144,7 @@ func (l *lookup) read(file string) (text string, found bool) {
 	if found && err != nil {
 		l.task.Pinned = false
 	}
-	return strings.TrimPrefix(string(content), byteOrderMark), found
+	return bom.Trim(string(content)), found
 }
 
 func (l *lookup) addStep(step project.Step) {

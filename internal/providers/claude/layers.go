@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/userfile"
 )
 
@@ -53,7 +53,7 @@ type hookEnvironment struct {
 func readLayer(path string, of scope) layer {
 	l := layer{path: path, scope: of}
 	data, _ := userfile.Read(path)
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &l, jsontext.AllowDuplicateNames(true))
+	err := json.Unmarshal(bom.Trim(data), &l, jsontext.AllowDuplicateNames(true))
 	if err != nil {
 		return layer{path: path, scope: of}
 	}

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/userfile"
 )
 
@@ -32,7 +32,7 @@ type layer struct {
 func readLayer(folder string) layer {
 	l := layer{path: filepath.Join(folder, "config.toml")}
 	data, _ := userfile.Read(l.path)
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data = bom.Trim(data)
 	var syntaxOnly struct{}
 	if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(data, &syntaxOnly)); ok {
 		line, _ := bad.Position()

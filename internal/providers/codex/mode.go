@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/userfile"
 )
@@ -92,7 +93,7 @@ func mend(path string, problems []modeProblem) *agent.Change {
 	if err != nil {
 		return nil
 	}
-	text := bytes.TrimPrefix(before, []byte("\uFEFF"))
+	text := bom.Trim(before)
 	bom := before[:len(before)-len(text)]
 	for _, p := range problems {
 		text = p.setIn(text)

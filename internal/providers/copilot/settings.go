@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/tailscale/hujson"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookfile"
 	"approvalbot/internal/providers/userfile"
@@ -65,7 +66,7 @@ func countConsents(home string) (int, error) {
 // readFile reads one of Copilot's files, which may be missing or hold comments.
 func readFile[T userSettings | savedApprovals](path string) (value T, data []byte, err error) {
 	data, err = userfile.Read(path)
-	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	text := bytes.TrimSpace(bom.Trim(data))
 	if err != nil || len(text) == 0 {
 		return value, data, err
 	}

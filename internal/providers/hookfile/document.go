@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
+
+	"approvalbot/internal/inspect/bom"
 )
 
 // A document is a JSON file that keeps its layout through edits.
@@ -23,7 +25,7 @@ type document struct {
 }
 
 func parse(path string, data []byte) (*document, error) {
-	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
+	text := bom.Trim(data)
 	d := &document{path: path, text: text, bom: data[:len(data)-len(text)], newline: "\n", indent: "  "}
 	if len(bytes.TrimSpace(text)) == 0 {
 		d.text = []byte("{}\n")

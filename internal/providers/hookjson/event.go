@@ -1,11 +1,11 @@
 package hookjson
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/wire"
 )
@@ -38,7 +38,7 @@ func readEvent(data []byte, cutOff bool) (*Event, bool) {
 	e := &Event{}
 	var single Call
 	isRequest := false
-	closed := scanObject(bytes.TrimPrefix(data, []byte("\uFEFF")), func(name string, value []byte) {
+	closed := scanObject(bom.Trim(data), func(name string, value []byte) {
 		e.take(name, value)
 		single.take(name, value)
 		isRequest = isRequest || e.Name == PermissionRequest

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/userfile"
 )
 
@@ -49,7 +50,7 @@ func readSettings(home string, projects ...string) (files []settingsFile, err er
 
 func (f *settingsFile) read() (err error) {
 	f.data, err = userfile.Read(f.path)
-	text := bytes.TrimPrefix(f.data, []byte("\uFEFF"))
+	text := bom.Trim(f.data)
 	if err != nil || len(bytes.TrimSpace(text)) == 0 {
 		return err
 	}

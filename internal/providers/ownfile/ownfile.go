@@ -3,7 +3,6 @@
 package ownfile
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/userfile"
 )
@@ -108,6 +108,6 @@ func isForeign(data []byte) bool { return tidy(data) != "" && !isOurs(data) }
 
 // tidy undoes what merely saving a file may do to it.
 func tidy(data []byte) string {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data = bom.Trim(data)
 	return strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 }
