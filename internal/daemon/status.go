@@ -37,7 +37,7 @@ type Status struct {
 	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings and files; they leave it healthy
 
 	// Attached has the key NAME_attached for each agent that has an attachment.
-	Attached map[string]jsontext.Value `json:",embed"`
+	Attached map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of our JSON library
 
 	refused bool // the daemon speaks another protocol, so nothing more is known
 }
