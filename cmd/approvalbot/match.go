@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/ledger/report"
 	"approvalbot/internal/render"
 )
@@ -54,7 +54,7 @@ line or its receipt disagrees with the ledger, and otherwise 0.`,
 // readCopies returns each way to read a copied card.
 func readCopies(text string) (copies []report.Copy) {
 	for _, r := range render.Readings(text) {
-		line, sequel := approval.ClosingLine(r)
+		line, sequel := cards.ClosingLine(r)
 		c := report.Copy{Card: r.Card, Closing: line, Receipt: r.Receipt, Sequel: sequel}
 		c.HasOtherStatus = line == "" && r.Status != ""
 		copies = append(copies, c)

@@ -17,10 +17,12 @@ import (
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
+	"approvalbot/internal/snapshot"
 	"approvalbot/internal/wire"
 )
 
@@ -88,11 +90,12 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 		return fmt.Errorf("the payload is refused: %w", err)
 	}
 	request.Origin.Host = cmp.Or(flags.host, daemon.Hostname())
-	printCard(request, flags.all, flags.diff)
+	card := render.NewCard(request.Snapshot, render.Heading{Host: request.Origin.Host, Session: request.Session, Until: time.Now().Add(time.Hour)})
+	printCard(card, request.Snapshot, flags)
 	if !hasDataDir {
 		return nil
 	}
-	return printRoute(request.Subject(), settings)
+	return printRoute(request.Facts(card, fingerprint.NewKey()), settings)
 }
 
 // previewSettings returns the daemon's settings. Without a data directory, only the environment counts.
@@ -142,15 +145,13 @@ func readAction(read agent.Reader) (*action.Action, error) {
 	return in.Action, nil
 }
 
-func printCard(r *approval.Request, all, diff bool) {
-	heading := render.Heading{Host: r.Origin.Host, Session: r.Session, Until: time.Now().Add(time.Hour)}
-	card := render.NewCard(r.Snapshot, heading)
+func printCard(card render.Card, s snapshot.Snapshot, flags previewFlags) {
 	var pages []render.Text
-	if all {
+	if flags.all {
 		pages = card.Pages()
 	}
-	if diff {
-		pages = append(pages, card.DiffPages(r.Snapshot)...)
+	if flags.diff {
+		pages = append(pages, card.DiffPages(s)...)
 	}
 	fmt.Println(card.Text)
 	for _, page := range pages {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"approvalbot/internal/approval/decide"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
@@ -12,7 +13,7 @@ import (
 )
 
 // printRoute prints nothing unless there is a routes.toml.
-func printRoute(subject routing.Subject, settings config.Settings) error {
+func printRoute(facts decide.Facts, settings config.Settings) error {
 	if !routes.Exists(settings.DataDir) {
 		return nil
 	}
@@ -24,19 +25,19 @@ func printRoute(subject routing.Subject, settings config.Settings) error {
 	if err != nil {
 		return err
 	}
-	router := routing.Router{Chat: settings.Chat, Rules: file.Rules}
-	rules := router.Matching(subject)
-	route := router.Apply(rules, ids)
+	policy := decide.Policy{Operators: ids, Router: routing.Router{Chat: settings.Chat, Rules: file.Rules}}
+	decision := decide.Decide(facts, decide.World{Policy: policy})
+	rules, route := decision.Rules, decision.Route
 	if len(rules) == 0 {
 		fmt.Println("\nRoute: none matches")
 	} else {
 		fmt.Println("\nRoute:", routing.Locate(rules))
 	}
-	switch {
-	case len(ids) == 0:
-		fmt.Println("Refused:", operators.Nobody)
-	case route.Refusal != "":
-		fmt.Println("Refused:", route.Refusal)
+	switch decision.Kind {
+	case decide.Refuse, decide.Unmet:
+		fmt.Println("Refused:", decision.Why)
+	case decide.TerminalOnly:
+		fmt.Println("Left to the terminal: no card could answer it")
 	default:
 		var names []string
 		for _, id := range route.Approvers {

@@ -43,6 +43,7 @@ type Input struct {
 // A Prompt is what tells one request of an agent from the next.
 type Prompt struct {
 	Source
+	Tool      Tool
 	Turn      string
 	Name      string // the asker's own id for the request, if it has one
 	Canonical []byte // all of the request
@@ -57,7 +58,6 @@ type Prompt struct {
 // An Action is one request of an agent.
 type Action struct {
 	Prompt
-	Tool      Tool
 	Directory string
 	Misplaced bool   // its command may start in another directory
 	SSH       string // the destination that its command runs on, if not the asker's machine
@@ -76,7 +76,7 @@ type Action struct {
 
 // New starts the action of a request made in directory.
 func New(from Source, tool Tool, directory string) *Action {
-	a := &Action{Prompt: Prompt{Source: from}, Tool: tool, Directory: directory}
+	a := &Action{Prompt: Prompt{Source: from, Tool: tool}, Directory: directory}
 	if from.Agent != "" {
 		a.Note(Subagent)
 	}

@@ -1,10 +1,13 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
-	"approvalbot/internal/approval/routing"
-	"approvalbot/internal/config/operators"
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
+	"approvalbot/internal/approval/decide"
 )
 
 // Limits on requests, open and parked together. A remote host gets a quarter, so that it cannot shut out the rest.
@@ -20,102 +23,102 @@ const (
 // usage is what open requests hold.
 type usage struct{ requests, bytes int }
 
-func (u *usage) take(r *Request) {
-	u.requests++
-	u.bytes += r.size()
-}
-
-func (u *usage) release(r *Request) {
-	u.requests--
-	u.bytes -= r.size()
-}
-
-// admit opens a, or settles it where nobody is to be asked.
-func (b *Broker) admit(a *ask, route routing.Route) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	a.session = b.session(a.request.Source)
-	a.follow(route)
-	if !a.resumed {
-		a.session.claimCall(a)
-	} else if over := b.takeOver(a); over != 0 {
-		b.settle(a, over, Actor{})
-		return
-	}
-	b.voidNamesakes(a)
-	b.notifier.Working(a.session.ref)
-
-	refusal := b.refusal(a, route)
-	switch {
-	case b.stopping:
-		b.settle(a, Stopped, Actor{})
-	case route.Refusal != "" && a.request.Refusal == "":
-		b.denyUnmet(a, route.Refusal)
-	case refusal != "":
-		b.refuse(a, refusal)
-	case b.isAttended(a) && a.hasTerminal() && !a.summoned:
-		if a.request.Parks && a.fitsPhone() {
-			b.enter(a, nil)
-		}
-		b.settle(a, HandedBack, Actor{})
-	case !a.fitsPhone():
-		b.settle(a, HandedBack, Actor{})
-		b.announceTerminalOnly(a)
-	case !a.summoned && b.useGrants(a, route):
-		b.settle(a, Repeated, Actor{})
-	default:
-		b.enter(a, route.Chats)
-	}
-}
-
-// voidNamesakes ends the open requests whose name a now has.
-func (b *Broker) voidNamesakes(a *ask) {
-	if a.request.Name == "" {
-		return
-	}
-	for _, other := range slices.Clone(a.session.open) {
-		if other.request.Name == a.request.Name {
-			b.dismiss(other, Changed)
+// admit has a new ask decided, and counts it until it is released.
+func (b *Broker) admit(e *entry, policy decide.Policy) {
+	r := e.request
+	e.session = b.session(r.Source)
+	over := b.tieToCall(e)
+	for _, other := range slices.Clone(e.session.entries) {
+		if r.Name != "" && other.request.Name == r.Name && over == action.NoEnding {
+			b.step(other, ask.Ended{Why: action.Changed})
 		}
 	}
+	e.facts.Refusal = cmp.Or(r.Refusal, b.crowding(e))
+	b.count(e, 1)
+	b.entries[e.id()] = e
+	e.session.entries = append(e.session.entries, e)
+	if b.stopping {
+		over = cmp.Or(over, action.Stopped)
+	}
+	if over != action.NoEnding {
+		b.step(e, ask.Ended{Why: over})
+		return
+	}
+
+	b.notifier.Working(e.session.ref)
+	world := decide.World{Policy: policy, Grants: b.Book.Of(e.facts.Need), Stays: b.Presence.Stays(), Now: b.WallClock()}
+	decision := decide.Decide(e.facts, world)
+	e.face.Topic = decision.Route.Topic
+	e.jobs = make([]sync.WaitGroup, len(decision.Route.Chats))
+	b.step(e, ask.Decided{Decision: decision})
+	switch decision.Kind {
+	case decide.Covered:
+		b.Book.CountUse(decision.Grants)
+		e.session.grantUses++
+	case decide.TerminalOnly:
+		b.announceTerminalOnly(e)
+	}
 }
 
-// refusal says why a cannot be opened, or is empty.
-func (b *Broker) refusal(a *ask, route routing.Route) string {
-	size := a.request.size()
-	host := a.session.host.usage
+// tieToCall gives an ask its tool call, or the place of the parked ask that it resumes.
+// If that one's prompt has gone in the meantime, it says why.
+func (b *Broker) tieToCall(e *entry) (over action.Ending) {
+	r := e.request
+	if r.Resumes == nil {
+		if r.Call != nil {
+			e.session.calls.Claim(e.turn, b.key.Sum("call", r.Call), e.id())
+		}
+		return action.NoEnding
+	}
+	parked := r.Resumes.entry
+	r.Resumes = nil // or each ask would keep all earlier ones in memory
+	if parked.ask.Phase != ask.Parked {
+		if parked.sequel == action.AskedAgain { // a Parking is resumed once
+			return action.Cancelled
+		}
+		return parked.sequel
+	}
+	e.facts.Summoned = parked.ask.Parking.Summoned
+	if parked.ask.Parking.Unseen {
+		e.ask.ResendAfter = min(2*parked.ask.ResendAfter, lastResend)
+	}
+	e.session.calls.Pass(parked.id(), e.id())
+	b.step(parked, ask.Ended{Why: action.AskedAgain})
+	return action.NoEnding
+}
+
+// crowding says why there is no room for an ask, or is empty.
+func (b *Broker) crowding(e *entry) string {
+	size := e.request.size()
+	host := e.session.host.usage
 	hostIsFull := host.requests >= maxOpenRemote || host.bytes+size > maxOpenRemoteBytes
 	switch {
-	case a.request.Refusal != "":
-		return a.request.Refusal
-	case len(route.Approvers) == 0:
-		return operators.Nobody
-	case len(a.session.open) >= MaxOpenSession:
+	case len(e.session.entries) >= MaxOpenSession:
 		return "this session has 64 requests open, which is the limit; answer some first"
 	case b.usage.requests >= MaxOpen:
 		return "1,024 requests are open, which is the limit; answer some first"
 	case b.usage.bytes+size > MaxOpenBytes:
 		return "open requests hold 256 MiB, which is the limit; answer some first"
-	case a.request.Origin.Remote && hostIsFull:
+	case e.request.Origin.Remote && hostIsFull:
 		return "this host has 256 requests or 64 MiB open, which is the limit; answer some first"
 	}
 	return ""
 }
 
-// enter makes a an open request, with a card due in each of the chats.
-func (b *Broker) enter(a *ask, chats []int64) {
-	b.open[a.id] = a
-	a.session.open = append(a.session.open, a)
-	b.usage.take(a.request)
-	a.session.host.usage.take(a.request)
-	for _, chat := range chats {
-		a.cards = append(a.cards, newCard(chat))
+// count adds an ask to the usage, or with a sign of -1 takes it away.
+func (b *Broker) count(e *entry, sign int) {
+	for _, u := range []*usage{&b.usage, &e.session.host.usage} {
+		u.requests += sign
+		u.bytes += sign * e.request.size()
 	}
 }
 
-// leave frees what a held while it was open or parked.
-func (b *Broker) leave(a *ask) {
-	a.session.open = slices.DeleteFunc(a.session.open, func(other *ask) bool { return other == a })
-	b.usage.release(a.request)
-	a.session.host.usage.release(a.request)
+func (b *Broker) release(e *entry) {
+	b.count(e, -1)
+	delete(b.entries, e.id())
+	e.session.entries = slices.DeleteFunc(e.session.entries, func(other *entry) bool { return other == e })
+	e.sequel = e.ask.Parking.Sequel
+	why := cmp.Or(e.sequel, e.ask.Outcome.Ending)
+	e.session.calls.Release(e.id(), why != action.Denied && why != action.Cancelled)
+	e.release()
 }

@@ -2,7 +2,9 @@ package approval
 
 import (
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/notices"
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/render"
 )
 
@@ -38,30 +40,31 @@ func newsOf(e *action.Event) string {
 
 // closing completes the notice of a turn's or a session's end. Only an error calls for action.
 func (s *session) closing(n notices.Notice, how action.EventKind) notices.Notice {
-	n.News.Grants = s.grants.given
-	n.News.GrantUses = s.grants.uses
+	n.News.Grants = s.grantsGiven
+	n.News.GrantUses = s.grantUses
 	n.Silent = how != action.TurnFailed
 	return n
 }
 
-func (b *Broker) announceTerminalOnly(a *ask) {
-	r := a.request
+func (b *Broker) announceTerminalOnly(e *entry) {
+	r := e.request
 	n := b.notice(r.Source, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", "")
 	n.Subject = r.Subject()
 	b.notifier.Announce(n)
 }
 
 func (b *Broker) sendNotice(n notices.Notice) {
-	defer b.survive()
-	route := b.Route(n.Subject, b.Operators())
-	if b.attends(b.Stays(), n.Subject.Host, route) {
+	defer b.survive(nil)
+	policy := b.Policy()
+	route := policy.Route(n.Subject)
+	if b.Presence.Stays().Attend(n.Subject.Host, route, policy.Operators) {
 		return
 	}
-	m := Message{Text: n.News.Text(), Topic: route.Topic, Silent: n.Silent, Session: n.Session}
+	m := cards.Message{Text: n.News.Text(), Topic: route.Topic, Silent: n.Silent, Session: n.Session}
 	for _, chat := range route.Chats {
-		to := Audience{Chat: chat, Topic: route.Topic}
-		if to.sees(route) {
-			_, _ = b.Presenter.Send(b.life, Place{Chat: chat}, m) // the presenter logs its failures
+		to := routing.Audience{Chat: chat, Topic: route.Topic}
+		if to.Sees(route) {
+			_, _ = b.Presenter.Send(b.desk.Life, cards.Place{Chat: chat}, m) // the presenter logs its failures
 		}
 	}
 }

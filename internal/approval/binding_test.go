@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	codex "approvalbot/internal/providers/codex/payload"
 	. "approvalbot/test/kit"
@@ -51,7 +52,7 @@ func TestChangedRequestVoidsTheOldToken(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		first, old := r.ask(codexRequestZero("make test")), r.card("make test")
 		second := r.ask(codexRequestZero("make deploy"))
-		Equal(t, "first ending", first.ending(), approval.Changed)
+		Equal(t, "first ending", first.ending(), action.Changed)
 		Contains(t, r.tap(old, "Allow once").words(), "the request changed")
 		r.press(owner, r.card("make deploy"), old.token("Allow once"))
 		r.reply(owner, old, "yes")
@@ -67,9 +68,9 @@ func TestGrantSpendsOnceAndOnlyOnItsRequest(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		a := r.bash("make")
 		r.tap(r.card("make"), "Allow once")
-		Equal(t, "ending", a.ending(), approval.AllowedOnce)
+		Equal(t, "ending", a.ending(), action.AllowedOnce)
 		grant, copied := a.verdict.Grant, a.verdict.Grant
-		var decoded approval.Verdict
+		var decoded approval.Result
 		Check(json.Unmarshal(Must(json.Marshal(a.verdict)), &decoded))
 		elsewhere := *a.Request
 		elsewhere.Origin.Remote = true
@@ -86,14 +87,14 @@ func TestGrantSpendsOnceAndOnlyOnItsRequest(t *testing.T) {
 
 func TestReplyWords(t *testing.T) {
 	type outcome struct {
-		ending approval.Ending
+		ending action.Ending
 		reason string
 	}
 	for want, replies := range map[outcome][]string{
-		{approval.AllowedOnce, ""}:         {"yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용", "YES!", " Ok. ", "Go \n ahead"},
-		{approval.Denied, ""}:              {"no", "n", "deny", "reject", "cancel", "stop", "거절", "취소", "No.", " STOP! "},
-		{approval.Denied, "don't approve"}: {"no, don't approve", "Deny: don't approve", "no - don't approve"},
-		{approval.Denied, "yes"}:           {"no yes"},
+		{action.AllowedOnce, ""}:         {"yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용", "YES!", " Ok. ", "Go \n ahead"},
+		{action.Denied, ""}:              {"no", "n", "deny", "reject", "cancel", "stop", "거절", "취소", "No.", " STOP! "},
+		{action.Denied, "don't approve"}: {"no, don't approve", "Deny: don't approve", "no - don't approve"},
+		{action.Denied, "yes"}:           {"no yes"},
 		{}: {"", "not ok", "do not allow", "never allow all", "allow all", "yes?", "yes no", "yes, but not main", "okay", "ok...",
 			"nope", "now", "y\u200bes", "승인 안 함", "👍"},
 	} {
@@ -124,7 +125,7 @@ func TestAnswerWaitsForItsCardsSend(t *testing.T) {
 			}
 		}
 		pass(time.Second)
-		Equal(t, "ending", a.ending(), approval.Denied)
+		Equal(t, "ending", a.ending(), action.Denied)
 	})
 }
 
@@ -155,7 +156,7 @@ func TestConfirmDoesNotOvertakeAnEarlierTap(t *testing.T) {
 		r.tap(r.card("Drop which?"), "✓ users")
 		r.tap(r.card("Drop which?"), "Confirm")
 		pass(time.Second)
-		Equal(t, "ending", a.ending(), approval.Answered)
+		Equal(t, "ending", a.ending(), action.Answered)
 		Equal(t, "options", fmt.Sprint(a.verdict.Answers[0].Options), "[1]")
 	})
 }
@@ -165,7 +166,7 @@ func TestAskDuringAStopIsAccountedFor(t *testing.T) {
 		r.bash("make")
 		r.tap(r.card("make"), "Allow for session")
 		r.Close(context.Background())
-		Equal(t, "ending", r.bash("make").ending(), approval.Stopped)
+		Equal(t, "ending", r.bash("make").ending(), action.Stopped)
 		Equal(t, "ledger", r.history(), "asked owner_allow asked shutdown")
 	})
 }

@@ -1,33 +1,38 @@
-// Package approval holds the open requests and settles each exactly once. It is
-// the only maker of a Grant, and makes one only for its approvers' answers to the
-// exact request, or for a request that an operator's session grant covers.
+// Package approval holds the open requests. For each event it takes its lock, has ask.Step say
+// what follows, and carries that out once the lock is released. It reads no file under its lock.
+// It is the only maker of a Grant, and makes one only for an ask that Step has ended in an allow.
 package approval
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/decide"
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/notices"
+	"approvalbot/internal/approval/presence"
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/config/routes"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 )
 
 // Options are what a Broker needs.
 type Options struct {
-	Presenter Presenter
+	Presenter cards.Presenter
 	Journal   *journal.Journal
 	StoredKey fingerprint.Key // makes references that survive a restart; never keys request text
 	Operators func() []int64
-	Chat      int64                                        // if zero, each operator's private chat
-	Route     func(routing.Subject, []int64) routing.Route // given the operators; if nil, any one of them decides in Chat
-	Routed    func() []Audience                            // the chats and topics that routes name; may be nil
+	Chat      int64                     // if zero, each operator's private chat
+	Rules     func() []routes.Rule      // the routes in force; may be nil
+	Routed    func() []routing.Audience // the chats and topics that they name; may be nil
 	Timeout   time.Duration
 	Delay     time.Duration
 	ShowDiffs bool
@@ -37,30 +42,26 @@ type Options struct {
 	WallClock func() time.Time // if nil, time.Now
 }
 
-type asksByID map[fingerprint.ID]*ask
-
 // A Broker opens and settles requests.
 type Broker struct {
 	Options
+	Book     grants.Book
+	Presence *presence.Board
+
 	key      fingerprint.Key
-	grants   grants.Book
+	desk     cards.Desk
 	notifier *notices.Notifier
+	endCalls context.CancelFunc
+	tasks    sync.WaitGroup
 
-	life  context.Context // ends the calls that outlive their request
-	end   context.CancelFunc
-	tasks sync.WaitGroup
-
-	presenceMu    sync.Mutex // guards the timer and orders changes of stays; it is taken before mu
-	presenceTimer *time.Timer
-
-	mu       sync.Mutex // guards all below, and every ask and session
-	open     asksByID
-	parked   asksByID
-	usage    usage
+	mu       sync.Mutex // guards all below, and every entry and session
+	entries  map[fingerprint.ID]*entry
 	hosts    map[action.Origin]*host
+	usage    usage
 	settled  settledCache
-	stays    []Stay
+	tickets  uint64 // answers so far
 	stopping bool
+	after    []func() // what is to be done once the lock is released
 }
 
 // New returns a Broker, and starts closing what an earlier run left open.
@@ -68,139 +69,84 @@ func New(o Options) *Broker {
 	if o.WallClock == nil {
 		o.WallClock = time.Now
 	}
-	if o.Route == nil {
-		o.Route = routing.Router{Chat: o.Chat}.Route
-	}
-	b := &Broker{
-		Options: o,
-		key:     fingerprint.NewKey(),
-		open:    asksByID{},
-		parked:  asksByID{},
-		hosts:   map[action.Origin]*host{},
-		stays:   o.Journal.Stays(),
-	}
-	b.life, b.end = context.WithCancel(context.Background())
+	b := &Broker{Options: o, key: fingerprint.NewKey(), entries: map[fingerprint.ID]*entry{}, hosts: map[action.Origin]*host{}}
+	b.desk = cards.Desk{Presenter: o.Presenter, Journal: o.Journal}
+	b.desk.Life, b.endCalls = context.WithCancel(context.Background())
 	b.notifier = notices.New(b.sendNotice)
-	b.checkPresence()
-	for _, leftover := range o.Journal.Recover() {
-		b.tasks.Go(func() {
-			defer b.survive()
-			b.closeLeftover(leftover)
+	b.Presence = presence.Open(o.Journal, o.WallClock, b.recallParked)
+	b.Presence.Watch()
+	for _, left := range o.Journal.Recover() {
+		b.tasks.Add(1)
+		b.closeEach(left.ID, len(left.Cards), b.tasks.Done, func(i int, closed func(error)) {
+			closed(b.desk.CloseLeftover(left, left.Cards[i]))
 		})
 	}
 	return b
 }
 
-// Ask blocks until r is settled and both of its rows are kept. Cancelling ctx
-// withdraws the request, even after it has been parked.
-func (b *Broker) Ask(ctx context.Context, r *Request) Verdict {
-	a := b.newAsk(ctx, r)
-	counted := b.enlist(a)
-	b.contained(a, func() { b.admit(a, b.Route(r.Subject(), b.Operators())) })
-	b.contained(a, func() { b.keepHostName(a) })
-	asked := b.askedRow(a)
-	b.contained(a, func() { b.Journal.Record(a.id.String(), asked) })
-
-	places := b.presentAll(a)
-	a.await()
-	verdict, answered := b.conclude(a, asked)
-	b.contained(a, func() { b.keepAnswerNames(a) })
-	b.contained(a, func() { b.Journal.Record(a.id.String(), answered) })
-
-	finish := func() {
-		b.logSettled(verdict, answered)
-		b.closeCards(a, places)
+// Policy reads who may decide what, as the files now have it.
+func (b *Broker) Policy() decide.Policy {
+	policy := decide.Policy{Operators: b.Operators(), Router: routing.Router{Chat: b.Chat}}
+	if b.Rules != nil {
+		policy.Router.Rules = b.Rules()
 	}
-	if !counted {
-		b.contained(a, finish)
-		return verdict
-	}
-	go func() {
-		defer b.tasks.Done()
-		b.contained(a, finish)
-	}()
-	return verdict
+	return policy
 }
 
-// enlist gives a its session. It counts a among the broker's tasks, and says so,
-// unless Close may have finished waiting for those.
-func (b *Broker) enlist(a *ask) (counted bool) {
+// locked makes a change under the lock, and then does what the change has left to be done.
+func (b *Broker) locked(change func()) {
+	for _, act := range b.underLock(change) {
+		act()
+	}
+}
+
+func (b *Broker) underLock(change func()) (after []func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	a.session = b.session(a.request.Source)
-	if b.stopping {
-		return false
-	}
-	b.tasks.Add(1)
-	return true
+	change()
+	after, b.after = b.after, nil
+	return after
 }
 
-// conclude returns the verdict and the answered row of an ask whose wait is over.
-func (b *Broker) conclude(a *ask, asked ledger.Row) (Verdict, ledger.Row) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.settleIfOver(a)
-	b.settle(a, TimedOut, Actor{}) // the timer can fire while a clock that was set back says otherwise
-	return a.verdict, b.answeredRow(a, asked)
-}
+// later leaves something to be done once the lock is released.
+func (b *Broker) later(act func()) { b.after = append(b.after, act) }
 
-func (b *Broker) logSettled(verdict Verdict, row ledger.Row) {
-	if verdict.Ending == Refused {
-		b.Log.Warn().Str("why", verdict.Reason).Msg("request refused")
-	}
-	b.Log.Info().
-		Str("provider", row.Provider).
-		Str("tool", row.Tool).
-		Str("outcome", row.Outcome).
-		Str("reason", row.Reason).
-		Int64("latency_ms", *row.LatencyMS).
-		Msg("request settled")
-}
-
-// Close settles every open request, and closes cards for as long as ctx allows.
-// The next run closes the rest.
+// Close settles every open request, and closes cards for as long as ctx allows. The next run closes the rest.
 func (b *Broker) Close(ctx context.Context) {
-	b.stop()
-	stopWatching := context.AfterFunc(ctx, b.end)
+	b.locked(func() {
+		b.stopping = true
+		for _, e := range b.entries {
+			b.step(e, ask.Ended{Why: action.Stopped})
+		}
+	})
+	stopWatching := context.AfterFunc(ctx, b.endCalls)
 	defer stopWatching()
+	b.Presence.Close()
 	b.notifier.Close()
 	b.tasks.Wait()
-	b.end()
+	b.endCalls()
 }
 
-func (b *Broker) stop() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.stopping = true
-	for _, a := range b.open {
-		b.settle(a, Stopped, Actor{})
+// survive, deferred, ends a panic. The request that it struck, if any, gets no decision unless it has one already.
+func (b *Broker) survive(struck *entry) {
+	if recover() == nil {
+		return
 	}
-	for _, a := range b.parked {
-		b.unpark(a, Stopped)
+	b.logPanic()
+	if struck != nil {
+		b.report(struck, internalError)
 	}
 }
 
-// A State is how many requests wait, and where the operator is.
-type State struct {
-	Open, Parked int
-	Here         bool
+var internalError = ask.Ended{Why: action.Refused, Reason: "an internal error; please report this"}
+
+// logPanic logs a panic's stack, but not its value, which could hold request text.
+func (b *Broker) logPanic() {
+	b.Log.Error().Str("stack", string(debug.Stack())).Msg("a panic was contained; please report this")
 }
 
-// State counts the requests of every host.
-func (b *Broker) State() State {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return State{Open: len(b.open), Parked: len(b.parked), Here: b.hasStayAt("")}
-}
-
-// StateOf counts one host's requests.
-func (b *Broker) StateOf(origin action.Origin) State {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	state := State{Here: b.hasStayAt(origin.Host)}
-	if h := b.hosts[origin]; h != nil {
-		state.Open = h.usage.requests - h.parked
-		state.Parked = h.parked
-	}
-	return state
+// contained runs a part of a request's work, and survives its panic.
+func (b *Broker) contained(e *entry, work func()) {
+	defer b.survive(e)
+	work()
 }

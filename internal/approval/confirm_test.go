@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/providers/claude"
@@ -31,7 +32,9 @@ func confirmsAfter(delay time.Duration) func(context.Context) bool {
 func pinned(command, pins string, confirm func(context.Context) bool) *approval.Request {
 	r := requests.In(project.Context{Tools: []string{pins}}, snapshot.Show{}, Must(claude.Read(Bash(command))).Action)
 	r.Live = true
-	r.Confirm = confirm
+	if confirm != nil {
+		r.Confirm = confirm
+	}
 	return r
 }
 
@@ -53,7 +56,7 @@ func TestADenyPassesAnAllowThatWaitsForItsPins(t *testing.T) {
 		allow := r.tap(card, "Allow for session")
 		Contains(t, r.tap(card, "Deny").words(), "Denied")
 		pass(time.Second)
-		Equal(t, "ending", a.ending(), approval.Denied)
+		Equal(t, "ending", a.ending(), action.Denied)
 		Contains(t, allow.words(), "Already settled")
 		Equal(t, "a repeat's ending", r.ask(pinned("make", "", nil)).ending(), 0)
 	})
@@ -85,11 +88,11 @@ func TestChangedPinsVoidAnAllowAndItsGrant(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		asking, withdraw := context.WithCancelCause(t.Context())
 		changed := pinned("make", "", func(ctx context.Context) bool {
-			withdraw(approval.Changed)
+			withdraw(action.Changed)
 			<-ctx.Done()
 			return false
 		})
-		verdict := make(chan approval.Verdict, 1)
+		verdict := make(chan approval.Result, 1)
 		go func() { verdict <- r.Ask(asking, changed) }()
 		synctest.Wait()
 		Contains(t, r.tap(r.card("make"), "Allow for session").words(), "not used")
@@ -112,7 +115,7 @@ func TestASilentClientGetsNoAllow(t *testing.T) {
 		deny := r.tap(r.card("make"), "Deny")
 		pass(time.Minute)
 		Contains(t, deny.words(), "Denied")
-		Equal(t, "ending", a.ending(), approval.Denied)
+		Equal(t, "ending", a.ending(), action.Denied)
 	})
 }
 
@@ -120,7 +123,7 @@ func TestAGrantCoversOnlyTheSamePins(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		r.ask(pinned("make", "one", confirmsAfter(0)))
 		r.tap(r.card("make"), "Allow for session")
-		Equal(t, "the same pins", r.ask(pinned("make", "one", nil)).ending(), approval.Repeated)
+		Equal(t, "the same pins", r.ask(pinned("make", "one", nil)).ending(), action.Repeated)
 		Equal(t, "other pins", r.ask(pinned("make", "two", nil)).ending(), 0)
 	})
 }

@@ -4,42 +4,63 @@ import (
 	"slices"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
+	"approvalbot/internal/approval/calls"
 	"approvalbot/internal/approval/notices"
 )
 
 // Observe takes an event. One that comes late acts only on its own turn and call.
 func (b *Broker) Observe(e *action.Event) {
 	of := b.turn(e.Agent, e.Turn)
-	calls := make([]*call, len(e.Calls))
-	for i, c := range e.Calls {
-		calls[i] = &call{turn: of, what: b.key.Sum("call", c.What), id: b.optionalRef("id", c.ID)}
+	var reported []*calls.Call
+	for _, c := range e.Calls {
+		reported = append(reported, &calls.Call{Turn: of, What: b.key.Sum("call", c.What), ID: b.optionalRef("id", c.ID)})
 	}
 	notice := b.notice(e.Source, e.Directory, newsOf(e), e.Said)
+	b.locked(func() {
+		s := b.session(e.Source)
+		b.follow(s, e.Kind, of, reported)
+		if !s.hasMovedOnFrom(of) {
+			b.notify(s, e, notice)
+		}
+	})
+}
 
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	s := b.session(e.Source)
-	switch e.Kind {
+// follow ends the requests that an event shows to be over.
+func (b *Broker) follow(s *session, kind action.EventKind, of calls.Turn, reported []*calls.Call) {
+	switch kind {
 	case action.TurnStarted:
 		s.startTurn(of)
 	case action.CallsStarting:
-		for _, c := range calls {
-			s.reportedCall(c)
+		for _, c := range reported {
+			s.calls.Start(c)
 		}
 	case action.CallsEnded:
-		for _, c := range calls {
-			if a := s.endCall(c); a != nil {
-				b.dismiss(a, AnsweredElsewhere)
+		for _, c := range reported {
+			if e := b.entries[s.calls.End(c)]; e != nil {
+				b.step(e, ask.Ended{Why: action.AnsweredElsewhere})
 			}
 		}
-	case action.TurnEnded, action.TurnFailed, action.Interrupted, action.Declined:
-		b.endTurn(s, of, e.Kind)
+	case action.TurnEnded, action.TurnFailed, action.Interrupted:
+		b.endTurn(s, of, action.TurnOver)
+	case action.Declined:
+		b.endTurn(s, of, action.AnsweredElsewhere)
 	case action.SessionEnded:
-		b.endSession(s)
+		for _, e := range slices.Clone(s.entries) {
+			b.step(e, ask.Ended{Why: action.TurnOver})
+		}
+		b.Book.EndSession(s.ref)
+		b.forget(s)
 	}
-	if !s.hasMovedOnFrom(of) {
-		b.notify(s, e, notice)
+}
+
+func (b *Broker) endTurn(s *session, over calls.Turn, why action.Ending) {
+	for _, e := range slices.Clone(s.entries) {
+		if e.turn.MayBe(over) {
+			b.step(e, ask.Ended{Why: why})
+		}
 	}
+	s.calls.EndTurn(over)
 }
 
 // notify tells the notifier how the session's current turn goes.
@@ -48,38 +69,17 @@ func (b *Broker) notify(s *session, e *action.Event, notice notices.Notice) {
 	case action.TurnStarted, action.CallsStarting, action.CallsEnded:
 		b.notifier.Working(s.ref)
 	case action.TurnEnded, action.TurnFailed, action.Interrupted, action.Declined:
-		stillAsking := slices.ContainsFunc(s.open, func(a *ask) bool { return a.request.Agent == "" })
+		stillAsking := slices.ContainsFunc(s.entries, func(e *entry) bool { return e.request.Agent == "" })
 		if e.Agent == "" && !e.Busy && !stillAsking {
 			b.notifier.Ended(s.closing(notice, e.Kind))
 		}
 	case action.SessionEnded:
-		if s.grants.given > 0 {
+		if s.grantsGiven > 0 {
 			b.notifier.Announce(s.closing(notice, e.Kind))
 		}
 	case action.Waiting:
-		if len(s.open) == 0 {
+		if len(s.entries) == 0 {
 			b.notifier.Waiting(notice)
 		}
 	}
-}
-
-func (b *Broker) endTurn(s *session, over turn, how action.EventKind) {
-	ending := TurnOver
-	if how == action.Declined {
-		ending = AnsweredElsewhere
-	}
-	for _, a := range slices.Clone(s.open) {
-		if a.turn.mayBe(over) {
-			b.dismiss(a, ending)
-		}
-	}
-	s.endCalls(over)
-}
-
-func (b *Broker) endSession(s *session) {
-	for _, a := range slices.Clone(s.open) {
-		b.dismiss(a, TurnOver)
-	}
-	b.grants.EndSession(s.ref)
-	b.forget(s)
 }

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/inspect/reach"
 	. "approvalbot/test/kit"
 )
@@ -27,7 +28,7 @@ func TestASimilarGrantIsSpeltOutCountedAndRevoked(t *testing.T) {
 
 		Equal(t, "a long chain", r.within(strings.Repeat("ls; ", 40)+"ls", "reads").spend(), true)
 		Equal(t, "another family", r.within("go vet", "go vet").ending(), 0)
-		list := r.Grants(ownersChat)
+		list := r.chat.Grants(ownersChat)
 		Contains(t, list.Text.String(), "Covers go test, reads in this project, until ", "used 1 time")
 		var scopes []string
 		for _, row := range r.rows() {
@@ -56,13 +57,13 @@ func TestAnUnclearReplyCanBecomeTheReasonOfADeny(t *testing.T) {
 		first := <-r.reply(owner, r.card("build"), "use make clean")
 		second := <-r.reply(owner, r.card("build"), "or not at all")
 		Equal(t, "label", first.Buttons[0].Label.String(), "Deny with this reason")
-		offer := message{at: approval.Place{Chat: owner, Message: 99}}
+		offer := message{at: cards.Place{Chat: owner, Message: 99}}
 		r.press(stranger, offer, first.Buttons[0].Token)
 		Equal(t, "before an operator taps", a.ending(), 0)
 
 		r.press(owner, offer, first.Buttons[0].Token)
 		r.press(owner, offer, second.Buttons[0].Token)
-		Equal(t, "ending", a.ending(), approval.Denied)
+		Equal(t, "ending", a.ending(), action.Denied)
 		Equal(t, "reason", a.verdict.Reason, "use make clean")
 	})
 }

@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	. "approvalbot/test/kit"
 )
 
@@ -27,13 +29,13 @@ func (r *rig) cardIn(chat int64, part string) (card message) {
 
 func TestLateEventsActOnTheirOwnTurnAndCall(t *testing.T) {
 	// A step is an event or "ask", a turn, and a call's id. The last ask is the one judged.
-	for steps, want := range map[string]approval.Ending{
-		"ask p1, PreToolUse p1 t1, PostToolUse p1 t1":                    approval.AnsweredElsewhere,
-		"ask p1, PostToolUse p1 t1, PreToolUse p1 t1":                    approval.AnsweredElsewhere,
-		"PostToolUse p1 t1, PreToolUse p1 t1, ask p1, PostToolUse p1 t2": approval.AnsweredElsewhere,
-		"PreToolUse p1 t1, PreToolUse p2 t2, ask p2, PostToolUse p2 t2":  approval.AnsweredElsewhere,
-		"PreToolUse p2 t2, ask p2, Stop p1, PostToolUse p2 t2":           approval.AnsweredElsewhere,
-		"ask p1, Stop p1":           approval.TurnOver,
+	for steps, want := range map[string]action.Ending{
+		"ask p1, PreToolUse p1 t1, PostToolUse p1 t1":                    action.AnsweredElsewhere,
+		"ask p1, PostToolUse p1 t1, PreToolUse p1 t1":                    action.AnsweredElsewhere,
+		"PostToolUse p1 t1, PreToolUse p1 t1, ask p1, PostToolUse p1 t2": action.AnsweredElsewhere,
+		"PreToolUse p1 t1, PreToolUse p2 t2, ask p2, PostToolUse p2 t2":  action.AnsweredElsewhere,
+		"PreToolUse p2 t2, ask p2, Stop p1, PostToolUse p2 t2":           action.AnsweredElsewhere,
+		"ask p1, Stop p1":           action.TurnOver,
 		"ask p2, Stop p1":           0,
 		"ask p2, StopFailure p1":    0,
 		"ask p2, Interrupt p1":      0,
@@ -62,7 +64,7 @@ func TestSubagentsCallEndsUnderAnotherPrompt(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		a := r.bash("make", `"agent_id":"a1","prompt_id":"p1"`)
 		r.event("PostToolUse", `"agent_id":"a1","prompt_id":"p2","tool_name":"Bash","tool_input":{"command":"make"},"tool_use_id":"t1"`)
-		Equal(t, "ending", a.ending(), approval.AnsweredElsewhere)
+		Equal(t, "ending", a.ending(), action.AnsweredElsewhere)
 	})
 }
 
@@ -82,13 +84,13 @@ func TestTheEarlierAnswerWins(t *testing.T) {
 	for _, c := range []struct {
 		name, first, second string
 		line                line
-		want                approval.Ending
+		want                action.Ending
 	}{
-		{"a deny", "Deny", "Allow once", line{lag: 12 * time.Second}, approval.Denied},
-		{"a deny whose send fails", "Deny", "Allow once", line{lag: time.Minute, lost: true}, approval.Denied},
-		{"an allow", "Allow once", "Deny", line{lag: 12 * time.Second}, approval.AllowedOnce},
-		{"an allow whose send fails", "Allow once", "Deny", line{lag: time.Second, lost: true}, approval.Denied},
-		{"an allow whose send hangs", "Allow once", "Deny", line{lag: 10 * time.Minute}, approval.Denied},
+		{"a deny", "Deny", "Allow once", line{lag: 12 * time.Second}, action.Denied},
+		{"a deny whose send fails", "Deny", "Allow once", line{lag: time.Minute, lost: true}, action.Denied},
+		{"an allow", "Allow once", "Deny", line{lag: 12 * time.Second}, action.AllowedOnce},
+		{"an allow whose send fails", "Allow once", "Deny", line{lag: time.Second, lost: true}, action.Denied},
+		{"an allow whose send hangs", "Allow once", "Deny", line{lag: 10 * time.Minute}, action.Denied},
 	} {
 		run(t, twoOperators, func(t *testing.T, r *rig) {
 			r.set(partner, c.line)
@@ -116,7 +118,7 @@ func TestCardExpiresOnWaking(t *testing.T) {
 		a := r.bash("make")
 		slept.Store(int64(timeout))
 		pass(2 * time.Second)
-		Equal(t, "ending", a.ending(), approval.TimedOut)
+		Equal(t, "ending", a.ending(), action.TimedOut)
 		Contains(t, r.card("make").text(), "Expired")
 	})
 }
@@ -138,7 +140,7 @@ func TestReplyDoesNotAnswerAQuestionThatJustAppeared(t *testing.T) {
 			r.tap(r.cardIn(owner, "Which store?"), "disk")
 			card, got := r.cardIn(owner, "Which store?"), make(response, 1)
 			r.replies++
-			r.Reply(approval.Reply{Actor: approval.Actor{ID: owner}, To: card.at, Quoted: card.text(), Message: r.replies, Text: "memory", BeforeEdit: true}, got.take)
+			r.Reply(cards.Reply{Actor: cards.Actor{ID: owner}, To: card.at, Quoted: card.text(), Message: r.replies, Text: "memory", BeforeEdit: true}, got.take)
 			return got
 		},
 	} {
@@ -173,7 +175,7 @@ func TestHeadlessAgentGetsNoUseTerminal(t *testing.T) {
 func TestPanicTouchesOnlyItsOwnRequest(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		tapAndPanic := func(card message, token string) {
-			r.Tap(approval.Tap{Actor: approval.Actor{ID: owner}, On: card.at, Text: card.text(), Token: token}, func(approval.Feedback) { panic("under the lock") })
+			r.chat.Tap(cards.Tap{Actor: cards.Actor{ID: owner}, On: card.at, Text: card.text(), Token: token}, func(cards.Feedback) { panic("under the lock") })
 			pass(0)
 		}
 		broken, decided, other := r.bash("make one"), r.bash("make two"), r.bash("make three")

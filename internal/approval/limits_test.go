@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	. "approvalbot/test/kit"
 )
 
@@ -35,7 +35,7 @@ func TestLimitsRefuseAndRecover(t *testing.T) {
 					Equal(t, "ending within the limit", ask(i).ending(), 0)
 				}
 				over := ask(c.fit)
-				Equal(t, "ending over the limit", over.ending(), approval.Refused)
+				Equal(t, "ending over the limit", over.ending(), action.Refused)
 				Contains(t, over.verdict.Reason, c.refusal, "answer some first")
 				Equal(t, "spent", over.spend(), false)
 				Equal(t, "cards", len(r.find("make")), c.fit)

@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/ledger"
 	. "approvalbot/test/kit"
 )
@@ -23,10 +24,10 @@ type subject struct {
 	session  string
 	opened   time.Time
 	deadline time.Time
-	gone     bool                         // its asker left, or its turn ended
-	given    map[approval.Ending]bool     // what valid answers asked for
-	answered map[approval.Place]time.Time // the cards that they were given on, and when first
-	seen     []message                    // every card with buttons, as it once read
+	gone     bool                      // its asker left, or its turn ended
+	given    map[action.Ending]bool    // what valid answers asked for
+	answered map[cards.Place]time.Time // the cards that they were given on, and when first
+	seen     []message                 // every card with buttons, as it once read
 }
 
 // A story is a random order of events.
@@ -42,7 +43,7 @@ func pick[T any](s *story, from ...T) T { return from[s.IntN(len(from))] }
 func (s *story) open() {
 	n := len(s.subjects)
 	u := &subject{command: fmt.Sprintf("echo request-%d.", n), session: fmt.Sprintf(`"session_id":"s%d"`, n%2),
-		opened: time.Now(), deadline: time.Now().Add(timeout), given: map[approval.Ending]bool{}, answered: map[approval.Place]time.Time{}}
+		opened: time.Now(), deadline: time.Now().Add(timeout), given: map[action.Ending]bool{}, answered: map[cards.Place]time.Time{}}
 	r := request(Bash(u.command, u.session))
 	if s.IntN(2) == 0 {
 		r.Confirm = confirmsAfter(pick(s, 0, 3*time.Second))
@@ -56,7 +57,7 @@ func (s *story) open() {
 // answer taps or replies on a card as it first read, so that a late one is a replay.
 func (s *story) answer(u *subject) {
 	m, who := pick(s, u.seen...), pick(s, owner, partner)
-	valid := func(e approval.Ending) {
+	valid := func(e action.Ending) {
 		if !u.gone && time.Now().Before(u.deadline) {
 			u.given[e] = true
 			if u.answered[m.at].IsZero() {
@@ -67,19 +68,19 @@ func (s *story) answer(u *subject) {
 	var got response
 	switch allow := m.token("Allow once"); s.IntN(12) {
 	case 0:
-		valid(approval.AllowedOnce)
+		valid(action.AllowedOnce)
 		got = s.press(who, m, allow)
 	case 1:
-		valid(approval.AllowedOnce)
+		valid(action.AllowedOnce)
 		got = s.reply(who, m, "yes")
 	case 2:
-		valid(approval.Denied)
+		valid(action.Denied)
 		got = s.press(who, m, m.token("Deny"))
 	case 3:
-		valid(approval.Denied)
+		valid(action.Denied)
 		got = s.reply(who, m, "no, don't approve")
 	case 4:
-		valid(approval.AllowedForSession)
+		valid(action.AllowedForSession)
 		got = s.press(who, m, m.token("Allow for session"))
 	case 5:
 		got = s.press(stranger, m, allow)
@@ -94,7 +95,7 @@ func (s *story) answer(u *subject) {
 		m.at.Message += 1000
 		got = s.press(who, m, allow)
 	case 10:
-		m.Text = s.Pending(ownersChat).Text
+		m.Text = s.chat.Pending(ownersChat).Text
 		got = s.press(who, m, allow)
 	default:
 		other := pick(s, s.subjects...)
@@ -155,8 +156,8 @@ func (s *story) checkTheEnd() {
 	reasons := map[string]int{}
 	for _, u := range s.subjects {
 		e := u.ending()
-		allowed := e == approval.AllowedOnce || e == approval.AllowedForSession
-		if (allowed || e == approval.Denied) && !u.given[e] {
+		allowed := e == action.AllowedOnce || e == action.AllowedForSession
+		if (allowed || e == action.Denied) && !u.given[e] {
 			t.Errorf("%s ended with an answer that nobody gave: %v", u.command, e)
 		}
 		Equal(t, "first spend", u.spend(), allowed)
@@ -196,7 +197,7 @@ func (s *story) checkTheEnd() {
 
 func TestAnyOrderOfEventsSettlesOnce(t *testing.T) {
 	const seeds = 40
-	endings, played := map[approval.Ending]bool{}, 0
+	endings, played := map[action.Ending]bool{}, 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			run(t, twoOperators, func(_ *testing.T, r *rig) {
@@ -215,8 +216,8 @@ func TestAnyOrderOfEventsSettlesOnce(t *testing.T) {
 			})
 		})
 	}
-	for _, e := range []approval.Ending{approval.AllowedOnce, approval.AllowedForSession, approval.Denied, approval.TimedOut,
-		approval.Cancelled, approval.TurnOver, approval.Unreachable, approval.Stopped} {
+	for _, e := range []action.Ending{action.AllowedOnce, action.AllowedForSession, action.Denied, action.TimedOut,
+		action.Cancelled, action.TurnOver, action.Unreachable, action.Stopped} {
 		if played == seeds && !endings[e] {
 			t.Errorf("no seed reached the ending %q", e.Error())
 		}

@@ -12,7 +12,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/ledger"
 	. "approvalbot/test/kit"
 )
@@ -109,8 +111,8 @@ func TestAParkedRequestEndsWithItsPrompt(t *testing.T) {
 
 func TestATimedStayEndsByItself(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
-		r.Arrive(approval.Actor{ID: owner}, "", time.Now().Add(time.Minute))
-		r.Arrive(approval.Actor{ID: owner}, "", time.Now().Add(2*time.Hour))
+		r.Arrive(cards.Actor{ID: owner}, "", time.Now().Add(time.Minute))
+		r.Arrive(cards.Actor{ID: owner}, "", time.Now().Add(2*time.Hour))
 		r.prompt(Bash("make one"), 0)
 		pass(2*time.Hour - time.Second)
 		Equal(t, "state", r.State(), approval.State{Parked: 1, Here: true})
@@ -126,7 +128,7 @@ func TestPendingFetchesCards(t *testing.T) {
 		r.setHere(true)
 		p := r.prompt(Bash("make one"), 0)
 		list := func() message {
-			return message{Message: r.Pending(ownersChat), at: approval.Place{Chat: owner, Message: 99}}
+			return message{Message: r.chat.Pending(ownersChat), at: cards.Place{Chat: owner, Message: 99}}
 		}
 		stale := list()
 		Contains(t, stale.text(), "make one", "Parked")
@@ -168,7 +170,7 @@ func TestParkedRequestsCountAgainstTheLimits(t *testing.T) {
 		for i := range approval.MaxOpenSession {
 			r.prompt(Bash(fmt.Sprint("make ", i)), 0)
 		}
-		Equal(t, "one more", r.bash("make more").ending(), approval.Refused)
+		Equal(t, "one more", r.bash("make more").ending(), action.Refused)
 		r.setHere(false)
 		pass(0)
 		Equal(t, "state", r.State(), approval.State{Open: approval.MaxOpenSession})
@@ -200,7 +202,7 @@ func TestAnyOrderOfEventsAllowsAParkedRequestAtMostOnce(t *testing.T) {
 				case n < 24:
 					time.Sleep(pick(s, time.Second, 10*time.Second, timeout))
 				case n < 28 && r.State().Open+r.State().Parked > 0:
-					r.tap(message{Message: r.Pending(ownersChat), at: approval.Place{Chat: owner}}, "Show 1")
+					r.tap(message{Message: r.chat.Pending(ownersChat), at: cards.Place{Chat: owner}}, "Show 1")
 				case len(seen) > 0:
 					m := pick(s, seen[max(0, len(seen)-12):]...)
 					label := pick(s, "Ask again", "Ask again", "Use terminal", "Allow once")

@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	. "approvalbot/test/kit"
@@ -41,13 +43,16 @@ func (tm *team) edit(approvals int, approvers ...int64) {
 
 func (tm *team) configure(o *approval.Options) {
 	o.Operators = func() []int64 { return []int64{owner, partner, third} }
-	o.Route = func(s routing.Subject, operators []int64) routing.Route {
+	o.Rules = tm.rulesOn("prod")
+}
+
+func (tm *team) rulesOn(hosts ...string) func() []routes.Rule {
+	return func() []routes.Rule {
 		tm.mu.Lock()
 		defer tm.mu.Unlock()
-		if s.Host != "prod" {
-			return routing.Router{}.Apply(nil, operators)
-		}
-		return routing.Router{}.Apply([]routes.Rule{tm.rule}, operators)
+		rule := tm.rule
+		rule.Hosts = hosts
+		return []routes.Rule{rule}
 	}
 }
 
@@ -92,7 +97,7 @@ func TestOneDenyEndsAQuorum(t *testing.T) {
 		offer := message{Message: (<-r.reply(partner, card, "not today")).Message()}
 		Contains(t, r.tapAs(third, offer, "Deny with this reason"), "not an approver")
 		r.tapAs(partner, offer, "Deny with this reason")
-		Equal(t, "ending", a.ending(), approval.Denied)
+		Equal(t, "ending", a.ending(), action.Denied)
 		Equal(t, "reason", a.verdict.Reason, "not today")
 		Equal(t, "the allow is not on the card", strings.Contains(r.card("echo deploy").text(), "person 1"), false)
 	})
@@ -103,15 +108,15 @@ func TestAnEditOnlyNarrowsAnOpenRequest(t *testing.T) {
 		name          string
 		before, after *team
 		thenAllow     []int64 // after the owner's allow and the edit
-		want          approval.Ending
+		want          action.Ending
 	}{
 		{"a lower quorum", newTeam(3), newTeam(1), []int64{owner, partner}, 0},
 		{"a new approver", newTeam(2, owner, partner), newTeam(2), []int64{third}, 0},
 		{"a higher quorum", newTeam(2), newTeam(3), []int64{partner}, 0},
-		{"a higher quorum, met", newTeam(2), newTeam(3), []int64{partner, third}, approval.AllowedOnce},
+		{"a higher quorum, met", newTeam(2), newTeam(3), []int64{partner, third}, action.AllowedOnce},
 		{"the first has left", newTeam(2), newTeam(2, partner, third), []int64{partner}, 0},
-		{"the rest allow", newTeam(2), newTeam(2, partner, third), []int64{partner, third}, approval.AllowedOnce},
-		{"too few are left", newTeam(2, owner, partner), newTeam(2, partner, third), []int64{partner}, approval.Refused},
+		{"the rest allow", newTeam(2), newTeam(2, partner, third), []int64{partner, third}, action.AllowedOnce},
+		{"too few are left", newTeam(2, owner, partner), newTeam(2, partner, third), []int64{partner}, action.Refused},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			run(t, c.before.configure, func(t *testing.T, r *rig) {
@@ -130,8 +135,8 @@ func TestAnEditOnlyNarrowsAnOpenRequest(t *testing.T) {
 func TestARouteThatCannotBeMetDenies(t *testing.T) {
 	run(t, newTeam(2, owner).configure, func(t *testing.T, r *rig) {
 		a := r.on("prod", "echo deploy")
-		Equal(t, "denies", a.ending() == approval.Refused && a.verdict.Denies(), true)
-		Contains(t, a.verdict.Denial(), "2 must allow, but only 1 may")
+		Equal(t, "denies", a.ending() == action.Refused && a.verdict.Verdict(a.Request).Denies(), true)
+		Contains(t, a.verdict.Verdict(a.Request).Denial, "2 must allow, but only 1 may")
 		Equal(t, "cards", len(r.find("echo deploy")), 0)
 	})
 }
@@ -140,7 +145,7 @@ func TestAQuorumEndsWhenTooFewCardsArrive(t *testing.T) {
 	tm := &team{rule: routes.Rule{Approvers: []int64{owner, partner}, Approvals: 2}}
 	run(t, tm.configure, func(t *testing.T, r *rig) {
 		r.set(partner, line{down: true})
-		Equal(t, "ending", r.on("prod", "echo deploy").ending(), approval.Unreachable)
+		Equal(t, "ending", r.on("prod", "echo deploy").ending(), action.Unreachable)
 	})
 }
 
@@ -166,17 +171,17 @@ func TestHereKeepsToItsHostAndItsSender(t *testing.T) {
 		r.Arrive(person(partner), "", time.Time{})
 		prod := r.on("prod", "echo 1")
 		Equal(t, "not the sender's to decide", prod.ending(), 0)
-		Equal(t, "the sender's", r.on("laptop", "echo 2").ending(), approval.HandedBack)
-		r.Leave(person(partner), "")
+		Equal(t, "the sender's", r.on("laptop", "echo 2").ending(), action.HandedBack)
+		r.Presence.Leave(partner, "")
 
 		laptop := r.on("laptop", "echo 3")
 		r.Arrive(person(owner), "prod", time.Time{})
 		pass(0)
-		Equal(t, "the host named", prod.ending(), approval.HandedBack)
+		Equal(t, "the host named", prod.ending(), action.HandedBack)
 		Equal(t, "another host", laptop.ending(), 0)
-		r.Leave(person(partner), "")
-		Equal(t, "after someone else's /away", r.on("prod", "echo 4").ending(), approval.HandedBack)
-		r.Leave(person(partner), "prod")
+		r.Presence.Leave(partner, "")
+		Equal(t, "after someone else's /away", r.on("prod", "echo 4").ending(), action.HandedBack)
+		r.Presence.Leave(partner, "prod")
 		Equal(t, "after /away prod", r.on("prod", "echo 5").ending(), 0)
 	})
 }
@@ -192,7 +197,7 @@ func TestListsShowOnlyWhatTheirChatMaySee(t *testing.T) {
 			r.tapAs(owner, card, "Allow for session")
 			r.on(host, "echo open-"+host)
 		}
-		for to, want := range map[approval.Audience]string{
+		for to, want := range map[routing.Audience]string{
 			{Chat: owner}:               "prod laptop",
 			{Chat: partner}:             "laptop",
 			{Chat: group}:               "prod",
@@ -200,13 +205,13 @@ func TestListsShowOnlyWhatTheirChatMaySee(t *testing.T) {
 			{Chat: group, Topic: 7}:     "",
 			{Chat: -5}:                  "",
 		} {
-			for _, list := range []approval.Message{r.Pending(to), r.Grants(to)} {
+			for _, list := range []cards.Message{r.chat.Pending(to), r.chat.Grants(to)} {
 				shown := slices.DeleteFunc([]string{"prod", "laptop"}, func(host string) bool { return !strings.Contains(list.Text.String(), host) })
 				Equal(t, fmt.Sprint(to), strings.Join(shown, " "), want)
 			}
 		}
-		r.tapAs(partner, message{Message: r.Grants(ownersChat), at: approval.Place{Chat: partner}}, "Revoke all")
-		Equal(t, "a grant that was not listed", r.on("prod", "echo granted-prod").ending(), approval.Repeated)
+		r.tapAs(partner, message{Message: r.chat.Grants(ownersChat), at: cards.Place{Chat: partner}}, "Revoke all")
+		Equal(t, "a grant that was not listed", r.on("prod", "echo granted-prod").ending(), action.Repeated)
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/report"
 	"approvalbot/internal/render"
@@ -19,7 +19,7 @@ import (
 func (r *rig) match(text string) report.Match {
 	var copies []report.Copy
 	for _, reading := range render.Readings(text) {
-		line, sequel := approval.ClosingLine(reading)
+		line, sequel := cards.ClosingLine(reading)
 		copies = append(copies, report.Copy{Card: reading.Card, Closing: line, Receipt: reading.Receipt, Sequel: sequel})
 	}
 	return Must(report.Find(ledger.Directory(r.dir), r.dir, copies))

@@ -20,7 +20,9 @@ type Request struct {
 
 	Code    string        // on its card; if empty, a new one
 	Timeout time.Duration // if zero, the broker's
-	// Confirm, if set, reports whether the client still finds the context that it sent.
+	// Admitted, if set, is called once the broker holds the request, or has settled it.
+	Admitted func()
+	// Confirm reports whether the client still finds the context that it sent.
 	// A client that does not withdraws the request as Changed.
 	Confirm     func(context.Context) bool
 	pins        []byte

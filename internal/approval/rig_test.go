@@ -17,7 +17,11 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/chat"
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
@@ -33,12 +37,12 @@ const (
 	timeout = time.Hour
 )
 
-var ownersChat = approval.Audience{Chat: owner}
+var ownersChat = routing.Audience{Chat: owner}
 
 // A message is what a chat shows at one moment.
 type message struct {
-	approval.Message
-	at        approval.Place
+	cards.Message
+	at        cards.Place
 	confirmed bool // its send returned its place
 	missed    bool // its last edit failed
 }
@@ -85,13 +89,13 @@ func (p *phone) call(ctx context.Context, chat int64, effect func()) error {
 	return nil
 }
 
-func (p *phone) Send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
+func (p *phone) Send(ctx context.Context, to cards.Place, m cards.Message) (cards.Place, error) {
 	err := p.call(ctx, to.Chat, func() {
 		to.Message = len(p.messages) + 1
 		p.messages = append(p.messages, message{Message: m, at: to})
 	})
 	if err != nil {
-		return approval.Place{}, err
+		return cards.Place{}, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -99,7 +103,7 @@ func (p *phone) Send(ctx context.Context, to approval.Place, m approval.Message)
 	return to, nil
 }
 
-func (p *phone) Edit(ctx context.Context, at approval.Place, m approval.Message) error {
+func (p *phone) Edit(ctx context.Context, at cards.Place, m cards.Message) error {
 	err := p.call(ctx, at.Chat, func() { p.messages[at.Message-1].Message = m })
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -107,7 +111,7 @@ func (p *phone) Edit(ctx context.Context, at approval.Place, m approval.Message)
 	return err
 }
 
-func (p *phone) Disarm(ctx context.Context, at approval.Place) error {
+func (p *phone) Disarm(ctx context.Context, at cards.Place) error {
 	return p.call(ctx, at.Chat, func() { p.messages[at.Message-1].Buttons = nil })
 }
 
@@ -127,6 +131,7 @@ func (p *phone) find(part string) []message {
 // A rig is a broker with a real journal and ledger. Its methods return once the broker is at rest.
 type rig struct {
 	*approval.Broker
+	chat chat.Chat
 	phone
 	t       *testing.T
 	dir     string
@@ -147,6 +152,7 @@ func run(t *testing.T, configure func(*approval.Options), test func(*testing.T, 
 			configure(&o)
 		}
 		r.Broker = approval.New(o)
+		r.chat.Broker = r.Broker
 		defer r.Close(context.Background())
 		test(t, r)
 	})
@@ -166,11 +172,11 @@ type asker struct {
 	*approval.Request
 	leave   context.CancelFunc
 	done    chan struct{}
-	verdict approval.Verdict
+	verdict approval.Result
 }
 
 // ending is zero while the request is open.
-func (a *asker) ending() approval.Ending {
+func (a *asker) ending() action.Ending {
 	select {
 	case <-a.done:
 		return a.verdict.Ending
@@ -203,9 +209,9 @@ func (r *rig) event(name, members string) {
 
 func (r *rig) setHere(here bool) {
 	if here {
-		r.Arrive(approval.Actor{ID: owner}, "", time.Time{})
+		r.Arrive(cards.Actor{ID: owner}, "", time.Time{})
 	} else {
-		r.Leave(approval.Actor{ID: owner}, "")
+		r.Presence.Leave(owner, "")
 	}
 }
 
@@ -220,9 +226,9 @@ func (r *rig) card(part string) message {
 }
 
 // A response holds the feedback that an answer has had so far.
-type response chan approval.Feedback
+type response chan cards.Feedback
 
-func (r response) take(f approval.Feedback) { r <- f }
+func (r response) take(f cards.Feedback) { r <- f }
 
 func (r response) words() string {
 	if len(r) == 0 {
@@ -231,11 +237,11 @@ func (r response) words() string {
 	return (<-r).Text.String()
 }
 
-func person(id int64) approval.Actor { return approval.Actor{ID: id, Name: fmt.Sprint("person ", id)} }
+func person(id int64) cards.Actor { return cards.Actor{ID: id, Name: fmt.Sprint("person ", id)} }
 
 func (r *rig) press(who int64, m message, token string) response {
 	got := make(response, 2)
-	r.Tap(approval.Tap{Actor: person(who), On: m.at, Text: m.text(), Token: token}, got.take)
+	r.chat.Tap(cards.Tap{Actor: person(who), On: m.at, Text: m.text(), Token: token}, got.take)
 	synctest.Wait()
 	return got
 }
@@ -251,7 +257,7 @@ func (r *rig) tap(m message, label string) response {
 func (r *rig) reply(who int64, m message, text string) response {
 	got := make(response, 2)
 	r.replies++
-	r.Reply(approval.Reply{Actor: person(who), To: m.at, Quoted: m.text(), Message: r.replies, Text: text}, got.take)
+	r.Reply(cards.Reply{Actor: person(who), To: m.at, Quoted: m.text(), Message: r.replies, Text: text}, got.take)
 	synctest.Wait()
 	return got
 }

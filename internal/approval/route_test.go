@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/ledger/journal"
@@ -16,11 +18,7 @@ import (
 // everywhere has the team's rule apply to every request and notice.
 func (tm *team) everywhere(o *approval.Options) {
 	tm.configure(o)
-	onProd := o.Route
-	o.Route = func(s routing.Subject, operators []int64) routing.Route {
-		s.Host = "prod"
-		return onProd(s, operators)
-	}
+	o.Rules = tm.rulesOn()
 }
 
 func (r *rig) finishTurn() {
@@ -40,7 +38,7 @@ func TestEveryMessageGoesToItsRoutesTopic(t *testing.T) {
 			act()
 			Equal(t, what+" arrived", len(r.find("")) > before, true)
 			for _, m := range r.find("")[before:] {
-				Equal(t, what, approval.Audience{Chat: m.at.Chat, Topic: m.Topic}, inTopic)
+				Equal(t, what, routing.Audience{Chat: m.at.Chat, Topic: m.Topic}, inTopic)
 			}
 		}
 		sends("a notice", r.finishTurn)
@@ -49,13 +47,13 @@ func TestEveryMessageGoesToItsRoutesTopic(t *testing.T) {
 		sends("an edit's card", func() { r.ask(request(Tool("Write", `{"file_path":"/tmp/note.txt","content":"hello"}`))) })
 		sends("a diff", func() { r.tapAs(owner, r.card("note.txt"), "Show diff") })
 		sends("a moved card", func() {
-			r.tapAs(owner, message{Message: r.Pending(inTopic), at: approval.Place{Chat: group}}, "Show 1")
+			r.tapAs(owner, message{Message: r.chat.Pending(inTopic), at: cards.Place{Chat: group}}, "Show 1")
 		})
 		sends("reminders", func() { pass(10 * time.Minute) })
 	})
 }
 
-var inTopic = approval.Audience{Chat: group, Topic: topic}
+var inTopic = routing.Audience{Chat: group, Topic: topic}
 
 func TestACardOfTwoApproversMatchesItsRow(t *testing.T) {
 	run(t, newTeam(2).configure, func(t *testing.T, r *rig) {
@@ -79,7 +77,7 @@ func TestAStayWithNoSenderCountsOnlyWhereAnyOperatorDecides(t *testing.T) {
 		o.Journal.SetStays([]journal.Stay{{}})
 	}
 	run(t, configure, func(t *testing.T, r *rig) {
-		Equal(t, "with no route", r.on("laptop", "echo 1").ending(), approval.HandedBack)
+		Equal(t, "with no route", r.on("laptop", "echo 1").ending(), action.HandedBack)
 		Equal(t, "kept to one approver", r.on("prod", "echo 2").ending(), 0)
 	})
 }
@@ -87,11 +85,11 @@ func TestAStayWithNoSenderCountsOnlyWhereAnyOperatorDecides(t *testing.T) {
 func TestAFormerApproverIsShownNoMore(t *testing.T) {
 	tm := &team{rule: routes.Rule{Approvers: []int64{owner, partner}}}
 	run(t, tm.configure, func(t *testing.T, r *rig) {
-		partnersChat := approval.Audience{Chat: partner}
+		partnersChat := routing.Audience{Chat: partner}
 		r.on("prod", "echo deploy")
-		list := message{Message: r.Pending(partnersChat), at: approval.Place{Chat: partner}}
+		list := message{Message: r.chat.Pending(partnersChat), at: cards.Place{Chat: partner}}
 		tm.edit(1, owner)
-		Lacks(t, r.Pending(partnersChat).Text.String(), "deploy")
+		Lacks(t, r.chat.Pending(partnersChat).Text.String(), "deploy")
 		r.tapAs(partner, list, "Show 1")
 		Equal(t, "cards", len(r.find("echo deploy")), 2)
 	})

@@ -1,12 +1,14 @@
 package approval
 
 import (
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/names"
 )
 
-func (b *Broker) askedRow(a *ask) ledger.Row {
-	r := a.request
+func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
+	r := e.request
 	session := sessionRef(r.Source, b.StoredKey)
 	row := ledger.Row{
 		Event:              ledger.Asked,
@@ -15,56 +17,63 @@ func (b *Broker) askedRow(a *ask) ledger.Row {
 		Rule:               r.Snapshot.Hints.Gravest(),
 		Segments:           r.Snapshot.Segments,
 		Mode:               "auto",
-		AskedAt:            ledger.Time(a.askedAt),
-		ApprovalRef:        b.key.Sum("approval", a.id[:]).String(),
+		AskedAt:            ledger.Time(e.askedAt),
+		ApprovalRef:        b.key.Sum("approval", a.Signer.ID[:]).String(),
 		HostRef:            names.HostRef(b.StoredKey, r.Origin.Host),
 		SessionRef:         session.String(),
 		TurnRef:            b.StoredKey.Sum("turn", session[:], []byte(r.Turn)).String(),
-		RequestRef:         b.key.Sum("name", a.id[:], []byte(r.Name)).String(),
-		RequestFingerprint: a.fingerprint.String(),
-		DisplayFingerprint: a.display.String(),
-		RedactionFlags:     a.rendered.Redactions(r.Snapshot),
+		RequestRef:         b.key.Sum("name", a.Signer.ID[:], []byte(r.Name)).String(),
+		RequestFingerprint: a.Signer.Request.String(),
+		DisplayFingerprint: a.Signer.Display.String(),
+		RedactionFlags:     e.face.Card.Redactions(r.Snapshot),
 	}
 	row.Action, row.TargetShape = r.Snapshot.Tool.Labels()
-	if a.rendered.Code != "" {
-		row.CodeRef = names.CodeRef(b.StoredKey, a.rendered.Code)
+	if e.face.Card.Code != "" {
+		row.CodeRef = names.CodeRef(b.StoredKey, e.face.Card.Code)
 	}
 	if target := r.SSH; target != "" {
 		row.SSHRef = names.HostRef(b.StoredKey, target)
 	}
-	if len(a.cards) > 0 {
+	if len(a.Cards) > 0 {
 		row.Mode = "interactive"
 		row.DisplayedFields = []string{"provider", "action", "target_shape", "summary", "cwd_hint", "risk_hints"}
 	}
 	return row
 }
 
-func (b *Broker) answeredRow(a *ask, asked ledger.Row) ledger.Row {
-	row := asked.Answer(a.verdict.Ending.labels(), a.settledAt, a.displayedAt)
-	row.Scope = string(a.scope)
-	row.ClosingHash = b.closingHash(a)
-	if a.settledBy.ID != 0 {
-		row.ActorRef = names.ActorRef(b.StoredKey, a.settledBy.ID)
-	}
-	for _, actor := range a.deciders() {
-		row.ActorRefs = append(row.ActorRefs, names.ActorRef(b.StoredKey, actor.ID))
-	}
-	return row
+// recordAsked keeps the asked row, and the name behind its reference.
+func (b *Broker) recordAsked(e *entry, asked ledger.Row) {
+	b.Journal.Name(names.Host(b.StoredKey, e.request.Origin.Host))
+	b.Journal.Record(e.id().String(), asked)
 }
 
-// keepHostName stores the name behind the reference of an asked row.
-func (b *Broker) keepHostName(a *ask) {
-	b.Journal.Name(names.Host(b.StoredKey, a.request.Origin.Host))
-}
-
-// keepAnswerNames stores the names behind the other references, once a is settled.
-func (b *Broker) keepAnswerNames(a *ask) {
-	deciders := a.deciders()
-	for _, actor := range deciders {
+// recordAnswered keeps the answered row, and the names behind its references.
+func (b *Broker) recordAnswered(e *entry, a ask.Ask, asked ledger.Row) {
+	o := a.Outcome
+	row := asked.Answer(ledger.EndingOf(o.Ending), o.At, a.DisplayedAt)
+	row.Scope = string(o.Scope)
+	if len(a.Cards) > 0 {
+		row.ClosingHash = ledger.ClosingHash(b.StoredKey, e.face.Card.Text.String(), e.face.ClosingLine(a))
+	}
+	for _, actor := range a.Deciders() {
+		row.ActorRef = names.ActorRef(b.StoredKey, actor.ID) // the last is the one who settled it
+		row.ActorRefs = append(row.ActorRefs, row.ActorRef)
 		b.Journal.Name(names.Actor(b.StoredKey, actor.ID, actor.Name))
 	}
 	// An asker chooses its target, so only an operator's answer may add one to the names.
-	if target := a.request.SSH; target != "" && len(deciders) > 0 {
-		b.Journal.Name(names.Host(b.StoredKey, target))
+	if e.request.SSH != "" && o.By.ID != 0 {
+		b.Journal.Name(names.Host(b.StoredKey, e.request.SSH))
 	}
+	b.Journal.Record(e.id().String(), row)
+
+	if o.Ending == action.Refused {
+		b.Log.Warn().Str("why", o.Reason).Msg("request refused")
+	}
+	b.Log.Info().
+		Str("provider", row.Provider).
+		Str("tool", row.Tool).
+		Str("outcome", row.Outcome).
+		Str("reason", row.Reason).
+		Int64("latency_ms", *row.LatencyMS).
+		Msg("request settled")
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/calls"
 	"approvalbot/internal/fingerprint"
 )
 
@@ -13,21 +14,21 @@ const maxSessions = 2 * MaxOpen
 type host struct {
 	sessions map[fingerprint.Keyed]*session
 	usage    usage
-	parked   int // of the requests in usage
 }
 
 type session struct {
 	ref      fingerprint.Keyed
 	host     *host
 	lastSeen time.Time
-	open     []*ask // the parked ones too
-	calls    []*call
-	grants   tally
+	entries  []*entry // the parked ones too
+	calls    calls.List
 
-	currentTurn, previousTurn turn
+	grantsGiven, grantUses int // ended grants too
+
+	currentTurn, previousTurn calls.Turn
 }
 
-func (s *session) startTurn(t turn) {
+func (s *session) startTurn(t calls.Turn) {
 	if t != s.currentTurn && t != s.previousTurn {
 		s.previousTurn = s.currentTurn
 		s.currentTurn = t
@@ -35,8 +36,8 @@ func (s *session) startTurn(t turn) {
 }
 
 // hasMovedOnFrom reports whether a later turn than t has started.
-func (s *session) hasMovedOnFrom(t turn) bool {
-	return t == s.previousTurn && t.id != fingerprint.Keyed{}
+func (s *session) hasMovedOnFrom(t calls.Turn) bool {
+	return t == s.previousTurn && t.ID != fingerprint.Keyed{}
 }
 
 // session returns the session of a source, which it starts if need be.
@@ -63,7 +64,7 @@ func (b *Broker) session(from action.Source) *session {
 // A full host has one, since it holds more sessions than requests can be open.
 func (h *host) idlest() (idlest *session) {
 	for _, s := range h.sessions {
-		if len(s.open) == 0 && (idlest == nil || s.lastSeen.Before(idlest.lastSeen)) {
+		if len(s.entries) == 0 && (idlest == nil || s.lastSeen.Before(idlest.lastSeen)) {
 			idlest = s
 		}
 	}
@@ -73,4 +74,16 @@ func (h *host) idlest() (idlest *session) {
 func (b *Broker) forget(s *session) {
 	b.notifier.Forget(s.ref)
 	delete(s.host.sessions, s.ref)
+}
+
+func (b *Broker) turn(agent, id string) calls.Turn {
+	return calls.Turn{Agent: b.key.Ref("agent", agent), ID: b.optionalRef("turn", id)}
+}
+
+// optionalRef is zero for an empty id.
+func (b *Broker) optionalRef(kind, id string) fingerprint.Keyed {
+	if id == "" {
+		return fingerprint.Keyed{}
+	}
+	return b.key.Ref(kind, id)
 }

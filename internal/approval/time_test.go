@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	. "approvalbot/test/kit"
 )
@@ -43,7 +44,7 @@ func TestSessionGrantEndsAfterEightHours(t *testing.T) {
 		Equal(t, "last repeat spent", r.bash("make").spend(), true)
 		pass(time.Nanosecond)
 		Equal(t, "late repeat's ending", r.bash("make").ending(), 0)
-		Contains(t, r.Grants(ownersChat).Text.String(), "no session grants")
+		Contains(t, r.chat.Grants(ownersChat).Text.String(), "no session grants")
 		Equal(t, "ledger", r.history(), "asked owner_allow asked session_grant asked")
 	})
 }
@@ -60,7 +61,7 @@ func TestDelayHoldsOnlyCardsWithALivePrompt(t *testing.T) {
 
 		r.event("PostToolUse", `"tool_name":"Bash","tool_input":{"command":"make quick"}`)
 		pass(time.Nanosecond)
-		Equal(t, "quick ending", quick.ending(), approval.AnsweredElsewhere)
+		Equal(t, "quick ending", quick.ending(), action.AnsweredElsewhere)
 		Equal(t, "quick cards", len(r.find("make quick")), 0)
 		Equal(t, "slow cards", len(r.find("make slow")), 1)
 	})

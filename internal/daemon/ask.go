@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
@@ -26,18 +27,18 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 			Parks:      request.Parks,
 			Code:       request.Code,
 			TimeoutMS:  request.Timeout.Milliseconds(),
-			AtDeadline: r.Reply(request, approval.Verdict{Ending: approval.TimedOut}),
+			AtDeadline: r.Reply(request.Prompt, action.Verdict{Ending: action.TimedOut}),
 		})
-		verdict := d.broker.Ask(asking, request)
-		parked := verdict.Parked
+		result := d.broker.Ask(asking, request)
+		parked := result.Parked
 		if parked == nil {
-			c.answer(d.finalAnswer(c, verdict, r.Reply(request, verdict)))
+			c.answer(d.finalAnswer(c, result, r.Reply(request.Prompt, result.Verdict(request))))
 			return
 		}
 
 		found, over := updates.awaitRecall(parked)
 		if over != 0 {
-			c.answer(d.finalAnswer(c, approval.Verdict{Ending: over}, nil))
+			c.answer(d.finalAnswer(c, approval.Result{Ending: over}, nil))
 			return
 		}
 		in, err := d.parse(c, r, c.payload, found)
@@ -58,6 +59,7 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 		request.Snapshot.Changes = nil
 	}
 	request.Confirm = updates.confirm
+	request.Admitted = c.ticket.leave
 	request.Code = render.NewCode()
 	request.Timeout = d.Timeout
 	if wish := c.hello.TimeoutMS; 0 < wish && wish < d.Timeout.Milliseconds() {
@@ -65,24 +67,24 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 	}
 }
 
-func (d *Daemon) finalAnswer(c *client, verdict approval.Verdict, reply []byte) wire.Answer {
+func (d *Daemon) finalAnswer(c *client, result approval.Result, reply []byte) wire.Answer {
 	answer := wire.Answer{Reply: reply}
-	switch verdict.Ending {
-	case approval.Stopped:
+	switch result.Ending {
+	case action.Stopped:
 		answer.Unavailable = true
 		answer.Note = "the daemon was stopped before it answered"
-	case approval.Cancelled:
+	case action.Cancelled:
 		if c.dismissed() {
 			answer = wire.Answer{Unavailable: true, Note: admission.ErrDropped.Error()}
 		}
-	case approval.Changed:
+	case action.Changed:
 		answer.Changed = true
-	case approval.Refused:
-		answer.Note = verdict.Reason
-		if verdict.Reason == operators.Nobody {
+	case action.Refused:
+		answer.Note = result.Reason
+		if result.Reason == operators.Nobody {
 			answer.Note = d.whyUnpaired()
 		}
-	case approval.Unreachable:
+	case action.Unreachable:
 		answer.Note = "the card could not be sent to Telegram; approvalbot status says why"
 	}
 	return answer

@@ -160,7 +160,6 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		c.answer(wire.Answer{Unavailable: true, Note: wire.ErrCrowded.Error()})
 	default:
 		c.ticket.awaitTurn(in.request.Session, true)
-		c.ticket.leaveOnceAdmitted()
 		d.ask(ctx, c, r, in.request)
 	}
 }

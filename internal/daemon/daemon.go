@@ -15,6 +15,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/chat"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
@@ -130,7 +131,7 @@ func (d *Daemon) open(ctx context.Context) error {
 		Journal:   d.journal,
 		StoredKey: d.key,
 		Operators: d.operators,
-		Route:     d.route,
+		Rules:     d.rules,
 		Routed:    d.routedChats,
 		Chat:      d.Chat,
 		Timeout:   d.Timeout,
@@ -201,10 +202,12 @@ func (d *Daemon) Run(ctx context.Context) error {
 	var tasks sync.WaitGroup
 	tasks.Go(func() { wire.Serve(d.listener, &tasks, func(conn net.Conn) func() { return d.accept(clients, conn) }) })
 	inbox := &telegram.Inbox{
-		Broker: d.broker,
 		Roster: d.roster,
-		Hosts:  d.hostNames,
-		Status: func() string { return d.statusFor(d.local).String() },
+		Chat: chat.Chat{
+			Broker: d.broker,
+			Hosts:  d.hostNames,
+			Status: func() string { return d.statusFor(d.local).String() },
+		},
 	}
 	tasks.Go(func() { d.telegram.Listen(ctx, inbox) })
 	if d.Survey != nil {

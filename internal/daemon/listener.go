@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/wire"
 )
@@ -39,7 +40,7 @@ func (l *listener) confirm(ctx context.Context) bool {
 
 // awaitRecall returns the client's context as it is once a parked request is
 // wanted again, or else why that request is over.
-func (l *listener) awaitRecall(parked *approval.Parking) (found []byte, over approval.Ending) {
+func (l *listener) awaitRecall(parked *approval.Parking) (found []byte, over action.Ending) {
 	if over := parked.Wait(); over != 0 {
 		return nil, over
 	}
@@ -55,12 +56,12 @@ func (l *listener) awaitRecall(parked *approval.Parking) (found []byte, over app
 
 // listen passes on confirmations, and a context that was asked for. Anything else that
 // comes, or the end of the connection, withdraws the request, and listen returns why.
-func (l *listener) listen() approval.Ending {
+func (l *listener) listen() action.Ending {
 	for {
 		update, err := wire.Read[wire.Update](l.client.in)
 		switch {
 		case err != nil || update.Withdraw != "":
-			return approval.Withdrawal(update.Withdraw)
+			return action.Withdrawal(update.Withdraw)
 		case update.Confirmed != 0:
 			select {
 			case <-l.confirmed:
@@ -70,11 +71,11 @@ func (l *listener) listen() approval.Ending {
 		case l.wantsContext.Swap(false):
 			found, err := update.ReadContext(l.client.in)
 			if err != nil {
-				return approval.Cancelled
+				return action.Cancelled
 			}
 			l.contexts <- found
 		default:
-			return approval.Cancelled
+			return action.Cancelled
 		}
 	}
 }

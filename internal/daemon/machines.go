@@ -90,7 +90,7 @@ func (d *Daemon) drop(name string) error {
 	case <-d.hosts.dismiss(remoteOrigin(name)):
 	case <-time.After(dropPatience):
 	}
-	d.broker.EndGrants(name)
+	d.broker.Book.EndHost(name)
 	return nil
 }
 

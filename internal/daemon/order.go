@@ -11,8 +11,6 @@ import (
 const (
 	// readPatience is how long a connection that has not said all it has to say holds later ones back.
 	readPatience = 500 * time.Millisecond
-	// admitTime is how long the broker is given to take in a request before a later event may act on it.
-	admitTime = 100 * time.Millisecond
 )
 
 // A queue has a session's events and requests take effect in the order in which they
@@ -109,14 +107,6 @@ func (t *ticket) awaitTurn(session string, isRequest bool) {
 			earlier.changed.Wait()
 		}
 	}
-}
-
-// leaveOnceAdmitted is for a request, whose call to the broker returns only when it is over.
-func (t *ticket) leaveOnceAdmitted() {
-	go func() {
-		t.outlasts(admitTime)
-		t.leave()
-	}()
 }
 
 // leave gives the place up, if t still has it.

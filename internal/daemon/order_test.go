@@ -35,7 +35,7 @@ func TestAConnectionWaitsOnlyForWhatMayConcernIt(t *testing.T) {
 			began := time.Now()
 			later.awaitTurn("s1", c.isRequest)
 			kit.Equal(t, name, time.Since(began), c.waits)
-			later.leaveOnceAdmitted()
+			later.leave()
 			time.Sleep(2 * untilItLeaves)
 			q.mu.Lock()
 			defer q.mu.Unlock()

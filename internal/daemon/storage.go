@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/render"
@@ -50,7 +50,7 @@ func (d *Daemon) watchStorage(ctx context.Context, sends *sync.WaitGroup) {
 			words := "approvalbot on " + d.local.Host + ": " + cause + ". Your answers still count, but their record can be lost if the daemon stops. Run approvalbot status there."
 			for _, chat := range d.operatorsChats() {
 				sends.Go(func() { // the client logs its failures
-					_, _ = d.telegram.Send(ctx, approval.Place{Chat: chat}, approval.Message{Text: render.Say(words), Patient: true})
+					_, _ = d.telegram.Send(ctx, cards.Place{Chat: chat}, cards.Message{Text: render.Say(words), Patient: true})
 				})
 			}
 		}

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/inspect/risk"
@@ -15,17 +14,16 @@ func RouteChoices() routes.Choices {
 	return routes.Choices{Providers: append(providers.Names(), action.Exec.Name), Hints: everyHint.Labels()}
 }
 
-// route goes by the file as it now is, or as it last was good.
-func (d *Daemon) route(subject routing.Subject, operators []int64) routing.Route {
+// rules goes by the file as it now is, or as it last was good.
+func (d *Daemon) rules() []routes.Rule {
 	file, _ := d.routes.Current() // status reports the error
-	return routing.Router{Chat: d.Chat, Rules: file.Rules}.Route(subject, operators)
+	return file.Rules
 }
 
-func (d *Daemon) routedChats() (named []approval.Audience) {
-	file, _ := d.routes.Current() // status reports the error
-	for _, rule := range file.Rules {
+func (d *Daemon) routedChats() (named []routing.Audience) {
+	for _, rule := range d.rules() {
 		if rule.Chat != 0 {
-			named = append(named, approval.Audience{Chat: rule.Chat, Topic: rule.Topic})
+			named = append(named, routing.Audience{Chat: rule.Chat, Topic: rule.Topic})
 		}
 	}
 	return named

@@ -8,6 +8,8 @@ import (
 	"encoding/hex"
 	"path/filepath"
 	"time"
+
+	"approvalbot/internal/action"
 )
 
 const (
@@ -107,4 +109,9 @@ func (r Row) dedupKey() string {
 	}
 	sum := sha256.Sum256([]byte(r.ApprovalRef + phase))
 	return hex.EncodeToString(sum[:])
+}
+
+// EndingOf returns the labels of an ending.
+func EndingOf(e action.Ending) Ending {
+	return Ending{Outcome: e.Outcome(), Decision: e.Decision(), Reason: e.Reason()}
 }

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rs/zerolog"
+	"approvalbot/internal/approval/routing"
 
-	"approvalbot/internal/approval"
+	"github.com/rs/zerolog"
 )
 
 // rivalMemory is how long a 409 counts. Two pollers take turns, so a good poll
@@ -44,8 +44,8 @@ type health struct {
 	poll      *Fault
 	rival     time.Time
 	chats     map[destination]*Fault
-	inUse     func(approval.Audience) bool // nil until the client listens
-	recovered func()                       // likewise
+	inUse     func(routing.Audience) bool // nil until the client listens
+	recovered func()                      // likewise
 }
 
 func (h *health) polled() {
@@ -103,7 +103,7 @@ func (h *health) report(previous, f *Fault) {
 }
 
 // watch has the faults of a chat or topic stand only while inUse reports it.
-func (h *health) watch(inUse func(approval.Audience) bool) {
+func (h *health) watch(inUse func(routing.Audience) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.inUse = inUse
@@ -122,7 +122,7 @@ func (h *health) tellRecovery() {
 	}
 }
 
-func (h *health) failingChats() (chats map[destination]*Fault, inUse func(approval.Audience) bool) {
+func (h *health) failingChats() (chats map[destination]*Fault, inUse func(routing.Audience) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return maps.Clone(h.chats), h.inUse
@@ -132,7 +132,7 @@ func (h *health) failingChats() (chats map[destination]*Fault, inUse func(approv
 func (h *health) forgetUnused() {
 	chats, inUse := h.failingChats()
 	for to := range chats {
-		if inUse != nil && !inUse(approval.Audience{Chat: to.chat, Topic: to.topic}) {
+		if inUse != nil && !inUse(routing.Audience{Chat: to.chat, Topic: to.topic}) {
 			h.sent(to, nil)
 		}
 	}

@@ -19,6 +19,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/chat"
 	"approvalbot/internal/render"
 	"approvalbot/test/kit"
 	"approvalbot/test/kit/fakeapi"
@@ -113,7 +115,7 @@ func newLink(t *testing.T, protocol fakeapi.Protocol, o Options) *link {
 func (l *link) listen(t *testing.T, operators func() []int64) {
 	broker := &approval.Broker{Options: approval.Options{Operators: operators}}
 	var polling sync.WaitGroup
-	polling.Go(func() { l.Listen(t.Context(), &Inbox{Broker: broker}) })
+	polling.Go(func() { l.Listen(t.Context(), &Inbox{Chat: chat.Chat{Broker: broker}}) })
 	t.Cleanup(polling.Wait)
 	synctest.Wait()
 }
@@ -132,8 +134,8 @@ func (l *link) tap(t *testing.T) time.Duration {
 	return time.Since(began)
 }
 
-func (l *link) say(t *testing.T, chat int64) (approval.Place, error) {
-	return l.Send(t.Context(), approval.Place{Chat: chat}, approval.Message{Text: render.Say("hello")})
+func (l *link) say(t *testing.T, chat int64) (cards.Place, error) {
+	return l.Send(t.Context(), cards.Place{Chat: chat}, cards.Message{Text: render.Say("hello")})
 }
 
 func (l *link) problems() string {
@@ -248,7 +250,7 @@ func TestACardThatIsGoneIsNoFault(t *testing.T) {
 		for _, loss := range []fakeapi.Loss{fakeapi.Deleted, fakeapi.NotFound, fakeapi.DeletedCached, fakeapi.Frozen} {
 			at := kit.Must(l.say(t, kit.Operator.ID))
 			l.server.Lose(l.server.Message(at.Chat, at.Message), loss)
-			err := l.Edit(t.Context(), at, approval.Message{Text: render.Say("closed")})
+			err := l.Edit(t.Context(), at, cards.Message{Text: render.Say("closed")})
 			kit.Equal(t, string(loss), Is(err, gone), true)
 			kit.Equal(t, "problems", l.problems(), "[]")
 		}

@@ -11,6 +11,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/fingerprint"
 )
 
@@ -78,7 +79,7 @@ func (p *pacer) queue(chat int64) *queue {
 }
 
 // wait blocks until it is m's turn.
-func (p *pacer) wait(ctx context.Context, chat int64, m approval.Message) error {
+func (p *pacer) wait(ctx context.Context, chat int64, m cards.Message) error {
 	t := &ticket{
 		urgent:  m.Urgent,
 		closing: m.Closing,

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/test/kit"
 )
@@ -23,7 +23,7 @@ func served(t *testing.T, p *pacer, chat int64, calls string) string {
 	start := time.Now()
 	for _, name := range calls {
 		waiting.Go(func() {
-			kit.Check(p.wait(t.Context(), chat, approval.Message{
+			kit.Check(p.wait(t.Context(), chat, cards.Message{
 				Urgent:  unicode.IsUpper(name),
 				Closing: name == '-' || name == '!',
 				Awaited: name == '!',

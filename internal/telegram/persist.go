@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 // A delivery is one send or edit, which may take several tries.
 type delivery struct {
 	chat    int64
-	message approval.Message
+	message cards.Message
 	isSend  bool
 	call    func(context.Context) error
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/go-telegram/bot/models"
 
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/chat"
+	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/render"
 )
@@ -22,9 +25,7 @@ const nameDeadline = 3 * time.Second
 
 // An Inbox is where updates go.
 type Inbox struct {
-	Broker *approval.Broker
-	Status func() string
-	Hosts  func() []string // this machine and those that have joined; may be nil
+	chat.Chat
 	Roster operators.Roster
 }
 
@@ -68,10 +69,10 @@ func (c *Client) receive(u *models.Update) {
 	}
 }
 
-func actor(u *models.User) approval.Actor { return approval.Actor{ID: u.ID, Name: u.FirstName} }
+func actor(u *models.User) cards.Actor { return cards.Actor{ID: u.ID, Name: u.FirstName} }
 
 func (c *Client) tapped(q *models.CallbackQuery) {
-	tap := approval.Tap{Actor: actor(&q.From), Token: q.Data}
+	tap := cards.Tap{Actor: actor(&q.From), Token: q.Data}
 	if stub := q.Message.InaccessibleMessage; stub != nil {
 		tap.On.Chat = stub.Chat.ID
 	}
@@ -80,7 +81,7 @@ func (c *Client) tapped(q *models.CallbackQuery) {
 		tap.Topic = audienceOf(m).Topic
 		tap.Text = m.Text
 	}
-	c.inbox.Broker.Tap(tap, func(f approval.Feedback) {
+	c.inbox.Tap(tap, func(f cards.Feedback) {
 		c.errand(func() {
 			_ = once(c.life, func(ctx context.Context) error {
 				_, err := c.api.AnswerCallbackQuery(ctx, &bot.AnswerCallbackQueryParams{CallbackQueryID: q.ID, Text: f.Text.String(), ShowAlert: !f.Taken})
@@ -111,11 +112,11 @@ func sentAt(m *models.Message) time.Time {
 	return time.Now().Add(-max(age, 0))
 }
 
-func placeOf(m *models.Message) approval.Place { return approval.Place{Chat: m.Chat.ID, Message: m.ID} }
+func placeOf(m *models.Message) cards.Place { return cards.Place{Chat: m.Chat.ID, Message: m.ID} }
 
 // audienceOf returns m's chat and topic. A reply in a group without topics has a thread id too.
-func audienceOf(m *models.Message) approval.Audience {
-	in := approval.Audience{Chat: m.Chat.ID}
+func audienceOf(m *models.Message) routing.Audience {
+	in := routing.Audience{Chat: m.Chat.ID}
 	if m.IsTopicMessage {
 		in.Topic = m.MessageThreadID
 	}
@@ -146,7 +147,7 @@ func (c *Client) repliesToUs(m *models.Message) bool {
 }
 
 func (c *Client) typed(m *models.Message) {
-	respond := func(text render.Text) { c.respond(m, approval.Message{Text: text}) }
+	respond := func(text render.Text) { c.respond(m, cards.Message{Text: text}) }
 	broker := c.inbox.Broker
 	inOurChat := isPrivate(m) || broker.Uses(m.Chat.ID)
 	fromOperator := broker.IsOperator(m.From.ID)
@@ -163,7 +164,7 @@ func (c *Client) typed(m *models.Message) {
 	}
 	switch {
 	case command == "id" && fromOperator && fresh(m): // in any group, since a route cannot name one before its id is known
-		respond(ids(actor(m.From), audienceOf(m)))
+		c.run(command, argument, m)
 	case !inOurChat || !meantForUs: // a group's own talk
 	case fromAnonymousAdmin(m):
 		respond(render.Say("Nothing was decided: you are writing anonymously, so I cannot tell who you are. Please tap a button on the card instead."))
@@ -171,9 +172,9 @@ func (c *Client) typed(m *models.Message) {
 	case !fresh(m):
 		respond(render.Say("Nothing was decided: only text that you type just now counts."))
 	case command != "":
-		c.respond(m, c.run(command, argument, m))
+		c.run(command, argument, m)
 	case isReply:
-		broker.Reply(replyOf(m), func(f approval.Feedback) {
+		broker.Reply(replyOf(m), func(f cards.Feedback) {
 			if !f.Taken { // otherwise the card says it
 				c.respond(m, f.Message())
 			}
@@ -185,10 +186,14 @@ func (c *Client) typed(m *models.Message) {
 	}
 }
 
-func replyOf(m *models.Message) approval.Reply {
-	return approval.Reply{
+func (c *Client) run(name, argument string, m *models.Message) {
+	c.respond(m, c.inbox.Run(chat.Command{Name: name, Argument: argument, By: actor(m.From), In: audienceOf(m), Sent: sentAt(m)}))
+}
+
+func replyOf(m *models.Message) cards.Reply {
+	return cards.Reply{
 		Actor:      actor(m.From),
-		To:         approval.Place{Chat: m.Chat.ID, Message: m.ReplyToMessage.ID},
+		To:         cards.Place{Chat: m.Chat.ID, Message: m.ReplyToMessage.ID},
 		Quoted:     m.ReplyToMessage.Text,
 		Message:    m.ID,
 		Text:       m.Text,
@@ -196,7 +201,7 @@ func replyOf(m *models.Message) approval.Reply {
 	}
 }
 
-func (c *Client) respond(to *models.Message, m approval.Message) {
+func (c *Client) respond(to *models.Message, m cards.Message) {
 	m.Urgent = true
 	m.Topic = audienceOf(to).Topic
 	c.errand(func() { _, _ = c.Send(c.life, placeOf(to), m) }) // Send logs its failures

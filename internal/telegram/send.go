@@ -7,17 +7,17 @@ import (
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/render"
 )
 
-var _ approval.Presenter = (*Client)(nil)
+var _ cards.Presenter = (*Client)(nil)
 
-// Send implements approval.Presenter.
-func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
+// Send implements cards.Presenter.
+func (c *Client) Send(ctx context.Context, to cards.Place, m cards.Message) (cards.Place, error) {
 	pending, err := c.pacer.beginSend(to.Chat, m.Patient)
 	if err != nil {
-		return approval.Place{}, err
+		return cards.Place{}, err
 	}
 	defer c.pacer.endSend(to.Chat, pending)
 	ctx, cancel := context.WithCancel(ctx)
@@ -40,12 +40,12 @@ func (c *Client) Send(ctx context.Context, to approval.Place, m approval.Message
 		if len(m.Buttons) > 0 {
 			go c.withdrawIfDelivered(done)
 		}
-		return approval.Place{}, fault
+		return cards.Place{}, fault
 	}
 }
 
 type sendResult struct {
-	at  approval.Place
+	at  cards.Place
 	err error
 }
 
@@ -56,10 +56,10 @@ func (c *Client) withdrawIfDelivered(done <-chan sendResult) {
 		return
 	}
 	words := render.Say("Telegram confirmed this card too late, so it is closed with no decision.")
-	_, _ = c.Send(c.life, result.at, approval.Message{Text: words}) // Send logs its failures
+	_, _ = c.Send(c.life, result.at, cards.Message{Text: words}) // Send logs its failures
 }
 
-func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message) (approval.Place, error) {
+func (c *Client) send(ctx context.Context, to cards.Place, m cards.Message) (cards.Place, error) {
 	params := &bot.SendMessageParams{
 		ChatID:              to.Chat,
 		MessageThreadID:     m.Topic,
@@ -78,14 +78,14 @@ func (c *Client) send(ctx context.Context, to approval.Place, m approval.Message
 		return err
 	}
 	if err := c.persist(ctx, delivery{chat: to.Chat, message: m, isSend: true, call: call}); err != nil {
-		return approval.Place{}, err
+		return cards.Place{}, err
 	}
-	at := approval.Place{Chat: to.Chat, Message: sent.ID}
+	at := cards.Place{Chat: to.Chat, Message: sent.ID}
 	if sent.Text != params.Text { // what the operator sees is not what we hashed
 		altered := &Fault{Kind: Altered}
 		c.health.sent(destination{to.Chat, m.Topic}, altered)
 		c.errand(func() { _ = c.Disarm(c.life, at) })
-		return approval.Place{}, altered
+		return cards.Place{}, altered
 	}
 	if missedTopic(sent, m.Topic) { // the same people read it, so it stands
 		c.health.sent(destination{to.Chat, m.Topic}, noTopics())
@@ -107,8 +107,8 @@ func noTopics() *Fault {
 	}
 }
 
-// Edit implements approval.Presenter.
-func (c *Client) Edit(ctx context.Context, at approval.Place, m approval.Message) error {
+// Edit implements cards.Presenter.
+func (c *Client) Edit(ctx context.Context, at cards.Place, m cards.Message) error {
 	params := &bot.EditMessageTextParams{
 		ChatID:             at.Chat,
 		MessageID:          at.Message,
@@ -124,13 +124,13 @@ func (c *Client) Edit(ctx context.Context, at approval.Place, m approval.Message
 	return c.persist(ctx, delivery{chat: at.Chat, message: m, call: call})
 }
 
-// Disarm implements approval.Presenter.
-func (c *Client) Disarm(ctx context.Context, at approval.Place) error {
+// Disarm implements cards.Presenter.
+func (c *Client) Disarm(ctx context.Context, at cards.Place) error {
 	call := func(ctx context.Context) error {
 		_, err := c.api.EditMessageReplyMarkup(ctx, &bot.EditMessageReplyMarkupParams{ChatID: at.Chat, MessageID: at.Message})
 		return err
 	}
-	return c.persist(ctx, delivery{chat: at.Chat, message: approval.Message{Closing: true, Patient: true}, call: call})
+	return c.persist(ctx, delivery{chat: at.Chat, message: cards.Message{Closing: true, Patient: true}, call: call})
 }
 
 func noPreview() *models.LinkPreviewOptions { return &models.LinkPreviewOptions{IsDisabled: new(true)} }
@@ -147,7 +147,7 @@ func entities(t render.Text) (list []models.MessageEntity) {
 }
 
 // keyboard returns an untyped nil for no buttons: Telegram refuses an empty keyboard.
-func keyboard(m approval.Message) models.ReplyMarkup {
+func keyboard(m cards.Message) models.ReplyMarkup {
 	if len(m.Buttons) == 0 {
 		return nil
 	}
@@ -160,11 +160,11 @@ func keyboard(m approval.Message) models.ReplyMarkup {
 	return &models.InlineKeyboardMarkup{InlineKeyboard: rows}
 }
 
-func styleOf(tone approval.Tone) string {
+func styleOf(tone cards.Tone) string {
 	switch tone {
-	case approval.Allowing:
+	case cards.Allowing:
 		return "success"
-	case approval.Denying:
+	case cards.Denying:
 		return "danger"
 	}
 	return ""

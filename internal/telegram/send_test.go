@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/test/kit"
 	"approvalbot/test/kit/fakeapi"
 )
@@ -52,7 +52,7 @@ func TestHeldRequestsAreHandedBackTogether(t *testing.T) {
 				runSends(t, chat, sends(c.fault), func(t *testing.T, r *sendRig) {
 					results := r.ask(10, false)
 					for range 10 {
-						kit.Equal(t, "result", <-results, askResult{approval.Unreachable, c.after})
+						kit.Equal(t, "result", <-results, askResult{action.Unreachable, c.after})
 					}
 				})
 			})
@@ -64,7 +64,7 @@ func TestARefusedChatHandsBackItsWholeQueue(t *testing.T) {
 	runSends(t, -5, sends(fakeapi.Fault{Status: 403, Slow: time.Second}), func(t *testing.T, r *sendRig) {
 		results := r.ask(10, false)
 		for range 10 {
-			kit.Equal(t, "result", <-results, askResult{approval.Unreachable, time.Second})
+			kit.Equal(t, "result", <-results, askResult{action.Unreachable, time.Second})
 		}
 	})
 }
@@ -94,7 +94,7 @@ func TestLiveRequestsOutlastAnOutage(t *testing.T) {
 	runSends(t, 0, sends(pauseOf(300), badGateway, works), func(t *testing.T, r *sendRig) {
 		live := r.ask(2, true)
 		r.pass(100 * time.Second)
-		kit.Equal(t, "a held request early in the pause", <-r.ask(1, false), askResult{approval.Unreachable, 100 * time.Second})
+		kit.Equal(t, "a held request early in the pause", <-r.ask(1, false), askResult{action.Unreachable, 100 * time.Second})
 		r.pass(150 * time.Second)
 		held := r.ask(1, false)
 		r.pass(time.Minute)
@@ -125,7 +125,7 @@ func TestSlowSendIsOneCardAndItsTapCounts(t *testing.T) {
 			results := r.ask(1, live)
 			r.pass(2 * time.Second)
 			r.allow(r.showing("job")[0])
-			kit.Equal(t, "result", <-results, askResult{approval.AllowedOnce, 12 * time.Second})
+			kit.Equal(t, "result", <-results, askResult{action.AllowedOnce, 12 * time.Second})
 			r.pass(time.Minute)
 			kit.Equal(t, "calls", len(r.callTimes()), 2)
 			kit.Equal(t, "buttons", len(r.showing("job")[0].buttons), 0)
@@ -139,13 +139,13 @@ func TestPatienceGrowsForVerySlowSends(t *testing.T) {
 		r.pass(5 * time.Minute)
 		kit.Equal(t, "cards", len(r.showing("job")), 2)
 		r.allow(r.showing("job")[1])
-		kit.Equal(t, "ending", (<-results).ending, approval.AllowedOnce)
+		kit.Equal(t, "ending", (<-results).ending, action.AllowedOnce)
 	})
 }
 
 func TestCardConfirmedAfterGivingUpIsClosed(t *testing.T) {
 	runSends(t, 0, sends(hangs, fakeapi.Fault{Slow: 12 * time.Second}), func(t *testing.T, r *sendRig) {
-		kit.Equal(t, "result", <-r.ask(1, false), askResult{approval.Unreachable, 30 * time.Second})
+		kit.Equal(t, "result", <-r.ask(1, false), askResult{action.Unreachable, 30 * time.Second})
 		r.pass(time.Minute)
 		kit.Equal(t, "buttons", len(r.showing("job")[0].buttons), 0)
 		kit.Equal(t, "replies", len(r.showing("too late")), 1)

@@ -20,7 +20,9 @@ import (
 	"github.com/go-telegram/bot/models"
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
@@ -33,7 +35,7 @@ const rigOperator = 1
 
 // A shownMessage is a message as its chat shows it.
 type shownMessage struct {
-	at       approval.Place
+	at       cards.Place
 	text     string
 	buttons  []models.InlineKeyboardButton
 	editedAt time.Time
@@ -73,7 +75,7 @@ func (m *memoryAPI) perform(r *http.Request) (fakeapi.Fault, []byte) {
 	id, _ := strconv.Atoi(r.FormValue("message_id"))
 	if method == "sendMessage" {
 		id = len(m.messages) + 1
-		m.messages = append(m.messages, shownMessage{at: approval.Place{Chat: chat, Message: id}})
+		m.messages = append(m.messages, shownMessage{at: cards.Place{Chat: chat, Message: id}})
 	}
 	shown := &m.messages[id-1]
 	if text := r.FormValue("text"); text != "" {
@@ -137,7 +139,7 @@ func runSends(t *testing.T, group int64, fate func(fakeapi.Call) fakeapi.Fault, 
 
 // An askResult says how a request ended, and how long after the test began.
 type askResult struct {
-	ending approval.Ending
+	ending action.Ending
 	after  time.Duration
 }
 
@@ -158,8 +160,8 @@ func (r *sendRig) ask(n int, live bool) <-chan askResult {
 
 // allow taps the first button of a card.
 func (r *sendRig) allow(card shownMessage) {
-	tap := approval.Tap{Actor: approval.Actor{ID: rigOperator}, On: card.at, Text: card.text, Token: card.buttons[0].CallbackData}
-	r.broker.Tap(tap, func(approval.Feedback) {})
+	tap := cards.Tap{Actor: cards.Actor{ID: rigOperator}, On: card.at, Text: card.text, Token: card.buttons[0].CallbackData}
+	r.broker.Tap(tap, func(cards.Feedback) {})
 	synctest.Wait()
 }
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/render"
 	"approvalbot/test/kit"
 	"approvalbot/test/kit/fakeapi"
@@ -27,7 +27,7 @@ func forumLink(t *testing.T) *link {
 }
 
 func (l *link) sayIn(t *testing.T, chat int64, topic int) (fakeapi.Message, error) {
-	at, err := l.Send(t.Context(), approval.Place{Chat: chat}, approval.Message{Text: render.Say("hello"), Topic: topic})
+	at, err := l.Send(t.Context(), cards.Place{Chat: chat}, cards.Message{Text: render.Say("hello"), Topic: topic})
 	return l.server.Message(at.Chat, at.Message), err
 }
 

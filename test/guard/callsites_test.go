@@ -35,6 +35,7 @@ var allowed = map[string]string{
 	"internal/client/proxy group os/exec.Cmd":                             "holds that shell",
 	"cmd/approvalbot runProxy os/exec.ErrNotFound":                        "names an error, and starts nothing",
 	"internal/approval Broker.settle approval.newGrant":                   "every ending passes here, and only an allow gets a Grant",
+	"internal/approval Result.Verdict action.Allow":                       "the one place where a spent Grant becomes an allow for an agent",
 	"internal/approval newGrant approval.grantState":                      "the constructor",
 	"internal/approval Grant approval.grantState":                         "the type's own field",
 	"internal/approval newGrant approval.Grant with contents":             "the constructor",
@@ -63,6 +64,10 @@ func watched(o types.Object) string {
 	case "os", "syscall", "golang.org/x/sys/unix":
 		if strings.Contains(name, "Syscall") || slices.Contains([]string{"StartProcess", "Exec", "ForkExec"}, name) {
 			return o.Pkg().Name() + "." + name
+		}
+	case "approvalbot/internal/action":
+		if name == "Allow" {
+			return "action.Allow"
 		}
 	case "approvalbot/internal/approval":
 		if name == "newGrant" || name == "grantState" {

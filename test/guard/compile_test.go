@@ -18,17 +18,17 @@ type importer map[string]*types.Package
 func (i importer) Import(path string) (*types.Package, error) { return i[path], nil }
 
 const outsider = `package outsider
-import ("approvalbot/internal/approval"; "approvalbot/internal/client/gate"; "approvalbot/internal/providers/hookjson"; "approvalbot/internal/render")
-var (grant approval.Grant; command *gate.ApprovedCommand; text render.Text; _ = hookjson.Allow)
+import ("approvalbot/internal/action"; "approvalbot/internal/approval"; "approvalbot/internal/approval/cards"; "approvalbot/internal/client/gate"; "approvalbot/internal/providers/hookjson"; "approvalbot/internal/render")
+var (grant approval.Grant; command *gate.ApprovedCommand; text render.Text; _ = hookjson.Allow; _ action.Verdict; _ cards.Message)
 func _() { %s }`
 
 func TestProofsCannotBeMadeFromOutside(t *testing.T) {
 	ours := importer{}
-	for _, p := range load(t, runtime.GOOS, "./internal/approval", "./internal/client/gate", "./internal/providers/hookjson", "./internal/render") {
+	for _, p := range load(t, runtime.GOOS, "./internal/action", "./internal/approval", "./internal/approval/cards", "./internal/client/gate", "./internal/providers/hookjson", "./internal/render") {
 		ours[p.PkgPath] = p.Types
 	}
 	for snippet, want := range map[string]string{
-		`_ = gate.Run(command); _ = approval.Message{Text: text}; _ = hookjson.Allow(nil, approval.Verdict{Grant: grant}, nil)`: "<nil>",
+		`_ = gate.Run(command); _ = cards.Message{Text: text}; _ = hookjson.Allow(approval.Result{Grant: grant}.Verdict(nil), nil)`: "<nil>",
 
 		`_ = gate.ApprovedCommand{self: nil}`:                                "unexported field self",
 		`_ = gate.ApprovedCommand{nil, nil, nil}`:                            "implicit assignment to unexported field",
@@ -40,11 +40,13 @@ func TestProofsCannotBeMadeFromOutside(t *testing.T) {
 		`_ = approval.Grant{state: nil}`:                                     "unexported field state",
 		`_ = approval.newGrant`:                                              "not exported|undefined",
 		`_ = approval.Grant(struct{ state *struct{} }{})`:                    "cannot convert",
-		`_ = approval.Verdict{Grant: "allow"}`:                               "cannot use",
+		`_ = approval.Result{Grant: "allow"}`:                                "cannot use",
+		`_ = action.Verdict{allows: true}`:                                   "unexported field allows",
+		`_ = action.Verdict("allow")`:                                        "cannot convert",
 		`_ = render.Text{text: "raw"}`:                                       "unexported field text",
 		`_ = render.boxes("raw", "")`:                                        "not exported|undefined",
 		`_ = render.Text("raw")`:                                             "cannot convert",
-		`_ = approval.Message{Text: "raw"}`:                                  "cannot use",
+		`_ = cards.Message{Text: "raw"}`:                                     "cannot use",
 		`_ = render.Text(struct{ text string; entities []render.Entity }{})`: "cannot convert",
 	} {
 		files := token.NewFileSet()

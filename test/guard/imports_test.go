@@ -23,13 +23,13 @@ var layers = [][]string{
 	{"client"},
 	{"daemon"},
 	{"telegram"},
-	{"providers"},
 	{"approval"},
 	{"render"},
 	{"ledger"},
 	{"snapshot", "fingerprint"},
+	{"providers"},
 	{"action"},
-	{"config", "wire", "safefile"},
+	{"config", "wire", "safefile", "clock"},
 	{"inspect"},
 }
 

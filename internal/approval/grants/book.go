@@ -3,7 +3,6 @@ package grants
 import (
 	"slices"
 	"sync"
-	"time"
 
 	"approvalbot/internal/fingerprint"
 )
@@ -14,38 +13,37 @@ type Book struct {
 	grants []*Grant // oldest first
 }
 
-// Give adds a grant, in place of any with the same reach, and returns when it ends.
-func (b *Book) Give(g Grant) time.Time {
+// Give adds a grant, in place of any with the same reach.
+func (b *Book) Give(g Grant) {
 	g.ID = fingerprint.NewID().String()
-	g.Until = time.Now().Add(Life)
-
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.drop(g.sameAs)
 	b.drop((*Grant).expired)
 	b.grants = append(b.grants, &g)
-	return g.Until
 }
 
-// Use reports whether live grants cover a request, and counts the use if they do.
-// A grant applies only while its giver could decide that request.
-func (b *Book) Use(need Need, decides func(person int64) bool) (Scope, bool) {
+// Of returns the grants that could bear on a request.
+func (b *Book) Of(need Need) (held []Grant) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var held []*Grant
 	for _, g := range b.grants {
-		if g.For.Session == need.Session && !g.expired() && decides(g.Giver) {
-			held = append(held, g)
+		if g.For.Session == need.Session {
+			held = append(held, *g)
 		}
 	}
-	used := covering(held, need)
-	if len(used) == 0 {
-		return "", false
+	return held
+}
+
+// CountUse notes that some grants have allowed one request.
+func (b *Book) CountUse(used []Grant) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, g := range b.grants {
+		if slices.ContainsFunc(used, func(other Grant) bool { return other.ID == g.ID }) {
+			g.Uses++
+		}
 	}
-	for _, g := range used {
-		g.Uses++
-	}
-	return used[0].Scope, true
 }
 
 // List returns the live grants, newest first.

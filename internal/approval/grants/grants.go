@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/clock"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/render"
@@ -39,17 +40,13 @@ type Grant struct {
 	Giver   int64
 	Subject routing.Subject // of its request, whose route says where it is listed
 	Where   render.Text     // its agent, host and project; for an exact grant, its request too
+	Until   time.Time
 
-	ID    string // the Book sets these three
-	Until time.Time
-	Uses  int
+	ID   string // the Book sets these two
+	Uses int
 }
 
-// expired reads the wall clock too, because the monotonic one stands still while a laptop sleeps.
-func (g *Grant) expired() bool {
-	now := time.Now()
-	return !now.Before(g.Until) || !now.Round(0).Before(g.Until.Round(0))
-}
+func (g *Grant) expired() bool { return clock.Passed(g.Until, time.Now()) }
 
 func (g *Grant) repeats(need Need) bool {
 	return g.Scope == Exact && need.Repeat != fingerprint.Keyed{} && g.For.Repeat.Equal(need.Repeat)
@@ -67,22 +64,24 @@ func (g *Grant) sharesProject(need Need) bool {
 	return need.Reach.Root != "" && g.For.Reach.Root == need.Reach.Root
 }
 
-// covering returns those of a session's grants that cover a request together, or none.
-func covering(held []*Grant, need Need) []*Grant {
+// Covering returns those grants that cover a request together, or none. A grant
+// applies only in its own session, and only while its giver could decide that request.
+func Covering(all []Grant, need Need, decides func(person int64) bool, now time.Time) []Grant {
+	held := slices.DeleteFunc(slices.Clone(all), func(g Grant) bool {
+		return g.For.Session != need.Session || clock.Passed(g.Until, now) || !decides(g.Giver)
+	})
 	for _, g := range held {
 		if g.repeats(need) || g.allowsEdits(need) {
-			return []*Grant{g}
+			return []Grant{g}
 		}
 	}
-	var used []*Grant
+	var used []Grant
 	for _, family := range need.Reach.Families {
-		i := slices.IndexFunc(held, func(g *Grant) bool { return g.hasFamily(need, family) })
+		i := slices.IndexFunc(held, func(g Grant) bool { return g.hasFamily(need, family) })
 		if i < 0 {
 			return nil
 		}
-		if !slices.Contains(used, held[i]) {
-			used = append(used, held[i])
-		}
+		used = append(used, held[i])
 	}
 	return used
 }

@@ -20,13 +20,14 @@ var (
 const giver = 7
 
 func covers(book *grants.Book, need grants.Need, decider int64) bool {
-	_, covered := book.Use(need, func(id int64) bool { return id == decider })
-	return covered
+	used := grants.Covering(book.Of(need), need, func(id int64) bool { return id == decider }, time.Now())
+	book.CountUse(used)
+	return len(used) > 0
 }
 
 func granted() *grants.Book {
 	var book grants.Book
-	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver, Until: time.Now().Add(grants.Life)})
 	return &book
 }
 
@@ -56,7 +57,7 @@ func TestEveryWayThatAGrantEnds(t *testing.T) {
 func TestGivingAgainReplacesTheGrant(t *testing.T) {
 	book := granted()
 	old := book.List()[0].ID
-	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver, Until: time.Now().Add(grants.Life)})
 	Equal(t, "listed", len(book.List()), 1)
 	Equal(t, "the old one can be revoked", book.Revoke(old), false)
 }
@@ -72,12 +73,12 @@ func editIn(root string) grants.Need {
 func TestWiderGrantsKeepToTheirReach(t *testing.T) {
 	reads, test := reach.Family{Name: "reads"}, reach.Family{Name: "npm test", Pin: "one"}
 	var book grants.Book
-	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", reads), Giver: giver})
-	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", test), Giver: giver})
-	book.Give(grants.Grant{Scope: grants.Edits, For: editIn("/blog"), Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", reads), Giver: giver, Until: time.Now().Add(grants.Life)})
+	book.Give(grants.Grant{Scope: grants.Similar, For: commandIn("/shop", test), Giver: giver, Until: time.Now().Add(grants.Life)})
+	book.Give(grants.Grant{Scope: grants.Edits, For: editIn("/blog"), Giver: giver, Until: time.Now().Add(grants.Life)})
 	exact := commandIn("/wiki", reads)
 	exact.Repeat = request
-	book.Give(grants.Grant{Scope: grants.Exact, For: exact, Giver: giver})
+	book.Give(grants.Grant{Scope: grants.Exact, For: exact, Giver: giver, Until: time.Now().Add(grants.Life)})
 	for name, c := range map[string]struct {
 		need grants.Need
 		want bool

@@ -26,36 +26,6 @@ func Fit(all []snapshot.Choice) bool {
 	return len(all) > 0 && len(all) <= maxQuestions && !slices.ContainsFunc(all, tooMany)
 }
 
-// An Answer is the chosen options of a question, by index, or free text.
-type Answer struct {
-	Options []int
-	Text    string
-}
-
-// Labels returns the answer in the agent's own words.
-func (a Answer) Labels(options []action.Option) []string {
-	if a.Text != "" {
-		return []string{a.Text}
-	}
-	labels := make([]string, len(a.Options))
-	for i, option := range a.Options {
-		labels[i] = options[option].Label
-	}
-	return labels
-}
-
-// String gives the answer by the numbers on the card, and quotes no text.
-func (a Answer) String() string {
-	if a.Text != "" {
-		return "a reply"
-	}
-	numbers := make([]string, len(a.Options))
-	for i, option := range a.Options {
-		numbers[i] = strconv.Itoa(option + 1)
-	}
-	return "option " + strings.Join(numbers, "+")
-}
-
 // A Button is an option of a question, or its Confirm.
 type Button struct {
 	Question int
@@ -75,24 +45,27 @@ const (
 	Done
 )
 
-// A Questionnaire is the way through questions that Fit.
+// A Questionnaire is the way through questions that Fit. A copy goes its own way.
 type Questionnaire struct {
 	all     []snapshot.Choice
-	answers []Answer
+	answers []action.Answer
 	taps    [maxOptions]int // on each option of the current question; an odd count selects it
 }
 
 // New starts at the first question.
-func New(all []snapshot.Choice) *Questionnaire { return &Questionnaire{all: all} }
+func New(all []snapshot.Choice) Questionnaire { return Questionnaire{all: all} }
+
+// Any reports whether there is a question at all.
+func (q *Questionnaire) Any() bool { return len(q.all) > 0 }
 
 func (q *Questionnaire) current() (int, snapshot.Choice) {
 	i := min(len(q.answers), len(q.all)-1)
 	return i, q.all[i]
 }
 
-// Prompt says how to answer the current question.
-func (q *Questionnaire) Prompt() string {
-	i, choice := q.current()
+// Prompt says how to answer the question with a number, counted from 1.
+func Prompt(all []snapshot.Choice, number int) string {
+	choice := all[number-1]
 	how := "Tap an option, or reply with your own answer."
 	switch {
 	case len(choice.Options) == 0:
@@ -100,10 +73,10 @@ func (q *Questionnaire) Prompt() string {
 	case choice.Several:
 		how = "Tap all that apply and then Confirm, or reply with your own answer."
 	}
-	if len(q.all) == 1 {
+	if len(all) == 1 {
 		return how
 	}
-	return fmt.Sprintf("Now question %d of %d. %s", i+1, len(q.all), how)
+	return fmt.Sprintf("Now question %d of %d. %s", number, len(all), how)
 }
 
 // Buttons returns the buttons of the current question.
@@ -120,12 +93,12 @@ func (q *Questionnaire) Buttons() (buttons []Button) {
 
 // Label returns a button's label. An option gets its number where its label
 // would not tell it from another option, or from one of the reserved labels.
-func (q *Questionnaire) Label(b Button, reserved []string) render.Text {
+func Label(all []snapshot.Choice, b Button, reserved []string) render.Text {
 	const confirm = "Confirm"
 	if b.Confirm {
 		return render.Label(confirm, snapshot.Text{})
 	}
-	options := q.all[b.Question].Options
+	options := all[b.Question].Options
 	rivals := append(slices.Clone(reserved), confirm)
 	lead := ""
 	if b.Taps%2 == 1 {
@@ -159,11 +132,11 @@ func (q *Questionnaire) Press(b Button) Progress {
 		q.taps[b.Option]++
 		return Toggled
 	}
-	return q.advance(Answer{Options: []int{b.Option}})
+	return q.advance(action.Answer{Options: []int{b.Option}})
 }
 
 // Type takes the operator's own words for the current question.
-func (q *Questionnaire) Type(text string) Progress { return q.advance(Answer{Text: text}) }
+func (q *Questionnaire) Type(text string) Progress { return q.advance(action.Answer{Text: text}) }
 
 func (q *Questionnaire) confirm() Progress {
 	var chosen []int
@@ -175,11 +148,11 @@ func (q *Questionnaire) confirm() Progress {
 	if len(chosen) == 0 {
 		return NothingChosen
 	}
-	return q.advance(Answer{Options: chosen})
+	return q.advance(action.Answer{Options: chosen})
 }
 
-func (q *Questionnaire) advance(answer Answer) Progress {
-	q.answers = append(q.answers, answer)
+func (q *Questionnaire) advance(answer action.Answer) Progress {
+	q.answers = append(slices.Clip(q.answers), answer)
 	clear(q.taps[:])
 	if len(q.answers) < len(q.all) {
 		return Next
@@ -188,7 +161,7 @@ func (q *Questionnaire) advance(answer Answer) Progress {
 }
 
 // Answers returns the answers so far.
-func (q *Questionnaire) Answers() []Answer { return q.answers }
+func (q *Questionnaire) Answers() []action.Answer { return q.answers }
 
 // Summary gives the answers by the numbers on the card.
 func (q *Questionnaire) Summary() string {

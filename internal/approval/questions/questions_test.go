@@ -18,22 +18,23 @@ func choice(several bool, labels ...string) snapshot.Choice {
 	return c
 }
 
-func labels(q *questions.Questionnaire) string {
+func labels(q questions.Questionnaire, choices []snapshot.Choice) string {
 	var all []string
 	for _, b := range q.Buttons() {
-		all = append(all, q.Label(b, []string{"Deny"}).String())
+		all = append(all, questions.Label(choices, b, []string{"Deny"}).String())
 	}
 	return strings.Join(all, "|")
 }
 
 func TestQuestionsComeInTurn(t *testing.T) {
-	q := questions.New([]snapshot.Choice{choice(false, "a", "b"), choice(true, "x", "y"), choice(false)})
+	choices := []snapshot.Choice{choice(false, "a", "b"), choice(true, "x", "y"), choice(false)}
+	q := questions.New(choices)
 	press := func(i int) questions.Progress { return q.Press(q.Buttons()[i]) }
 	Equal(t, "a single choice", press(1), questions.Next)
-	Contains(t, q.Prompt(), "question 2 of 3", "Confirm")
+	Contains(t, questions.Prompt(choices, len(q.Answers())+1), "question 2 of 3", "Confirm")
 	Equal(t, "Confirm at once", press(2), questions.NothingChosen)
 	Equal(t, "a toggle", press(0), questions.Toggled)
-	Equal(t, "labels", labels(q), "✓ x|y|Confirm")
+	Equal(t, "labels", labels(q, choices), "✓ x|y|Confirm")
 	press(1)
 	Equal(t, "Confirm", press(2), questions.Next)
 	Equal(t, "free text", q.Type("mine"), questions.Done)
@@ -41,8 +42,9 @@ func TestQuestionsComeInTurn(t *testing.T) {
 }
 
 func TestAnOptionCannotPassForAnotherButton(t *testing.T) {
-	q := questions.New([]snapshot.Choice{choice(false, "deny", "confirm", "twin", "twin", "✓ x", "", "plain")})
-	Equal(t, "labels", labels(q), "1. deny|2. confirm|3. twin|4. twin|5. ✓ x|6.|plain")
+	choices := []snapshot.Choice{choice(false, "deny", "confirm", "twin", "twin", "✓ x", "", "plain")}
+	q := questions.New(choices)
+	Equal(t, "labels", labels(q, choices), "1. deny|2. confirm|3. twin|4. twin|5. ✓ x|6.|plain")
 }
 
 func TestWhatFitsAPhone(t *testing.T) {

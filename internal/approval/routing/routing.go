@@ -30,9 +30,28 @@ type Route struct {
 	Refusal   string // why the route cannot be met, if it cannot
 }
 
+// Admits reports whether a person's answer counts.
+func (r Route) Admits(person int64) bool { return slices.Contains(r.Approvers, person) }
+
+// Narrowed returns the route that meets both r and a later one: the approvers that they share, and the higher quorum.
+func (r Route) Narrowed(later Route) Route {
+	r.Refusal = later.Refusal
+	r.Quorum = max(r.Quorum, later.Quorum)
+	r.Approvers = slices.DeleteFunc(slices.Clone(r.Approvers), func(person int64) bool { return !later.Admits(person) })
+	return r
+}
+
+// Unmet says why nobody could allow a request on r any more, or is empty.
+func (r Route) Unmet() string {
+	if r.Refusal == "" && len(r.Approvers) < r.Quorum {
+		return "too few of its approvers are left; ask again"
+	}
+	return r.Refusal
+}
+
 // DecidesAlone reports whether one person's answer settles a request.
 func (r Route) DecidesAlone(person int64) bool {
-	return r.Quorum == 1 && slices.Contains(r.Approvers, person)
+	return r.Quorum == 1 && r.Admits(person)
 }
 
 // A Router routes requests.

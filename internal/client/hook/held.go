@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/agent"
 )
 
@@ -44,13 +44,13 @@ func RunHeld(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, o
 }
 
 // awaitEnding blocks until the agent's own prompt is gone, and says why.
-func awaitEnding(lines *bufio.Reader) approval.Ending {
+func awaitEnding(lines *bufio.Reader) action.Ending {
 	word, _ := lines.ReadSlice('\n') // at the input's end there is no word
 	switch string(bytes.TrimSpace(word)) {
 	case "answered":
-		return approval.AnsweredElsewhere
+		return action.AnsweredElsewhere
 	case "over":
-		return approval.TurnOver
+		return action.TurnOver
 	}
-	return approval.Cancelled
+	return action.Cancelled
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/client/hook"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
@@ -14,11 +13,11 @@ import (
 )
 
 func TestAHeldInputSaysWhyThePromptIsGone(t *testing.T) {
-	for word, want := range map[string]approval.Ending{
-		"answered\n": approval.AnsweredElsewhere,
-		"over\n":     approval.TurnOver,
-		"allow\n":    approval.Cancelled,
-		"":           approval.Cancelled,
+	for word, want := range map[string]action.Ending{
+		"answered\n": action.AnsweredElsewhere,
+		"over\n":     action.TurnOver,
+		"allow\n":    action.Cancelled,
+		"":           action.Cancelled,
 	} {
 		t.Run(word, func(t *testing.T) {
 			t.Parallel()

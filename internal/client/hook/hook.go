@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
@@ -133,9 +133,9 @@ func watch(ctx context.Context, withdraw context.CancelCauseFunc, terminal agent
 			gone = hungUp(out)
 		}
 		if terminal != nil && terminal.Answered() {
-			withdraw(approval.AnsweredElsewhere)
+			withdraw(action.AnsweredElsewhere)
 		} else if gone {
-			withdraw(approval.Cancelled)
+			withdraw(action.Cancelled)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/client/hook"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
@@ -77,11 +76,11 @@ func TestRunWithdrawsWhenTheAgentHasGone(t *testing.T) {
 	for _, c := range []struct {
 		name  string
 		watch func([]byte) agent.Terminal
-		want  approval.Ending
+		want  action.Ending
 	}{
-		{"no terminal to watch", nil, approval.Cancelled},
-		{"none for this request", func([]byte) agent.Terminal { return nil }, approval.Cancelled},
-		{"the terminal answered", func([]byte) agent.Terminal { return answeredTerminal{} }, approval.AnsweredElsewhere},
+		{"no terminal to watch", nil, action.Cancelled},
+		{"none for this request", func([]byte) agent.Terminal { return nil }, action.Cancelled},
+		{"the terminal answered", func([]byte) agent.Terminal { return answeredTerminal{} }, action.AnsweredElsewhere},
 	} {
 		dir, result := answerOnce(t, wire.Answer{Waiting: true, TimeoutMS: 60_000})
 		reader, out, err := os.Pipe()

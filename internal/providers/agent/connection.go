@@ -7,7 +7,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/wire"
@@ -22,7 +21,7 @@ type Connection struct {
 	// began as a request. If it is nil, every such payload counts as one.
 	IsRequest func(payload []byte) bool
 	// Reply returns the bytes for the agent. None means no decision.
-	Reply func(*approval.Request, approval.Verdict) []byte
+	Reply func(action.Prompt, action.Verdict) []byte
 	// YieldsToAttachment drops a request whose session the agent's Attachment
 	// serves, so that a prompt that arrives both ways gets one card.
 	YieldsToAttachment bool

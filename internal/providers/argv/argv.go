@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
@@ -97,12 +96,12 @@ func describe(r Request) *action.Action {
 }
 
 // Answer returns the encoded Reply for a verdict.
-func Answer(r *approval.Request, v approval.Verdict) []byte {
+func Answer(r action.Prompt, v action.Verdict) []byte {
 	reply := Reply{Why: v.Ending.Error()}
-	if v.Grant.Spend(r) {
+	if v.Allows() {
 		reply = Reply{Nonce: r.Session, Digest: action.Digest(r.Canonical)}
-	} else if v.Ending == approval.Denied {
-		reply.Why = v.Denial()
+	} else if v.Denies() {
+		reply.Why = v.Denial
 	}
 	encoded, _ := json.Marshal(reply) // no reply is no allow
 	return encoded

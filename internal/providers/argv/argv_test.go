@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
@@ -45,12 +46,12 @@ func TestReadRefusesOtherPayloads(t *testing.T) {
 }
 
 func TestAnswerWithNoGrantOnlySaysWhy(t *testing.T) {
-	for ending, why := range map[approval.Ending]string{
-		approval.Denied:      "Denied from Telegram.",
-		approval.TimedOut:    approval.TimedOut.Error(),
-		approval.AllowedOnce: approval.AllowedOnce.Error(),
+	for ending, why := range map[action.Ending]string{
+		action.Denied:      "Denied from Telegram.",
+		action.TimedOut:    action.TimedOut.Error(),
+		action.AllowedOnce: action.AllowedOnce.Error(),
 	} {
-		reply := argv.Answer(read(argv.Request{}), approval.Verdict{Ending: ending})
+		reply := argv.Answer(requests.Told(read(argv.Request{}), approval.Result{Ending: ending}))
 		Equal(t, "reply", string(reply), `{"why":`+JSON(why)+`}`)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
 )
 
@@ -54,22 +53,22 @@ func callOf(tool, inputDigest string) []byte {
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.
-func Reply(r *approval.Request, v approval.Verdict) []byte {
+func Reply(r action.Prompt, v action.Verdict) []byte {
 	if v.Denies() {
-		return hookjson.Deny(v.Denial())
+		return hookjson.Deny(v.Denial)
 	}
 	// Claude ignores a bare allow for questions and plans, and any other allow
 	// that carries an input can be cancelled by an ask rule.
-	tool := r.Snapshot.Tool
+	tool := r.Tool
 	if tool != action.Question && tool != action.Plan {
-		return hookjson.Allow(r, v, nil)
+		return hookjson.Allow(v, nil)
 	}
 	p, err := hookjson.Parse(Provider, r.Canonical)
 	if err != nil {
 		return nil
 	}
 	if tool == action.Question {
-		return hookjson.Allow(r, v, answered(p.Input, v.Answers))
+		return hookjson.Allow(v, answered(p.Input, v.Answers()))
 	}
-	return hookjson.Allow(r, v, p.Input.Canonical())
+	return hookjson.Allow(v, p.Input.Canonical())
 }

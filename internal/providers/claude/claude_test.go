@@ -101,9 +101,9 @@ func TestEventKinds(t *testing.T) {
 func TestOnlyADenyIsRepliedWithNoGrant(t *testing.T) {
 	for _, payload := range [][]byte{Bash("ls"), Tool("ExitPlanMode", `{"plan":"x"}`), Tool("AskUserQuestion", `{}`)} {
 		r := requests.Bare(claude.Read(payload))
-		Contains(t, string(claude.Reply(r, approval.Verdict{Ending: approval.Denied, Reason: "later"})), `"deny"`, "later")
-		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
-			Equal(t, ending.Reason(), string(claude.Reply(r, approval.Verdict{Ending: ending})), "")
+		Contains(t, string(claude.Reply(requests.Told(r, approval.Result{Ending: action.Denied, Reason: "later"}))), `"deny"`, "later")
+		for _, ending := range []action.Ending{action.AllowedOnce, action.TimedOut, action.HandedBack} {
+			Equal(t, ending.Reason(), string(claude.Reply(requests.Told(r, approval.Result{Ending: ending}))), "")
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -41,7 +40,7 @@ func distinct(all []question) bool {
 }
 
 // answered returns the input with the answers added, in Claude's own labels.
-func answered(input strictjson.Object, answers []approval.Answer) []byte {
+func answered(input strictjson.Object, answers []action.Answer) []byte {
 	byQuestion := map[string]string{}
 	for i, q := range questions(input) {
 		if i < len(answers) {

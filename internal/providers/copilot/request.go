@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 	"approvalbot/internal/providers/hookjson"
 )
@@ -113,11 +112,11 @@ type result struct {
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Copilot's own prompt standing.
 // A deny always has feedback, because Copilot aborts the turn on one that has none.
-func Reply(r *approval.Request, v approval.Verdict) []byte {
+func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
 	case v.Denies():
-		return result{Kind: "reject", Feedback: v.Denial()}.encode()
-	case v.Grant.Spend(r):
+		return result{Kind: "reject", Feedback: v.Denial}.encode()
+	case v.Allows():
 		return result{Kind: "approve-once"}.encode()
 	}
 	return nil

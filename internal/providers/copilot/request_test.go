@@ -178,15 +178,15 @@ func TestASmallEditOfALargeFileStaysSmall(t *testing.T) {
 func TestReplies(t *testing.T) {
 	r := read(ask(shell("make"), commandPrompt))
 	for _, c := range []struct {
-		verdict approval.Verdict
+		verdict approval.Result
 		want    string
 	}{
-		{approval.Verdict{Ending: approval.Denied}, `{"kind":"reject","feedback":"Denied from Telegram."}` + "\n"},
-		{approval.Verdict{Ending: approval.Denied, Reason: `use "make"`}, `{"kind":"reject","feedback":"Denied from Telegram: use \"make\""}` + "\n"},
-		{approval.Verdict{Ending: approval.TimedOut}, ""},
-		{approval.Verdict{Ending: approval.AllowedOnce}, ""}, // it has no grant
+		{approval.Result{Ending: action.Denied}, `{"kind":"reject","feedback":"Denied from Telegram."}` + "\n"},
+		{approval.Result{Ending: action.Denied, Reason: `use "make"`}, `{"kind":"reject","feedback":"Denied from Telegram: use \"make\""}` + "\n"},
+		{approval.Result{Ending: action.TimedOut}, ""},
+		{approval.Result{Ending: action.AllowedOnce}, ""}, // it has no grant
 	} {
-		Equal(t, c.verdict.Ending.Error(), string(copilot.Reply(r, c.verdict)), c.want)
+		Equal(t, c.verdict.Ending.Error(), string(copilot.Reply(requests.Told(r, c.verdict))), c.want)
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -118,10 +117,9 @@ func OpenTranscript(path string) *os.File {
 	return file
 }
 
-// Allow spends the verdict's grant on r, and returns the reply that lets it run.
-// Without a grant for r it returns nothing.
-func Allow(r *approval.Request, v approval.Verdict, updatedInput jsontext.Value) []byte {
-	if !v.Grant.Spend(r) {
+// Allow returns the reply that lets a request run, or nothing unless the verdict allows it.
+func Allow(v action.Verdict, updatedInput jsontext.Value) []byte {
+	if !v.Allows() {
 		return nil
 	}
 	return reply(decision{Behavior: "allow", UpdatedInput: updatedInput})

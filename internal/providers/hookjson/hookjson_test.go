@@ -61,8 +61,8 @@ func TestWhatCountsAsARepeat(t *testing.T) {
 }
 
 func TestReplies(t *testing.T) {
-	ungranted := approval.Verdict{Ending: approval.AllowedOnce}
-	Equal(t, "an allow with no grant", string(hookjson.Allow(request(Bash("ls")), ungranted, nil)), "")
+	ungranted := approval.Result{Ending: action.AllowedOnce}
+	Equal(t, "an allow with no grant", string(hookjson.Allow(ungranted.Verdict(request(Bash("ls"))), nil)), "")
 	Equal(t, "a deny", string(hookjson.Deny(`say "no"`)),
 		`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"say \"no\""}}}`+"\n")
 }

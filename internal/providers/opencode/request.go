@@ -7,7 +7,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -87,20 +86,20 @@ type reply struct {
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves OpenCode's own prompt standing.
-func Reply(r *approval.Request, v approval.Verdict) []byte {
+func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
 	case v.Denies():
-		return reply{Reply: "reject", Message: v.Denial()}.line()
-	case !v.Grant.Spend(r):
+		return reply{Reply: "reject", Message: v.Denial}.line()
+	case !v.Allows():
 		return nil
-	case r.Snapshot.Tool == action.Question:
-		return answer(r, v.Answers)
+	case r.Tool == action.Question:
+		return answer(r, v.Answers())
 	}
 	return reply{Reply: "once"}.line()
 }
 
 // answer gives the answers in OpenCode's own labels.
-func answer(r *approval.Request, answers []approval.Answer) []byte {
+func answer(r action.Prompt, answers []action.Answer) []byte {
 	p, err := parse(r.Canonical)
 	if err != nil || len(p.questions()) != len(answers) {
 		return nil

@@ -237,14 +237,14 @@ func TestAQuestionShowsItsOptions(t *testing.T) {
 func TestReplies(t *testing.T) {
 	r := read(captured("v1-asked-bash"), "")
 	for _, c := range []struct {
-		verdict approval.Verdict
+		verdict approval.Result
 		want    string
 	}{
-		{approval.Verdict{Ending: approval.Denied}, `{"reply":"reject","message":"Denied from Telegram."}` + "\n"},
-		{approval.Verdict{Ending: approval.Denied, Reason: `use "make"`}, `{"reply":"reject","message":"Denied from Telegram: use \"make\""}` + "\n"},
-		{approval.Verdict{Ending: approval.TimedOut}, ""},
-		{approval.Verdict{Ending: approval.AllowedOnce}, ""}, // it has no grant
+		{approval.Result{Ending: action.Denied}, `{"reply":"reject","message":"Denied from Telegram."}` + "\n"},
+		{approval.Result{Ending: action.Denied, Reason: `use "make"`}, `{"reply":"reject","message":"Denied from Telegram: use \"make\""}` + "\n"},
+		{approval.Result{Ending: action.TimedOut}, ""},
+		{approval.Result{Ending: action.AllowedOnce}, ""}, // it has no grant
 	} {
-		Equal(t, c.verdict.Ending.Error(), string(opencode.Reply(r, c.verdict)), c.want)
+		Equal(t, c.verdict.Ending.Error(), string(opencode.Reply(requests.Told(r, c.verdict))), c.want)
 	}
 }

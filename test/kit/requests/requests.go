@@ -2,6 +2,8 @@
 package requests
 
 import (
+	"context"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/survey"
@@ -30,5 +32,12 @@ func Here(in action.Input, err error) *approval.Request {
 
 // In returns the ask in a context that is given.
 func In(found project.Context, show snapshot.Show, asked *action.Action) *approval.Request {
-	return kit.Must(approval.NewRequest(asked, project.NewReport(project.Known(found)), show))
+	r := kit.Must(approval.NewRequest(asked, project.NewReport(project.Known(found)), show))
+	r.Confirm = func(context.Context) bool { return true }
+	return r
+}
+
+// Told returns what a provider's reply is made from.
+func Told(r *approval.Request, result approval.Result) (action.Prompt, action.Verdict) {
+	return r.Prompt, result.Verdict(r)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -111,17 +110,17 @@ func (p Params) option(kind string) (id string, ok bool) {
 
 // Reply returns the result for the agent. Nothing leaves the editor's prompt standing.
 // The protocol has no place for a deny's reason.
-func Reply(r *approval.Request, v approval.Verdict) []byte {
+func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
 	case v.Denies():
 		return selected(r, rejectOnce)
-	case v.Grant.Spend(r):
+	case v.Allows():
 		return selected(r, allowOnce)
 	}
 	return nil
 }
 
-func selected(r *approval.Request, kind string) []byte {
+func selected(r action.Prompt, kind string) []byte {
 	e, err := open(r.Canonical)
 	if err != nil {
 		return nil

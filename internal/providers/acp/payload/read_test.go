@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/acp/payload"
 	"approvalbot/internal/render"
@@ -142,12 +143,12 @@ func TestOnlyOneClearOptionOfEachKindCanBeAnswered(t *testing.T) {
 
 func TestReplies(t *testing.T) {
 	r := read(ask(qwen, qwenShell(`"command":"ls"`)))
-	for ending, want := range map[approval.Ending]string{
-		approval.Denied:      `{"outcome":{"outcome":"selected","optionId":"no"}}`,
-		approval.TimedOut:    "",
-		approval.AllowedOnce: "", // it has no grant
+	for ending, want := range map[action.Ending]string{
+		action.Denied:      `{"outcome":{"outcome":"selected","optionId":"no"}}`,
+		action.TimedOut:    "",
+		action.AllowedOnce: "", // it has no grant
 	} {
-		Equal(t, ending.Error(), string(payload.Reply(r, approval.Verdict{Ending: ending})), want)
+		Equal(t, ending.Error(), string(payload.Reply(requests.Told(r, approval.Result{Ending: ending}))), want)
 	}
 }
 

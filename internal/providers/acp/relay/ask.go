@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/acp/payload"
 	"approvalbot/internal/wire"
 )
@@ -26,7 +26,7 @@ type ask struct {
 // agentRequested follows any request of the agent, which takes its id over from an earlier one.
 func (r *relay) agentRequested(m message, whole bool) {
 	id := idOf(m.ID)
-	r.withdraw(id, approval.Changed)
+	r.withdraw(id, action.Changed)
 	delete(r.answered, id)
 	if m.Method == "elicitation/create" && !r.passive {
 		// With no options it is the editor's to answer, and the phone gets a notice.
@@ -58,7 +58,7 @@ func (r *relay) revise(a *ask, update payload.ToolCall) {
 	if params.ToolCall.DoesTheSameAs(a.params.ToolCall) {
 		return
 	}
-	r.withdraw(idOf(a.id), approval.Changed)
+	r.withdraw(idOf(a.id), action.Changed)
 	r.startReadable(a.id, params)
 }
 
@@ -89,11 +89,11 @@ func (r *relay) editorReplied(m message) bool {
 		delete(r.owed, id)
 		return false
 	}
-	r.withdraw(id, approval.AnsweredElsewhere)
+	r.withdraw(id, action.AnsweredElsewhere)
 	return true
 }
 
-func (r *relay) withdraw(id requestID, why approval.Ending) {
+func (r *relay) withdraw(id requestID, why action.Ending) {
 	a := r.open[id]
 	if a == nil {
 		return
@@ -112,7 +112,7 @@ func (r *relay) asksWhere(matches func(*ask) bool) (found []*ask) {
 	return found
 }
 
-func (r *relay) withdrawWhere(why approval.Ending, matches func(*ask) bool) {
+func (r *relay) withdrawWhere(why action.Ending, matches func(*ask) bool) {
 	for _, a := range r.asksWhere(matches) {
 		r.withdraw(idOf(a.id), why)
 	}

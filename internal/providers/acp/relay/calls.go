@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/acp/payload"
 )
 
@@ -90,7 +90,7 @@ func (r *relay) loseTrack(u sessionUpdate, whole bool) {
 	for _, a := range r.asksWhere(func(a *ask) bool {
 		return a.params.ToolCall.ID != "" && mayBeAbout(a.params.SessionID, a.params.ToolCall.ID)
 	}) {
-		r.withdraw(idOf(a.id), approval.Changed)
+		r.withdraw(idOf(a.id), action.Changed)
 		r.start(&ask{id: a.id}, !whole) // the daemon refuses it, and so accounts for it
 	}
 }
@@ -100,7 +100,7 @@ func (r *relay) callUpdated(u sessionUpdate) {
 	earlier := r.calls.take(u.SessionID, update.ID)
 	isAbout := func(a *ask) bool { return a.params.SessionID == u.SessionID && a.params.ToolCall.ID == update.ID }
 	if update.Status == "completed" || update.Status == "failed" {
-		r.withdrawWhere(approval.AnsweredElsewhere, isAbout)
+		r.withdrawWhere(action.AnsweredElsewhere, isAbout)
 		return
 	}
 	if update.Type == "tool_call" { // a new call, even under an old id

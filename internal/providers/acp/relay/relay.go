@@ -8,7 +8,7 @@ import (
 	"io"
 	"sync"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/agent"
 )
 
@@ -71,7 +71,7 @@ func (r *relay) StopAsking() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.passive = true
-	r.withdrawWhere(approval.Cancelled, func(*ask) bool { return true })
+	r.withdrawWhere(action.Cancelled, func(*ask) bool { return true })
 }
 
 // editorSaid follows a line from the editor, and reports whether the agent is to get it.
@@ -114,7 +114,7 @@ func (r *relay) agentSaid(line []byte, whole bool) bool {
 	case m.Method == "session/update", m.Method == "" && !whole: // the method may follow the part that was read
 		r.updated(m, whole)
 	case m.Method == "$/cancel_request":
-		r.withdraw(idOf(factsOf(m.Params).RequestID), approval.Cancelled)
+		r.withdraw(idOf(factsOf(m.Params).RequestID), action.Cancelled)
 	}
 	return true
 }

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
 )
@@ -86,22 +86,22 @@ func TestALateAnswerDoesNotDecideARequestThatReusesItsID(t *testing.T) {
 	Equal(t, "after the answer to the first", r.agent.heard.String(), phonesReply("0"))
 	r.editor.say(editorsReply("0"))
 	Equal(t, "after the answer to the second", r.agent.heard.String(), phonesReply("0")+editorsReply("0"))
-	Equal(t, "withdrawal", second.withdrawal(), approval.AnsweredElsewhere.Reason())
+	Equal(t, "withdrawal", second.withdrawal(), action.AnsweredElsewhere.Reason())
 }
 
 func TestARequestIsWithdrawnWhenItsPromptIsGone(t *testing.T) {
 	for _, c := range []struct {
 		name          string
 		editor, agent string
-		want          approval.Ending
+		want          action.Ending
 	}{
-		{name: "the editor answers", editor: editorsReply("0"), want: approval.AnsweredElsewhere},
-		{name: "the turn is cancelled", editor: message(`"method":"session/cancel","params":{"sessionId":"s1"}`), want: approval.TurnOver},
-		{name: "the session closes", editor: message(`"id":8,"method":"session/close","params":{"sessionId":"s1"}`), want: approval.TurnOver},
-		{name: "the turn ends", agent: message(`"id":7,"result":{"stopReason":"end_turn"}`), want: approval.TurnOver},
-		{name: "the call fails", agent: update(`"sessionUpdate":"tool_call_update","status":"failed"`), want: approval.AnsweredElsewhere},
-		{name: "the agent takes it back", agent: message(`"method":"$/cancel_request","params":{"requestId":0}`), want: approval.Cancelled},
-		{name: "the agent uses the id again", agent: message(`"id":0,"method":"fs/read_text_file"`), want: approval.Changed},
+		{name: "the editor answers", editor: editorsReply("0"), want: action.AnsweredElsewhere},
+		{name: "the turn is cancelled", editor: message(`"method":"session/cancel","params":{"sessionId":"s1"}`), want: action.TurnOver},
+		{name: "the session closes", editor: message(`"id":8,"method":"session/close","params":{"sessionId":"s1"}`), want: action.TurnOver},
+		{name: "the turn ends", agent: message(`"id":7,"result":{"stopReason":"end_turn"}`), want: action.TurnOver},
+		{name: "the call fails", agent: update(`"sessionUpdate":"tool_call_update","status":"failed"`), want: action.AnsweredElsewhere},
+		{name: "the agent takes it back", agent: message(`"method":"$/cancel_request","params":{"requestId":0}`), want: action.Cancelled},
+		{name: "the agent uses the id again", agent: message(`"id":0,"method":"fs/read_text_file"`), want: action.Changed},
 	} {
 		r := newRig(t)
 		r.editor.say(prompt("7"))
@@ -143,7 +143,7 @@ func TestARequestCarriesWhatEarlierMessagesSaid(t *testing.T) {
 	Contains(t, string(first.envelope.Params), `"kind":"execute","title":"new","rawInput":{"command":"ls"}`)
 
 	r.agent.say(update(`"sessionUpdate":"tool_call_update","rawInput":{"command":"rm a"}`))
-	Equal(t, "withdrawal", first.withdrawal(), approval.Changed.Reason())
+	Equal(t, "withdrawal", first.withdrawal(), action.Changed.Reason())
 	Contains(t, string(r.nextAsk().envelope.Params), "rm a")
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/acp/payload"
 )
 
@@ -80,7 +80,7 @@ func (r *relay) reviseMoved() {
 		return a.params.ToolCall.ID != "" && a.envelope.Directory != r.envelope(a.params.SessionID).Directory
 	}
 	for _, a := range r.asksWhere(hasMoved) {
-		r.withdraw(idOf(a.id), approval.Changed)
+		r.withdraw(idOf(a.id), action.Changed)
 		r.startReadable(a.id, a.params)
 	}
 }
@@ -117,7 +117,7 @@ func (r *relay) startNextTurn(sessionID string) {
 }
 
 func (r *relay) cancelTurns(sessionID string) {
-	r.withdrawWhere(approval.TurnOver, func(a *ask) bool { return a.params.SessionID == sessionID })
+	r.withdrawWhere(action.TurnOver, func(a *ask) bool { return a.params.SessionID == sessionID })
 	r.session(sessionID).queued = nil
 }
 
@@ -150,7 +150,7 @@ func (r *relay) endTurn(prompt awaited, reply message, result facts) {
 	if neverRan {
 		return
 	}
-	r.withdrawWhere(approval.TurnOver, func(a *ask) bool { return a.envelope.Turn == prompt.turn })
+	r.withdrawWhere(action.TurnOver, func(a *ask) bool { return a.envelope.Turn == prompt.turn })
 	event := payload.TurnEnded
 	switch {
 	case reply.Error != nil:

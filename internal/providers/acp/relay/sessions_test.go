@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/wire"
 	. "approvalbot/test/kit"
 )
@@ -32,7 +32,7 @@ func TestAnUnreadableUpdateVoidsOnlyWhatItMayChange(t *testing.T) {
 			r.agent.awaitHearing(phonesReply("0"))
 			continue
 		}
-		Equal(t, name, a.withdrawal(), approval.Changed.Reason())
+		Equal(t, name, a.withdrawal(), action.Changed.Reason())
 		Equal(t, name+": what is asked in its place", string(r.nextAsk().envelope.Params), "")
 		r.editor.say(editorsReply("0"))
 		Equal(t, name+": the agent heard", r.agent.heard.String(), editorsReply("0"))
@@ -46,7 +46,7 @@ func TestAnEmptyInputReplacesNoneAndANewNameAsksAnew(t *testing.T) {
 	first := r.nextAsk()
 	Contains(t, string(first.envelope.Params), `"name":"count_rows","rawInput":{"table":"a"}`)
 	r.agent.say(update(`"sessionUpdate":"tool_call_update","name":"drop_table"`))
-	Equal(t, "withdrawal", first.withdrawal(), approval.Changed.Reason())
+	Equal(t, "withdrawal", first.withdrawal(), action.Changed.Reason())
 	Contains(t, string(r.nextAsk().envelope.Params), "drop_table")
 }
 
@@ -75,7 +75,7 @@ func TestGeminiQueuesNoPrompt(t *testing.T) {
 	r.agent.say(permission("0", ""))
 	a := r.nextAsk()
 	r.editor.say(prompt("8"))
-	Equal(t, "withdrawal", a.withdrawal(), approval.TurnOver.Reason())
+	Equal(t, "withdrawal", a.withdrawal(), action.TurnOver.Reason())
 }
 
 func (r *rig) load(session, directory string) {
@@ -91,7 +91,7 @@ func TestASessionThatIsLoadedElsewhereHasNoKnownDirectory(t *testing.T) {
 	a := r.nextAsk()
 	Equal(t, "at first", a.envelope.Directory, "/shop/")
 	r.load("s1", "/other")
-	Equal(t, "withdrawal", a.withdrawal(), approval.Changed.Reason())
+	Equal(t, "withdrawal", a.withdrawal(), action.Changed.Reason())
 	Equal(t, "afterwards", r.nextAsk().envelope.Directory, "")
 }
 
@@ -112,5 +112,5 @@ func TestAChildSessionWorksWhereItsParentSays(t *testing.T) {
 	a = r.nextAsk()
 	Equal(t, "inherited", a.envelope.Directory, "/shop")
 	r.editor.say(message(`"id":8,"method":"session/close","params":{"sessionId":"root"}`))
-	Equal(t, "withdrawal", a.withdrawal(), approval.TurnOver.Reason())
+	Equal(t, "withdrawal", a.withdrawal(), action.TurnOver.Reason())
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/wire"
 )
@@ -36,7 +36,7 @@ func (s *session) requested(ctx context.Context, m message, f facts) {
 	if old != nil && bytes.Equal(old.encoded, encoded) {
 		return
 	}
-	t.withdraw(approval.Changed, func(other string, _ *request) bool { return other == id })
+	t.withdraw(action.Changed, func(other string, _ *request) bool { return other == id })
 	if err != nil || !payload.Handles(m.Method) {
 		return
 	}

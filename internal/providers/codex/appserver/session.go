@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/wire"
@@ -128,7 +128,7 @@ func (s *session) follow(ctx context.Context, m message, f facts) {
 	}
 	switch m.Method {
 	case payload.ClosedMethod, "thread/status/changed": // to notLoaded
-		t.withdraw(approval.TurnOver, func(string, *request) bool { return true })
+		t.withdraw(action.TurnOver, func(string, *request) bool { return true })
 		delete(s.threads, f.ThreadID)
 		_ = wire.Write(s.daemon, wire.Update{Closed: f.ThreadID})
 		s.report(payload.ClosedMethod, m, t)
@@ -138,9 +138,9 @@ func (s *session) follow(ctx context.Context, m message, f facts) {
 		delete(t.changes, f.Item.ID)
 	case "serverRequest/resolved":
 		t.held = slices.DeleteFunc(t.held, func(held message) bool { return bytes.Equal(held.ID, f.RequestID) })
-		t.withdraw(approval.AnsweredElsewhere, func(id string, _ *request) bool { return id == string(f.RequestID) })
+		t.withdraw(action.AnsweredElsewhere, func(id string, _ *request) bool { return id == string(f.RequestID) })
 	case "turn/completed":
-		t.withdraw(approval.TurnOver, func(_ string, r *request) bool { return r.turn == f.Turn.ID })
+		t.withdraw(action.TurnOver, func(_ string, r *request) bool { return r.turn == f.Turn.ID })
 		// A subscriber keeps a thread loaded, so we leave between turns.
 		if t.subscribed && len(t.open) == 0 {
 			t.subscribed = false
@@ -156,7 +156,7 @@ func (t *thread) keepChanges(i item) {
 	}
 }
 
-func (t *thread) withdraw(why approval.Ending, match func(id string, r *request) bool) {
+func (t *thread) withdraw(why action.Ending, match func(id string, r *request) bool) {
 	for id, r := range t.open {
 		if match(id, r) {
 			r.withdraw(why)

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/action"
 	"approvalbot/internal/wire"
 	"approvalbot/test/kit"
 )
@@ -111,11 +111,11 @@ func daemonThat(t *testing.T, answer wire.Answer) (dataDir string, withdrawn <-c
 }
 
 func TestRequestsAreWithdrawn(t *testing.T) {
-	for line, want := range map[string]approval.Ending{
-		resolved:                               approval.AnsweredElsewhere,
-		completed:                              approval.TurnOver,
-		closed:                                 approval.TurnOver,
-		strings.Replace(asks, "make", "ls", 1): approval.Changed,
+	for line, want := range map[string]action.Ending{
+		resolved:                               action.AnsweredElsewhere,
+		completed:                              action.TurnOver,
+		closed:                                 action.TurnOver,
+		strings.Replace(asks, "make", "ls", 1): action.Changed,
 	} {
 		dir, withdrawn := daemonThat(t, wire.Answer{Waiting: true})
 		r := newRig(dir)

@@ -45,9 +45,9 @@ func TestCapturedRequests(t *testing.T) {
 		card := render.NewCard(r.Snapshot, render.Heading{}).Text.String()
 		Contains(t, card, c.show)
 		Lacks(t, card, "/bin/bash")
-		Equal(t, c.capture, string(payload.AppAnswer(r, approval.Verdict{Ending: approval.Denied})), `{"result":`+c.denial+`}`)
-		for _, ending := range []approval.Ending{approval.AllowedOnce, approval.TimedOut, approval.HandedBack} {
-			Equal(t, "an answer with no grant", string(payload.AppAnswer(r, approval.Verdict{Ending: ending})), "")
+		Equal(t, c.capture, string(payload.AppAnswer(requests.Told(r, approval.Result{Ending: action.Denied}))), `{"result":`+c.denial+`}`)
+		for _, ending := range []action.Ending{action.AllowedOnce, action.TimedOut, action.HandedBack} {
+			Equal(t, "an answer with no grant", string(payload.AppAnswer(requests.Told(r, approval.Result{Ending: ending}))), "")
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -32,19 +31,19 @@ func appQuestions(params strictjson.Object) (all []question) {
 
 // AppAnswer returns the encoded AppReply for a verdict. Nothing leaves the
 // request open at the terminal.
-func AppAnswer(r *approval.Request, v approval.Verdict) []byte {
+func AppAnswer(r action.Prompt, v action.Verdict) []byte {
 	a, err := parseApp(r.Canonical)
 	if err != nil {
 		return nil
 	}
 	var reply AppReply
 	switch {
-	case v.Grant.Spend(r):
-		reply.Result = jsontext.Value(a.acceptance(v.Answers))
+	case v.Allows():
+		reply.Result = jsontext.Value(a.acceptance(v.Answers()))
 	case v.Denies():
 		reply.Result = jsontext.Value(a.refusal())
-		if v.Reason != "" {
-			reply.Steer = v.Denial()
+		if v.HasReason {
+			reply.Steer = v.Denial
 		}
 	default:
 		return nil
@@ -56,7 +55,7 @@ func AppAnswer(r *approval.Request, v approval.Verdict) []byte {
 	return encoded
 }
 
-func (a appRequest) acceptance(given []approval.Answer) string {
+func (a appRequest) acceptance(given []action.Answer) string {
 	switch a.method {
 	case permissionsMethod:
 		return fmt.Sprintf(`{"permissions":%s,"scope":"turn"}`, a.params.Get("permissions").Raw())
@@ -80,7 +79,7 @@ func (a appRequest) refusal() string {
 	return `{"decision":"decline"}`
 }
 
-func answers(questions []question, given []approval.Answer) string {
+func answers(questions []question, given []action.Answer) string {
 	type answer struct {
 		Answers []string `json:"answers"`
 	}

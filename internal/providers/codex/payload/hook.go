@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/approval"
 	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/wire"
 )
@@ -125,12 +124,12 @@ func describeWriteStdin(p *hookjson.Payload) (*action.Action, error) {
 
 // HookReply returns what the hook prints for a verdict. A timeout denies,
 // because Codex's next stop may be a model that reviews in the person's place.
-func HookReply(r *approval.Request, v approval.Verdict) []byte {
+func HookReply(_ action.Prompt, v action.Verdict) []byte {
 	switch {
 	case v.Denies():
-		return hookjson.Deny(v.Denial())
-	case v.Ending == approval.TimedOut:
+		return hookjson.Deny(v.Denial)
+	case v.Ending == action.TimedOut:
 		return hookjson.Deny("Nobody answered in Telegram before the deadline.")
 	}
-	return hookjson.Allow(r, v, nil)
+	return hookjson.Allow(v, nil)
 }

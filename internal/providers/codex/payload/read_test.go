@@ -38,9 +38,9 @@ func TestHookCards(t *testing.T) {
 
 func TestHookDeniesOnATimeout(t *testing.T) {
 	r := requests.Bare(payload.ReadHook(Bash("ls")))
-	Contains(t, string(payload.HookReply(r, approval.Verdict{Ending: approval.TimedOut})), `"deny"`, "Nobody answered")
-	for _, ending := range []approval.Ending{approval.AllowedOnce, approval.HandedBack} {
-		Equal(t, ending.Reason(), string(payload.HookReply(r, approval.Verdict{Ending: ending})), "")
+	Contains(t, string(payload.HookReply(requests.Told(r, approval.Result{Ending: action.TimedOut}))), `"deny"`, "Nobody answered")
+	for _, ending := range []action.Ending{action.AllowedOnce, action.HandedBack} {
+		Equal(t, ending.Reason(), string(payload.HookReply(requests.Told(r, approval.Result{Ending: ending}))), "")
 	}
 }
 

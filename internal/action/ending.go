@@ -1,14 +1,13 @@
-package approval
-
-import "approvalbot/internal/ledger"
+package action
 
 // An Ending is how a request settled. As the cause of a cancelled context, it
 // says why the asker withdrew.
 type Ending int
 
-// The endings. The zero Ending means that the request is still open.
+// The endings.
 const (
-	AllowedOnce Ending = iota + 1
+	NoEnding Ending = iota // the request is still open
+	AllowedOnce
 	AllowedForSession
 	AllowedForTurn
 	Answered
@@ -23,6 +22,7 @@ const (
 	Stopped
 	Unreachable
 	Refused
+	AskedAgain // only of a parked request, whose place a new ask takes
 )
 
 var endings = [...]struct {
@@ -44,6 +44,7 @@ var endings = [...]struct {
 	Stopped:           {"abort", "invalidated", "shutdown", "Closed with no decision: approvalbot stopped"},
 	Unreachable:       {"abort", "invalidated", "send_failure", "Closed: the card could not be sent to Telegram"},
 	Refused:           {"auto-deny", "invalidated", "refused", "Refused"},
+	AskedAgain:        {"abort", "invalidated", "cancelled", "Asked again"},
 }
 
 // Error returns the words that a card ends with.
@@ -52,14 +53,17 @@ func (e Ending) Error() string { return endings[e].words }
 // Reason returns the ledger's label for why the request ended.
 func (e Ending) Reason() string { return endings[e].reason }
 
-func (e Ending) allows() bool { return endings[e].decision == "allow" }
+// Outcome returns the ledger's label for what came of the request.
+func (e Ending) Outcome() string { return endings[e].outcome }
 
-// leavesPromptUp reports whether the phone gave no answer, with nothing to show that the terminal has.
-func (e Ending) leavesPromptUp() bool { return e == TimedOut || e == HandedBack || e == Unreachable }
+// Decision returns the ledger's label for what was decided.
+func (e Ending) Decision() string { return endings[e].decision }
 
-func (e Ending) labels() ledger.Ending {
-	return ledger.Ending{Outcome: endings[e].outcome, Decision: endings[e].decision, Reason: e.Reason()}
-}
+// Allows reports whether the request was allowed.
+func (e Ending) Allows() bool { return e.Decision() == "allow" }
+
+// LeavesPromptUp reports whether the phone gave no answer, with nothing to show that the terminal has.
+func (e Ending) LeavesPromptUp() bool { return e == TimedOut || e == HandedBack || e == Unreachable }
 
 // Withdrawal returns the ending for a reason that an asker gives. An asker can
 // only take its request away, so anything unexpected is Cancelled.
@@ -72,12 +76,12 @@ func Withdrawal(reason string) Ending {
 	return Cancelled
 }
 
-// endingOf returns the first ending that has the ledger's labels, or zero.
-func endingOf(labels ledger.Ending) Ending {
+// FindEnding returns the first ending that matches, or NoEnding.
+func FindEnding(matches func(Ending) bool) Ending {
 	for e := range Ending(len(endings)) {
-		if e.labels() == labels {
+		if matches(e) {
 			return e
 		}
 	}
-	return 0
+	return NoEnding
 }

@@ -1,11 +1,12 @@
-package telegram
+package chat
 
 import (
 	"slices"
 	"strings"
 	"time"
 
-	"approvalbot/internal/approval"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/presence"
 	"approvalbot/internal/render"
 )
 
@@ -16,8 +17,8 @@ const longestStay = 24 * time.Hour
 var shortUnits = strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m")
 
 // here counts a time from when the command was sent. Telegram holds it for a day while the daemon is down.
-func (c *Client) here(argument string, by approval.Actor, sent time.Time) render.Text {
-	hosts := c.inbox.knownHosts()
+func (c *Chat) here(argument string, by cards.Actor, sent time.Time) render.Text {
+	hosts := c.knownHosts()
 	host, howLong := cutHost(argument, hosts)
 	var until time.Time
 	end := "/away"
@@ -32,7 +33,7 @@ func (c *Client) here(argument string, by approval.Actor, sent time.Time) render
 		}
 		end = render.Clock(until) + " or /away"
 	}
-	c.inbox.Broker.Arrive(by, host, until)
+	c.Broker.Arrive(by, host, until)
 	if host == "" {
 		return render.Say("You are at the terminal. Agents' requests are handed back at once, until " + end + ". Those that you could not decide alone still get a card.")
 	}
@@ -40,23 +41,23 @@ func (c *Client) here(argument string, by approval.Actor, sent time.Time) render
 }
 
 // hereRanOut hands nothing back. It only ends the stay that the command would have replaced.
-func (c *Client) hereRanOut(by approval.Actor, host string) render.Text {
-	isReplaced := func(s approval.Stay) bool { return s.By == by.ID && s.Host == host }
-	if slices.ContainsFunc(c.inbox.Broker.Stays(), isReplaced) {
-		c.inbox.Broker.Leave(by, host)
+func (c *Chat) hereRanOut(by cards.Actor, host string) render.Text {
+	isReplaced := func(s presence.Stay) bool { return s.By == by.ID && s.Host == host }
+	if slices.ContainsFunc(c.Broker.Presence.Stays(), isReplaced) {
+		c.Broker.Presence.Leave(by.ID, host)
 	}
 	return render.Say("That /here reached me late, and its time has run out. Send it again if you are still at the terminal.")
 }
 
-func (c *Client) away(argument string, by approval.Actor) render.Text {
-	hosts := c.inbox.knownHosts()
+func (c *Chat) away(argument string, by cards.Actor) render.Text {
+	hosts := c.knownHosts()
 	host, rest := cutHost(argument, hosts)
 	if rest != "" {
 		return withHosts("Nothing changed: /away takes one host, or nothing.", hosts)
 	}
-	c.inbox.Broker.Leave(by, host)
+	c.Broker.Presence.Leave(by.ID, host)
 	var attended []string
-	for _, stay := range c.inbox.Broker.Stays() {
+	for _, stay := range c.Broker.Presence.Stays() {
 		if stay.Host == "" {
 			return render.Say("/here is still on for every host. /away with no host ends that.")
 		}
@@ -76,11 +77,15 @@ func withHosts(words string, hosts []string) render.Text {
 	return render.Quote(words+" The hosts are:", strings.Join(hosts, "\n"))
 }
 
-func (i *Inbox) knownHosts() []string {
-	hosts := i.Broker.Hosts()
-	if i.Hosts != nil {
-		hosts = append(hosts, i.Hosts()...)
+func (c *Chat) knownHosts() []string {
+	hosts := c.Broker.Hosts()
+	for _, stay := range c.Broker.Presence.Stays() {
+		hosts = append(hosts, stay.Host)
 	}
+	if c.Hosts != nil {
+		hosts = append(hosts, c.Hosts()...)
+	}
+	hosts = slices.DeleteFunc(hosts, func(name string) bool { return name == "" })
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
 }

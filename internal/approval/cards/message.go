@@ -1,16 +1,16 @@
-package approval
+package cards
 
 import (
 	"context"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
 	"approvalbot/internal/fingerprint"
-	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
 
 // A Place is where a message stands.
-type Place = journal.Place
+type Place = ask.Place
 
 // A Presenter shows messages to operators. Its calls block until they succeed
 // or give up. Cancelling the context drops a call that is waiting its turn, but
@@ -57,10 +57,7 @@ const (
 )
 
 // An Actor is the person behind a tap or a reply.
-type Actor struct {
-	ID   int64
-	Name string
-}
+type Actor = ask.Actor
 
 // A Tap is a pressed button. Nothing in it is trusted.
 type Tap struct {

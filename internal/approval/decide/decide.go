@@ -1,0 +1,94 @@
+// Package decide says what is to be done with a request: refuse it, leave it to the terminal,
+// let a grant cover it, or ask, and whom. It is pure: it has no lock, clock or file.
+package decide
+
+import (
+	"time"
+
+	"approvalbot/internal/approval/grants"
+	"approvalbot/internal/approval/presence"
+	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/config/routes"
+)
+
+// Facts are what a decision depends on in one request.
+type Facts struct {
+	Subject routing.Subject
+	Need    grants.Need
+	Refusal string // why it cannot be read or held, if it cannot
+
+	FitsPhone   bool // a card can answer it at all
+	IsQuestion  bool
+	HasTerminal bool
+	Summoned    bool // an operator has asked to see this very request
+}
+
+// A Policy says who may decide what.
+type Policy struct {
+	Operators []int64
+	Router    routing.Router
+}
+
+// Route returns where a request goes under p.
+func (p Policy) Route(subject routing.Subject) routing.Route {
+	return p.Router.Route(subject, p.Operators)
+}
+
+// A World is all that a decision depends on beside the request.
+type World struct {
+	Policy
+	Grants []grants.Grant
+	Stays  presence.Stays
+	Now    time.Time
+}
+
+// A Kind is what is to be done.
+type Kind int
+
+// The kinds. The zero Kind allows nothing.
+const (
+	Refuse       Kind = iota // the agent gets no decision
+	Unmet                    // it gets a deny, so that a broken route does not fall back on the terminal
+	HandBack                 // someone who could decide alone is at the terminal
+	TerminalOnly             // no card could answer it
+	Covered                  // grants allow it
+	Ask
+)
+
+// A Decision is what is to be done with one request.
+type Decision struct {
+	Kind   Kind
+	Rules  []routes.Rule // that match it
+	Route  routing.Route
+	Why    string         // of a refusal
+	Grants []grants.Grant // that cover it together
+}
+
+// Decide allows a request unseen only if grants cover it, each given by someone who could now decide it alone.
+func Decide(f Facts, w World) Decision {
+	d := Decision{Rules: w.Router.Matching(f.Subject)}
+	d.Route = w.Router.Apply(d.Rules, w.Operators)
+	covering := grants.Covering(w.Grants, f.Need, d.Route.DecidesAlone, w.Now)
+	switch {
+	case f.Refusal != "":
+		d.Why = f.Refusal
+	case d.Route.Refusal != "":
+		d.Kind = Unmet
+		d.Why = d.Route.Refusal
+	case len(d.Route.Approvers) == 0:
+		d.Why = operators.Nobody
+	case !f.FitsPhone, f.IsQuestion && d.Route.Quorum > 1: // a question has one answer, so no quorum can give it
+		d.Kind = TerminalOnly
+	case f.Summoned:
+		d.Kind = Ask
+	case f.HasTerminal && w.Stays.Attend(f.Subject.Host, d.Route, w.Operators):
+		d.Kind = HandBack
+	case len(covering) > 0:
+		d.Kind = Covered
+		d.Grants = covering
+	default:
+		d.Kind = Ask
+	}
+	return d
+}

@@ -1,0 +1,59 @@
+package approval
+
+import (
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/decide"
+	"approvalbot/internal/approval/grants"
+	"approvalbot/internal/approval/questions"
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/render"
+)
+
+// Facts returns what the decision on r depends on, given its card. Sessions and repeats are named under key.
+func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
+	s := r.Snapshot
+	f := decide.Facts{
+		Subject:     r.Subject(),
+		Need:        grants.Need{Session: sessionRef(r.Source, key)},
+		Refusal:     r.Refusal,
+		IsQuestion:  s.Tool == action.Question,
+		HasTerminal: r.Provider != action.Exec,
+	}
+	f.FitsPhone = !r.TerminalOnly && (!f.IsQuestion || card.Allowable && questions.Fit(s.Questions))
+	if r.Session == "" || !card.Allowable {
+		return f
+	}
+	f.Need.Reach = s.Reach
+	if s.Repeatable && r.Repeat != nil && !card.Cut() {
+		f.Need.Repeat = key.Sum("repeat", r.Repeat, r.pins)
+	}
+	return f
+}
+
+// offer returns what r's cards may offer. No button is offered whose label would be cut.
+func (r *Request) offer(card render.Card, need grants.Need, showDiffs bool) ask.Offer {
+	s := r.Snapshot
+	o := ask.Offer{
+		Allowable:   card.Allowable,
+		Cut:         card.Cut(),
+		HidesCode:   s.Hints.Has(risk.MaskedCode),
+		ForTurn:     s.Tool == action.Permissions,
+		Grave:       s.Hints.AtLeast(risk.Publishes),
+		HasDiff:     showDiffs && len(s.Changes) > 0 && !card.ShowsDiff(),
+		HasTerminal: r.Provider != action.Exec,
+		Headless:    r.Headless,
+	}
+	if need.Repeat != (fingerprint.Keyed{}) {
+		o.Grants = append(o.Grants, ask.AllowSession)
+	}
+	switch {
+	case need.Reach.Edits:
+		o.Grants = append(o.Grants, ask.AllowEdits)
+	case len(need.Reach.Families) > 0 && render.FitsLabel(cards.SimilarLabel(need.Reach)):
+		o.Grants = append(o.Grants, ask.AllowSimilar)
+	}
+	return o
+}
