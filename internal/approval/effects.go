@@ -79,7 +79,16 @@ func (b *Broker) carryOut(e *entry, effect ask.Effect) {
 	}
 }
 
-func (b *Broker) start(e *entry, work func()) { b.later(func() { go b.contained(e, work) }) }
+// start does work for an open ask in the background. Close waits for it.
+func (b *Broker) start(e *entry, work func()) {
+	b.tasks.Add(1)
+	b.later(func() {
+		go func() {
+			defer b.tasks.Done()
+			b.contained(e, work)
+		}()
+	})
+}
 
 func (b *Broker) startCall(e *entry, call ask.Call) {
 	if e.texts == nil {
@@ -108,7 +117,7 @@ func (b *Broker) respond(e *entry, r ask.Respond) {
 	}
 	respond := e.awaiting[r.To.Ticket]
 	delete(e.awaiting, r.To.Ticket)
-	b.later(func() { respond(feedback) })
+	b.later(func() { b.contained(e, func() { respond(feedback) }) })
 }
 
 func (b *Broker) give(e *entry, g ask.Give) {

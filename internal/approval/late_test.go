@@ -88,7 +88,8 @@ func TestTheEarlierAnswerWins(t *testing.T) {
 	}{
 		{"a deny", "Deny", "Allow once", line{lag: 12 * time.Second}, action.Denied},
 		{"a deny whose send fails", "Deny", "Allow once", line{lag: time.Minute, lost: true}, action.Denied},
-		{"an allow", "Allow once", "Deny", line{lag: 12 * time.Second}, action.AllowedOnce},
+		{"an allow", "Allow once", "Use terminal", line{lag: 12 * time.Second}, action.AllowedOnce},
+		{"an allow whose pins are not confirmed yet", "Allow once", "Deny", line{lag: 12 * time.Second}, action.Denied},
 		{"an allow whose send fails", "Allow once", "Deny", line{lag: time.Second, lost: true}, action.Denied},
 		{"an allow whose send hangs", "Allow once", "Deny", line{lag: 10 * time.Minute}, action.Denied},
 	} {

@@ -80,9 +80,8 @@ func (b *Broker) Reachable() { b.recall(func(e *entry) bool { return e.ask.Parki
 func (b *Broker) recall(wanted func(*entry) bool) {
 	operators := b.Operators()
 	b.locked(func() {
-		stays := b.Presence.Stays()
 		for _, e := range b.entries {
-			if wanted(e) && !stays.Attend(e.face.Origin.Host, e.ask.Route, operators) {
+			if wanted(e) && !b.Presence.Stays().Attend(e.face.Origin.Host, e.ask.Route, operators) {
 				b.step(e, ask.Recalled{})
 			}
 		}

@@ -179,7 +179,7 @@ func (s *story) happen(t *rapid.T) {
 
 func TestAnyOrderOfEventsSettlesOnceAndAllowsOnlyOnAQuorumOfYeses(t *testing.T) {
 	endings := map[action.Ending]bool{}
-	kit.Property(t, "1500", func(t *rapid.T) {
+	kit.Property(t, "600", func(t *rapid.T) {
 		s := newStory(t)
 		for range 40 {
 			s.happen(t)

@@ -2,10 +2,10 @@ package copilot
 
 import (
 	"context"
+	"fmt"
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
-	"approvalbot/internal/snapshot"
 )
 
 // The checks that are particular to Copilot.
@@ -42,7 +42,11 @@ func checkConsent(home string) agent.Finding {
 	case count == 0:
 		return consentCheck.Finds(agent.Warn, `no project has saved its consent to the extension; start Copilot in one, and choose "always allow" when it asks`)
 	}
-	return consentCheck.Finds(agent.OK, "saved for "+snapshot.Count(count, "project")+"; Copilot asks in any other")
+	projects := fmt.Sprint(count, " projects")
+	if count == 1 {
+		projects = "1 project"
+	}
+	return consentCheck.Finds(agent.OK, "saved for "+projects+"; Copilot asks in any other")
 }
 
 func checkMode(s userSettings) agent.Finding {
