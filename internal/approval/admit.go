@@ -33,7 +33,7 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 			b.step(other, ask.Ended{Why: action.Changed})
 		}
 	}
-	e.facts.Refusal = cmp.Or(r.Refusal, b.crowding(e))
+	e.facts.Crowding = b.crowding(e)
 	b.count(e, 1)
 	b.entries[e.id()] = e
 	e.session.entries = append(e.session.entries, e)

@@ -86,7 +86,7 @@ func (s *step) applyOrHold(c *Card, ans Answer) Saying {
 	case s.Phase == Confirming && meant != Deny:
 		return s.hold(ans, none)
 	case s.Phase == Open && s.waitsForAnotherCard(c) && len(s.held) < maxHeld:
-		return s.hold(ans, none)
+		return s.hold(ans, meant)
 	case meant == Deny && (s.Phase == Confirming || c.isChanging()):
 		c.Copies = append(slices.Clip(c.Copies), ans.On)
 		reason, _ := readsAsDeny(ans.text())

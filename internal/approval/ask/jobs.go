@@ -185,8 +185,12 @@ func (s *step) retired(at Place) {
 
 // fetch brings a card to the bottom of the chat that asks for it, or of every chat if that has none.
 func (s *step) fetch(e Fetched) {
-	if s.Phase == Parked {
+	switch s.Phase {
+	case Parked:
 		s.summon(Answered(e))
+		return
+	case Settled:
+		s.do(Respond{To: e.Answer, Says: TooLate})
 		return
 	}
 	own := s.cardIn(e.Answer.On.Chat)

@@ -14,9 +14,10 @@ import (
 
 // Facts are what a decision depends on in one request.
 type Facts struct {
-	Subject routing.Subject
-	Need    grants.Need
-	Refusal string // why it cannot be read or held, if it cannot
+	Subject  routing.Subject
+	Need     grants.Need
+	Refusal  string // why it cannot be read, if it cannot
+	Crowding string // why there is no room for it, if there is none
 
 	FitsPhone   bool // a card can answer it at all
 	IsQuestion  bool
@@ -78,6 +79,8 @@ func Decide(f Facts, w World) Decision {
 		d.Why = d.Route.Refusal
 	case len(d.Route.Approvers) == 0:
 		d.Why = operators.Nobody
+	case f.Crowding != "":
+		d.Why = f.Crowding
 	case !f.FitsPhone, f.IsQuestion && d.Route.Quorum > 1: // a question has one answer, so no quorum can give it
 		d.Kind = TerminalOnly
 	case f.Summoned:
