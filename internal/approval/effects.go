@@ -58,7 +58,14 @@ func (b *Broker) tick(e *entry) {
 }
 
 // carryOut keeps the broker's books at once, and leaves all else for when the lock is released.
+// A panic skips only its own effect, since a lost Settle or Release would never come again.
 func (b *Broker) carryOut(e *entry, effect ask.Effect) {
+	defer func() {
+		if recover() != nil {
+			b.logPanic()
+			b.later(func() { b.report(e, internalError) })
+		}
+	}()
 	switch effect := effect.(type) {
 	case ask.Call:
 		b.startCall(e, effect)
