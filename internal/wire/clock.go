@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"approvalbot/internal/clock"
 )
 
 // answerGrace is how long past the deadline a client waits for the daemon's own answer.
@@ -15,20 +17,5 @@ var errExpired = errors.New("the deadline has passed")
 func outlast(ctx context.Context, timeout time.Duration) bool {
 	// The grace starts when the deadline is noticed, so a client that was itself
 	// suspended still reads an answer that came in time.
-	return sleepUntil(ctx, time.Now().Add(timeout)) && sleepUntil(ctx, time.Now().Add(answerGrace))
-}
-
-// sleepUntil reads the wall clock too, because the monotonic one stands still while a laptop sleeps.
-func sleepUntil(ctx context.Context, end time.Time) bool {
-	for {
-		left := min(time.Until(end), time.Until(end.Round(0)))
-		if left <= 0 {
-			return ctx.Err() == nil
-		}
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(min(left, 5*time.Second)):
-		}
-	}
+	return clock.SleepUntil(ctx, time.Now().Add(timeout)) && clock.SleepUntil(ctx, time.Now().Add(answerGrace))
 }
