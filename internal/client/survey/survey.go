@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"approvalbot/internal/client/loss"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
 )
@@ -39,7 +40,21 @@ func newSurveyor(ctx context.Context, d disk) *surveyor {
 }
 
 // Gather returns the context of a subject. The same files give the same report.
-func Gather(subject project.Subject) project.Report { return gatherFrom(realDisk{}, subject) }
+func Gather(subject project.Subject) project.Report { return Look(subject).Report() }
+
+// A Finding is a subject's context, with the whole of the loss that it sums up.
+type Finding struct {
+	Context project.Fact[project.Context]
+	Loss    loss.Loss
+}
+
+// Report returns the context as it travels.
+func (f Finding) Report() project.Report { return project.NewReport(f.Context) }
+
+// Look surveys a subject and measures its loss.
+func Look(subject project.Subject) Finding {
+	return Finding{Context: gatherFrom(realDisk{}, subject).Context()}
+}
 
 // gatherFrom leaves a survey behind that takes too long, since a system call cannot be
 // cancelled. That survey makes no further call.

@@ -33,6 +33,9 @@ type Context struct {
 	Tools []string `json:"tools,omitzero"` // programs in the command that the project has in node_modules/.bin
 	Parts []Part   `json:"parts,omitzero"`
 
+	// Loss is nil if no part that could be read deletes, discards or overwrites. It alone may shrink before an allow.
+	Loss *Loss `json:"loss,omitzero"`
+
 	// Failures says why the lists above may lack something.
 	Failures []Why `json:"failures,omitzero"`
 }

@@ -15,6 +15,7 @@ const maxDir = 1024
 type Dir struct {
 	Path      string // as cd would take it from there, such as web, /srv or ~/shop; it is not cleaned
 	Unknown   bool   // it depends on something that the text does not show; Path is then empty
+	Fresh     bool   // in a folder that mktemp has just made, so also Unknown
 	Elsewhere bool   // on another machine or in a container, so also Unknown
 
 	// Assumed is set where the command runs even if a cd before it failed, as in "cd x; ls".
