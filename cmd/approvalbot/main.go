@@ -69,6 +69,7 @@ var commands = []func() *cobra.Command{
 	uninstallCommand,
 	hookCommand,
 	previewCommand,
+	explainCommand,
 	versionCommand,
 }
 

@@ -38,8 +38,13 @@ type Request struct {
 
 // NewRequest returns the ask for an action. It, and any grant for its repeats, is bound to the report.
 func NewRequest(a *action.Action, report project.Report, show snapshot.Show) (*Request, error) {
-	s, err := snapshot.Of(a, report.Context(), show)
+	found := report.Context()
+	s, err := snapshot.Of(a, found, show)
 	r := &Request{Prompt: a.Prompt, Snapshot: s, SSH: sshname.Host(a.SSH), pins: action.Digest(report), contextSize: len(report)}
+	if known, _ := found.Get(); known.Loss != nil { // a loss and its copy do not tell one request from another
+		known.Loss = nil
+		r.pins = action.Digest(project.NewReport(project.Known(known)))
+	}
 	return r, err
 }
 

@@ -121,6 +121,16 @@ func reasonWords(why project.Why) string {
 	return "it may run more than is shown"
 }
 
+// unreadLines returns a line for each kind of unread part that is no task or script.
+func unreadLines(s snapshot.Snapshot) (lines []string) {
+	for _, why := range s.Behind.Unread {
+		if line := mark("not read: " + restWords(why)); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // restWords says what else of a request is unread, and why.
 func restWords(why project.Why) string {
 	switch why {

@@ -22,6 +22,12 @@ const (
 	maxDirectory = 2 * snapshot.MaxField
 )
 
+// What only a card's foot may hold.
+const (
+	untilLead = " · until "
+	codeLead  = " · request "
+)
+
 // A Heading says who asks, and until when.
 type Heading struct {
 	Host, Session string
@@ -51,7 +57,7 @@ func NewCode() string {
 	return encoding.EncodeToString(random[:])
 }
 
-// NewCard renders a snapshot. Its own lines come first, so the target cannot imitate them.
+// NewCard renders a snapshot. Its own lines stand in boxes of their own, above and below the target, and are never cut.
 func NewCard(s snapshot.Snapshot, h Heading) Card {
 	c := Card{Code: h.Code, Allowable: s.Allowable()}
 	if c.Code == "" {
@@ -68,18 +74,22 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	}
 	directory, restOfDirectory := split(escape(directoryOf(s), ""), maxDirectory)
 	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + site(h.Host, s))
-	if hints := s.Hints &^ risk.MegaChain; hints != 0 {
+	if hints := s.Hints.Shown(); hints != 0 {
 		line("Risk: ", strings.Join(hints.Labels(), ", "))
 	}
-	line("In ", endVisibly(directory), session(h.Session), subagent(s))
-	line("Until ", until(h.Until), " · request ", c.Code)
+	if s.Loss.Deletes {
+		line("Loses: ", loses(s.Loss))
+	}
+	if !s.Site.AtRoot && directory != "" {
+		line("In ", endVisibly(directory))
+		directory = shorten(directory, 2*maxName)
+	}
+	foot := "In " + endVisibly(directory) + session(h.Session) + subagent(s) + untilLead + until(h.Until) + codeLead + c.Code
+	tail := paragraphs(lostAndKept(s.Loss), foot)
 
 	view := viewOf(s)
-	for _, note := range notes(s) {
+	for _, note := range append(notes(s), unreadLines(s)...) {
 		line(note)
-	}
-	for _, why := range s.Behind.Unread {
-		line(mark("not read: " + restWords(why)))
 	}
 	if glyph.RightToLeft(view) {
 		line("Holds right-to-left text: the order on screen may not be the order that runs.")
@@ -91,7 +101,7 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 		c.Allowable = false
 		line(fmt.Sprintf("Too large to allow from here: %d more bytes cannot be shown.", dropped))
 	}
-	room := maxBody - units(head.String()) - len("\n\n")
+	room := maxBody - units(head.String()) - units(tail) - 2*len("\n\n")
 	if len(view) > room && units(view) > room { // bytes are quicker to count, and never fewer than units
 		const announcement = 128 // room for the line that tells of the cut
 		shown, rest := split(view, room-announcement)
@@ -101,7 +111,7 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	} else {
 		view = c.withExtras(s, view, room)
 	}
-	c.Text = boxes(head.String(), view)
+	c.Text = boxes(head.String(), view, tail)
 	return c
 }
 

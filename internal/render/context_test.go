@@ -51,7 +51,10 @@ func ofRelease(scene scene) preview { return ofClaudeIn(scene, Bash("npm run rel
 
 func TestHeadingNamesTheProjectAndItsBranch(t *testing.T) {
 	payload := Bash("ls", `"cwd":"/home/dev/shop/web"`, `"agent_id":"a1"`, `"agent_type":"Explore"`)
-	Contains(t, ofClaudeIn(inShop(), payload).String(), "command · laptop · shop · fix/login\nIn ~/shop/web · session s1 · subagent Explore\n")
+	inWeb := inShop()
+	inWeb.Context.Directory = shop + "/web"
+	Contains(t, ofClaudeIn(inWeb, payload).String(), "command · laptop · shop · fix/login\nIn ~/shop/web\n\nls\n\nIn ~/shop/web · session s1 · subagent Explore · until ")
+	Contains(t, ofClaudeIn(inShop(), Bash("ls")).String(), "fix/login\n\nls\n\nIn ~/shop · session s1 · until ")
 	Contains(t, ofClaudeIn(inShop(), Bash("ls", `"cwd":"/home/developer"`)).String(), "In /home/developer")
 	Contains(t, ofClaude(Bash("ls", `"agent_id":"a1"`)).String(), "laptop · shop\nIn /home/dev/shop", "Asked by a subagent.")
 }

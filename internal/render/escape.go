@@ -106,11 +106,19 @@ func (e *escaper) layout(s string) {
 			size = e.continuations(s)
 		case r == '⟦', r == '⟧', r == '⇥', strings.HasPrefix(s, "<U+"): // would pass for a mark of ours
 			e.codePoint(r)
+		case r == '·' && startsLikeFoot(s[size:]):
+			e.codePoint(r)
 		default:
 			e.WriteString(s[:size])
 		}
 		s = s[size:]
 	}
+}
+
+// startsLikeFoot reports whether text after a dot would pass for a card's deadline or code.
+func startsLikeFoot(s string) bool {
+	s = strings.TrimLeft(s, " ")
+	return strings.HasPrefix(s, "until ") || strings.HasPrefix(s, "request ")
 }
 
 // continuations writes the backslash that starts s, with a count of the lines

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf16"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/project"
@@ -46,10 +47,18 @@ func ofCodex(payload []byte) preview {
 
 func (p preview) String() string { return p.Text.String() }
 
-// body is the card without our own lines.
+// body is the card without its heading and its foot.
 func (p preview) body() string {
-	_, body, _ := strings.Cut(p.String(), "\n\n")
-	return body
+	boxes := p.Text.Entities()
+	if len(boxes) < 3 {
+		return ""
+	}
+	return p.box(1)
+}
+
+func (p preview) box(i int) string {
+	box := p.Text.Entities()[i]
+	return string(utf16.Decode(utf16.Encode([]rune(p.String()))[box.Offset:][:box.Length]))
 }
 
 // everything is all that can reach Telegram.

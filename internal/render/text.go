@@ -52,13 +52,15 @@ func (t Text) inert(s string, block bool) Text {
 	return Text{text: t.text + s, entities: append(slices.Clip(t.entities), entity)}
 }
 
-// boxes returns a text of up to two blocks.
-func boxes(first, second string) Text {
+// boxes returns a text with a block for each part that is not empty.
+func boxes(first string, rest ...string) Text {
 	t := Text{}.inert(first, true)
-	if second == "" {
-		return t
+	for _, part := range rest {
+		if part != "" {
+			t = t.plain("\n\n").inert(part, true)
+		}
 	}
-	return t.plain("\n\n").inert(second, true)
+	return t
 }
 
 // split returns the longest head of escaped text within limit units, and the

@@ -44,6 +44,8 @@ type builder struct {
 	commands  []*shell.Script
 	publishes bool // something other than a plain push does
 
+	runsElsewhere bool // some command runs where nothing was measured
+
 	files   map[string]project.File // the context's, by name
 	touched map[string]bool         // real paths that the request has changed so far
 	edits   []reach.Edit
@@ -81,8 +83,11 @@ func Of(a *action.Action, found project.Fact[project.Context], show Show) (Snaps
 	}
 	b.s.Purpose = b.maskedProse(a.Purpose)
 	b.settleNames()
-	b.s.Repeatable = b.repeatable()
-	b.s.Reach = b.withEdits(b.commandReach())
+	b.s.Loss = b.loss()
+	if b.s.Loss.IsNothing() { // no grant covers a loss, or one that is not known
+		b.s.Repeatable = b.repeatable()
+		b.s.Reach = b.withEdits(b.commandReach())
+	}
 	return b.s, b.err
 }
 
@@ -149,6 +154,7 @@ func (b *builder) shellText(c action.Command, runsHere bool) {
 	b.take(found)
 	b.s.Segments += found.Segments
 	b.commands = append(b.commands, script)
+	b.runsElsewhere = b.runsElsewhere || !runsHere
 	b.publishes = b.publishes || found.Hints.Has(risk.Publishes) && !reach.OnlyPushes(script)
 	b.unread(script.Unread...)
 	switch {

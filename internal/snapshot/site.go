@@ -17,6 +17,7 @@ type Site struct {
 	Branch   Text
 	InHome   Text // the directory, from ~
 	Subagent Text // its type
+	AtRoot   bool // the directory is the project's root
 }
 
 // heading records where the request comes from.
@@ -33,6 +34,7 @@ func (b *builder) heading() {
 	found := b.place.Context
 	if found.Root != "" {
 		b.s.Site.Project = b.name(path.Base(found.Root))
+		b.s.Site.AtRoot = found.Directory == found.Root
 	}
 	b.s.Site.Branch = b.name(found.Branch)
 
@@ -44,10 +46,15 @@ func (b *builder) heading() {
 
 // name bounds text that only labels something, so a long one does not withhold Allow.
 func (b *builder) name(text string) Text {
-	var scratch builder
-	name := scratch.bound(text, mask.Path(text), fieldRoom(text))
+	name := NameOf(text)
 	if glyph.AnyHidden(name.Raw) {
 		b.hint(risk.HiddenCharacters)
 	}
 	return name
+}
+
+// NameOf masks and bounds a name.
+func NameOf(text string) Text {
+	var scratch builder
+	return scratch.bound(text, mask.Path(text), fieldRoom(text))
 }

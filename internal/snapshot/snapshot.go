@@ -25,6 +25,7 @@ type Snapshot struct {
 	Site      Site
 	Target    []Entry
 	Behind    Behind
+	Loss      Loss
 	Reason    Text // the model's own, if the settings show it
 	Purpose   Text // the reason that exec's caller gives
 	Notes     action.Notes

@@ -97,7 +97,7 @@ func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
 	Eventually(t, "every card", func() bool { return len(bot.Telegram.Messages()) == n })
 	whileOpen()
 	for _, card := range bot.Telegram.Messages() {
-		bot.Reply(card, "no, "+card.Text[strings.LastIndexByte(card.Text, '\n')+1:])
+		bot.Reply(card, "no, "+strings.Split(card.Text, "\n\n")[1])
 	}
 	asking.Wait()
 }

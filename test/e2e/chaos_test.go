@@ -42,7 +42,7 @@ func TestSeededFaultRun(t *testing.T) {
 	command := func(i int) string { return fmt.Sprintf("touch job%02d", i) }
 	tapped := map[string]bool{}
 	answer := func(card fakeapi.Message, label string) {
-		job := card.Text[strings.LastIndexByte(card.Text, '\n')+1:]
+		job := strings.Split(card.Text, "\n\n")[1]
 		tapped[job] = tapped[job] || label == "Allow once"
 		b.Telegram.Tap(Operator, card, Token(t, card, label))
 	}

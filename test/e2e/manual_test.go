@@ -85,7 +85,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 			pending = append(pending, pending[0]+" "+strings.Fields(line)[0])
 		}
 	}
-	Equal(t, "commands", seen, 28)
+	Equal(t, "commands", seen, 29)
 }
 
 func TestManualNamesOnlyWhatExists(t *testing.T) {
