@@ -50,6 +50,11 @@ func (r *reader) command(args []Word, at setting) {
 	}
 	r.Commands = append(r.Commands, c)
 	r.link(at.in, c.Output)
+	if slices.Contains([]string{"rm", "unlink", "shred", "truncate"}, c.Name) {
+		for i := range args {
+			args[i].oneOfMany = true
+		}
+	}
 	r.link(c.Output, at.out)
 
 	if c.Call.StaysInShell() {
@@ -61,6 +66,7 @@ func (r *reader) command(args []Word, at setting) {
 		})
 	}
 	r.move(c)
+	r.noteCommand(c)
 	r.print(c, at)
 
 	r.feed(&c.Args[0], Evaluated)
@@ -191,7 +197,7 @@ func (r *reader) evaluate(words []Word, io streams) {
 	r.feed(&code, Evaluated)
 	if slices.ContainsFunc(words, Word.IsComputed) {
 		r.unread(project.Computed)
-		r.loseDir() // what fills it may be a cd
+		r.loseTrack() // what fills it may be a cd
 	}
 	before := r.Segments
 	r.code(code.Text, io)

@@ -57,10 +57,12 @@ func (r *reader) chain(s *syntax.Stmt, io streams) {
 	}
 	way := route{start: r.position, before: r.dir, last: s}
 	r.stage(s, io)
+	way.sure = r.scope
 	for _, next := range slices.Backward(rest) {
 		r.nested(func() { r.step(&way, next) })
 	}
 	way.finish(&r.position)
+	r.doubt(way.sure)
 }
 
 // A route follows the directory along one chain.
@@ -72,6 +74,9 @@ type route struct {
 	mayStop bool // a failure may have cut the chain short,
 	stopped Dir  // and left the shell here
 	assumed bool // a cd may have cut it short
+	fresh   bool // and kept the shell out of a fresh folder
+
+	sure *scope // after the part that always runs
 }
 
 func (r *reader) step(way *route, next link) {
@@ -82,6 +87,8 @@ func (r *reader) step(way *route, next link) {
 		if r.moves != way.start.moves {
 			r.loseDir() // zsh runs the last command of a pipe in the shell itself, and bash does not
 		}
+		r.doubt(way.start.scope)
+		way.sure = r.scope
 		way.last = nil
 	case next.op == syntax.AndStmt:
 		way.succeed(&r.position)
@@ -99,6 +106,10 @@ func (w *route) succeed(at *position) {
 	switch {
 	case calls(w.last, "cd") || calls(w.last, "pushd"):
 		w.assumed = true
+		if at.freshMove == at.moves && at.moves > 0 && !at.dir.Fresh {
+			at.dir.Fresh = true
+			w.fresh = true
+		}
 		at.dir.Assumed = w.before.Assumed && !at.dir.Unknown
 	case w.mayStop:
 		w.stopped = w.stopped.either(at.dir)
@@ -113,6 +124,9 @@ func (w *route) finish(at *position) {
 	if w.mayStop {
 		at.dir = at.dir.either(w.stopped)
 	}
+	if w.fresh {
+		at.dir = at.dir.lost()
+	}
 	if w.assumed && !at.dir.Unknown {
 		at.dir.Assumed = true
 	}
@@ -122,16 +136,18 @@ func (w *route) finish(at *position) {
 func (r *reader) fallback(way *route, next link) {
 	way.succeed(&r.position)
 	succeeded := r.position
+	r.doubt(way.sure)
 	if r.moves != way.start.moves {
 		r.loseDir()
 	}
 	r.statement(next.stmt, next.io)
 	if exits(next.stmt) {
 		r.position = succeeded
-		*way = route{start: r.position}
+		*way = route{start: r.position, sure: r.scope}
 		return
 	}
 	r.dir = r.dir.either(succeeded.dir)
+	r.doubt(way.sure)
 }
 
 // calls reports whether s is a plain call of a command, whose status is that of s.

@@ -127,6 +127,7 @@ func bringsCode(name, value string) bool {
 func (r *reader) evaluateApart(code Word, io streams) {
 	r.subshell(func() {
 		r.dir = r.dir.lost()
+		r.push(scope{event: startedWrapped})
 		r.evaluate([]Word{code}, io)
 	})
 }

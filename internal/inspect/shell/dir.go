@@ -29,10 +29,13 @@ func (d Dir) lost() Dir { return Dir{Unknown: true, Elsewhere: d.Elsewhere} }
 
 // either returns the Dir of a command that may run in d or in other.
 func (d Dir) either(other Dir) Dir {
-	if d.Path != other.Path || other.Unknown {
+	if d.Fresh && other.Fresh {
+		return d
+	}
+	if d.Path != other.Path || d.Unknown || other.Unknown {
 		return d.lost()
 	}
-	d.Assumed = !d.Unknown && (d.Assumed || other.Assumed)
+	d.Assumed = d.Assumed || other.Assumed
 	return d
 }
 
@@ -41,6 +44,8 @@ type position struct {
 	dir       Dir
 	moves     int  // how often this shell may have changed it
 	otherHome bool // a wrapper may have changed what ~ means
+	freshMove int  // the move that leads into a fresh folder, if it succeeds
+	scope     *scope
 }
 
 // A stretch is the commands and files that one construct added to the script.
@@ -51,18 +56,61 @@ type stretch struct {
 
 func (r *reader) loseDir() {
 	r.dir = r.dir.lost()
+	r.noteMove()
+}
+
+func (r *reader) noteMove() {
 	r.moves++
 	r.anyMoved = true
+	r.forget("PWD")
+}
+
+// loseTrack follows code that was not read, and may have changed anything in its shell.
+func (r *reader) loseTrack() {
+	r.loseDir()
+	r.forget(everything)
+}
+
+// leaveBehind notes that words are used in another directory than they were expanded in.
+func leaveBehind(words []Word) {
+	for i := range words {
+		words[i].leftBehind = true
+	}
+}
+
+// enterFresh changes to a folder that mktemp made, or to one under it.
+func (r *reader) enterFresh(isSure bool) {
+	r.loseDir()
+	if !r.dir.Elsewhere {
+		r.dir.Fresh = isSure
+		r.freshMove = r.moves
+	}
 }
 
 // enter changes the directory to target.
 func (r *reader) enter(target Word) {
+	if programs.HasHole(target.S) && !target.Expands {
+		e := expander{Script: r.Script, budget: maxStepsToEnter}
+		if found := e.fields(target); len(found) == 1 && !found[0].isGlob {
+			switch place := found[0]; place.root {
+			case freshFolder:
+				r.enterFresh(r.dir.Fresh || strings.Trim(place.text, "/") == "")
+				return
+			case noRoot, homeRoot, hereRoot:
+				target = Word{Text: Text{S: place.field().Text}, Home: place.root == homeRoot}
+			default:
+			}
+		}
+	}
+	if r.dir.Fresh && r.isPlainPath(target) && !target.Home && target.S[0] != '/' && !strings.Contains(target.S, "..") {
+		r.enterFresh(true)
+		return
+	}
 	if r.dir.Unknown || !r.isPlainPath(target) || len(r.dir.Path)+len(target.S) > maxDir {
 		r.loseDir()
 		return
 	}
-	r.moves++
-	r.anyMoved = true
+	r.noteMove()
 	if target.Home || target.S[0] == '/' || r.dir.Path == "" {
 		r.dir.Path = target.S
 		return
@@ -90,8 +138,10 @@ func (r *reader) move(c *Command) {
 	switch {
 	case c.Call.Has(programs.ChangesDir) && name.S == c.Name:
 		r.changeDir(c)
-	case c.Call.Has(programs.MayChangeDir), name.Expands, programs.HasHole(c.Name):
+	case c.Call.Has(programs.MayChangeDir):
 		r.loseDir()
+	case name.Expands, programs.HasHole(c.Name):
+		r.loseTrack()
 	}
 }
 
@@ -123,6 +173,10 @@ func (r *reader) startChild(c *Command) {
 	case wrapper != nil:
 		r.enterOption(c)
 	}
+	if r.dir != c.Dir || c.Call.HasOption(programs.Directory) {
+		leaveBehind(c.Args)
+	}
+	r.startShell(c)
 }
 
 // enterOption follows an option such as env's -C, of which the last one counts.
@@ -150,7 +204,9 @@ func (r *reader) subshell(walk func()) {
 // branches walks code whose parts may be skipped or repeated.
 func (r *reader) branches(walk func()) {
 	moves := r.moves
+	start := r.scope
 	walked := r.measure(walk)
+	r.doubt(start)
 	if r.moves != moves {
 		r.loseDirs(walked)
 		r.loseDir()
@@ -159,11 +215,19 @@ func (r *reader) branches(walk func()) {
 
 // postponed walks code that the shell keeps for later, such as a function.
 func (r *reader) postponed(walk func()) {
-	r.kept = append(r.kept, r.measure(func() { r.branches(walk) }))
+	start := r.rerun(func() {
+		code := r.measure(func() { r.branches(walk) })
+		r.kept = append(r.kept, code)
+	})
+	r.keptAt = append(r.keptAt, start)
+	r.fickle = append(r.fickle, r.changed[start.first:]...)
 }
 
 // settlePostponed gives up on the directory of postponed code, if the script ever changes it.
 func (r *reader) settlePostponed() {
+	for _, start := range r.keptAt {
+		start.end = len(r.changed)
+	}
 	for _, code := range r.kept {
 		for _, c := range r.Commands[code.firstCommand:code.endCommand] {
 			c.MayFollow = len(r.Commands)

@@ -20,6 +20,8 @@ func describe(dir shell.Dir) string {
 	switch {
 	case dir.Elsewhere && dir.Unknown:
 		return "elsewhere"
+	case dir.Fresh && dir.Unknown:
+		return "fresh"
 	case dir.Unknown:
 		return "unknown" + dir.Path
 	case dir.Assumed:
@@ -40,6 +42,11 @@ func TestDirOfCommand(t *testing.T) {
 			"cd a && sh -c x", "cd a && echo $(x)", "sudo --chdir=a x", "cd a || { echo no; exit 1; }; x", "cd a && uv run x",
 			`cd a && find . -exec x {} \;`, "cd a && if b; then x; fi", "env -C b -C a x", "cd a && npx x", "cd a && pnpm exec x",
 		},
+		"b/c": {`d=b; cd "$d/c" && x`, "d=b/c; env -C $d x"},
+		"fresh": {
+			"d=$(mktemp -d); cd $d; x", `cd "$(mktemp -d)" && b; x`, "cd $(mktemp -d); cd a; x", "d=$(mktemp -d); cd $d/a && x",
+			"d=$(mktemp -d); cd $d/a || exit; x",
+		},
 		"a/../b":    {"cd a && cd ../b && x"},
 		"/srv/a":    {"cd b && cd /srv/ && env -C a x"},
 		"~":         {"cd && x", "cd a && cd ~ && x"},
@@ -55,6 +62,8 @@ func TestDirOfCommand(t *testing.T) {
 			"su - bob -c x", "env --ch=a x", "env -C ../a x", "PAGER=x git log", "uv run --directory=a x",
 			"pnpm -C a exec x", "pnpm -r exec x", "npx --workspace a x", "tmux new x", "echo x | sh", "concurrently x",
 			"pnpm -F a exec x", "npm exec -w a x", "git submodule foreach x",
+			"d=$(mktemp); cd $d; x", "d=$(mktemp -d); cd $d/a; x", "d=$(mktemp -d); cd $d/a && b; x", "cd $(mktemp -d); cd ..; x",
+			"b && cd $(mktemp -d); x", "cd $(mktemp -d) || x", "cd $TMPDIR; x", "d=a; while b; do (cd $d; x); d=c; done",
 			strings.Repeat("cd a; ", 2000) + "x",
 		},
 		"elsewhere": {"ssh h x", "ssh h 'cd /a && x'", "docker exec c x", "kubectl exec p -- x", "chroot /a x", "ssh h <<E\nx\nE"},

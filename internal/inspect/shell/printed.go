@@ -91,7 +91,7 @@ func (r *reader) runSpool(s *spool, at setting) {
 	if !ok {
 		return
 	}
-	r.loseDir() // other output may lie between the pieces
+	r.loseTrack() // other output may lie between the pieces
 	r.evaluate([]Word{code}, streams{out: at.out})
 }
 

@@ -27,6 +27,7 @@ type reader struct {
 
 	anyMoved bool      // some shell in the script may change its directory
 	kept     []stretch // postponed code
+	keptAt   []*scope  // where each starts
 
 	spools map[string]*spool // of written files, by base name
 	jobs   jobs
@@ -69,7 +70,7 @@ func (r *reader) nested(walk func()) {
 func (r *reader) code(text Text, io streams) {
 	if r.budget < 0 {
 		r.Unparsed = append(r.Unparsed, text)
-		r.loseDir()
+		r.loseTrack()
 		return
 	}
 	r.budget -= len(text.S)
@@ -77,7 +78,7 @@ func (r *reader) code(text Text, io streams) {
 	if err != nil {
 		r.tooDeep = r.tooDeep || errors.Is(err, ErrTooDeep)
 		r.Unparsed = append(r.Unparsed, text)
-		r.loseDir()
+		r.loseTrack()
 		return
 	}
 	if r.depth == 0 {
@@ -92,6 +93,7 @@ func (r *reader) code(text Text, io streams) {
 // walk visits a construct that is not a simple command. Its words go to into.
 func (r *reader) walk(root syntax.Node, io streams, into Node) {
 	depth := 0
+	start := r.scope
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case nil:
@@ -106,7 +108,12 @@ func (r *reader) walk(root syntax.Node, io streams, into Node) {
 			for _, item := range n.Items {
 				r.data(r.word(item, io, unquoted), r.variable(n.Name.Value))
 			}
+			r.push(scope{event: iterated, name: n.Name.Value, words: n.Items, from: start.before})
+			if loop, ok := root.(*syntax.ForClause); ok && loop.Select {
+				r.forget(n.Name.Value)
+			}
 		default:
+			r.noteSyntax(n, start)
 			if depth >= maxTree {
 				r.tooDeep = true
 				return false
@@ -134,7 +141,13 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 		r.Segments++
 		r.link(io.in, io.out) // as in $(<file)
 	case *syntax.CallExpr:
-		r.assigns(cmd.Assigns, io)
+		for _, a := range cmd.Assigns {
+			before := r.scope
+			r.assignment(a, cmd.Assigns, io)
+			if len(cmd.Args) == 0 {
+				r.bind(a, before, false)
+			}
+		}
 		args := make([]Word, len(cmd.Args))
 		for i, arg := range cmd.Args {
 			args[i] = r.word(arg, io, unquoted)
@@ -147,7 +160,7 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 		}
 	case *syntax.DeclClause:
 		r.Segments++
-		r.assigns(cmd.Args, io)
+		r.declare(cmd, io)
 		r.link(Anything, io.out)
 	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
 		r.Segments++
@@ -179,7 +192,7 @@ func (r *reader) function(f *syntax.FuncDecl) {
 func (r *reader) redefine(name string) {
 	r.Defined = append(r.Defined, name)
 	if name == "exit" || programs.Lookup(name).Has(programs.ChangesDir) {
-		r.loseDir()
+		r.loseTrack()
 	}
 }
 
@@ -187,9 +200,9 @@ func (r *reader) compound(cmd syntax.Command, io streams) {
 	walk := func() { r.walk(cmd, io, Anything) }
 	switch clause := cmd.(type) {
 	case *syntax.WhileClause:
-		r.repeats(r.measure(func() { r.loop(clause, walk) }))
+		r.repeats(r.measure(func() { r.rerun(func() { r.loop(clause, walk) }) }))
 	case *syntax.ForClause:
-		r.repeats(r.measure(func() { r.branches(walk) }))
+		r.repeats(r.measure(func() { r.rerun(func() { r.branches(walk) }) }))
 	case *syntax.Block, *syntax.TimeClause:
 		walk()
 	case *syntax.Subshell, *syntax.CoprocClause:
@@ -199,19 +212,20 @@ func (r *reader) compound(cmd syntax.Command, io streams) {
 	}
 }
 
-func (r *reader) assigns(assigns []*syntax.Assign, io streams) {
-	for _, a := range assigns {
-		if a.Index != nil {
-			r.walk(a.Index, io, nowhere)
-		}
-		switch {
-		case a.Array != nil:
-			r.walk(a.Array, io, r.variable(a.Name.Value))
-		case a.Value != nil && a.Name != nil:
-			r.assign(a.Name.Value, r.word(a.Value, io, unquoted))
-		case a.Value != nil:
-			r.declaration(r.word(a.Value, io, unquoted), assigns)
-		}
+func (r *reader) assignment(a *syntax.Assign, siblings []*syntax.Assign, io streams) {
+	if a.Index != nil {
+		r.walk(a.Index, io, nowhere)
+	}
+	switch {
+	case a.Array != nil:
+		r.walk(a.Array, io, r.variable(a.Name.Value))
+		r.forget(a.Name.Value)
+	case a.Value != nil && a.Name != nil:
+		r.assign(a.Name.Value, r.word(a.Value, io, unquoted))
+	case a.Value != nil:
+		r.declaration(r.word(a.Value, io, unquoted), siblings)
+	case !a.Naked:
+		r.forget(a.Name.Value)
 	}
 }
 
@@ -241,6 +255,7 @@ func (r *reader) assignWord(w Word) bool {
 }
 
 func (r *reader) assign(name string, value Word) {
+	r.forget(name)
 	if holdsCode(name) {
 		segments := r.Segments
 		r.evaluateApart(value, streams{})
@@ -248,7 +263,7 @@ func (r *reader) assign(name string, value Word) {
 		return
 	}
 	if name == "BASH_ENV" {
-		r.loseDir() // it names code that each new shell runs first
+		r.loseTrack() // it names code that each new shell runs first
 	}
 	if bringsCode(name, value.S) {
 		r.unread(project.Settings)
@@ -268,6 +283,9 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 	r.link(io.out, outer.out)
 	for _, rd := range s.Redirs {
 		earlier := len(documents)
+		if rd.N != nil && strings.HasPrefix(rd.N.Value, "{") {
+			r.forgetNamed(strings.Trim(rd.N.Value, "{}"))
+		}
 		switch rd.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			if rd.Hdoc != nil {
@@ -281,6 +299,9 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 			r.Files = append(r.Files, File{Path: target, Dir: r.dir, Pipeline: r.pipeline})
 		default:
 			target := r.word(rd.Word, streams{in: io.out, out: outer.out}, unquoted)
+			if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 {
+				target.tree = nil // it is expanded after the assignments
+			}
 			r.link(io.out, r.file(target.S))
 			if rd.N == nil && rd.Op != syntax.DplOut {
 				io.printed = r.spoolOf(target.S)

@@ -42,6 +42,7 @@ type Script struct {
 	Multiplies bool // it starts processes without end, as a fork bomb does
 
 	flow
+	changes
 }
 
 // A Command is one program with its own arguments. What a wrapper such as sudo

@@ -3,6 +3,8 @@ package shell
 import (
 	"iter"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"approvalbot/internal/inspect/programs"
 )
 
@@ -33,6 +35,11 @@ type Word struct {
 	Into    Node // what receives it
 	Expands bool // it holds an unquoted glob or brace
 	Home    bool // it starts with a ~ that the shell replaces with the user's home
+
+	tree       *syntax.Word // as it was typed; nil for a part of a word, or one that a program makes
+	scope      *scope       // in which it is expanded
+	oneOfMany  bool         // its command treats each such word alike and apart, as rm does
+	leftBehind bool         // it may be used in another directory than it is expanded in
 }
 
 // A Fill describes one Hole.
@@ -63,6 +70,9 @@ func (t Text) slice(start, end int) Text {
 func (w Word) from(start int) Word {
 	w.Text = w.slice(start, len(w.S))
 	w.Home = w.Home && start == 0
+	if start > 0 {
+		w.tree = nil
+	}
 	return w
 }
 

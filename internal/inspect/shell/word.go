@@ -40,6 +40,15 @@ func documentQuoting(delimiter *syntax.Word) quoting {
 
 // word removes the quotes from w and follows the code inside it.
 func (r *reader) word(w *syntax.Word, io streams, q quoting) Word {
+	out := r.unquote(w, io, q)
+	if q == unquoted {
+		out.tree = w
+		out.scope = r.scope
+	}
+	return out
+}
+
+func (r *reader) unquote(w *syntax.Word, io streams, q quoting) Word {
 	out := Word{Home: q == unquoted && startsAtHome(w)}
 	if len(w.Parts) == 1 {
 		switch part := w.Parts[0].(type) {
@@ -134,6 +143,9 @@ func (r *reader) expansion(part syntax.WordPart, io streams) Node {
 		if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
 			variable := r.variable(p.Param.Value)
 			r.link(variable, value)
+			if p.Exp != nil && (p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull) {
+				r.forget(p.Param.Value)
+			}
 			if p.Excl {
 				r.link(Anything, value)
 			}
@@ -147,6 +159,10 @@ func (r *reader) expansion(part syntax.WordPart, io streams) Node {
 		walk := func() { r.walk(part, streams{in: io.in, out: value}, value) }
 		if inline, ok := part.(*syntax.CmdSubst); ok && (inline.TempFile || inline.ReplyVar) {
 			r.branches(walk) // ${ …; } runs in the shell itself
+			return
+		}
+		if _, isSum := part.(*syntax.ArithmExp); isSum {
+			walk() // it may assign
 			return
 		}
 		r.subshell(walk)

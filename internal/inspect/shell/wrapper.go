@@ -99,6 +99,7 @@ func (r *reader) actions(c *Command, at setting) {
 		r.subshell(func() {
 			if strings.HasSuffix(word.S, "dir") {
 				r.loseDir() // -execdir runs beside each file
+				leaveBehind(args[:end])
 			}
 			r.inner(args[:end:end], at)
 		})
