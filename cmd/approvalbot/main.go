@@ -61,6 +61,7 @@ var commands = []func() *cobra.Command{
 	doctorCommand,
 	auditCommand,
 	execCommand,
+	restoreCommand,
 	acpCommand,
 	connectCommand,
 	relayCommand,

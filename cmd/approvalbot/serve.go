@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"approvalbot/internal/client/survey"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
@@ -58,7 +58,8 @@ func serve(cmd *cobra.Command, _ []string) error {
 	debug.SetGCPercent(gcPercent)
 	log, flush := newServiceLog()
 	defer flush()
-	o := daemon.Options{Version: version(), Log: log, Survey: survey.Gather}
+	keeper := copies.Keeper{DataDir: dir, Flags: settingFlags(cmd)}
+	o := daemon.Options{Version: version(), Log: log, Survey: keeper.Watch}
 	o.Settings, err = config.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)
@@ -72,6 +73,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	go copies.ExpireHourly(ctx, dir)
 	roster := operators.Roster{DataDir: dir, Named: o.Operators}
 	ids, _ := roster.IDs() // Start has checked them
 	unpaired := len(ids) == 0

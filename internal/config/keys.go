@@ -23,6 +23,7 @@ const (
 	CodexAttach  Key = "CODEX_ATTACH"
 	Proxy        Key = "HTTPS_PROXY"
 	Delay        Key = "APPROVAL_DELAY"
+	KeepCopies   Key = "KEEP_COPIES"
 	ShowDiffs    Key = "APPROVAL_SHOW_DIFFS"
 )
 
@@ -114,6 +115,11 @@ var Definitions = []Definition{
 		Key:  "APPROVAL_NOTICE_MESSAGE",
 		Help: "put the agent's last message in notices (default false)",
 		set:  func(s *Settings, v string) error { return setBool(&s.QuoteLast, v) },
+	},
+	{
+		Key:  KeepCopies,
+		Help: "how long a copy of what a command would destroy is kept, or off; hooks read it from config.env or their own environment (default 7d)",
+		set:  setKeepCopies,
 	},
 	{
 		Key:  "AUDIT_RETENTION",

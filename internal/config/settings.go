@@ -31,6 +31,7 @@ type Settings struct {
 	ShowReason  bool
 	Notices     bool
 	QuoteLast   bool
+	KeepCopies  time.Duration // zero for off
 	Retention   time.Duration
 	SegmentSize int64
 	CodexHome   string
@@ -59,6 +60,7 @@ func Defaults(dataDir string) Settings {
 		Timeout:     time.Hour,
 		ShowTasks:   true,
 		Notices:     true,
+		KeepCopies:  DefaultKeepCopies,
 		CodexHome:   defaultCodexHome(),
 		CodexAttach: true,
 	}

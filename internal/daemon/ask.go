@@ -32,7 +32,10 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		result := d.broker.Ask(asking, request)
 		parked := result.Parked
 		if parked == nil {
-			c.answer(d.finalAnswer(c, result, r.Reply(request.Prompt, result.Verdict(request))))
+			verdict := result.Verdict(request)
+			answer := d.finalAnswer(c, result, r.Reply(request.Prompt, verdict))
+			answer.Denied = verdict.Denies() && len(answer.Reply) > 0
+			c.answer(answer)
 			return
 		}
 

@@ -38,6 +38,9 @@ const (
 	passFlags      = directoryFlags | searchOnly // for the directories above ours
 )
 
+// SearchFlags open a directory only to pass through it, and follow no link.
+const SearchFlags = passFlags
+
 // Open walks to a directory of the current user, following no link.
 func Open(path string, o Options) (*Dir, error) {
 	path, err := filepath.Abs(path)

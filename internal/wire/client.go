@@ -37,6 +37,8 @@ type Call struct {
 	Survey func() project.Report
 	// Check, if set beside Survey, is called at that moment too. Its error ends the call.
 	Check func() error
+	// OnDenied, if set, is called when the daemon's answer is a no.
+	OnDenied func()
 }
 
 // Unavailable says why a socket that answers has no daemon behind it.
@@ -92,6 +94,9 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 		answer, waited, err := c.once(ctx)
 		if errors.Is(err, errContextChanged) {
 			continue
+		}
+		if answer.Denied && c.OnDenied != nil {
+			c.OnDenied()
 		}
 		firstRefusal := errors.Is(err, ErrCrowded) && giveUp.IsZero()
 		if waited || firstRefusal {

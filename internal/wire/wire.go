@@ -84,6 +84,7 @@ type Answer struct {
 	WantsContext bool `json:"wants_context,omitzero"` // a parked request is asked anew
 	Confirm      int  `json:"confirm,omitzero"`       // an allow waits for the client to check its pins
 
+	Denied  bool `json:"denied,omitzero"`  // the Reply tells the agent no
 	Changed bool `json:"changed,omitzero"` // the request ended because they had changed
 }
 

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/sshname"
@@ -86,17 +87,19 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	if err != nil {
 		return nil, err
 	}
-	gather := agent.Surveyor(survey.Gather).Of(argv.Read, payload)
-	if err := pinned.addScripts(gather()); err != nil {
+	if err := pinned.addScripts(survey.Gather(agent.SubjectOf(argv.Read, payload))); err != nil {
 		return nil, err
 	}
 	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(request.Variables)) }
 
-	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload, OnWaiting: c.OnWaiting, Survey: gather, Check: checkPins}
+	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload, OnWaiting: c.OnWaiting, Check: checkPins}
+	keeper := copies.Keeper{DataDir: dataDir, Warn: copies.WarnOnStderr}
+	agent.Surveyor(keeper.Watch).Follow(&call, argv.Read)
 	if c.Timeout > 0 {
 		call.Deadline = time.Now().Add(c.Timeout)
 	}
 	if err := roundTrip(ctx, call, request.Nonce); err != nil {
+		call.OnDenied() // however it ended, the command does not run
 		return nil, err
 	}
 	approved := &ApprovedCommand{used: new(atomic.Bool), prepare: func() (string, []string, error) {

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/client/survey"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
@@ -86,7 +86,8 @@ func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
 		Retry:   retryFor,
 	}
 	if !oversized {
-		call.Survey = agent.Surveyor(survey.Gather).Of(h.Read, payload)
+		keeper := copies.Keeper{DataDir: dataDir, Warn: copies.WarnOnStderr}
+		agent.Surveyor(keeper.Watch).Follow(&call, h.Read)
 	}
 	return call
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/yamux"
 	"github.com/rs/zerolog"
 
-	"approvalbot/internal/client/survey"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/inspect/sshname"
@@ -51,6 +51,7 @@ func (c *Client) Run(ctx context.Context) error {
 	if err := sshname.Check(c.Hub); err != nil {
 		return err
 	}
+	go copies.ExpireHourly(ctx, c.Settings.DataDir)
 	lock, err := wire.Acquire(c.Settings.DataDir)
 	if err != nil {
 		return err
@@ -172,7 +173,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
 	for _, a := range providers.Attaching() {
-		go a.Attachment.Run(attached, c.Settings, survey.Gather, c.Log)
+		go a.Attachment.Run(attached, c.Settings, copies.Keeper{DataDir: c.Settings.DataDir}.Watch, c.Log)
 	}
 	select {
 	case <-session.CloseChan():

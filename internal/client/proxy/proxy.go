@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"approvalbot/internal/client/survey"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/providers/agent"
 )
 
@@ -60,7 +60,8 @@ func Run(c Command) (status int, err error) {
 		return 0, err
 	}
 	editor := &input{pipe: c.Stdout}
-	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: survey.Gather, Warn: c.Warn})
+	keeper := copies.Keeper{DataDir: c.DataDir, Warn: c.Warn}
+	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: keeper.Watch, Warn: c.Warn})
 	defer relay.Close()
 
 	exited := inBackground(func() { _ = running.cmd.Wait() }) // the status says how

@@ -73,17 +73,31 @@ type Attachment struct {
 	Run func(ctx context.Context, settings config.Settings, survey Surveyor, log zerolog.Logger)
 }
 
-// A Surveyor returns the context of a subject, as this machine stands.
-type Surveyor func(project.Subject) project.Report
+// A Surveyor starts a watch for one request.
+type Surveyor func() Watch
 
-// Of returns what surveys a payload, each time that it is called. The payload is read once.
-func (survey Surveyor) Of(read Reader, payload []byte) func() project.Report {
-	subject := sync.OnceValue(func() project.Subject {
-		in, err := read(payload)
-		if err != nil || in.Action == nil {
-			return project.Subject{}
-		}
-		return in.Action.Subject()
-	})
-	return func() project.Report { return survey(subject()) }
+// A Watch follows one request on the agent's machine.
+type Watch interface {
+	// Look returns the request's context. It returns the same bytes for as long as a card that shows them holds.
+	Look(project.Subject) project.Report
+	// Denied says that the request will not run.
+	Denied()
+}
+
+// Follow gives a call a watch of its own. The payload is read once, when it is first needed.
+func (start Surveyor) Follow(call *wire.Call, read Reader) {
+	payload := call.Payload
+	subject := sync.OnceValue(func() project.Subject { return SubjectOf(read, payload) })
+	watch := start()
+	call.Survey = func() project.Report { return watch.Look(subject()) }
+	call.OnDenied = watch.Denied
+}
+
+// SubjectOf returns what is to be surveyed for a payload, which is nothing if that cannot be read.
+func SubjectOf(read Reader, payload []byte) project.Subject {
+	in, err := read(payload)
+	if err != nil || in.Action == nil {
+		return project.Subject{}
+	}
+	return in.Action.Subject()
 }

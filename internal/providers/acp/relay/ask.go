@@ -140,7 +140,7 @@ func (r *relay) callFor(a *ask, oversized bool) wire.Call {
 	call := wire.Call{DataDir: r.ends.DataDir, Payload: bounded}
 	call.Hello = wire.Hello{Kind: payload.Kind, Attended: true, Parks: true, Oversized: oversized || grewTooLarge}
 	if !call.Hello.Oversized {
-		call.Survey = r.ends.Survey.Of(payload.Read, bounded)
+		r.ends.Survey.Follow(&call, payload.Read)
 	}
 	return call
 }

@@ -81,7 +81,7 @@ func newRigOn(t *testing.T, dataDir string) *rig {
 		Editor:  &r.editor.heard,
 		Agent:   &r.agent.heard,
 		DataDir: dataDir,
-		Survey:  func(project.Subject) project.Report { return nil },
+		Survey:  func() agent.Watch { return blindWatch{} },
 		Warn:    func(err error) { _, _ = fmt.Fprintln(&r.warnings, err) },
 	})
 	var fromEditor, fromAgent io.Reader
@@ -154,3 +154,9 @@ func phonesReply(id string) string { return message(`"id":` + id + `,"result":` 
 func prompt(id string) string {
 	return message(`"id":` + id + `,"method":"session/prompt","params":{"sessionId":"s1"}`)
 }
+
+// A blindWatch finds no context.
+type blindWatch struct{}
+
+func (blindWatch) Look(project.Subject) project.Report { return nil }
+func (blindWatch) Denied()                             {}

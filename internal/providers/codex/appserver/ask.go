@@ -63,7 +63,7 @@ func (s *session) ask(ctx, asking context.Context, id jsontext.Value, f facts, e
 	request.Hello.Attended = true
 	request.Hello.Parks = true // the server says when its prompt is gone
 	if s.survey != nil {
-		request.Survey = s.survey.Of(payload.ReadApp, request.Payload)
+		s.survey.Follow(&request, payload.ReadApp)
 	}
 	answer, err := request.Do(asking)
 	if err != nil {
