@@ -116,8 +116,12 @@ func (a *Action) Subject() project.Subject {
 			s.Named = append(s.Named, part.Name)
 		case Change:
 			s.Files = append(s.Files, part.Path, part.MoveTo)
+			part.addLosses(&s)
 		case Replacement:
 			s.Files = append(s.Files, part.Path)
+			if strings.TrimSpace(part.New) == "" {
+				s.Cuts = append(s.Cuts, project.Cut{Name: part.Path, Text: part.Old})
+			}
 		case Arguments:
 			s.Named = append(s.Named, part.paths()...)
 		}

@@ -35,6 +35,35 @@ type Change struct {
 	Rewritten *string
 }
 
+// addLosses tells a subject what c may destroy.
+func (c Change) addLosses(s *project.Subject) {
+	var removed, added strings.Builder
+	for line := range strings.Lines(c.Hunks) {
+		switch line[0] {
+		case '-':
+			removed.WriteString(line[1:])
+		case '+':
+			added.WriteString(line[1:])
+		}
+	}
+	whole := c.Operation != Update && c.Operation != ReplaceAll
+	addsNothing := strings.TrimSpace(added.String()) == ""
+	if c.Rewritten != nil {
+		whole = true
+		addsNothing = strings.TrimSpace(*c.Rewritten) == ""
+	}
+	switch {
+	case c.Operation == Delete:
+		s.Deleted = append(s.Deleted, c.Path)
+	case c.MoveTo != "" && c.MoveTo != c.Path:
+		s.Cuts = append(s.Cuts, project.Cut{Name: c.MoveTo, Whole: true})
+	case addsNothing:
+		s.Cuts = append(s.Cuts, project.Cut{Name: c.Path, Whole: whole, Text: removed.String()})
+	case whole:
+		s.Replaced = append(s.Replaced, c.Path)
+	}
+}
+
 // A Replacement is an edit that names the text which it replaces.
 type Replacement struct {
 	Path     string

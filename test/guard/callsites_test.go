@@ -19,6 +19,8 @@ import (
 var allowed = map[string]string{
 	"internal/client/gate Run syscall.Exec":                               "the one door for a user's command; it takes an ApprovedCommand",
 	"internal/client/gate observe os/exec.LookPath":                       "resolves a program in order to pin it, and starts nothing",
+	"internal/client/git Runner.Stream os/exec.CommandContext":            "git's plumbing, with all that a repository could run switched off",
+	"internal/client/git Runner.Stream os/exec.ExitError":                 "reads an exit status, and starts nothing",
 	"internal/providers/userfile Locate os/exec.LookPath":                 "finds a program, and starts nothing",
 	"internal/providers/hookfile File.askVersion os/exec.CommandContext":  "asks claude or codex for its version",
 	"internal/admin/install manage os/exec.CommandContext":                "systemctl or launchctl, with fixed arguments",

@@ -58,6 +58,9 @@ type Ref struct {
 // IsExact reports whether l lists all that would be lost, and nothing else.
 func (l Loss) IsExact() bool { return len(l.Unknown) == 0 && !l.AtMost }
 
+// Counts reports whether l lists any file or commit.
+func (l Loss) Counts() bool { return len(l.Files)+len(l.Histories) > 0 }
+
 // Names returns the lost files' paths, from the root for those that lie under it.
 func (l Loss) Names() []string {
 	names := make([]string, len(l.Files))
@@ -85,10 +88,7 @@ func (l Loss) Exceeds(earlier Loss) bool {
 }
 
 func hasMore[T comparable](list, earlier []T) bool {
-	seen := make(map[T]bool, len(earlier))
-	for _, item := range earlier {
-		seen[item] = true
-	}
+	seen := setOf(earlier)
 	return slices.ContainsFunc(list, func(item T) bool { return !seen[item] })
 }
 

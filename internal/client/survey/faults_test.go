@@ -146,7 +146,7 @@ func TestAFaultyReadNeverNeedsFewerApproversOrFitsMoreGrants(t *testing.T) {
 		asked := kit.Must(claude.Read(anyPayload(t, home.at("shop")))).Action
 		askWith := func(d *faultyDisk) (r *approval.Request) {
 			rapid.SyncTest(t, func(*rapid.T) {
-				r = kit.Must(approval.NewRequest(asked, gatherFrom(d, asked.Subject()), snapshot.Show{}))
+				r = kit.Must(approval.NewRequest(asked, lookAt(d, asked.Subject()).Report(), snapshot.Show{}))
 				time.Sleep(time.Minute)
 				synctest.Wait()
 			})

@@ -42,11 +42,14 @@ type visit struct{ text, directory string }
 func (s *surveyor) runs(script *shell.Script, start string, paths *pathList) (runs []project.Run, tools []string) {
 	t := &trail{surveyor: s, paths: paths, tools: map[string]bool{}}
 	fed := t.enter(script, start)
+	noteLoss := t.noteScript(script, start)
+	defer noteLoss(nil)
 	noted := 0
 	for index, command := range script.Commands {
 		noted = t.lookAhead(script, index, noted, start)
 		t.run = &project.Run{Command: index}
 		t.visited = map[visit]bool{}
+		noteLoss(command)
 		t.command(command, start, fed)
 		if len(t.run.Tasks)+len(t.run.Scripts)+len(t.run.Pins) > 0 || t.run.Unpinned {
 			runs = append(runs, *t.run)
@@ -90,9 +93,12 @@ func (t *trail) follow(text, directory string) {
 	}
 	t.paths.addScript(script, directory)
 	fed := t.enter(script, directory)
+	noteLoss := t.noteScript(script, directory)
+	defer noteLoss(nil)
 	noted := 0
 	for index, command := range script.Commands {
 		noted = t.lookAhead(script, index, noted, directory)
+		noteLoss(command)
 		t.command(command, directory, fed)
 	}
 }

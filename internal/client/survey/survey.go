@@ -1,5 +1,5 @@
 // Package survey gathers a request's context on the agent's machine, and is the one
-// resolver of paths. It starts no process, and passes on the text of no file outside
+// resolver of paths. It starts a process only to measure a loss, and passes on the text of no file outside
 // the project. Whatever it cannot read, it reports as not known, with the reason.
 package survey
 
@@ -29,6 +29,7 @@ type surveyor struct {
 	failures []project.Why
 
 	settings map[string]settings // by folder
+	losing   loss.Request        // what is to be measured
 
 	bodyBytes int // of files and scripts in the context so far
 	lookups   int // in this stage
@@ -53,14 +54,27 @@ func (f Finding) Report() project.Report { return project.NewReport(f.Context) }
 
 // Look surveys a subject and measures its loss.
 func Look(subject project.Subject) Finding {
-	return Finding{Context: gatherFrom(realDisk{}, subject).Context()}
+	return lookAt(realDisk{}, subject)
 }
 
-// gatherFrom leaves a survey behind that takes too long, since a system call cannot be
+func lookAt(d disk, subject project.Subject) Finding {
+	deadline := time.Now().Add(lossPatience)
+	gathered, losing := gatherWithin(d, subject)
+	found, known := gathered.Get()
+	if !known {
+		return Finding{Context: gathered}
+	}
+	measured := measure(d, losing, deadline)
+	found.Loss = measured.Summary()
+	return Finding{Context: project.Known(found), Loss: measured}
+}
+
+// gatherWithin leaves a survey behind that takes too long, since a system call cannot be
 // cancelled. That survey makes no further call.
-func gatherFrom(d disk, subject project.Subject) project.Report {
+func gatherWithin(d disk, subject project.Subject) (project.Fact[project.Context], loss.Request) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+	s := newSurveyor(ctx, d)
 	done := make(chan project.Fact[project.Context], 1)
 	go func() {
 		found := project.NotKnown[project.Context](project.Unreadable)
@@ -68,16 +82,16 @@ func gatherFrom(d disk, subject project.Subject) project.Report {
 			_ = recover() // a fault costs the context, not the hook
 			done <- found
 		}()
-		found = newSurveyor(ctx, d).gather(subject)
+		found = s.gather(subject)
 	}()
 	select {
 	case found := <-done:
 		if ctx.Err() == nil {
-			return project.NewReport(found)
+			return found, s.losing
 		}
 	case <-ctx.Done():
 	}
-	return project.NewReport(project.NotKnown[project.Context](project.TooSlow))
+	return project.NotKnown[project.Context](project.TooSlow), loss.Request{}
 }
 
 // PinOf says how the file at an absolute path stands now. It has no Version if that cannot be told.
@@ -102,7 +116,9 @@ func (s *surveyor) gather(subject project.Subject) project.Fact[project.Context]
 		return project.NotKnown[project.Context](project.TooLarge)
 	}
 	paths := newPathList(s)
+	s.losing = loss.Request{Root: s.root, Home: s.home}
 	found.Files = s.files(subject)
+	s.noteWrites(subject, found.Files)
 	found.Runs, found.Tools = s.runs(script, subject.Directory, paths)
 
 	s.nextStage()

@@ -151,7 +151,7 @@ func TestAHangOrAFaultIsNotKnownAndStopsTheWork(t *testing.T) {
 			project.Unreadable: func() { panic("fault") },
 		} {
 			d := hangingDisk{wait: wait, calls: new(atomic.Int32)}
-			got := gatherFrom(d, subject).Context().Why()
+			got := lookAt(d, subject).Context.Why()
 			time.Sleep(time.Minute)
 			if got != want || d.calls.Load() != 1 {
 				t.Errorf("got %q after %d calls, want %q after one", got, d.calls.Load(), want)

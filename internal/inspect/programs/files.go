@@ -15,28 +15,32 @@ func files() []Program {
 	ofVital := Rule{If: namesVital, Earns: Destructive}
 	ontoVital := Rule{If: endsWithVital, Earns: Destructive}
 	ontoComputed := Rule{Without: []string{"-n", "--no-clobber", "-i", "--interactive", "-b", "--backup", "-t", "--target-directory"}, If: computesBothNames, Earns: Destructive}
+	removes := []Rule{{If: doesMoreThanDescribeItself, Earns: Destructive}}
 	target := valued("-t", "--target-directory", "-S", "--suffix")
 	return []Program{
-		{
-			Names:  []string{"rm", "rmdir", "unlink", "shred", "truncate", "srm", "wipe", "rimraf", "trash", "trash-put", "trash-empty", "trash-rm"},
-			Traits: TakesPaths,
-			Rules:  []Rule{{If: doesMoreThanDescribeItself, Earns: Destructive}},
-		},
+		{Names: []string{"rm", "unlink"}, Traits: TakesPaths, Rules: removes, Deletes: NamedFiles},
+		{Names: []string{"rimraf"}, Traits: TakesPaths, Rules: removes, Deletes: Trees},
+		{Names: []string{"shred", "srm", "wipe"}, Traits: TakesPaths, Options: valued("-n", "--iterations", "-s", "--size"), Rules: removes, Deletes: Traces},
+		{Names: []string{"truncate"}, Traits: TakesPaths, Options: valued("-s", "--size", "-r", "--reference"), Rules: removes, Deletes: Tails},
+		{Names: []string{"rmdir", "trash", "trash-put"}, Traits: TakesPaths, Rules: removes, Deletes: NoData},
+		{Names: []string{"trash-empty", "trash-rm"}, Traits: TakesPaths, Rules: removes},
 		{
 			Names:   []string{"cp", "install"},
+			Deletes: CopyTargets,
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
 			Rules:   []Rule{ontoVital, ontoComputed, {Words: []string{"/dev/null", "/dev/zero"}, If: copiesEmptiness, Earns: Destructive}},
 		},
 		{
 			Names:   []string{"mv"},
+			Deletes: MoveTargets,
 			Traits:  TakesPaths | WritesOperands,
 			Options: target,
 			Rules:   []Rule{{Words: []string{"/dev/*"}, If: endsWithDevice, Earns: Destructive}, {If: movesSystemFolder, Earns: Destructive}, ofVital, ontoComputed},
 		},
 		{Names: []string{"rename", "mmv"}, Traits: TakesPaths, Rules: []Rule{destroysWithout("-n", "--no-act", "--nono", "--dry-run", "-o", "--no-overwrite", "-i", "-V", "--version")}},
-		{Names: []string{"tee"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{ofVital}},
-		{Names: []string{"ln"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
+		{Names: []string{"tee"}, Deletes: Outputs, Traits: TakesPaths | WritesOperands, Rules: []Rule{ofVital}},
+		{Names: []string{"ln"}, Options: target, Deletes: LinkTargets, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
 		{
 			Names:   []string{"tar"},
 			Options: Options{"--to-command": ShellText},
@@ -52,19 +56,22 @@ func files() []Program {
 		{Names: []string{"tree"}, Forms: listingForms, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},
 		{Names: []string{"test", "["}, Forms: builtinForms, Earns: Reads},
 		{Names: []string{"basename", "dirname", "which", "whereis", "type", "man", "apropos"}, Forms: builtinForms, Traits: TakesText},
-		{Names: []string{"dd"}, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, If: keepsOutput, Earns: Destructive}}},
+		{Names: []string{"dd"}, Deletes: OutputOption, Traits: TakesPaths | WritesOperands, Rules: []Rule{{Words: []string{"of=*"}, If: keepsOutput, Earns: Destructive}}},
 		{
-			Names:  []string{"chmod"},
-			Traits: TakesPaths,
-			Rules:  []Rule{recursive, ofSystem, ofVital, {If: setsIdentityBit, Earns: Privileged}},
+			Names:   []string{"chmod"},
+			Deletes: NoData,
+			Traits:  TakesPaths,
+			Rules:   []Rule{recursive, ofSystem, ofVital, {If: setsIdentityBit, Earns: Privileged}},
 		},
 		{
-			Names:  []string{"chown", "chgrp"},
-			Traits: TakesPaths,
-			Rules:  []Rule{recursive, ofSystem, ofVital, {Words: []string{"root", "root:*", "root.*", "0:*"}, Earns: Privileged}},
+			Names:   []string{"chown", "chgrp"},
+			Deletes: NoData,
+			Traits:  TakesPaths,
+			Rules:   []Rule{recursive, ofSystem, ofVital, {Words: []string{"root", "root:*", "root.*", "0:*"}, Earns: Privileged}},
 		},
 		{
 			Names:   []string{"find"},
+			Deletes: Matches,
 			Forms:   listingForms,
 			Traits:  TakesPaths | WordOptions,
 			Options: valued("-path", "-ipath", "-regex").and(Options{"-exec": Action, "-execdir": Action, "-ok": Action, "-okdir": Action}),

@@ -46,6 +46,7 @@ func gitRemoteVerbs() Verbs {
 	return Verbs{
 		{
 			Names:   []string{"push", "send-pack"},
+			Deletes: GitPush,
 			Traits:  SSHRepository,
 			Options: valued("-o", "--push-option", "--repo", "--receive-pack", "--exec"),
 			Earns:   Network,
@@ -70,10 +71,11 @@ func gitWorkTreeVerbs() Verbs {
 	dryRun := gitDryRun()
 	force := abbreviated("-f", "--force")
 	return Verbs{
-		{Names: []string{"reset"}, Rules: []Rule{gitDestroysWith("--hard", "--merge")}},
-		{Names: []string{"clean"}, Options: valued("-e", "--exclude"), Rules: []Rule{destroysWithout(dryRun...), gitDestroysWith("--no-dry-run")}},
+		{Names: []string{"reset"}, Deletes: GitReset, Rules: []Rule{gitDestroysWith("--hard", "--merge")}},
+		{Names: []string{"clean"}, Deletes: GitClean, Options: valued("-e", "--exclude"), Rules: []Rule{destroysWithout(dryRun...), gitDestroysWith("--no-dry-run")}},
 		{
 			Names:   []string{"checkout"},
+			Deletes: GitCheckout,
 			Options: valued("-b", "-B", "--orphan", "--conflict"),
 			Rules: []Rule{
 				gitDestroysWith("-f", "-B", "-p", "--force", "--patch", "--theirs", "--pathspec-from-file"),
@@ -81,17 +83,19 @@ func gitWorkTreeVerbs() Verbs {
 				{Without: []string{"-b", "--orphan"}, If: checksOutPaths, Earns: Destructive},
 			},
 		},
-		{Names: []string{"switch"}, Options: valued("-c", "-C", "--create"), Rules: []Rule{gitDestroysWith("-f", "-C", "--force-create", "--discard-changes")}},
+		{Names: []string{"switch"}, Deletes: GitSwitch, Options: valued("-c", "-C", "--create"), Rules: []Rule{gitDestroysWith("-f", "-C", "--force-create", "--discard-changes")}},
 		{
 			Names:   []string{"restore"},
+			Deletes: GitRestore,
 			Options: valued("-s", "--source"),
 			Rules:   []Rule{destroysWithout(abbreviated("-S", "--staged")...), gitDestroysWith("-W", "--worktree")},
 		},
-		{Names: []string{"rm"}, Rules: []Rule{destroysWithout(abbreviated("-n", "--dry-run", "--cached")...)}},
-		{Names: []string{"mv", "checkout-index"}, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
+		{Names: []string{"rm"}, Deletes: GitRemove, Rules: []Rule{destroysWithout(abbreviated("-n", "--dry-run", "--cached")...)}},
+		{Names: []string{"mv"}, Deletes: GitMove, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
+		{Names: []string{"checkout-index"}, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
 		{Names: []string{"read-tree"}, Rules: []Rule{{With: []string{"-u"}, Words: []string{"--res*"}, Without: dryRun, Earns: Destructive}}},
-		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Earns: Destructive}}},
-		{Names: []string{"worktree"}, Rules: []Rule{destroysOn("worktree remove").given(force...), destroysOn("worktree add").given("-B")}},
+		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Deletes: GitStash, Earns: Destructive}}},
+		{Names: []string{"worktree"}, Deletes: GitWorktree, Rules: []Rule{destroysOn("worktree remove").given(force...), destroysOn("worktree add").given("-B")}},
 		{
 			Names:  []string{"submodule"},
 			Traits: SSHRepository,
@@ -99,7 +103,7 @@ func gitWorkTreeVerbs() Verbs {
 			Rules:  []Rule{destroysOn("submodule deinit|update").given(force...), connectsOn("submodule add|update")},
 		},
 		{Names: []string{"sparse-checkout"}, Rules: []Rule{destroysOn("sparse-checkout clean").lacking(dryRun...)}},
-		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort")}},
+		{Names: []string{"merge", "cherry-pick", "revert", "am"}, Deletes: GitAbort, Options: valued("-m"), Rules: []Rule{gitDestroysWith("--abort")}},
 	}
 }
 
@@ -107,11 +111,13 @@ func gitHistoryVerbs() Verbs {
 	return Verbs{
 		{
 			Names:   []string{"commit"},
+			Deletes: NoData,
 			Options: valued("-m", "--message", "-F", "--file", "-C", "-c", "--author", "--date"),
 			Rules:   []Rule{gitDestroysWith("--amend").lacking("--dry-run")},
 		},
 		{
 			Names:   []string{"rebase"},
+			Deletes: GitAbort,
 			Options: Options{"-x": ShellText, "--exec": ShellText},
 			Rules:   []Rule{destroysWithout(abbreviated("--continue", "--skip", "--quit", "--edit-todo", "--show-current-patch")...)},
 		},
@@ -119,10 +125,11 @@ func gitHistoryVerbs() Verbs {
 		{Names: []string{"bisect"}, Verbs: Verbs{{Names: []string{"run"}, Wraps: &Wrapper{Moves: true}}}},
 		{
 			Names:   []string{"branch"},
+			Deletes: GitBranch,
 			Options: valued("-u", "--sort", "--format"),
 			Rules:   []Rule{gitDestroysWith("-D", "-f", "-M", "-C", "--force")}, // -d refuses a branch that is not merged
 		},
-		{Names: []string{"tag"}, Options: valued("-m", "-F", "-u", "--sort", "--format"), Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
+		{Names: []string{"tag"}, Deletes: GitTag, Options: valued("-m", "-F", "-u", "--sort", "--format"), Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
 		{Names: []string{"update-ref"}, Options: valued("-m"), Earns: Destructive},
 		{Names: []string{"symbolic-ref", "replace"}, Rules: []Rule{gitDestroysWith("-d", "-f", "--delete", "--force")}},
 		{Names: []string{"notes"}, Options: valued("-m", "--ref"), Rules: []Rule{destroysOn("notes remove|prune").lacking(gitDryRun()...), gitDestroysWith("-f", "--force")}},

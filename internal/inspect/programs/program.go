@@ -16,6 +16,8 @@ type Program struct {
 	Earns Effects // whatever the arguments
 	Rules []Rule  // effects that depend on the arguments
 
+	Deletes Deletion // what it can delete, discard or overwrite
+
 	Forms func() []Form // the calls that a grant may cover; built only when one is looked for
 
 	Passwords    []Place // passwords that no option announces

@@ -5,6 +5,7 @@ package project
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,22 @@ type Subject struct {
 	Command   string   // shell text that would run here, if any
 	Files     []string // that would be changed, as the request names them
 	Named     []string // other paths, whose content is no context and may change
+
+	// Of Files, those that would be deleted, those whose whole content would be replaced, and those that may be emptied.
+	Deleted, Replaced []string
+	Cuts              []Cut
+}
+
+// A Cut takes text out of a file, and puts none in.
+type Cut struct {
+	Name  string
+	Whole bool   // it takes all that the file holds,
+	Text  string // or else this text
+}
+
+// Empties reports whether c leaves a file blank. isText says whether its body is known.
+func (c Cut) Empties(body string, isText bool) bool {
+	return c.Whole || isText && slices.Equal(strings.Fields(body), strings.Fields(c.Text))
 }
 
 // A Context is what a client found. All of it is pinned: an allow counts only

@@ -1,0 +1,168 @@
+package loss
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"approvalbot/internal/inspect/programs"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/shell"
+)
+
+// A Request is what is to be measured.
+type Request struct {
+	Root, Home string
+	Resolve    func(name string) (string, error) // where an absolute path leads
+
+	Parts   []Part   // in the order in which they run
+	Deleted []string // absolute paths of files that a write or a patch deletes
+	Emptied []string // and of those whose content it replaces with none that can be shown
+}
+
+// A Part is one command or one redirect, or with neither the script as a whole.
+type Part struct {
+	Script    *shell.Script
+	Command   *shell.Command
+	Redirect  *shell.File
+	Directory string // where it runs; empty if that is not known
+	Maybe     bool   // it may run in another directory instead, for which there is a Part too
+}
+
+// A measurer plays a request's parts through, and remembers what each would destroy.
+type measurer struct {
+	ctx context.Context
+	Request
+	loss Loss
+
+	part         Part
+	index        int // of that part
+	lastDeleting int // the index of the last part that has something to measure
+	earlier      []*shell.Command
+
+	doomed  map[string]doomedFile // by real path
+	visited int                   // files and folders
+
+	moved          []string // paths at which an earlier part puts, or from which it takes, what exists now
+	copied         []string // paths that an earlier part copies
+	ignoresChanged bool     // an earlier part may change what git ignores
+
+	repositories map[string]*repository // by any folder in them; nil for a folder that is in none
+	histories    map[string]*history    // by the folder that holds their refs
+}
+
+// Measure returns what a request would destroy. A request that deletes nothing costs no system call.
+func Measure(ctx context.Context, r Request) Loss {
+	m := &measurer{ctx: ctx, Request: r, doomed: map[string]doomedFile{}, repositories: map[string]*repository{}, histories: map[string]*history{}}
+	m.loss.Root = r.Root
+	for _, name := range r.Deleted {
+		m.remove(argument{text: name, named: true}, false)
+	}
+	for _, name := range r.Emptied {
+		m.overwrite(argument{text: name, named: true})
+	}
+	for i, part := range r.Parts {
+		if mayDelete(part) {
+			m.lastDeleting = i
+		}
+	}
+	for i, part := range r.Parts {
+		m.index = i
+		m.play(part)
+	}
+	m.settle()
+	if ctx.Err() != nil {
+		m.doubt(project.TooSlow)
+	}
+	if !m.loss.Counts() {
+		m.loss.AtMost = false
+	}
+	m.loss.Deletes = m.loss.Deletes || m.loss.Counts()
+	return m.loss
+}
+
+// doubt records that more may be lost than is listed.
+func (m *measurer) doubt(why project.Why) {
+	m.loss.Deletes = true
+	if !slices.Contains(m.loss.Unknown, why) {
+		m.loss.Unknown = append(m.loss.Unknown, why)
+	}
+}
+
+func (m *measurer) fail(err error) { m.doubt(project.WhyOf(err, project.Unreadable)) }
+
+func (m *measurer) play(part Part) {
+	m.part = part
+	before := len(m.doomed)
+	switch {
+	case part.Command != nil:
+		m.command(part.Command)
+		m.earlier = append(m.earlier, part.Command)
+	case part.Redirect != nil:
+		m.redirect(part.Redirect)
+	case risk.HidesDeletion(part.Script):
+		m.doubt(project.Unmeasured)
+	}
+	if part.Maybe && len(m.doomed) > before {
+		m.loss.AtMost = true
+	}
+}
+
+// dir returns where the current part runs, as its text has it.
+func (m *measurer) dir() shell.Dir {
+	switch {
+	case m.part.Command != nil:
+		return m.part.Command.Dir
+	case m.part.Redirect != nil:
+		return m.part.Redirect.Dir
+	}
+	return shell.Dir{}
+}
+
+func (m *measurer) redirect(f *shell.File) {
+	m.noteIgnores(f.Path.S)
+	if !f.Truncated {
+		return
+	}
+	for _, target := range m.expand(f.Path) {
+		m.overwrite(target)
+	}
+}
+
+func (m *measurer) noteIgnores(word string) {
+	if programs.AnyMatches([]string{word}, "*.gitignore", "*info/exclude", "core.excludes*") {
+		m.ignoresChanged = true
+	}
+}
+
+func (m *measurer) command(c *shell.Command) {
+	deletion := c.Call.Deletion()
+	switch {
+	case risk.DeletesUnmeasured(c):
+		m.doubt(project.Unmeasured)
+	case c.Call.OnlyReads():
+		return
+	case deletion.IsGit():
+		m.git(m.callOf(c), deletion)
+	case c.Name == "git":
+		m.noteGit(c)
+	case deletion > programs.NoData:
+		m.files(m.callOf(c), deletion)
+	}
+	for _, word := range c.Args[1:] {
+		m.noteIgnores(word.S)
+	}
+}
+
+// lstat returns nil where there is nothing. What it cannot look at is not known.
+func (m *measurer) lstat(name string) os.FileInfo {
+	if name == freshFolder {
+		return nil
+	}
+	info, err := os.Lstat(name)
+	if err != nil && !isAbsent(err) {
+		m.fail(err)
+	}
+	return info
+}

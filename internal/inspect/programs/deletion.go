@@ -1,0 +1,55 @@
+package programs
+
+import "slices"
+
+// A Deletion says what a program or a verb deletes, discards or overwrites.
+type Deletion uint8
+
+// The deletions. All but the first two can be measured.
+const (
+	Unlisted Deletion = iota // a call that is Destructive deletes data, and we cannot tell which
+	NoData                   // even a call that is Destructive deletes none
+
+	NamedFiles   // the files that it names, and with -r the folders
+	Trees        // the files and folders that it names
+	Traces       // the content of the files that it names, beyond recovery
+	Tails        // the content of the files that it names, past a size
+	Outputs      // the content of the files that it names, unless it appends
+	OutputOption // the content of the file after of=
+	CopyTargets  // what its copies land on
+	MoveTargets  // what it moves files onto
+	LinkTargets  // with -f, what its links replace
+	Matches      // with -delete, what it finds
+
+	GitReset
+	GitCheckout
+	GitSwitch
+	GitRestore
+	GitClean
+	GitRemove
+	GitMove
+	GitAbort // with --abort, the work since an operation stopped
+	GitStash
+	GitBranch
+	GitTag
+	GitWorktree
+	GitPush
+)
+
+// IsGit reports whether d is one of git's.
+func (d Deletion) IsGit() bool { return d >= GitReset }
+
+// Deletion returns what the innermost entry that says so deletes.
+func (c *Call) Deletion() Deletion {
+	for _, verb := range slices.Backward(c.Verbs) {
+		if verb.Deletes != Unlisted {
+			return verb.Deletes
+		}
+	}
+	return c.Program.Deletes
+}
+
+// DeletesUnmeasured reports whether the call deletes data in a way that the table does not describe.
+func (c *Call) DeletesUnmeasured() bool {
+	return c.Deletion() == Unlisted && c.Effects()&Destructive != 0
+}
