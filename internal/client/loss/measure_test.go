@@ -68,6 +68,7 @@ func TestWhatACommandLoses(t *testing.T) {
 		{"ssh web1 rm -rf /srv", "", 0, false},
 		{"git push origin :gone", "", 0, false},
 		{"dropdb shop", "", 0, false},
+		{"pip uninstall -y flask && docker stop web", "", 0, true},
 	} {
 		lost := survey.Look(project.Subject{Directory: folder + "/shop", Command: c.command}).Loss
 		kit.Equal(t, c.command+": files", strings.Join(lost.Names(), " "), c.files)

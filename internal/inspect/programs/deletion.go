@@ -51,5 +51,5 @@ func (c *Call) Deletion() Deletion {
 
 // DeletesUnmeasured reports whether the call deletes data in a way that the table does not describe.
 func (c *Call) DeletesUnmeasured() bool {
-	return c.Deletion() == Unlisted && c.Effects()&Destructive != 0
+	return c.Deletion() == Unlisted && c.allEffects()&Destructive != 0
 }

@@ -93,7 +93,7 @@ func remoteShells() []Program {
 				{With: []string{"--del*", "--remove-source*"}, Without: []string{"-n", "--dry-run"}, Earns: Destructive},
 			},
 		},
-		{Names: []string{"ssh-add"}, Rules: []Rule{{With: []string{"-d", "-D", "-e"}, Earns: Destructive}}},
+		{Names: []string{"ssh-add"}, Rules: []Rule{{With: []string{"-d", "-D", "-e"}, Earns: disrupts}}},
 		{Names: []string{"ssh-copy-id"}, Traits: Dials | SSHLoginLast, Options: valued("-p", "-F", "-t").and(route), Earns: Network | Privileged},
 		{Names: []string{"mosh"}, Traits: Dials | SSHLogin, Options: valued("-p", "--port", "--server").and(Options{"--ssh": Value | SSHCommand}), Earns: Network},
 		{Names: []string{"ftp", "tftp", "telnet", "ssh-keyscan"}, Traits: Dials, Earns: Network},

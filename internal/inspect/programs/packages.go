@@ -22,11 +22,12 @@ func packages() []Program {
 				publishesOn("publish", "+* publish").lacking("-n"),
 				publishesOn("owner").given("-a", "--add", "-r", "--remove"),
 				publishesOn("release").given("-x", "--execute"),
-				destroysOn("yank|uninstall").lacking("--undo"),
+				destroysOn("yank").lacking("--undo"),
+				disruptsOn("uninstall"),
 			},
 		},
-		{Names: []string{"rustup"}, Rules: []Rule{installsOn("install|update", "toolchain|component|target install|add"), destroysOn("uninstall", "self|toolchain uninstall|remove")}},
-		{Names: []string{"gem"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|update"), publishesOn("push"), publishesOn("owner").given("-a", "--add", "-r", "--remove"), destroysOn("yank|uninstall")}},
+		{Names: []string{"rustup"}, Rules: []Rule{installsOn("install|update", "toolchain|component|target install|add"), disruptsOn("uninstall", "self|toolchain uninstall|remove")}},
+		{Names: []string{"gem"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|update"), publishesOn("push"), publishesOn("owner").given("-a", "--add", "-r", "--remove"), destroysOn("yank"), disruptsOn("uninstall")}},
 		{
 			Names:  []string{"bundle"},
 			Traits: Versioned | VerbAnywhere,
@@ -52,8 +53,8 @@ func packages() []Program {
 
 func pythonPackages() []Program {
 	return []Program{
-		{Names: []string{"pip"}, Traits: Versioned, Rules: []Rule{installsOn("install|download"), destroysOn("uninstall")}},
-		{Names: []string{"pipx"}, Rules: []Rule{installsOn("install*|reinstall*|upgrade*|inject"), destroysOn("uninstall*"), fetchesToolOn("run")}},
+		{Names: []string{"pip"}, Traits: Versioned, Rules: []Rule{installsOn("install|download"), disruptsOn("uninstall")}},
+		{Names: []string{"pipx"}, Rules: []Rule{installsOn("install*|reinstall*|upgrade*|inject"), disruptsOn("uninstall*"), fetchesToolOn("run")}},
 		{Names: []string{"uvx"}, Rules: []Rule{fetchesToolOn("*")}},
 		{
 			Names:   []string{"uv", "poetry", "pipenv", "hatch", "rye", "pixi"},
@@ -65,7 +66,7 @@ func pythonPackages() []Program {
 				installsOn("install|add|update|upgrade|sync", "pip|tool|python|self|global install|sync|upgrade|add|update"),
 				fetchesToolOn("tool run"),
 				publishesOn("publish|upload"),
-				destroysOn("pip|tool|python uninstall"),
+				disruptsOn("pip|tool|python uninstall"),
 			},
 		},
 		{

@@ -149,7 +149,7 @@ func nodeRules() []Rule {
 		destroysOn("create|init *").saying("--overwrite*", "--force"),
 		publishesOn("publish|deprecate", "dist-tag|owner add|rm|remove", "access set|grant|revoke|public|restricted"),
 		onPhrase(Destructive|Network, "unpublish", "token revoke", "org|team rm|destroy"),
-		destroysOn("uninstall|remove|rm|un").given("-g", "--global"),
+		disruptsOn("uninstall|remove|rm|un").given("-g", "--global"),
 	}
 }
 
@@ -188,7 +188,7 @@ func (c *Call) effectsOfNamedTool() Effects {
 	if tool.Has(TakesPaths) { // "pnpm unlink" is not the system's unlink
 		return 0
 	}
-	return tool.listedEffects() & (Destructive | Publishes)
+	return tool.listedEffects() & (Destructive | disrupts | Publishes)
 }
 
 func runsToolsByName(program *Program) bool { return AnyMatches(program.Names, "pnpm", "yarn", "bun") }

@@ -11,6 +11,9 @@ import (
 // destroysOn holds for the phrases, except in a rehearsal.
 func destroysOn(phrases ...string) Rule { return onPhrase(Destructive, phrases...) }
 
+// disruptsOn holds for the phrases, except in a rehearsal.
+func disruptsOn(phrases ...string) Rule { return onPhrase(disrupts, phrases...) }
+
 // publishesOn holds for the phrases, except in a rehearsal.
 func publishesOn(phrases ...string) Rule { return onPhrase(Publishes|Network, phrases...) }
 

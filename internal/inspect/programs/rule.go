@@ -19,6 +19,8 @@ const (
 
 	// Reads earns no hint. It says that the files which the command names stay as they are.
 	Reads
+	// disrupts earns the hint that Destructive does, but deletes no data: what it stops or uninstalls can be had again.
+	disrupts
 
 	downloadsPackages = Installs | Network
 )
@@ -37,6 +39,14 @@ type Rule struct {
 
 // Effects returns what earns a hint: by the table, or by the general rules where it is silent.
 func (c *Call) Effects() Effects {
+	effects := c.allEffects()
+	if effects&disrupts != 0 {
+		return effects&^disrupts | Destructive
+	}
+	return effects
+}
+
+func (c *Call) allEffects() Effects {
 	listed := c.listedEffects() &^ Reads
 	if listed == Installs && c.startsUsualTool() {
 		listed = 0
