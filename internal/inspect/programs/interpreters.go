@@ -101,5 +101,5 @@ func (c *Call) effectsOfModule() Effects {
 	if !ok {
 		return 0
 	}
-	return tool.Effects()
+	return tool.allEffects()
 }
