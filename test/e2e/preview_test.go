@@ -13,7 +13,7 @@ func TestPreviewShowsTheTargetAndNoBody(t *testing.T) {
 	b.Env = []string{}
 	for _, c := range []struct{ file, show, hide string }{
 		{"claude/request-bash-compound", `git add -A && git commit -m "Fix cart" && git push origin main`, "Commit and push"},
-		{"claude/request-subagent", " · subagent general-purpose\n", "Create the report"},
+		{"claude/request-subagent", " · subagent general-purpose · ", "Create the report"},
 		{"claude/request-edit", "Update: /home/dev/shop/main.go\n  +1 -1 lines", "port = "},
 		{"claude/request-write", "Create: /home/dev/shop/README.md\n  +1 -0 lines, 7 bytes of new text left out", "# Shop"},
 		{"claude/request-write-protected", "Risk: sensitive-path", "{}"},
