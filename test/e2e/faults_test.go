@@ -185,7 +185,7 @@ func TestDemo(t *testing.T) {
 	b.Env = []string{}
 	r := b.Run("demo")
 	Equal(t, "status", r.Status, 0)
-	Contains(t, r.Stdout, "Claude wants", "Codex wants", "⟦masked GitHub token⟧", "<U+200B>", `"allow"`, `"deny"`, "3 asked, 3 answered")
+	Contains(t, r.Stdout, "Claude wants", "Codex wants", "⟦masked GitHub token⟧", "<U+200B>", `"allow"`, `"deny"`, "Restored.", "4 asked, 4 answered")
 	Lacks(t, r.Stdout, "ghp_")
 
 	b.Env = []string{"NO_COLOR=1"}
@@ -193,5 +193,6 @@ func TestDemo(t *testing.T) {
 	typed.Answer("Type a button", "perhaps")
 	typed.Answer("Nothing was decided", "no, too early")
 	typed.Answer("Codex wants", "3")
+	typed.Answer("rm -rf notes", "2")
 	Contains(t, typed.Wait().Stdout, "too early", "prints nothing", "handed_back")
 }

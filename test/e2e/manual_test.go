@@ -22,8 +22,14 @@ func readmeBlocks(language string) (blocks []string) {
 // readmeCardInItsProject previews the README's payload on a machine that has the project.
 func readmeCardInItsProject(b *Bot) string {
 	root := filepath.Join(b.Home, "shop")
-	setBranch(root, "fix/login")
 	Write(filepath.Join(root, "package.json"), `{"scripts": {"release": "vite build && git push --force origin main"}}`)
+	commitEverything(root)
+	for _, step := range []string{
+		"branch -M main", "remote add origin https://example.com/shop.git", "switch -qc fix/login", "switch -q --detach",
+		"commit -q --allow-empty -m Cart", "commit -q --allow-empty -m Prices", "update-ref refs/remotes/origin/main HEAD", "switch -q fix/login",
+	} {
+		Check(gitCommand(root, strings.Fields(step)...).Run())
+	}
 	payload := strings.ReplaceAll(string(Testdata("readme.json")), "/home/dev/shop", root)
 	b.Env = append(b.Env, "TZ=UTC")
 	return b.Spawn([]byte(payload), "preview", "claude").Wait().Stdout
@@ -43,7 +49,7 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 		return cmd
 	}
 	Binary() // fills the build cache
-	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "3 asked, 3 answered")
+	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "4 asked, 4 answered")
 
 	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}`)
 	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
@@ -85,7 +91,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 			pending = append(pending, pending[0]+" "+strings.Fields(line)[0])
 		}
 	}
-	Equal(t, "commands", seen, 29)
+	Equal(t, "commands", seen, 30)
 }
 
 func TestManualNamesOnlyWhatExists(t *testing.T) {

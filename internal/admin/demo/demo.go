@@ -29,6 +29,7 @@ type demo struct {
 	phone    *phone
 	dataDir  string
 	shop     shop
+	thesis   string        // the root of another project
 	keyboard <-chan string // nil if the answers are played
 	out      io.Writer
 }
@@ -47,6 +48,10 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 		return err
 	}
 	d.shop, err = newShop(d.dataDir)
+	if err != nil {
+		return err
+	}
+	d.thesis, err = newThesis(d.dataDir)
 	if err != nil {
 		return err
 	}
@@ -103,6 +108,10 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	if !ok {
 		return fmt.Errorf("the demo's agent %s is not in the list; please report this", s.agent)
 	}
+	directory := d.shop.root
+	if s.losesNotes {
+		directory = d.thesis
+	}
 	earlier := d.phone.latest()
 	asking, answered := context.WithCancel(ctx)
 	defer answered()
@@ -110,7 +119,7 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	go func() {
 		defer answered()
 		var reply strings.Builder
-		if err := hook.Run(ctx, withoutTerminal(*asker.Hook), d.dataDir, strings.NewReader(s.payload(d.shop)), &reply); err != nil {
+		if err := hook.Run(ctx, withoutTerminal(*asker.Hook), d.dataDir, strings.NewReader(s.payload(directory)), &reply); err != nil {
 			reply.WriteString(err.Error())
 		}
 		printed <- strings.TrimSpace(reply.String())
@@ -145,6 +154,9 @@ func (d *demo) play(ctx context.Context, s scene) error {
 		d.say("The hook tells the agent: " + reply)
 	} else {
 		d.say("The hook prints nothing, so the agent's own prompt stands.")
+	}
+	if s.losesNotes && strings.Contains(reply, `"behavior":"allow"`) {
+		return d.loseAndRestore(ctx)
 	}
 	return ctx.Err()
 }

@@ -21,20 +21,21 @@ func TestRun(t *testing.T) {
 			name: "played",
 			want: []string{
 				"Claude Code stops", " · shop · fix/login\n", "⟦test, in package.json⟧\n  │ vitest run\n", "A new card", "vitest run && git push",
-				`"behavior":"allow"`, "Codex wants", "that path has a hidden character", "3 asked, 3 answered",
+				`"behavior":"allow"`, "Codex wants", "that path has a hidden character", "4 asked, 4 answered",
+				"Loses: 2 files that exist nowhere else", "⟦a copy is kept for 7 days", "notes/plan.md again reads: A day's work",
 			},
 			wantErr: "<nil>",
 		},
 		{
 			name:     "typed",
-			keyboard: strings.NewReader("\nno, not today\n1\n"),
+			keyboard: strings.NewReader("\nno, not today\n1\n2\n"),
 			want:     []string{"Denied from Telegram: not today", `"behavior":"allow"`},
 			wantErr:  "<nil>",
 		},
 		{
 			name:     "an unclear reply leaves the card open",
-			keyboard: strings.NewReader("perhaps\n2\n2\n"),
-			want:     []string{"The bot replies: ", `"behavior":"deny"`, "2 asked, 2 answered"},
+			keyboard: strings.NewReader("perhaps\n2\n2\n2\n"),
+			want:     []string{"The bot replies: ", `"behavior":"deny"`, "3 asked, 3 answered"},
 			wantErr:  "<nil>",
 		},
 		{

@@ -12,6 +12,7 @@ type scene struct {
 	session     string
 	command     string // as a JSON string holds it
 	swapsScript bool   // while the first card waits
+	losesNotes  bool   // it plays in the thesis, and a yes is undone
 	answer      string
 }
 
@@ -23,11 +24,12 @@ var scenes = []scene{
 		command: `curl -H 'Authorization: Bearer ghp_` + `Made0Up1For2The3Demo4Only5Not6Real78' https://example.com/deploy && rm -rf ./bu\u200bild`,
 		answer:  "no, that path has a hidden character",
 	},
+	{agent: "claude", session: "demo-2b8d", command: "rm -rf " + notesFolder, losesNotes: true, answer: "1"},
 }
 
-func (s scene) payload(in shop) string {
+func (s scene) payload(directory string) string {
 	const request = `{"hook_event_name":"PermissionRequest","session_id":%q,"cwd":%q,"tool_name":"Bash","tool_input":{"command":"%s"}}`
-	return fmt.Sprintf(request, s.session, in.root, s.command)
+	return fmt.Sprintf(request, s.session, directory, s.command)
 }
 
 const (
@@ -35,7 +37,7 @@ const (
 	swappedScript = "vitest run && git push origin fix/login"
 )
 
-// A shop is the project in which the scenes play.
+// A shop is the project in which the first scenes play.
 type shop struct{ root string }
 
 func newShop(parent string) (shop, error) {
