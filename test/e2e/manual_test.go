@@ -51,7 +51,7 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	Binary() // fills the build cache
 	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "4 asked, 4 answered")
 
-	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}`)
+	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}|⟦(a|no) copy .*⟧`) // a preview makes no copy
 	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
 	Equal(t, "card", varying.ReplaceAllString(readmeCardInItsProject(b), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
 
