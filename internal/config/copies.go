@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -36,8 +35,11 @@ func KeepCopiesFor(dataDir string, flags Values) (time.Duration, error) {
 	file := Values{}
 	for _, line := range lines {
 		if key, err := file.addLine(line); key == KeepCopies && err != nil {
-			fileErr = errors.Join(fileErr, err)
+			fileErr = fmt.Errorf("%s: %w", FilePath(dataDir), err)
 		}
+	}
+	if fileErr != nil {
+		delete(file, KeepCopies)
 	}
 	value, from := firstValue([]source{
 		{values: flags, where: "a flag"},

@@ -35,7 +35,7 @@ func (k Keeper) Keep(l loss.Loss) project.Fact[project.Copy] {
 // an attempt that takes too long, since a system call cannot be cancelled.
 func (k Keeper) keep(l loss.Loss, id string) (Copy, project.Fact[project.Copy]) {
 	none := project.NotKnown[project.Copy]
-	if len(l.Files)+len(l.Commits()) == 0 {
+	if isEmpty(l) {
 		return Copy{}, none(project.NotGathered)
 	}
 	if l.Shreds {
@@ -70,6 +70,8 @@ func (k Keeper) keep(l loss.Loss, id string) (Copy, project.Fact[project.Copy]) 
 	}
 	return kept, project.Known(project.Copy{ID: kept.ID, Hours: int(period.Hours())})
 }
+
+func isEmpty(l loss.Loss) bool { return len(l.Files)+len(l.Commits()) == 0 }
 
 func (k Keeper) write(ctx context.Context, l loss.Loss, id string, period time.Duration) (Copy, error) {
 	d, err := gather(ctx, l)

@@ -39,38 +39,44 @@ func inGitFolder(ctx context.Context, folder Name, input string, args ...string)
 	return oneLine(ctx, r, input, append([]string{"--git-dir=."}, args...)...)
 }
 
-// planHistory plans the return of commits and their names, and reports whether the repository is made again.
+// planHistory plans the return of commits and their names, and reports whether a work tree is made again.
 func (p *Plan) planHistory(ctx context.Context, h History) (remade bool) {
 	pack, whole := p.content(h.Pack, h.Repository)
 	if !whole {
 		return false
 	}
 	listed, err := inGitFolder(ctx, h.GitFolder, "", "for-each-ref", "--format=%(refname) %(objectname)")
-	remade = h.Deleted && errors.Is(err, fs.ErrNotExist) && h.GitFolder == h.Repository+"/.git"
-	remadeBare := h.Deleted && errors.Is(err, fs.ErrNotExist) && !remade
-	if err != nil && !remade && !remadeBare {
+	isGone := h.Deleted && errors.Is(err, fs.ErrNotExist)
+	if err != nil && !isGone {
 		p.block(h.GitFolder, fmt.Errorf("%w; the commits need that repository", err))
 		return false
 	}
 	refs := slices.Clone(h.Refs)
-	if err != nil {
+	hasWorkTree := h.GitFolder == h.Repository+"/.git"
+	if isGone {
 		what := h.GitFolder.String()
-		if remade {
+		if hasWorkTree {
 			what += ", and the committed files that are missing beside it"
 			p.indexes[h.Repository] = index{}
 		}
-		p.add("create", what, func() error { return p.remake(ctx, h, pack, remadeBare) })
+		p.add("create", what, func() error { return p.remake(ctx, h, pack, !hasWorkTree) })
 		if h.Head.Name != "" && h.Head.ID != "" && !slices.Contains(refs, h.Head) {
 			refs = append(refs, h.Head)
 		}
 	}
+	p.planRefs(ctx, h, refs, listed)
+	return isGone && hasWorkTree
+}
+
+// planRefs gives each commit a name again. listed has a line for each ref that exists.
+func (p *Plan) planRefs(ctx context.Context, h History, refs []Ref, listed string) {
 	taken := map[Name]string{}
 	for line := range strings.Lines(listed) {
 		name, id, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		taken[Name(name)] = id
 	}
 	stashes, _ := inGitFolder(ctx, h.GitFolder, "", "rev-list", "--walk-reflogs", "refs/stash", "--") // it fails if there is none
-	unpack := sync.OnceValue(func() error { return unpack(ctx, h, pack) })
+	unpack := sync.OnceValue(func() error { return unpack(ctx, h, p.contents[h.Pack]) })
 	slices.SortStableFunc(refs, func(a, b Ref) int { return stashNumber(b) - stashNumber(a) }) // the oldest goes in first
 	for _, ref := range refs {
 		if stashNumber(ref) >= 0 {
@@ -98,7 +104,6 @@ func (p *Plan) planHistory(ctx context.Context, h History) (remade bool) {
 			return err
 		})
 	}
-	return remade
 }
 
 // stashNumber returns 1 for stash@{1}, and -1 for a ref that is no stash.

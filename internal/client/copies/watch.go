@@ -2,6 +2,7 @@ package copies
 
 import (
 	"bytes"
+	"sync"
 
 	"approvalbot/internal/client/loss"
 	"approvalbot/internal/client/survey"
@@ -17,6 +18,8 @@ type watch struct {
 	keeper Keeper
 	look   func(project.Subject) survey.Finding
 
+	mu sync.Mutex // a No at the terminal can come during a look
+
 	// What the latest card shows.
 	report  project.Report
 	loss    loss.Loss
@@ -28,13 +31,15 @@ type watch struct {
 // Look returns the report that was shown for as long as it holds: nothing else has
 // changed, the loss has not grown, and a copy that was promised is up to date.
 func (w *watch) Look(subject project.Subject) project.Report {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	found := w.look(subject)
 	holds := w.summary != nil && !found.Loss.Exceeds(w.loss) && bytes.Equal(reportWith(found, w.summary), w.report)
 	if !holds {
 		return w.show(found, w.keep(found.Loss, ""))
 	}
 	promised, wasPromised := w.summary.Copy.Get()
-	if !wasPromised || len(found.Loss.Files)+len(found.Loss.Commits()) == 0 {
+	if !wasPromised || isEmpty(found.Loss) {
 		return w.report
 	}
 	promise := w.keep(found.Loss, promised.ID)
@@ -72,6 +77,8 @@ func reportWith(found survey.Finding, summary *project.Loss) project.Report {
 
 // Denied marks the request's copies, so that restore --last leaves them out.
 func (w *watch) Denied() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if len(w.kept) > 0 {
 		w.keeper.markDenied(w.kept)
 	}

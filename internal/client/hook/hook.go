@@ -67,7 +67,7 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 		}
 		return h.WatchTerminal(call.Payload)
 	})
-	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, terminal(), out) })
+	startWatching := sync.OnceFunc(func() { go watch(ctx, withdraw, terminal(), out, call.OnDenied) })
 	call.OnWaiting = func(string) { startWatching() }
 	call.Hello.Attended = h.InTerminal != nil && h.InTerminal()
 	call.Hello.Parks = call.Hello.Attended && terminal() != nil
@@ -111,7 +111,7 @@ func deliver(ctx context.Context, call wire.Call, out io.Writer) error {
 }
 
 // watch withdraws a waiting request when its agent has gone or its terminal has answered.
-func watch(ctx context.Context, withdraw context.CancelCauseFunc, terminal agent.Terminal, out io.Writer) {
+func watch(ctx context.Context, withdraw context.CancelCauseFunc, terminal agent.Terminal, out io.Writer, onDenied func()) {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer signal.Stop(stop)
@@ -134,8 +134,13 @@ func watch(ctx context.Context, withdraw context.CancelCauseFunc, terminal agent
 			gone = hungUp(out)
 		}
 		if terminal != nil && terminal.Answered() {
+			if terminal.Refused() && onDenied != nil {
+				onDenied() // first, since the withdrawal ends the hook
+			}
 			withdraw(action.AnsweredElsewhere)
-		} else if gone {
+			return
+		}
+		if gone {
 			withdraw(action.Cancelled)
 		}
 	}

@@ -70,6 +70,7 @@ func TestRunCarriesBytesBothWays(t *testing.T) {
 type answeredTerminal struct{}
 
 func (answeredTerminal) Answered() bool { return true }
+func (answeredTerminal) Refused() bool  { return false }
 func (answeredTerminal) Close()         {}
 
 func TestRunWithdrawsWhenTheAgentHasGone(t *testing.T) {

@@ -51,12 +51,12 @@ func (c *Client) Run(ctx context.Context) error {
 	if err := sshname.Check(c.Hub); err != nil {
 		return err
 	}
-	go copies.ExpireHourly(ctx, c.Settings.DataDir)
 	lock, err := wire.Acquire(c.Settings.DataDir)
 	if err != nil {
 		return err
 	}
 	defer lock.Release()
+	go copies.ExpireHourly(ctx, c.Settings.DataDir)
 	listener, err := lock.Listen()
 	if err != nil {
 		return err

@@ -59,6 +59,8 @@ type Hook struct {
 type Terminal interface {
 	// Answered reports whether a person has answered there. It does not block.
 	Answered() bool
+	// Refused reports whether the answer that Answered has found is known to be a no.
+	Refused() bool
 	Close()
 }
 

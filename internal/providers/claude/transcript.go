@@ -17,6 +17,9 @@ import (
 // lookBack is how much of a transcript's end is searched for the call, beside the call's own size.
 const lookBack = 1 << 20
 
+// refusal starts the result, as JSON, of a call that got a No or an Escape at the terminal.
+const refusal = `"The user doesn't want to proceed`
+
 // A Transcript shows when the terminal has answered a request, of which Claude
 // tells a waiting hook nothing. Its format is not documented, so it is only ever
 // a reason to withdraw a request.
@@ -26,6 +29,7 @@ type Transcript struct {
 	partial []byte
 	calls   map[string]bool // the unanswered calls that the request could be
 	found   bool            // there has been one
+	refused bool            // the last of them to end was turned down
 }
 
 type transcriptRow struct {
@@ -38,6 +42,8 @@ type transcriptRow struct {
 			Name      string         `json:"name"`
 			Input     jsontext.Value `json:"input"`
 			ToolUseID string         `json:"tool_use_id"`
+			Content   jsontext.Value `json:"content"`
+			IsError   bool           `json:"is_error"`
 		} `json:"content"`
 	} `json:"message"`
 }
@@ -66,6 +72,9 @@ func (t *Transcript) Answered() bool {
 	return t.found && len(t.calls) == 0
 }
 
+// Refused reports whether the call ended with a No at the terminal.
+func (t *Transcript) Refused() bool { return t.refused }
+
 // Close releases the file.
 func (t *Transcript) Close() { _ = t.file.Close() }
 
@@ -91,18 +100,25 @@ func (t *Transcript) read() {
 			continue
 		}
 		if row.Type == "call-started" {
-			delete(t.calls, row.ToolUseID)
+			t.end(row.ToolUseID, false)
 		}
 		for _, block := range row.Message.Content {
 			switch block.Type {
 			case "tool_result":
-				delete(t.calls, block.ToolUseID)
+				t.end(block.ToolUseID, block.IsError && bytes.HasPrefix(block.Content, []byte(refusal)))
 			case "tool_use":
 				if block.Name == t.request.Tool && sameCall(t.request, block.Input) {
 					t.calls[block.ID] = true
 				}
 			}
 		}
+	}
+}
+
+func (t *Transcript) end(call string, refused bool) {
+	if t.calls[call] {
+		t.refused = refused
+		delete(t.calls, call)
 	}
 }
 

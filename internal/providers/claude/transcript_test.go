@@ -34,3 +34,16 @@ func TestTranscriptShowsTheTerminalsAnswer(t *testing.T) {
 		transcript.Close()
 	}
 }
+
+func TestTranscriptTellsANoFromAFailure(t *testing.T) {
+	const use = `{"message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"make"}}]}}` + "\n"
+	const result = `{"message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":true,"content":%q}]}}` + "\n"
+	for text, want := range map[string]bool{"The user doesn't want to proceed with this tool use.": true, "Exit code 2": false} {
+		path := Write(filepath.Join(t.TempDir(), "transcript.jsonl"), use)
+		transcript := claude.Watch(Bash("make", `"transcript_path":`+JSON(path)))
+		Equal(t, "answered at first", transcript.Answered(), false)
+		Write(path, use+fmt.Sprintf(result, text))
+		Equal(t, text, transcript.Answered() && transcript.Refused(), want)
+		transcript.Close()
+	}
+}
