@@ -1,0 +1,188 @@
+package survey_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"approvalbot/internal/client/loss"
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/inspect/project"
+)
+
+// leavesInReflog matches the commands whose old commits are no loss.
+var leavesInReflog = regexp.MustCompile(`reset (--soft |--mixed )?HEAD~|--amend|rebase`)
+
+func (w workTree) measure(command string) loss.Loss {
+	return survey.Look(project.Subject{Directory: w.shop(), Command: command}).Loss
+}
+
+func without(list []string, others ...[]string) []string {
+	all := slices.Concat(others...)
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(all, item) })
+}
+
+// try measures a command, runs it, and compares what vanished with what was said.
+func (w workTree) try(command string) loss.Loss {
+	w.t.Helper()
+	kept := ""
+	if leavesInReflog.MatchString(command) {
+		kept = strings.TrimSpace(w.must("git -C shop rev-parse HEAD"))
+	}
+	before := w.state("")
+	said := w.measure(command)
+	out, err := w.bash(w.shop(), command)
+	gone := before.minus(w.state(kept))
+
+	var files []string
+	for _, file := range said.Files {
+		name, _ := filepath.Rel(w.shop(), file.Path)
+		files = append(files, name)
+	}
+	missedFiles, missedCommits := without(gone.files, files), without(gone.commits, said.Commits())
+	if len(said.Unknown) == 0 && len(missedFiles)+len(missedCommits) > 0 {
+		w.t.Errorf("%s: understated by %q and %d commits; said %q\n%s", command, missedFiles, len(missedCommits), files, out)
+	}
+	extraFiles, extraCommits := without(files, gone.files, gone.filesInCommits), without(said.Commits(), gone.commits, gone.stashParts)
+	if said.IsExact() && err == nil && len(extraFiles)+len(extraCommits) > 0 {
+		w.t.Errorf("%s: overstated by %q and %d commits\n%s", command, extraFiles, len(extraCommits), out)
+	}
+	return said
+}
+
+func commandsIn(t *testing.T, name string) []string {
+	text, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
+}
+
+// tryEach tries each line of a file. What stands before " ## " prepares the work tree.
+func tryEach(t *testing.T, name string, check func(*testing.T, string, loss.Loss)) {
+	full := newHistory(t)
+	full.must("cd shop\n" + strings.Join(work, "\n"))
+	for _, line := range commandsIn(t, name) {
+		t.Run("", func(t *testing.T) {
+			prepare, command, found := strings.Cut(line, " ## ")
+			if !found {
+				prepare, command = "", line
+			}
+			check(t, line, full.with(t, prepare).try(command))
+		})
+	}
+}
+
+func TestPlainCommandsAreMeasuredExactly(t *testing.T) {
+	tryEach(t, "plain-losses.txt", func(t *testing.T, line string, said loss.Loss) {
+		if !said.IsExact() {
+			t.Errorf("%s: not exact: %v, at most: %t", line, said.Unknown, said.AtMost)
+		}
+	})
+}
+
+func TestOtherCommandsAreNeverUnderstated(t *testing.T) {
+	tryEach(t, "other-losses.txt", func(*testing.T, string, loss.Loss) {})
+}
+
+func randomCommand(random *rand.Rand) string {
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	file := func() string {
+		return pick("src/a.ts", "src/b.ts", "src/c.ts", "src/lib/d.ts", "src/new.ts", "todo.txt", ".env", "notes/plan.md", "alias.ts", "'docs/two words.md'", "absent")
+	}
+	name := func() string {
+		return pick(file(), file(), "src", "src/lib", "notes", "notes/", "docs", "dist", "shortcut", "shortcut/", "*.log", "src/*", "notes/*", "src/{a,b}.ts", "~/shop/notes")
+	}
+	spec := func() string { return pick(file(), ".", "src", "docs", "'*.ts'") }
+	commit := func() string { return pick("HEAD", "HEAD~1", "origin/main", "topic", "merged") }
+	return pick(
+		"rm "+pick("", "-f ", "-r ", "-rf ")+name()+" "+name(),
+		"rm -rf "+name(),
+		pick("unlink ", "truncate -s 0 ", ": > ", "echo new > ", "echo more >> ")+file(),
+		pick("mv ", "mv -n ", "cp ", "cp -r ")+name()+" "+pick(file(), "src", "notes", "elsewhere"),
+		"git reset "+pick("--hard ", "--hard ", "--soft ", "")+commit(),
+		"git checkout "+pick("", commit()+" ")+"-- "+spec(),
+		"git "+pick("checkout ", "checkout -f ", "switch ", "switch --discard-changes ")+pick("topic", "shared", "main"),
+		"git restore "+pick("", "--staged ", "-SW ", "--source=topic ")+spec(),
+		"git clean -f"+pick("", "d", "dx", "dX", "x", "dn")+pick("", "", " src", " -e '*.log'"),
+		"git rm -q "+pick("-f ", "-rf ", "--cached ", "-rf --cached ", "")+spec(),
+		"git stash "+pick("drop", "clear", "drop 'stash@{1}'", "-u", "push", "pop"),
+		"git branch "+pick("-D ", "-d ")+pick("topic", "shared", "merged", "tagged"),
+		"git push "+pick("-f origin merged:main", "origin --delete theirs", "origin :shared", "origin +topic:theirs", "-f"),
+		pick("git add -A", "git commit -qam saved", "cd src", "mkdir -p elsewhere", "git tag -d v1"),
+	)
+}
+
+func TestRandomCommandsLoseWhatWasSaid(t *testing.T) {
+	base := newHistory(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	exact := 0
+	const cases = 60
+	for range cases {
+		some := slices.DeleteFunc(slices.Clone(work), func(string) bool { return random.IntN(4) == 0 })
+		command := randomCommand(random)
+		for random.IntN(3) == 0 {
+			command += []string{" && ", "; "}[random.IntN(2)] + randomCommand(random)
+		}
+		t.Run("", func(t *testing.T) {
+			if base.with(t, strings.Join(some, "\n")).try(command).IsExact() {
+				exact++
+			}
+			if t.Failed() {
+				t.Logf("after %q", some)
+			}
+		})
+	}
+	if exact < cases/2 {
+		t.Errorf("only %d of %d losses were exact", exact, cases)
+	}
+}
+
+func TestMeasuringRunsAndWritesNothing(t *testing.T) {
+	w := newHistory(t)
+	w.must("cd shop\n" + strings.Join(work, "\n") + `
+		printf '#!/bin/sh\necho "$0 $*" >> "%s/marker"\ncat\n' "$HOME" > ../mark; chmod +x ../mark
+		git clone -q --template= ../remote.git inner
+		git -c protocol.file.allow=always submodule -q add "$HOME/remote.git" module
+		git -C ../remote.git config uploadpack.allowFilter true
+		git clone -q --template= --filter=blob:none --no-checkout "file://$HOME/remote.git" partial
+		mkdir ../hooks
+		for hook in post-index-change reference-transaction post-checkout pre-auto-gc; do cp ../mark ../hooks/$hook; done
+		for repository in inner module partial .; do (
+			cd $repository
+			own=own$(basename "$PWD")
+			printf '* filter=%s diff=x\n*.md filter=Long.Name\n' $own > .gitattributes
+			echo unsaved > README.md; touch -c src/*
+			git config core.hooksPath "$HOME/hooks"
+			git config remote.origin.promisor true
+			git config protocol.allow always
+			git config filter.$own.required true
+			for key in core.fsmonitor core.pager pager.status core.alternateRefsCommand core.sshCommand remote.origin.uploadpack \
+				diff.external diff.x.textconv diff.x.command filter.$own.clean filter.$own.smudge filter.Long.Name.process gpg.program; do
+				git config $key "$HOME/mark"
+			done
+		) done`)
+	before := w.listing()
+	for _, folder := range []string{".", "inner", "module", "partial"} {
+		for _, command := range []string{
+			"git reset --hard origin/shared && git clean -ffdx", "git checkout -f --recurse-submodules main", "git restore -SW .", "git rm -rf .",
+			"git stash clear", "git branch -D topic", "git push -f origin HEAD:theirs", "rm -rf ./* .git", "echo > README.md",
+		} {
+			if !w.measure("cd " + folder + " && " + command).Deletes {
+				t.Errorf("%s was not measured in %s", command, folder)
+			}
+		}
+	}
+	if after := w.listing(); !slices.Equal(after, before) {
+		marks, _ := os.ReadFile(w.home + "/marker")
+		t.Errorf("measuring changed %q, and ran %q", without(after, before), marks)
+	}
+	_, _ = w.bash(w.shop(), "git status </dev/null")
+	if _, err := os.Stat(w.home + "/marker"); err != nil {
+		t.Errorf("git itself runs no marker: %v", err)
+	}
+}
