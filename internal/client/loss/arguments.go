@@ -245,7 +245,7 @@ func (m *measurer) absolute(text string) string {
 func (m *measurer) locate(a argument, follow bool) (string, bool) {
 	name := m.absolute(a.text)
 	switch {
-	case !a.isKnown():
+	case !a.isKnown(), m.holdsPlaceholder(a.text):
 		m.doubt(project.Computed)
 		return "", false
 	case a.text == "", isStream(a.text):
@@ -267,6 +267,11 @@ func (m *measurer) locate(a argument, follow bool) (string, bool) {
 		return "", false
 	}
 	return path.Join(real, base), true
+}
+
+// holdsPlaceholder reports whether a program such as find or xargs may put a name into a text.
+func (m *measurer) holdsPlaceholder(text string) bool {
+	return strings.Contains(text, "{}") || slices.ContainsFunc(m.placeholders, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // isStream is true of the names under /dev that hold nothing.

@@ -67,6 +67,9 @@ func (m *measurer) overwriteAll(targets []argument) {
 }
 
 func (m *measurer) outputOption(c call) {
+	if output := c.value("-o", "--output"); output != "" && !slices.Contains(texts(c.operands()), output) { // sorting a file in place loses no line
+		m.overwrite(argument{text: output, named: true})
+	}
 	for _, operand := range c.operands() {
 		if name, ok := strings.CutPrefix(operand.text, "of="); ok {
 			m.overwrite(argument{text: project.Absolute(name, ".", m.Home), named: true})

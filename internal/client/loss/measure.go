@@ -46,6 +46,8 @@ type measurer struct {
 
 	moved          []string // paths at which an earlier part puts, or from which it takes, what exists now
 	copied         []string // paths that an earlier part copies
+	placeholders   []string // that an earlier part replaces with its input
+	removedAgain   []string // paths that a loop, a function or a trap may remove after later parts
 	ignoresChanged bool     // an earlier part may change what git ignores
 
 	repositories map[string]*repository // by any folder in them; nil for a folder that is in none
@@ -70,6 +72,9 @@ func Measure(ctx context.Context, r Request) Loss {
 	for i, part := range r.Parts {
 		m.index = i
 		m.play(part)
+	}
+	for _, name := range m.removedAgain {
+		m.wasMoved(name)
 	}
 	m.settle()
 	if ctx.Err() != nil {
@@ -138,6 +143,11 @@ func (m *measurer) noteIgnores(word string) {
 
 func (m *measurer) command(c *shell.Command) {
 	deletion := c.Call.Deletion()
+	for _, part := range c.Call.Parts {
+		if part.Role == programs.OptionValue && part.Kind.Is(programs.Replaces) {
+			m.placeholders = append(m.placeholders, part.Text)
+		}
+	}
 	switch {
 	case risk.DeletesUnmeasured(c):
 		m.doubt(project.Unmeasured)

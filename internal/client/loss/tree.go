@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/project"
@@ -38,6 +39,9 @@ func (m *measurer) remove(a argument, trees bool) {
 	if !ok || m.wasMoved(real) {
 		return
 	}
+	if c := m.part.Command; c != nil && c.MayFollow > 0 {
+		m.removedAgain = append(m.removedAgain, real)
+	}
 	if info := m.lstat(real); info != nil && (trees || !info.IsDir()) {
 		m.doom(real, info, m.reachOf(a, real))
 	}
@@ -55,6 +59,9 @@ func (m *measurer) overwrite(a argument) {
 	case info.Mode()&fs.ModeDevice != 0, project.Within(real, "/sys"):
 		m.doubt(project.Unmeasured)
 	case info.Size() > 0:
+		if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Nlink > 1 && !m.isTemporary(real) {
+			m.doubt(project.Unmeasured) // its other names lose the content too
+		}
 		m.doom(real, info, m.reachOf(a, real))
 	}
 }
@@ -85,12 +92,28 @@ func (m *measurer) doom(name string, info fs.FileInfo, how reach) {
 	isScratch := r == nil && !how.throughLink && m.isTemporary(name)
 	switch {
 	case r != nil && r.isBuildOutput(name), isScratch && filenames.IsBuildOutput(path.Base(name)):
+		if info.IsDir() && path.Base(name) != "node_modules" {
+			m.doomClones(name)
+		}
 	case info.IsDir():
 		m.doomEntries(name, reach{throughLink: how.throughLink})
 	case isScratch:
 	case info.Mode().IsRegular(), info.Mode()&fs.ModeSymlink != 0:
 		m.loss.Deletes = true
 		m.doomed[name] = doomedFile{info: info, named: how.named || m.doomed[name].named, repository: r}
+	}
+}
+
+// doomClones dooms the repositories that lie directly in a folder of build output, which is not walked further.
+func (m *measurer) doomClones(folder string) {
+	entries, err := m.list(folder)
+	if err != nil {
+		m.fail(err)
+	}
+	for _, entry := range entries {
+		if name := path.Join(folder, entry.Name()); entry.IsDir() && m.lstat(name+"/.git") != nil {
+			m.doomEntries(name, reach{})
+		}
 	}
 }
 

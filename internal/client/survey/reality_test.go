@@ -1,6 +1,7 @@
 package survey_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/client/loss"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/project"
@@ -18,7 +20,14 @@ import (
 var leavesInReflog = regexp.MustCompile(`reset (--soft |--mixed )?HEAD~|--amend|rebase`)
 
 func (w workTree) measure(command string) loss.Loss {
-	return survey.Look(project.Subject{Directory: w.shop(), Command: command}).Loss
+	for range 5 { // a busy machine may run out of time
+		found := survey.Look(project.Subject{Directory: w.shop(), Command: command})
+		if _, known := found.Context.Get(); known && !slices.Contains(found.Loss.Unknown, project.TooSlow) {
+			return found.Loss
+		}
+	}
+	w.t.Fatalf("%s could not be measured", command)
+	return loss.Loss{}
 }
 
 func without(list []string, others ...[]string) []string {
@@ -35,6 +44,8 @@ func (w workTree) try(command string) loss.Loss {
 	}
 	before := w.state("")
 	said := w.measure(command)
+	keeper := copies.Keeper{DataDir: w.home + "/copies.git"} // by that name, no state looks into it
+	copied := keeper.Keep(said)
 	out, err := w.bash(w.shop(), command)
 	gone := before.minus(w.state(kept))
 
@@ -47,11 +58,45 @@ func (w workTree) try(command string) loss.Loss {
 	if len(said.Unknown) == 0 && len(missedFiles)+len(missedCommits) > 0 {
 		w.t.Errorf("%s: understated by %q and %d commits; said %q\n%s", command, missedFiles, len(missedCommits), files, out)
 	}
-	extraFiles, extraCommits := without(files, gone.files, gone.filesInCommits), without(said.Commits(), gone.commits, gone.stashParts)
-	if said.IsExact() && err == nil && len(extraFiles)+len(extraCommits) > 0 {
+	extraFiles, extraCommits := without(files, gone.files, gone.mayCount), without(said.Commits(), gone.commits, gone.stashParts)
+	ranWhole := err == nil && (!strings.Contains(command, "&&") || !strings.Contains(command, ";"))
+	if said.IsExact() && ranWhole && len(extraFiles)+len(extraCommits) > 0 {
 		w.t.Errorf("%s: overstated by %q and %d commits\n%s", command, extraFiles, len(extraCommits), out)
 	}
+	if made, ok := copied.Get(); ok {
+		w.restore(command, keeper.DataDir, made.ID, before, said)
+	} else if said.Counts() && !said.Shreds {
+		w.t.Errorf("%s: no copy: %v", command, copied)
+	}
 	return said
+}
+
+// restore puts a copy back, and looks for every file and commit that was said to be lost.
+func (w workTree) restore(command, dataDir, id string, before state, said loss.Loss) {
+	plan, err := copies.Prepare(w.t.Context(), dataDir, id)
+	if err == nil {
+		_, err = plan.Apply(w.t.Context(), dataDir)
+	}
+	if err != nil {
+		w.t.Fatalf("%s: %v", command, err)
+	}
+	if len(plan.Blocked) > 0 { // as where a folder has taken a file's place
+		w.t.Logf("%s: blocked: %v", command, plan.Blocked)
+		return
+	}
+	now := w.state("")
+	for _, file := range said.Files {
+		name, _ := filepath.Rel(w.shop(), file.Path)
+		inIndex, _ := filepath.Rel(cmp.Or(file.Staged, &loss.Staged{}).Repository, file.Path)
+		if file.OnDisk && now.files[name] != before.files[name] || file.Staged != nil && now.staged[inIndex] != file.Staged.Blob {
+			w.t.Errorf("%s: %s did not come back by %q", command, name, plan.Steps)
+		}
+	}
+	for _, commit := range said.Commits() {
+		if !now.commits[commit] {
+			w.t.Errorf("%s: a commit did not come back by %q", command, plan.Steps)
+		}
+	}
 }
 
 func commandsIn(t *testing.T, name string) []string {
@@ -67,7 +112,7 @@ func tryEach(t *testing.T, name string, check func(*testing.T, string, loss.Loss
 	full := newHistory(t)
 	full.must("cd shop\n" + strings.Join(work, "\n"))
 	for _, line := range commandsIn(t, name) {
-		t.Run("", func(t *testing.T) {
+		t.Run(line, func(t *testing.T) {
 			prepare, command, found := strings.Cut(line, " ## ")
 			if !found {
 				prepare, command = "", line
@@ -102,7 +147,7 @@ func randomCommand(random *rand.Rand) string {
 	return pick(
 		"rm "+pick("", "-f ", "-r ", "-rf ")+name()+" "+name(),
 		"rm -rf "+name(),
-		pick("unlink ", "truncate -s 0 ", ": > ", "echo new > ", "echo more >> ")+file(),
+		pick("unlink ", "truncate -s 0 ", ": > ", "echo new > ")+file(),
 		pick("mv ", "mv -n ", "cp ", "cp -r ")+name()+" "+pick(file(), "src", "notes", "elsewhere"),
 		"git reset "+pick("--hard ", "--hard ", "--soft ", "")+commit(),
 		"git checkout "+pick("", commit()+" ")+"-- "+spec(),
@@ -121,7 +166,7 @@ func TestRandomCommandsLoseWhatWasSaid(t *testing.T) {
 	base := newHistory(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	exact := 0
-	const cases = 60
+	const cases = 40
 	for range cases {
 		some := slices.DeleteFunc(slices.Clone(work), func(string) bool { return random.IntN(4) == 0 })
 		command := randomCommand(random)

@@ -129,26 +129,33 @@ func (w workTree) state(kept string) state {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	out := w.must(`list() { git rev-list --all "$@" | sed 's/^/commit /'; git rev-list --objects --no-object-names --all "$@" | sed 's/^/saved /'; }
-		for repository in remote.git */.git */*/.git; do
+	out := w.must(`echo reached; git -C remote.git rev-list --objects --all
+		for repository in */.git */*/.git */*/*/.git; do
 			export GIT_DIR=$repository
 			test -f $GIT_DIR/HEAD || continue
 			stashes=$(git rev-list -g refs/stash -- 2>/dev/null || true)
-			list $stashes $(test $repository != shop/.git || echo ` + kept + `)
-			for stash in $stashes; do git rev-parse $stash^@ | sed '1d; s/^/stashed /'; done
-			git ls-files -s | sed 's/^/staged /'
+			kept=; test $repository != shop/.git || kept=` + kept + `
+			echo reached; git rev-list --objects --all $stashes $kept
+			echo stashed; test -z "$stashes" || git rev-list --no-walk --parents $stashes
+			echo staged; git ls-files -s
 		done`)
-	for line := range strings.Lines(out) {
-		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch kind {
-		case "commit":
-			s.commits[rest] = true
-		case "saved":
-			s.saved[rest] = true
-		case "stashed":
-			s.stashed[rest] = true
-		case "staged":
-			entry, name, _ := strings.Cut(rest, "\t")
+	section := ""
+	for _, line := range strings.Split(strings.TrimSuffix(out, "\n"), "\n") {
+		switch {
+		case line == "reached", line == "stashed", line == "staged":
+			section = line
+		case section == "reached":
+			id, _, hasPath := strings.Cut(line, " ")
+			s.saved[id] = true
+			if !hasPath {
+				s.commits[id] = true
+			}
+		case section == "stashed":
+			for _, part := range strings.Fields(line)[2:] {
+				s.stashed[part] = true
+			}
+		default:
+			entry, name, _ := strings.Cut(line, "\t")
 			if mode := strings.Fields(entry); mode[0] != "160000" {
 				s.staged[name] = mode[1]
 			}
@@ -175,8 +182,9 @@ type vanished struct {
 	files   []string
 	commits []string
 	// What a lost commit holds may be counted with it, or beside it.
-	filesInCommits []string
-	stashParts     []string
+	// So may a staged draft whose later version stays.
+	mayCount   []string
+	stashParts []string
 }
 
 func (s state) minus(after state) vanished {
@@ -188,9 +196,9 @@ func (s state) minus(after state) vanished {
 	for _, place := range []map[string]string{s.files, s.staged} {
 		for name, blob := range place {
 			switch {
-			case remains[blob], isBuilt(name):
-			case s.saved[blob]:
-				gone.filesInCommits = append(gone.filesInCommits, name)
+			case remains[blob], isBuilt(name) && !strings.HasPrefix(name, "dist/inner/"):
+			case s.saved[blob], blob != s.files[name] && after.files[name] != "" && remains[s.files[name]]:
+				gone.mayCount = append(gone.mayCount, name)
 			default:
 				gone.files = append(gone.files, name)
 			}

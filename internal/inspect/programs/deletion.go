@@ -15,7 +15,7 @@ const (
 	Traces       // the content of the files that it names, beyond recovery
 	Tails        // the content of the files that it names, past a size
 	Outputs      // the content of the files that it names, unless it appends
-	OutputOption // the content of the file after of=
+	OutputOption // the content of the file after of= or -o
 	CopyTargets  // what its copies land on
 	MoveTargets  // what it moves files onto
 	LinkTargets  // with -f, what its links replace

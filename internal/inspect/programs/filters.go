@@ -17,7 +17,7 @@ func filters() []Program {
 			Earns:  Reads,
 		},
 		{Names: []string{"cut"}, Forms: textForms, Options: valued("-d", "-f", "-c", "-b", "--delimiter", "--fields"), Earns: Reads},
-		{Names: []string{"sort"}, Forms: textForms, Options: valued("-t", "-k", "-o"), Rules: []Rule{{Without: []string{"-o", "--o*"}, Earns: Reads}}},
+		{Names: []string{"sort"}, Forms: textForms, Deletes: OutputOption, Options: valued("-t", "-k", "-o"), Rules: []Rule{{Without: []string{"-o", "--o*"}, Earns: Reads}}},
 		{Names: []string{"uniq", "xxd"}, Forms: textForms, Traits: TakesPaths},
 		{Names: []string{"base64"}, Traits: Relays},
 		{Names: []string{"tr"}, Forms: textForms, Traits: TakesText | Relays},
