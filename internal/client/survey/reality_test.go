@@ -42,6 +42,9 @@ func (w workTree) try(command string) loss.Loss {
 	if leavesInReflog.MatchString(command) {
 		kept = strings.TrimSpace(w.must("git -C shop rev-parse HEAD"))
 	}
+	if strings.Contains(command, "stash pop") { // its work comes back into the files
+		kept = strings.TrimSpace(w.must("git -C shop rev-parse -q --verify stash || true"))
+	}
 	before := w.state("")
 	said := w.measure(command)
 	keeper := copies.Keeper{DataDir: w.home + "/copies.git"} // by that name, no state looks into it
@@ -80,8 +83,10 @@ func (w workTree) restore(command, dataDir, id string, before state, said loss.L
 	if err != nil {
 		w.t.Fatalf("%s: %v", command, err)
 	}
-	if len(plan.Blocked) > 0 { // as where a folder has taken a file's place
-		w.t.Logf("%s: blocked: %v", command, plan.Blocked)
+	if len(plan.Blocked) > 0 {
+		if !strings.Contains(plan.Blocked[0].Error(), "move that away") { // as where a folder has taken a file's place
+			w.t.Errorf("%s: not restored: %v", command, plan.Blocked)
+		}
 		return
 	}
 	now := w.state("")
