@@ -37,6 +37,12 @@ func (m *measurer) files(c call, deletion programs.Deletion) {
 		}
 	case programs.OutputOption:
 		m.outputOption(c)
+	case programs.SavedFile:
+		for _, output := range c.values("-o", "-O", "--output-document") {
+			m.overwrite(argument{text: output, named: true})
+		}
+	case programs.SyncTargets:
+		m.sync(c)
 	case programs.Matches:
 		if slices.Contains(c.Args, "-delete") {
 			m.removeFound(c, false)
@@ -92,6 +98,28 @@ func (m *measurer) truncate(c call) {
 		m.overwrite(operand)
 	}
 	m.loss.AtMost = m.loss.AtMost || err != nil
+}
+
+// sync plays an rsync to this machine as the cp that overwrites the most.
+func (m *measurer) sync(c call) {
+	operands := c.operands()
+	isRemote := func(a argument) bool { return strings.Contains(strings.Split(a.text, "/")[0], ":") }
+	if len(operands) < 2 || isRemote(operands[len(operands)-1]) || c.has("-n", "--dry-run", "--list-only", "--ignore-existing", "-b", "--backup") {
+		return
+	}
+	arguments := []argument{{text: "cp"}, {text: "-r"}, {text: "--"}}
+	for _, operand := range operands {
+		if isRemote(operand) {
+			operand.text = string([]byte{programs.Hole})
+		}
+		if strings.HasSuffix(operand.text, "/") { // it stands for what the folder holds
+			operand.text += "."
+		}
+		arguments = append(arguments, operand)
+	}
+	before := len(m.doomed)
+	m.transfer(call{Call: programs.Match(texts(arguments)), arguments: arguments}, programs.CopyTargets)
+	m.loss.AtMost = m.loss.AtMost || len(m.doomed) > before
 }
 
 // transfer plays cp, mv, ln and their kin.

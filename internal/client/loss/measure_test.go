@@ -67,6 +67,9 @@ func TestWhatACommandLoses(t *testing.T) {
 		{"rm -rf $TARGET", "", 0, false},
 		{"ssh web1 rm -rf /srv", "", 0, false},
 		{"git push origin :gone", "", 0, false},
+		{"curl -so .env https://example.com; wget -O src/a.ts https://example.com", ".env src/a.ts", 0, true},
+		{"rsync -a dist/app.js .env", ".env", 0, false},
+		{"rsync -a dist/ web1:site", "", 0, true},
 		{"dropdb shop", "", 0, false},
 		{"pip uninstall -y flask && docker stop web", "", 0, true},
 	} {

@@ -110,7 +110,7 @@ func (r *repository) unstaged() (candidates []candidate) {
 		}
 		real := path.Join(r.top, name)
 		_, isDoomed := r.m.doomed[real]
-		if info := r.m.lstat(real); info != nil && !isDoomed && r.hash(real, info) != inHead {
+		if info := r.m.lstat(real); info != nil && !isDoomed && !r.history.deleted && r.hash(real, info) != inHead {
 			continue
 		}
 		candidates = append(candidates, candidate{path: real, blob: entry.blob, staged: &Staged{Repository: r.top, Mode: entry.mode, Blob: entry.blob}})

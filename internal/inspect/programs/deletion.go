@@ -21,6 +21,10 @@ const (
 	LinkTargets  // with -f, what its links replace
 	Matches      // with -delete, what it finds
 
+	// A call of these that is Destructive also deletes data that we cannot tell.
+	SavedFile   // the content of the file that it is told to save to
+	SyncTargets // what its copies land on, on this machine
+
 	GitReset
 	GitCheckout
 	GitSwitch
@@ -51,5 +55,5 @@ func (c *Call) Deletion() Deletion {
 
 // DeletesUnmeasured reports whether the call deletes data in a way that the table does not describe.
 func (c *Call) DeletesUnmeasured() bool {
-	return c.Deletion() == Unlisted && c.allEffects()&Destructive != 0
+	return slices.Contains([]Deletion{Unlisted, SavedFile, SyncTargets}, c.Deletion()) && c.allEffects()&Destructive != 0
 }

@@ -12,8 +12,9 @@ func webClients() []Program {
 	deletes := Rule{If: sendsDelete, Earns: Destructive}
 	return []Program{
 		{
-			Names:  []string{"curl", "curlie"},
-			Traits: Dials | Fetches | WritesOperands,
+			Names:   []string{"curl", "curlie"},
+			Deletes: SavedFile,
+			Traits:  Dials | Fetches | WritesOperands,
 			Options: valued("-X", "--request", "-H", "--header", "-o", "--output", "-T", "--upload-file", "-A", "--user-agent").
 				and(valued("-w", "--write-out", "-m", "--max-time", "--connect-timeout", "--retry", "--key", "--cacert")).
 				and(Options{
@@ -29,8 +30,9 @@ func webClients() []Program {
 		},
 		{
 			Names:   []string{"wget", "wget2"},
+			Deletes: SavedFile,
 			Traits:  Dials | Fetches | WritesOperands,
-			Options: valued("--method", "-P").and(Options{"--ask-password": Flag}),
+			Options: valued("--method", "-P", "-O", "--output-document").and(Options{"--ask-password": Flag}),
 			Earns:   Network,
 			Rules:   []Rule{deletes, {With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: Publishes}},
 		},
@@ -83,8 +85,9 @@ func remoteShells() []Program {
 		{Names: []string{"sftp"}, Traits: Dials | Client | SSHLogin, Options: valued("-B", "-b", "-R", "-s").and(copying), Earns: Network, Rules: []Rule{uploads}},
 		{Names: []string{"sshfs"}, Traits: Dials | SSHLogin, Options: valued("-p", "-F").and(route), Earns: Network},
 		{
-			Names:  []string{"rsync"},
-			Traits: Client | SSHPaths,
+			Names:   []string{"rsync"},
+			Deletes: SyncTargets,
+			Traits:  Client | SSHPaths,
 			Options: valued("--exclude", "--include", "-f", "--filter", "--chown", "--chmod").
 				and(Options{"-e": Value | SSHCommand, "--rsh": Value | SSHCommand, "-P": Flag, "-p": Flag}),
 			Rules: []Rule{
