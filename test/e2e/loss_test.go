@@ -141,6 +141,7 @@ func BenchmarkExplain(b *testing.B) {
 			unsavedWork(root)
 			status := func() { Check(gitCommand(root, "status").Run()) }
 			status()
+			Binary() // is built on its first use
 			exact := 0
 			Compare(b, func() {}, status, func() {
 				cmd := bot.Command("explain", "--json", discardAll)
