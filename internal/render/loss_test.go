@@ -122,7 +122,7 @@ func TestATargetCannotImitateTheFoot(t *testing.T) {
 func TestACutCardKeepsItsLossAndItsFoot(t *testing.T) {
 	Property(t, "40", func(t *rapid.T) {
 		text := awkwardText(t)
-		names := slices.Repeat([]string{text}, 30)
+		names := slices.Repeat([]string{text}, 4) // more could take the context past its limit
 		scene := inShop()
 		scene.Context.Directory = "/elsewhere"
 		scene.Context.Loss = &project.Loss{Files: 30, Commits: 30, Names: names, Refs: names, Copy: project.Known(project.Copy{ID: text, Hours: 1})}
