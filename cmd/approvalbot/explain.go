@@ -9,10 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/client/loss"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/providers/argv"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
@@ -22,7 +25,7 @@ import (
 func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [--json] COMMAND",
-		Short: "Say what a shell command risks, and what it would lose",
+		Short: "Say what a shell command risks and loses, and what the guard does with it",
 		Long: `Judge one shell command in the current directory, as its card would. Nothing is run or written,
 and it needs no daemon, token or settings. Quote the command, or pass - to read it from stdin.
 Several arguments after -- are taken as a program and its arguments.`,
@@ -52,11 +55,12 @@ func explain(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("the current directory cannot be found: %w", err)
 	}
-	judged := judge(command, directory)
+	dir, _ := dataDir(cmd) // where there is none, there are no rules of the user's either
+	judged := judge(command, directory, copies.Keeper{DataDir: dir})
 	if wantsJSON(cmd) {
 		return printJSON(judged.report())
 	}
-	_, err = fmt.Println(render.Explanation(judged.snapshot, judged.loss.Names()))
+	_, err = fmt.Println(render.Explanation(judged.snapshot, judged.ruling, judged.loss.Names()))
 	return err
 }
 
@@ -79,24 +83,28 @@ func commandText(args []string) (string, error) {
 type judgement struct {
 	snapshot snapshot.Snapshot
 	loss     loss.Loss
+	ruling   ruling.Ruling
 }
 
 // judge takes a command the way that an agent's request goes.
-func judge(command, directory string) judgement {
+func judge(command, directory string, keeper copies.Keeper) judgement {
 	asked := action.New(action.Source{Provider: action.Exec}, action.Bash, directory)
+	asked.ToolName = "Bash"
 	asked.Command("", command)
 	found := survey.Look(asked.Subject())
 	s, err := snapshot.Of(asked, found.Report().Context(), snapshot.Show{})
 	if err != nil { // it nests too deeply to be read
 		s = snapshot.Snapshot{Hints: risk.Unparsed}
 	}
-	return judgement{snapshot: s, loss: found.Loss}
+	return judgement{snapshot: s, loss: found.Loss, ruling: guard.Weigh(asked, keeper).Ruling}
 }
 
 // An explainReport is what explain --json prints. Scripts rely on its keys.
 type explainReport struct {
-	Risk []string   `json:"risk"`
-	Loss lossReport `json:"loss"`
+	Risk  []string       `json:"risk"`
+	Loss  lossReport     `json:"loss"`
+	Guard ruling.Verdict `json:"guard"`
+	Why   string         `json:"why"`
 }
 
 type lossReport struct {
@@ -112,7 +120,9 @@ func (j judgement) report() explainReport {
 	}
 	known := j.snapshot.Loss.IsExact() && len(j.snapshot.Doubts()) == 0
 	return explainReport{
-		Risk: j.snapshot.Hints.Shown().Labels(),
-		Loss: lossReport{Known: known, Files: files, Commits: len(j.loss.Commits())},
+		Risk:  j.snapshot.Hints.Shown().Labels(),
+		Loss:  lossReport{Known: known, Files: files, Commits: len(j.loss.Commits())},
+		Guard: j.ruling.Verdict,
+		Why:   j.ruling.Why(),
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/client/gate"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
@@ -85,7 +86,7 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 	if err != nil {
 		return err
 	}
-	request, err := approval.NewRequest(asked, survey.Gather(asked.Subject()), daemon.ShowOf(settings))
+	request, err := approval.NewRequest(asked, guard.Look(asked.Subject(), settings.DataDir).Report(), daemon.ShowOf(settings))
 	if err != nil {
 		return fmt.Errorf("the payload is refused: %w", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/daemon"
@@ -59,7 +60,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 	log, flush := newServiceLog()
 	defer flush()
 	keeper := copies.Keeper{DataDir: dir, Flags: settingFlags(cmd)}
-	o := daemon.Options{Version: version(), Log: log, Survey: keeper.Watch}
+	o := daemon.Options{Version: version(), Log: log, Survey: guard.Surveyor(keeper)}
 	o.Settings, err = config.Load(dir, settingFlags(cmd))
 	for _, warning := range o.Warnings {
 		o.Log.Warn().Msg(warning)

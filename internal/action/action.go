@@ -58,6 +58,8 @@ type Prompt struct {
 // An Action is one request of an agent.
 type Action struct {
 	Prompt
+	ToolName  string // the agent's own; that of an MCP tool has the form mcp__SERVER__TOOL
+	OnlyReads bool   // the tool changes nothing, whatever its arguments
 	Directory string
 	Misplaced bool   // its command may start in another directory
 	SSH       string // the destination that its command runs on, if not the asker's machine
@@ -105,7 +107,7 @@ func (a *Action) RunsHere(c Command) bool {
 
 // Subject says what the asker's machine must look at.
 func (a *Action) Subject() project.Subject {
-	s := project.Subject{Directory: a.Directory}
+	s := project.Subject{Directory: a.Directory, Tool: a.ToolName}
 	for _, part := range a.Parts {
 		switch part := part.(type) {
 		case Command:

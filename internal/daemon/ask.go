@@ -34,6 +34,7 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		if parked == nil {
 			verdict := result.Verdict(request)
 			answer := d.finalAnswer(c, result, r.Reply(request.Prompt, verdict))
+			answer.Allowed = verdict.Allows()
 			answer.Denied = verdict.Denies() && len(answer.Reply) > 0
 			c.answer(answer)
 			return

@@ -84,7 +84,8 @@ func Of(a *action.Action, found project.Fact[project.Context], show Show) (Snaps
 	b.s.Purpose = b.maskedProse(a.Purpose)
 	b.settleNames()
 	b.s.Loss = b.loss()
-	if b.s.Loss.IsNothing() { // no grant covers a loss, or one that is not known
+	b.s.Ruled = context.Ruled
+	if b.s.Loss.IsNothing() && !b.s.Ruled { // no grant covers a loss, one that is not known, or what a rule holds
 		b.s.Repeatable = b.repeatable()
 		b.s.Reach = b.withEdits(b.commandReach())
 	}

@@ -40,6 +40,7 @@ type Snapshot struct {
 	// What grants may cover.
 	Reach      reach.Reach
 	Repeatable bool
+	Ruled      bool // an ask or deny rule matches, so none does
 
 	Changes   []change // file bodies, which only a diff shows
 	DiffFirst bool     // a diff that fits goes on the card

@@ -11,6 +11,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/inspect/ruling"
 )
 
 const (
@@ -54,6 +56,9 @@ type Hello struct {
 	Context   bool  `json:"context,omitzero"`    // a request's context follows the payload
 	Parks     bool  `json:"parks,omitzero"`      // it stays for as long as the agent's own prompt is up
 	TimeoutMS int64 `json:"timeout_ms,omitzero"` // it waits no longer than this
+
+	// Ruling is the guard's, if it has judged the call that the payload is about.
+	Ruling *ruling.Ruling `json:"ruling,omitzero"`
 }
 
 // An Update is a later line from a client.
@@ -84,6 +89,7 @@ type Answer struct {
 	WantsContext bool `json:"wants_context,omitzero"` // a parked request is asked anew
 	Confirm      int  `json:"confirm,omitzero"`       // an allow waits for the client to check its pins
 
+	Allowed bool `json:"allowed,omitzero"` // the request may run; for some agents the Reply is then empty
 	Denied  bool `json:"denied,omitzero"`  // the Reply tells the agent no
 	Changed bool `json:"changed,omitzero"` // the request ended because they had changed
 }

@@ -31,6 +31,12 @@ func (k Keeper) Keep(l loss.Loss) project.Fact[project.Copy] {
 	return promise
 }
 
+// WouldKeep reports whether the settings and the limit on one copy let Keep copy l. It writes nothing.
+func (k Keeper) WouldKeep(l loss.Loss) bool {
+	period, _ := config.KeepCopiesFor(k.DataDir, k.Flags) // beside an error, it is the default
+	return period > 0 && !l.Shreds && l.Summary().Bytes <= maxCopy
+}
+
 // keep makes a copy, or brings the one with an id up to date. It leaves behind
 // an attempt that takes too long, since a system call cannot be cancelled.
 func (k Keeper) keep(l loss.Loss, id string) (Copy, project.Fact[project.Copy]) {

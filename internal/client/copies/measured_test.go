@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/project"
 	. "approvalbot/test/kit"
 )
@@ -38,7 +39,7 @@ func TestWhatIsMeasuredComesBack(t *testing.T) {
 			before := state()
 
 			command := strings.ReplaceAll(command, "ROOT", r.root)
-			r.Watch().Look(project.Subject{Directory: r.root, Command: command})
+			r.Watch(survey.Look).Look(project.Subject{Directory: r.root, Command: command})
 			run := exec.Command("sh", "-c", command)
 			run.Dir = r.root
 			Check(run.Run())

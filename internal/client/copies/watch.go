@@ -10,8 +10,10 @@ import (
 	"approvalbot/internal/providers/agent"
 )
 
-// Watch is an agent.Surveyor that keeps a copy of what a request would destroy.
-func (k Keeper) Watch() agent.Watch { return &watch{keeper: k, look: survey.Look} }
+// Watch follows one request with look, and keeps a copy of what it would destroy.
+func (k Keeper) Watch(look func(project.Subject) survey.Finding) agent.Watch {
+	return &watch{keeper: k, look: look}
+}
 
 // A watch follows one request.
 type watch struct {

@@ -22,6 +22,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/sshname"
@@ -94,7 +95,7 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 
 	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload, OnWaiting: c.OnWaiting, Check: checkPins}
 	keeper := copies.Keeper{DataDir: dataDir, Warn: copies.WarnOnStderr}
-	agent.Surveyor(keeper.Watch).Follow(&call, argv.Read)
+	guard.Surveyor(keeper).Follow(&call, argv.Read)
 	if c.Timeout > 0 {
 		call.Deadline = time.Now().Add(c.Timeout)
 	}

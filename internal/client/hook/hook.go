@@ -18,6 +18,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
@@ -87,7 +88,7 @@ func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
 	}
 	if !oversized {
 		keeper := copies.Keeper{DataDir: dataDir, Warn: copies.WarnOnStderr}
-		agent.Surveyor(keeper.Watch).Follow(&call, h.Read)
+		guard.Surveyor(keeper).Follow(&call, h.Read)
 	}
 	return call
 }

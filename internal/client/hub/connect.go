@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/inspect/sshname"
@@ -173,7 +174,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
 	for _, a := range providers.Attaching() {
-		go a.Attachment.Run(attached, c.Settings, copies.Keeper{DataDir: c.Settings.DataDir}.Watch, c.Log)
+		go a.Attachment.Run(attached, c.Settings, guard.Surveyor(copies.Keeper{DataDir: c.Settings.DataDir}), c.Log)
 	}
 	select {
 	case <-session.CloseChan():

@@ -251,7 +251,9 @@ func (m *measurer) locate(a argument, follow bool) (string, bool) {
 	case a.text == "", isStream(a.text):
 		return "", false
 	case m.dir().Elsewhere:
-		m.doubt(project.Elsewhere)
+		if !programs.AnyMatches([]string{path.Clean(a.text)}, "/tmp/*", "/var/tmp/*") {
+			m.doubt(project.Elsewhere)
+		}
 		return "", false
 	case name == freshFolder:
 		return name, true

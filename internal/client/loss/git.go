@@ -14,6 +14,7 @@ import (
 type gitCall struct {
 	call
 	*repository
+	earlier  []*shell.Command
 	folder   string // where git runs, after -C
 	discards bool   // it is meant to throw work away, where a plain checkout only may
 }
@@ -34,6 +35,11 @@ func (m *measurer) git(c call, deletion programs.Deletion) {
 	}
 	g, why := m.openGit(c)
 	g.discards = discards
+	if deletion == programs.GitPush && m.SparesLeases && g.leasesOwnBranches(why == "") {
+		m.noteGit(m.part.Command)
+		return
+	}
+	m.loss.Rewrites = m.loss.Rewrites || deletion == programs.GitPush
 	switch {
 	case why != "" && (discards || deletion == programs.GitWorktree):
 		m.doubt(why)
@@ -73,6 +79,7 @@ func (m *measurer) openGit(c call) (g gitCall, why project.Why) {
 	verb := slices.IndexFunc(c.Parts, func(part programs.Part) bool { return part.Role == programs.VerbName })
 	own := c
 	g.call = c
+	g.earlier = m.earlier
 	if verb >= 0 {
 		own.Parts = c.Parts[:verb]
 		g.Parts = c.Parts[verb:]

@@ -21,6 +21,9 @@ type Loss struct {
 	Unknown []project.Why // why more may be lost than is listed
 	AtMost  bool          // less may be lost than is listed
 	Shreds  bool          // a part is meant to leave no trace, so nothing may be copied
+
+	Blind    bool // a part that is meant to delete, or a failure, is among the causes of Unknown
+	Rewrites bool // a push is forced, or deletes a remote branch
 }
 
 // A File is a regular file or a link whose content would be lost.

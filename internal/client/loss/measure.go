@@ -19,6 +19,10 @@ type Request struct {
 	Parts   []Part   // in the order in which they run
 	Deleted []string // absolute paths of files that a write or a patch deletes
 	Emptied []string // and of those whose content it replaces with none that can be shown
+	Changed []string // and of all that it changes
+
+	// SparesLeases leaves out a push with --force-with-lease to a branch other than the default.
+	SparesLeases bool
 }
 
 // A Part is one command or one redirect, or with neither the script as a whole.
@@ -26,8 +30,10 @@ type Part struct {
 	Script    *shell.Script
 	Command   *shell.Command
 	Redirect  *shell.File
-	Directory string // where it runs; empty if that is not known
-	Maybe     bool   // it may run in another directory instead, for which there is a Part too
+	Runner    *shell.Command // whose task or script it belongs to; nil in the request's own text
+	Directory string         // where it runs; empty if that is not known
+	Excused   bool           // what it loses is left out
+	Maybe     bool           // it may run in another directory instead, for which there is a Part too
 }
 
 // A measurer plays a request's parts through, and remembers what each would destroy.
@@ -54,10 +60,15 @@ type measurer struct {
 	histories    map[string]*history    // by the folder that holds their refs
 }
 
-// Measure returns what a request would destroy. A request that deletes nothing costs no system call.
-func Measure(ctx context.Context, r Request) Loss {
+func newMeasurer(ctx context.Context, r Request) *measurer {
 	m := &measurer{ctx: ctx, Request: r, doomed: map[string]doomedFile{}, repositories: map[string]*repository{}, histories: map[string]*history{}}
 	m.loss.Root = r.Root
+	return m
+}
+
+// Measure returns what a request would destroy. A request that deletes nothing costs no system call.
+func Measure(ctx context.Context, r Request) Loss {
+	m := newMeasurer(ctx, r)
 	for _, name := range r.Deleted {
 		m.remove(argument{text: name, named: true}, false)
 	}
@@ -65,7 +76,7 @@ func Measure(ctx context.Context, r Request) Loss {
 		m.overwrite(argument{text: name, named: true})
 	}
 	for i, part := range r.Parts {
-		if mayDelete(part) {
+		if mayDelete(part) && !part.Excused {
 			m.lastDeleting = i
 		}
 	}
@@ -73,6 +84,7 @@ func Measure(ctx context.Context, r Request) Loss {
 		m.index = i
 		m.play(part)
 	}
+	m.part = Part{}
 	for _, name := range m.removedAgain {
 		m.wasMoved(name)
 	}
@@ -90,9 +102,18 @@ func Measure(ctx context.Context, r Request) Loss {
 // doubt records that more may be lost than is listed.
 func (m *measurer) doubt(why project.Why) {
 	m.loss.Deletes = true
+	m.loss.Blind = m.loss.Blind || why.IsFailure() || why == project.Unmeasured || !m.part.onlyWrites()
 	if !slices.Contains(m.loss.Unknown, why) {
 		m.loss.Unknown = append(m.loss.Unknown, why)
 	}
+}
+
+// onlyWrites is true of a part that is meant to make or move a file, and loses one only if that is in the way.
+func (p Part) onlyWrites() bool {
+	if p.Command != nil {
+		return p.Command.Call.Effects()&programs.Destructive == 0
+	}
+	return p.Redirect != nil && !p.Redirect.Emptied
 }
 
 func (m *measurer) fail(err error) { m.doubt(project.WhyOf(err, project.Unreadable)) }
@@ -101,6 +122,8 @@ func (m *measurer) play(part Part) {
 	m.part = part
 	before := len(m.doomed)
 	switch {
+	case part.Excused:
+		m.excuse(part.Command)
 	case part.Command != nil:
 		m.command(part.Command)
 		m.earlier = append(m.earlier, part.Command)
@@ -112,6 +135,22 @@ func (m *measurer) play(part Part) {
 	if part.Maybe && len(m.doomed) > before {
 		m.loss.AtMost = true
 	}
+}
+
+// excuse plays a command only for what it leaves to later parts.
+func (m *measurer) excuse(c *shell.Command) {
+	switch {
+	case c == nil:
+		return
+	case c.Name == "git":
+		m.noteGit(c)
+	case m.deletesLater():
+		doomed, loss := m.doomed, m.loss
+		m.doomed = map[string]doomedFile{}
+		m.command(c)
+		m.doomed, m.loss = doomed, loss
+	}
+	m.earlier = append(m.earlier, c)
 }
 
 // dir returns where the current part runs, as its text has it.

@@ -68,6 +68,9 @@ func (m *measurer) overwrite(a argument) {
 
 // wasMoved reports whether an earlier part changes what lies at a path, so that its loss is not known.
 func (m *measurer) wasMoved(real string) bool {
+	if real == freshFolder && !slices.Contains(m.moved, real) {
+		return false
+	}
 	if overlaps(m.moved, real) {
 		m.doubt(project.Changeable)
 		return true

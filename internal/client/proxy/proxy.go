@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"approvalbot/internal/client/copies"
+	"approvalbot/internal/client/guard"
 	"approvalbot/internal/providers/agent"
 )
 
@@ -61,7 +62,7 @@ func Run(c Command) (status int, err error) {
 	}
 	editor := &input{pipe: c.Stdout}
 	keeper := copies.Keeper{DataDir: c.DataDir, Warn: c.Warn}
-	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: keeper.Watch, Warn: c.Warn})
+	relay := c.Proxy.Open(agent.Ends{Editor: editor, Agent: running.stdin, DataDir: c.DataDir, Survey: guard.Surveyor(keeper), Warn: c.Warn})
 	defer relay.Close()
 
 	exited := inBackground(func() { _ = running.cmd.Wait() }) // the status says how

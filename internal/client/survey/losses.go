@@ -17,11 +17,13 @@ const lossPatience = 1800 * time.Millisecond
 // noteScript starts the parts of a script whose loss is to be measured. It returns what adds
 // those that follow: a command with the redirects before it, or with none the redirects that are left.
 func (t *trail) noteScript(script *shell.Script, start string) (note func(*shell.Command)) {
-	t.losing.Parts = append(t.losing.Parts, loss.Part{Script: script})
+	runner := t.runner
+	t.losing.Parts = append(t.losing.Parts, loss.Part{Script: script, Runner: runner})
 	redirects := script.Files
 	var lastMove *shell.Command
 	add := func(part loss.Part, dir shell.Dir) {
 		part.Script = script
+		part.Runner = runner
 		part.Directory = t.workingDirectory(dir, start)
 		if part.Directory == "" && dir.Assumed && lastMove != nil { // either an earlier part makes the folder, or the cd fails
 			part.Maybe = true
@@ -52,6 +54,11 @@ func (s *surveyor) noteWrites(subject project.Subject, files []project.File) {
 	for _, name := range subject.Deleted {
 		s.losing.Deleted = append(s.losing.Deleted, project.Absolute(name, subject.Directory, s.home))
 	}
+	for _, name := range subject.Files {
+		if name != "" {
+			s.losing.Changed = append(s.losing.Changed, project.Absolute(name, subject.Directory, s.home))
+		}
+	}
 	for _, file := range files {
 		body, isText := file.Body.Get()
 		empties := slices.ContainsFunc(subject.Cuts, func(cut project.Cut) bool { return cut.Name == file.Name && cut.Empties(body, isText) })
@@ -68,27 +75,36 @@ func (s *surveyor) isBinary(real string) bool {
 	return err != nil || slices.Contains(start, 0)
 }
 
-// measure gives up on a loss that takes too long, as gatherWithin does on a context.
-func measure(d disk, request loss.Request, deadline time.Time) loss.Loss {
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	defer cancel()
-	request.Resolve = newSurveyor(ctx, d).resolve
-	unknown := func(why project.Why) loss.Loss {
-		return loss.Loss{Root: request.Root, Deletes: true, Unknown: []project.Why{why}}
+// Measure returns what the trace's parts would destroy.
+func (t Trace) Measure() loss.Loss {
+	measured, why := inTime(t, loss.Measure)
+	if why != "" {
+		return loss.Loss{Root: t.Root, Deletes: true, Unknown: []project.Why{why}, Blind: true}
 	}
-	done := make(chan loss.Loss, 1)
+	return measured
+}
+
+// Writes returns the paths that the trace's parts would write or delete, or else why that is not known.
+func (t Trace) Writes() ([]loss.Write, project.Why) { return inTime(t, loss.Writes) }
+
+// inTime gives up on work that takes too long, as traceWithin does on a context.
+func inTime[T any](t Trace, work func(context.Context, loss.Request) T) (none T, why project.Why) {
+	ctx, cancel := context.WithDeadline(context.Background(), t.deadline)
+	defer cancel()
+	t.Resolve = newSurveyor(ctx, t.disk).resolve
+	done := make(chan T, 1)
 	go func() {
-		measured := unknown(project.Unreadable)
-		defer func() {
-			_ = recover() // a fault costs the measure, not the hook
-			done <- measured
-		}()
-		measured = loss.Measure(ctx, request)
+		defer close(done)
+		defer func() { _ = recover() }() // a fault costs the result, not the hook
+		done <- work(ctx, t.Request)
 	}()
 	select {
-	case measured := <-done:
-		return measured
+	case result, finished := <-done:
+		if !finished {
+			return none, project.Unreadable
+		}
+		return result, ""
 	case <-ctx.Done():
-		return unknown(project.TooSlow)
+		return none, project.TooSlow
 	}
 }

@@ -26,6 +26,7 @@ type trail struct {
 	paths *pathList
 
 	run       *project.Run    // of the request's command that is being followed
+	runner    *shell.Command  // whose task or script is being followed, at any depth
 	visited   map[visit]bool  // for that command
 	consulted []project.Pin   // since it was last emptied
 	changes   []change        // that may have happened so far
@@ -115,6 +116,9 @@ func (t *trail) lookAhead(script *shell.Script, index, noted int, start string) 
 }
 
 func (t *trail) command(c *shell.Command, start string, fed feeding) {
+	outer := t.runner
+	t.runner = c
+	defer func() { t.runner = outer }()
 	directory := t.workingDirectory(c.Dir, start)
 	name, asksForTask := tasks.Asks(c)
 	if asksForTask {

@@ -30,6 +30,7 @@ type surveyor struct {
 
 	settings map[string]settings // by folder
 	losing   loss.Request        // what is to be measured
+	isBrief  bool                // it leaves out what only routes and grants need
 
 	bodyBytes int // of files and scripts in the context so far
 	lookups   int // in this stage
@@ -47,6 +48,7 @@ func Gather(subject project.Subject) project.Report { return Look(subject).Repor
 type Finding struct {
 	Context project.Fact[project.Context]
 	Loss    loss.Loss
+	Trace   Trace
 }
 
 // Report returns the context as it travels.
@@ -58,23 +60,36 @@ func Look(subject project.Subject) Finding {
 }
 
 func lookAt(d disk, subject project.Subject) Finding {
-	deadline := time.Now().Add(lossPatience)
-	gathered, losing := gatherWithin(d, subject)
-	found, known := gathered.Get()
+	trace := traceWithin(d, subject, false)
+	found, known := trace.Context.Get()
 	if !known {
-		return Finding{Context: gathered}
+		return Finding{Context: trace.Context, Trace: trace}
 	}
-	measured := measure(d, losing, deadline)
+	measured := trace.Measure()
 	found.Loss = measured.Summary()
-	return Finding{Context: project.Known(found), Loss: measured}
+	return Finding{Context: project.Known(found), Loss: measured, Trace: trace}
 }
 
-// gatherWithin leaves a survey behind that takes too long, since a system call cannot be
+// A Trace is all that a subject would run, before its loss is measured.
+type Trace struct {
+	Context project.Fact[project.Context]
+	loss.Request
+
+	disk     disk
+	deadline time.Time // for the measure
+}
+
+// Follow traces a subject. Its context lacks what only routes and grants need.
+func Follow(subject project.Subject) Trace { return traceWithin(realDisk{}, subject, true) }
+
+// traceWithin leaves a survey behind that takes too long, since a system call cannot be
 // cancelled. That survey makes no further call.
-func gatherWithin(d disk, subject project.Subject) (project.Fact[project.Context], loss.Request) {
+func traceWithin(d disk, subject project.Subject, isBrief bool) Trace {
+	trace := Trace{Context: project.NotKnown[project.Context](project.TooSlow), disk: d, deadline: time.Now().Add(lossPatience)}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	s := newSurveyor(ctx, d)
+	s.isBrief = isBrief
 	done := make(chan project.Fact[project.Context], 1)
 	go func() {
 		found := project.NotKnown[project.Context](project.Unreadable)
@@ -87,11 +102,12 @@ func gatherWithin(d disk, subject project.Subject) (project.Fact[project.Context
 	select {
 	case found := <-done:
 		if ctx.Err() == nil {
-			return found, s.losing
+			trace.Context = found
+			trace.Request = s.losing
 		}
 	case <-ctx.Done():
 	}
-	return project.NotKnown[project.Context](project.TooSlow), loss.Request{}
+	return trace
 }
 
 // PinOf says how the file at an absolute path stands now. It has no Version if that cannot be told.
@@ -120,6 +136,10 @@ func (s *surveyor) gather(subject project.Subject) project.Fact[project.Context]
 	found.Files = s.files(subject)
 	s.noteWrites(subject, found.Files)
 	found.Runs, found.Tools = s.runs(script, subject.Directory, paths)
+	if s.isBrief {
+		found.Failures = s.failures
+		return project.Known(found)
+	}
 
 	s.nextStage()
 	paths.addSubject(subject, script)

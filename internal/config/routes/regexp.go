@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"approvalbot/internal/config/tables"
 )
 
 // regexpSigns finds what a regular expression or a shell's braces have, and a glob would take as it stands.
@@ -13,11 +15,11 @@ var regexpSigns = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // refuseRegexp fails with the glob that was probably meant, since the rule would quietly miss what it is for.
-func refuseRegexp(w word) error {
-	if !regexpSigns().MatchString(w.folded()) {
+func refuseRegexp(w tables.Word) error {
+	if !regexpSigns().MatchString(w.Folded()) {
 		return nil
 	}
-	text := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(w.text), "^"), "$")
+	text := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(w.Text), "^"), "$")
 	text = regexp.MustCompile(`\{[\d,]+\}`).ReplaceAllString(text, "*")
 	text = strings.NewReplacer(`\.`, ".", ".*", "*", ".+", "*", ".?", "?", `\d+`, "[0-9]*", `\d`, "[0-9]", `\w+`, "*", `\w*`, "*", `\w`, "?", "]+", "]*").Replace(text)
 	globs := strings.Split(text, "|")
@@ -28,7 +30,7 @@ func refuseRegexp(w word) error {
 		}
 	}
 	for i, glob := range globs {
-		globs[i] = word{text: glob}.String()
+		globs[i] = tables.Word{Text: glob}.String()
 	}
-	return w.errorf("%s looks like a regular expression, but patterns here are globs; you probably mean [%s]", w, strings.Join(globs, ", "))
+	return w.Errorf("%s looks like a regular expression, but patterns here are globs; you probably mean [%s]", w, strings.Join(globs, ", "))
 }

@@ -88,6 +88,18 @@ func isGuarded(part string) bool {
 	return part == "" || part[0] == '.' || foldsOnWindows || runningFiles.has(part) || gitHooks.has(part) || guardedNames.has(part)
 }
 
+// HoldsHooks is true of a path by which an agent or approvalbot learns what to ask: a file of hooks, a plugin or rules.
+func HoldsHooks(name string) bool {
+	name = FoldName(name)
+	return slices.ContainsFunc(hookPlaces, func(place string) bool { return strings.Contains("/"+name+"/", "/"+place+"/") })
+}
+
+// HoldsHooksBelow is true of a folder that may have such a path directly in it.
+func HoldsHooksBelow(name string) bool {
+	name = FoldName(name)
+	return slices.ContainsFunc(hookPlaces, func(place string) bool { return strings.HasSuffix("/"+name, "/"+path.Dir(place)) })
+}
+
 // InCheckouts is true of a path under a folder where a person or an agent keeps git's worktrees.
 func InCheckouts(name string) bool {
 	return slices.ContainsFunc(checkoutFolders, func(folder string) bool { return strings.Contains(name, folder) })

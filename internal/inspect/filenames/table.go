@@ -61,6 +61,15 @@ var (
 	}
 )
 
+// hookPlaces are the ends of the paths, and the folders, from which hooks, plugins and rules are loaded.
+var hookPlaces = []string{
+	".approvalbot.toml", ".claude/settings.json", ".claude/settings.local.json", ".claude/plugins",
+	"claude-code/managed-settings.json", "claudecode/managed-settings.json", "managed-settings.d",
+	".codex/hooks.json", ".codex/config.toml", "codex/requirements.toml", "codex/managed_config.toml",
+	"opencode.json", "opencode.jsonc", ".config/opencode/plugin", ".config/opencode/plugins", ".opencode/plugin", ".opencode/plugins",
+	".copilot/extensions", ".copilot/hooks", ".copilot/config.json", ".copilot/settings.json",
+}
+
 // guardedNames may steer a tool or an agent, so no grant of edits covers them. They are too often
 // something else, or changed in everyday work, to earn a hint. No folder passes for a repository without HEAD.
 var guardedNames = names{

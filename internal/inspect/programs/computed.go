@@ -31,8 +31,8 @@ func (c *Call) Computed() bool {
 	if tool, ok := c.module(); ok {
 		return tool.Computed()
 	}
-	if c.Has(Queries) && slices.ContainsFunc(c.valuesGiven("-c", "--command", "-e", "--execute", "--eval"), isOnlyHoles) {
-		return true // the statement holds the verb
+	if c.computesStatement() {
+		return true
 	}
 	tried := 0
 	for i, part := range c.Parts {
@@ -49,6 +49,30 @@ func (c *Call) Computed() bool {
 		}
 	}
 	return false
+}
+
+// VerbIsComputed reports whether an expansion stands for the verb of a program that can destroy.
+func (c *Call) VerbIsComputed() bool {
+	if c.computesStatement() {
+		return true
+	}
+	for i, part := range c.Parts {
+		if HasHole(part.Text) && !strings.Contains(part.Text, "/") && !c.isData(i) {
+			return c.standsForVerb(i) && c.Innermost().canDestroy()
+		}
+	}
+	return false
+}
+
+// computesStatement is true where a database client's whole statement, which holds the verb, is an expansion.
+func (c *Call) computesStatement() bool {
+	return c.Has(Queries) && slices.ContainsFunc(c.valuesGiven("-c", "--command", "-e", "--execute", "--eval"), isOnlyHoles)
+}
+
+func (p *Program) canDestroy() bool {
+	return p.Earns&Destructive != 0 ||
+		slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Earns&Destructive != 0 }) ||
+		slices.ContainsFunc(p.Verbs, func(verb Verb) bool { return verb.canDestroy() })
 }
 
 // isData reports whether the table takes a part for a file, a host, some text or an option's value.

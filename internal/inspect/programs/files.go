@@ -157,3 +157,16 @@ func setsIdentityBit(c *Call) bool {
 	}
 	return strings.Trim(mode.Text, "ugoa+-=,rwxXst") == "" && matchesAny(mode.Text, []string{"*+*s*", "*=*s*"})
 }
+
+// BreaksMachine is true of a destructive call on a folder or a file that the system needs, whatever data it leaves.
+func (c *Call) BreaksMachine() bool {
+	isNeeded := func(name string) bool {
+		name = strings.TrimPrefix(name, "of=")
+		return isSystemFolder(name) || path.IsAbs(name) && filenames.IsVital(name) && !strings.Contains(name, "/.git")
+	}
+	targets := c.operandTexts()
+	if c.Deletion() == CopyTargets && len(targets) > 0 {
+		targets = targets[len(targets)-1:]
+	}
+	return c.Has(TakesPaths) && c.Deletion() != Matches && c.Lasting()&Destructive != 0 && slices.ContainsFunc(targets, isNeeded)
+}

@@ -26,12 +26,19 @@ func forges() []Program {
 		destroysOn("release upload").given("--clobber"),
 		destroysOn("repo archive", "repo transfer"),
 		onPhrase(Publishes, "pr merge", "mr merge", "mr accept", "pull* merge", "release* create", "release new", "release upload", "release edit",
-			"workflow run", "run rerun", "ci run", "ci run-trig", "ci retry", "ci trigger", "schedule run", "gist create", "gist new", "snippet create",
-			"repo rename", "secret|variable set|update", "workflow disable|enable", "repo deploy-key add").lacking("--disable-auto"),
+			"gist create", "gist new", "snippet create", "repo rename", "secret set|update", "repo deploy-key add").lacking("--disable-auto"),
+		onPhrase(sends, "workflow run|disable|enable", "run rerun", "ci run|run-trig|retry|trigger", "schedule run", "variable set|update"),
+		{Earns: Publishes, If: startsRelease},
 		onPhrase(Publishes, "repo create", "repo edit").given("--public", "--push", "--visibility"),
 		onPhrase(Installs, "ext* install", "ext* upgrade"),
 	}
 	return []Program{{Names: []string{"gh", "glab", "tea"}, Forms: forgeForms, Options: valued("-R", "--repo"), Verbs: Verbs{api, release}, Rules: rules}}
+}
+
+// startsRelease is true where a workflow is started whose name or inputs speak of a release.
+func startsRelease(c *Call) bool {
+	words := strings.Fields(strings.ToLower(strings.Join(c.Args[1:c.End], " ")))
+	return c.saysAny("workflow run") && !c.rehearses() && AnyMatches(words, "*deploy*", "*release*", "*publish*", "*prod*", "cd.*")
 }
 
 // forgeAction returns what a command does to its subject: "view" for gh pr view.

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -101,7 +102,7 @@ func (c *Call) effectsOfVerbs(count int) Effects {
 			return 0 // also after a word such as release, which was then a noun
 		case earned == Destructive && !mayBeValue:
 			return earned
-		case earned == Publishes && mayBeValue: // as in --profile release
+		case earned != Destructive && mayBeValue: // as in --profile release
 		case earned != 0:
 			effects = earned
 		case !mayBeValue && isChoice(part.Text, verbsBeforeName):
@@ -140,8 +141,10 @@ func judgeVerb(word string, before Effects) (effects Effects, harmless bool) {
 			"reset", "nuke", "teardown", "undeploy", "unpublish", "uninstall", "unset", "deregister", "deprovision", "decommission",
 			"expunge", "obliterate", "revoke", "flush", "flushall", "flushdb", "rollback":
 			return Destructive, false
-		case "publish", "deploy", "redeploy", "release", "promote", "push", "upload":
+		case "publish", "deploy", "redeploy", "release", "promote":
 			effects = Publishes
+		case "push", "upload":
+			effects = cmp.Or(effects, sends)
 		case "help", "list", "ls", "get", "show", "view", "describe", "status", "info", "inspect", "log", "logs", "search", "find", "diff",
 			"plan", "check", "lint", "validate", "verify", "explain", "history", "notes", "dry", "download":
 			return 0, true

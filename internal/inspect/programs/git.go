@@ -51,7 +51,7 @@ func gitRemoteVerbs() Verbs {
 			Options: valued("-o", "--push-option", "--repo", "--receive-pack", "--exec"),
 			Earns:   Network,
 			Rules: []Rule{
-				{Without: dryRun, If: isNoRehearsal, Earns: Publishes},
+				{Without: dryRun, If: isNoRehearsal, Earns: sends},
 				gitDestroysWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").lacking(dryRun...),
 				destroysOnWord("+*", ":*").lacking(dryRun...),
 				gitDestroysWith("--no-dry-run"),
@@ -61,7 +61,7 @@ func gitRemoteVerbs() Verbs {
 		{Names: []string{"fetch"}, Traits: SSHRepository, Options: valued("--depth", "--filter"), Earns: Network, Rules: []Rule{forcedRefspec, destroysWith("-P", "--prune-tags").lacking("--dry-run")}},
 		{Names: []string{"remote"}, Traits: SSHRepository, Rules: []Rule{destroysOn("remote remove|rm"), connectsOn("remote update|prune")}},
 		{Names: []string{"send-email"}, Rules: []Rule{{Without: []string{"--dry-run"}, Earns: Publishes | Network}}},
-		{Names: []string{"subtree"}, Traits: SSHRepository, Options: valued("-P", "--prefix"), Rules: []Rule{publishesOn("subtree push"), connectsOn("subtree pull")}},
+		{Names: []string{"subtree"}, Traits: SSHRepository, Options: valued("-P", "--prefix"), Rules: []Rule{sendsOn("subtree push"), connectsOn("subtree pull")}},
 		{Names: []string{"svn", "p4"}, Rules: []Rule{publishesOn("svn|p4 dcommit|submit").lacking(dryRun...)}},
 		{Names: []string{"lfs"}, Rules: gitLFSRules("lfs ")},
 	}
@@ -170,7 +170,7 @@ func gitReadingVerbs() Verbs {
 func gitLFSRules(prefix string) []Rule {
 	return []Rule{
 		destroysOn(prefix+"prune", prefix+"migrate import|export").lacking("-d", "--dry-run", "--no-rewrite"),
-		publishesOn(prefix+"push").lacking("-d", "--dry-run"),
+		sendsOn(prefix+"push").lacking("-d", "--dry-run"),
 		connectsOn(prefix + "fetch|pull|clone|lock|unlock"),
 	}
 }

@@ -1,6 +1,9 @@
 package programs
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // migrations are the tools that change a database's schema. Going forward earns nothing;
 // going back, resetting and forcing lose data.
@@ -94,4 +97,18 @@ func djangoRule(prefix string) Rule {
 
 func artisanRule() Rule {
 	return destroysOnWord("migrate:fresh", "migrate:refresh", "migrate:reset", "migrate:rollback", "db:wipe", "queue:clear", "queue:flush", "model:prune").lacking("--pretend")
+}
+
+// Migrates reports whether the call's words say that it changes a database's schema, forwards too.
+func (c *Call) Migrates() bool {
+	if c.Has(TakesPaths|TakesText|PatternFirst|Dials) || c.OnlyReads() || c.rehearses() || path.Base(c.Args[0]) == "git" {
+		return false
+	}
+	if c.Has(Queries) {
+		return AnyMatches(c.Args[1:], "*migrat*.sql", "*schema*.sql", "ALTER TABLE *", "alter table *")
+	}
+	words := append([]string{path.Base(c.Args[0])}, c.Args[1:c.End]...)
+	looks := AnyMatches(words, "*status", "info", "list", "*:list", "history", "current", "diff", "validate", "create", "new", "*:make", "*generate", "--plan", "--sql", "--check")
+	isTool := matchesAny(words[0], []string{"goose", "dbmate", "liquibase", "sqitch", "alembic", "*migrate*"})
+	return !looks && (isTool || AnyMatches(words, "migrate", "migrate:*", "*:migrate", "*:migrate:*", "*.migrate", "migration:run", "migration:up", "db:push", "*/migrate.*", "migrate.*"))
 }

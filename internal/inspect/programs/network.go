@@ -24,8 +24,8 @@ func webClients() []Program {
 			Earns: Network,
 			Rules: []Rule{
 				deletes,
-				{With: []string{"-T", "--upload-file"}, If: leavesMachine, Earns: Publishes},
-				{Words: []string{"@/*", "@.*", "@~*", "@*.*", "*=@*"}, If: leavesMachine, Earns: Publishes},
+				{With: []string{"-T", "--upload-file"}, If: leavesMachine, Earns: sends},
+				{Words: []string{"@/*", "@.*", "@~*", "@*.*", "*=@*"}, If: leavesMachine, Earns: sends},
 			},
 		},
 		{
@@ -34,7 +34,7 @@ func webClients() []Program {
 			Traits:  Dials | Fetches | WritesOperands,
 			Options: valued("--method", "-P", "-O", "--output-document").and(Options{"--ask-password": Flag}),
 			Earns:   Network,
-			Rules:   []Rule{deletes, {With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: Publishes}},
+			Rules:   []Rule{deletes, {With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: sends}},
 		},
 		{
 			Names:   []string{"http", "https", "xh", "xhs"},
@@ -59,13 +59,13 @@ func webClients() []Program {
 			Names:     []string{"ngrok"},
 			Options:   Options{"--basic-auth": Login, "--auth": Login, "-auth": Login},
 			Passwords: []Place{{After: "add-authtoken"}, {After: "authtoken"}, {After: "add-api-key"}},
-			Rules:     []Rule{{Words: []string{"http", "tcp", "tls", "start"}, Earns: Publishes | Network}},
+			Rules:     []Rule{{Words: []string{"http", "tcp", "tls", "start"}, Earns: sends | Network}},
 		},
 	}
 }
 
 func remoteShells() []Program {
-	uploads := Rule{If: copiesToRemote, Earns: Publishes}
+	uploads := Rule{If: copiesToRemote, Earns: sends}
 	route := Options{"-J": Value | JumpHosts, "-o": Value | SSHSetting}
 	copying := valued("-c", "-D", "-F", "-i", "-l", "-P", "-S", "-X").and(route)
 	ssh := Program{
@@ -92,7 +92,7 @@ func remoteShells() []Program {
 				and(Options{"-e": Value | SSHCommand, "--rsh": Value | SSHCommand, "-P": Flag, "-p": Flag}),
 			Rules: []Rule{
 				{If: namesRemotePath, Earns: Network},
-				{If: copiesToRemote, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: Publishes},
+				{If: copiesToRemote, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: sends},
 				{With: []string{"--del*", "--remove-source*"}, Without: []string{"-n", "--dry-run"}, Earns: Destructive},
 			},
 		},
@@ -103,7 +103,7 @@ func remoteShells() []Program {
 		{Names: []string{"plink", "pscp", "psftp", "putty"}, Traits: WordOptions, Options: passwordOptions("-pw"), Earns: Network},
 		{Names: []string{"lftp"}, Traits: Dials, Options: Options{"-u": Login, "--user": Login}, Separator: ",", Earns: Network},
 		{Names: []string{"ncftp", "ncftpget", "ncftpls"}, Options: passwordOptions("-p", "-j"), Earns: Network},
-		{Names: []string{"ncftpput"}, Options: passwordOptions("-p", "-j"), Earns: Network | Publishes},
+		{Names: []string{"ncftpput"}, Options: passwordOptions("-p", "-j"), Earns: Network | sends},
 	}
 }
 

@@ -188,7 +188,7 @@ func (c *Call) effectsOfNamedTool() Effects {
 	if tool.Has(TakesPaths) { // "pnpm unlink" is not the system's unlink
 		return 0
 	}
-	return tool.listedEffects() & (Destructive | disrupts | Publishes)
+	return tool.listedEffects() & (Destructive | disrupts | Publishes | sends)
 }
 
 func runsToolsByName(program *Program) bool { return AnyMatches(program.Names, "pnpm", "yarn", "bun") }

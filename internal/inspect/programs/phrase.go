@@ -17,6 +17,9 @@ func disruptsOn(phrases ...string) Rule { return onPhrase(disrupts, phrases...) 
 // publishesOn holds for the phrases, except in a rehearsal.
 func publishesOn(phrases ...string) Rule { return onPhrase(Publishes|Network, phrases...) }
 
+// sendsOn holds for the phrases, except in a rehearsal.
+func sendsOn(phrases ...string) Rule { return onPhrase(sends|Network, phrases...) }
+
 // installsOn holds for the phrases, except in a rehearsal.
 func installsOn(phrases ...string) Rule { return onPhrase(downloadsPackages, phrases...) }
 

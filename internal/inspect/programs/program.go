@@ -67,6 +67,8 @@ const (
 
 	// Develops marks a well-known tool that tests, checks or builds a project, which as a rule has it installed.
 	Develops
+	// Agent marks a coding agent, which finds its hooks by its environment.
+	Agent
 
 	// How it handles secrets.
 	ReadsSecret // on its standard input

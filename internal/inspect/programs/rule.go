@@ -6,7 +6,7 @@ import (
 )
 
 // Effects is a set of things that a command does which earn a hint.
-type Effects uint8
+type Effects uint16
 
 // The effects.
 const (
@@ -21,6 +21,10 @@ const (
 	Reads
 	// disrupts earns the hint that Destructive does, but deletes no data: what it stops or uninstalls can be had again.
 	disrupts
+	// sends earns the hint that Publishes does, but can be taken back, as a plain push or an upload to one's own host can.
+	sends
+	// Unhooks earns the hint that Privileged does. It changes approvalbot, or starts an agent that would not call it.
+	Unhooks
 
 	downloadsPackages = Installs | Network
 )
@@ -41,9 +45,20 @@ type Rule struct {
 func (c *Call) Effects() Effects {
 	effects := c.allEffects()
 	if effects&disrupts != 0 {
-		return effects&^disrupts | Destructive
+		effects |= Destructive
 	}
-	return effects
+	if effects&sends != 0 {
+		effects |= Publishes
+	}
+	if effects&Unhooks != 0 {
+		effects |= Privileged
+	}
+	return effects &^ (disrupts | sends | Unhooks)
+}
+
+// Lasting returns the effects that cannot be taken back.
+func (c *Call) Lasting() Effects {
+	return c.allEffects() & (Privileged | Destructive | Publishes | Unhooks)
 }
 
 func (c *Call) allEffects() Effects {

@@ -124,6 +124,8 @@ func commandErases(words []string) bool {
 		return len(rest) > 2 && rest[1] == "REPLACE" && slices.Contains([]string{"TABLE", "SCHEMA", "DATABASE"}, rest[2])
 	case "RESET", "PURGE":
 		return next == "MASTER" || next == "BINARY"
+	case "SHUTDOWN":
+		return next == "NOSAVE"
 	case "RESTORE":
 		return next == "DATABASE"
 	}

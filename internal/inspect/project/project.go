@@ -15,6 +15,7 @@ const MaxFile = 64 << 10
 // A Subject is what a request is about, as far as its context depends on it.
 type Subject struct {
 	Directory string
+	Tool      string   // as the agent names it
 	Command   string   // shell text that would run here, if any
 	Files     []string // that would be changed, as the request names them
 	Named     []string // other paths, whose content is no context and may change
@@ -52,6 +53,9 @@ type Context struct {
 
 	// Loss is nil if no part that could be read deletes, discards or overwrites. It alone may shrink before an allow.
 	Loss *Loss `json:"loss,omitzero"`
+
+	// Ruled is set if an ask or deny rule matches, or may. No grant then covers the request.
+	Ruled bool `json:"ruled,omitzero"`
 
 	// Failures says why the lists above may lack something.
 	Failures []Why `json:"failures,omitzero"`

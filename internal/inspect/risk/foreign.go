@@ -17,10 +17,9 @@ func ofForeign(c *shell.Command) Hints {
 			continue // an awk program that only filters is as plain as a grep
 		}
 		hints |= InlineCode | when(removesFiles(code.S), Destructive)
-		runsBackticks := (c.Name == "perl" || c.Name == "ruby" || c.Name == "php") && strings.Contains(code.S, "`")
-		if startsCommands(code.S) || runsBackticks {
-			hints |= ofQuotedCommands(code.S)
-		}
+	}
+	for _, call := range QuotedCalls(c) {
+		hints |= ofEffects(call.Effects())
 	}
 	return hints
 }
@@ -39,17 +38,27 @@ func removesFiles(code string) bool {
 		"promises.rm(", "removedirs(", "remove_tree", "unlink glob", `unlink "`, "unlink '", "FileUtils.rm", "File.delete", "Deno.remove", "Remove-Item")
 }
 
-// ofQuotedCommands skims code as if each quotation were a command. A list such as ["rm", "a"] is one too.
-func ofQuotedCommands(code string) Hints {
+// QuotedCalls returns the known programs that a command's code in another language may start.
+func QuotedCalls(c *shell.Command) (calls []programs.Call) {
+	for _, code := range c.Foreign {
+		runsBackticks := (c.Name == "perl" || c.Name == "ruby" || c.Name == "php") && strings.Contains(code.S, "`")
+		if startsCommands(code.S) || runsBackticks {
+			calls = append(calls, skimQuotations(code.S)...)
+		}
+	}
+	return calls
+}
+
+// skimQuotations skims code as if each quotation were a command. A list such as ["rm", "a"] is one too.
+func skimQuotations(code string) (calls []programs.Call) {
 	joined := strings.NewReplacer(`", "`, " ", `','`, " ", `', '`, " ", `","`, " ",
 		`", ["`, " ", `',['`, " ", `', ['`, " ", `",["`, " ").Replace(code)
-	var effects programs.Effects
 	for piece := range strings.FieldsFuncSeq(joined, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
 		for call := range shell.Skim(piece) {
 			if call.Program.Names != nil && len(call.Args) > 1 {
-				effects |= call.Effects()
+				calls = append(calls, programs.Match(slices.Clone(call.Args)))
 			}
 		}
 	}
-	return ofEffects(effects)
+	return calls
 }

@@ -16,7 +16,7 @@ import (
 func OfScript(s *shell.Script, place Place) Findings {
 	l := newLocator(place)
 	found := Findings{Segments: s.Segments}
-	found.Hints = ofQueries(s) | ofDownloads(s) | when(s.Multiplies || truncatesItsInput(s), Destructive)
+	found.Hints = ofQueries(s) | when(len(RunDownloads(s)) > 0, RemoteCode) | when(s.Multiplies || truncatesItsInput(s), Destructive)
 	for _, c := range s.Commands {
 		found.Hints |= l.ofCommand(c)
 		found.Targets = append(found.Targets, targetsOf(c)...)
@@ -74,8 +74,8 @@ func ofQueries(s *shell.Script) Hints {
 	return 0
 }
 
-// ofDownloads looks for code that the card cannot show: a download or decoded text that is run.
-func ofDownloads(s *shell.Script) Hints {
+// RunDownloads returns the commands that make code which no card can show: a download or decoded text that is run.
+func RunDownloads(s *shell.Script) (found []*shell.Command) {
 	var runs []bool
 	for _, c := range s.Commands {
 		if !c.Call.Has(programs.Fetches) && !decodes(c) {
@@ -85,10 +85,10 @@ func ofDownloads(s *shell.Script) Hints {
 			runs = s.Reaching(shell.Evaluated)
 		}
 		if runs[c.Output] {
-			return RemoteCode
+			found = append(found, c)
 		}
 	}
-	return 0
+	return found
 }
 
 func decodes(c *shell.Command) bool {

@@ -34,7 +34,13 @@ func (r *reader) shell(c *Command, at setting) {
 			return
 		}
 	}
+	c.IsBareShell = at.isTerminal()
 	r.runInput(at)
+}
+
+// isTerminal reports whether a command's input is the one that the whole script was given.
+func (at setting) isTerminal() bool {
+	return at.piped == nil && !at.isFed
 }
 
 func isInput(path string) bool { return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0" }
@@ -128,6 +134,7 @@ func (r *reader) evaluateApart(code Word, io streams) {
 	r.subshell(func() {
 		r.dir = r.dir.lost()
 		r.push(scope{event: startedWrapped})
+		io.isFed = true // by that program
 		r.evaluate([]Word{code}, io)
 	})
 }

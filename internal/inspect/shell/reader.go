@@ -47,6 +47,7 @@ type streams struct {
 	in, out Node
 	piped   *spool // the literal text on in
 	printed *spool // the literal text on out
+	isFed   bool   // a file, a here-document or a program is its input
 }
 
 func (r *reader) unread(why project.Why) {
@@ -278,7 +279,7 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 	if len(s.Redirs) == 0 {
 		return outer, nil
 	}
-	io = streams{in: r.node(), out: r.node(), piped: outer.piped, printed: outer.printed}
+	io = streams{in: r.node(), out: r.node(), piped: outer.piped, printed: outer.printed, isFed: outer.isFed}
 	r.link(outer.in, io.in)
 	r.link(io.out, outer.out)
 	for _, rd := range s.Redirs {
@@ -313,6 +314,7 @@ func (r *reader) redirects(s *syntax.Stmt, outer streams) (io streams, documents
 		}
 		onInput := rd.N == nil || rd.N.Value == "0"
 		replacesInput := onInput && (rd.Op == syntax.RdrIn || rd.Op == syntax.DplIn || rd.Op == syntax.RdrInOut)
+		io.isFed = io.isFed || replacesInput || len(documents) > earlier
 		if replacesInput || !onInput && len(documents) > earlier { // a shell would not take them for its code
 			for _, document := range documents {
 				r.data(document, io.in)

@@ -59,6 +59,8 @@ type Command struct {
 	Output  Node
 	IsPiped bool // it stands after a |
 
+	IsBareShell bool // it starts a shell that waits for someone to type
+
 	Pipeline int // the same for the commands and files that start together
 
 	MayFollow int // in a loop or a function, it may run after any of the script's first so many commands

@@ -36,6 +36,7 @@ func (r *reader) wrapped(c *Command, at setting) {
 	}
 	switch {
 	case len(rest) == 0 && wrapper.StartsShell:
+		c.IsBareShell = at.isTerminal() && !programs.AnyMatches(c.Call.Args[1:], "-N", "-fN", "-Nf", "-V", "-G", "-O", "-T", "-v", "-l", "-k", "--version", "--help")
 		r.runInput(at)
 	case len(rest) == 0:
 		r.link(Anything, c.Output) // env prints every variable

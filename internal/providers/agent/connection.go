@@ -52,6 +52,21 @@ type Hook struct {
 	// WatchTerminal follows the agent's own prompt for a payload. It is nil, or
 	// returns nil, where that prompt cannot be answered while the hook waits.
 	WatchTerminal func(payload []byte) Terminal
+
+	// Guard is nil if the agent's calls cannot be held.
+	Guard *Guard
+}
+
+// A Guard is what approvalbot hook --guard needs to know to hold an agent's tool calls.
+type Guard struct {
+	// Kind is that of the Connection which takes a held call. Its Read makes an action of any tool call.
+	Kind wire.Kind
+	// Read is that Connection's.
+	Read Reader
+	// Refuse returns the reply that keeps a call from running, with a reason for the model.
+	Refuse func(reason string) []byte
+	// Prompt returns the reply that raises the agent's own prompt. It is nil, or returns nil, where there is none.
+	Prompt func(a *action.Action, reason string) []byte
 }
 
 // A Terminal is an agent's own prompt for one request. What it says can

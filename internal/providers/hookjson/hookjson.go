@@ -75,6 +75,7 @@ func (p *Payload) Argument(name string) (string, error) {
 // Action starts the action of a permission request.
 func (p *Payload) Action(tool action.Tool) *action.Action {
 	a := action.New(p.Source, tool, p.Directory)
+	a.ToolName = p.Tool
 	a.Bound(p.Tool)
 	if p.Source.Agent != "" {
 		a.SubagentType = p.Get("agent_type").Text()

@@ -1,0 +1,58 @@
+package guard
+
+import (
+	"slices"
+	"sync"
+
+	"approvalbot/internal/approval/decide"
+	"approvalbot/internal/client/loss"
+	"approvalbot/internal/client/survey"
+	"approvalbot/internal/config/rules"
+	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/ruling"
+	"approvalbot/internal/inspect/shell"
+)
+
+// An exam gathers the facts of one call.
+type exam struct {
+	subject project.Subject
+	trace   survey.Trace
+	dataDir string
+	rules   *rules.Set
+	writes  func() []loss.Write
+
+	call        decide.Call
+	excused     map[*shell.Command]bool // by a pass rule
+	passesWhole bool                    // a pass rule names its tool
+}
+
+func newExam(subject project.Subject, trace survey.Trace, dataDir string) *exam {
+	e := &exam{subject: subject, trace: trace, dataDir: dataDir, excused: map[*shell.Command]bool{}}
+	e.trace.Parts = slices.Clone(trace.Parts)
+	e.writes = sync.OnceValue(func() []loss.Write {
+		writes, why := e.trace.Writes()
+		e.holdIf(why != "", ruling.Unread)
+		return writes
+	})
+	return e
+}
+
+func (e *exam) holdIf(condition bool, cause ruling.Cause) {
+	if condition && !slices.Contains(e.call.Causes, cause) {
+		e.call.Causes = append(e.call.Causes, cause)
+	}
+}
+
+// argumentsOf returns a command's words as its program gets them. One that is not known keeps its holes.
+func argumentsOf(script *shell.Script, words []shell.Word) (args []string) {
+	for _, word := range words {
+		fields, known := script.Fields(word)
+		if !known || slices.ContainsFunc(fields, func(f shell.Field) bool { return f.Fresh }) {
+			fields = []shell.Field{{Text: word.S}}
+		}
+		for _, field := range fields {
+			args = append(args, field.Text)
+		}
+	}
+	return args
+}
