@@ -13,6 +13,7 @@ import (
 	"approvalbot/internal/admin/prompt"
 	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/sshname"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
 )
 
@@ -53,6 +54,25 @@ func wantsDetails(cmd *cobra.Command) bool {
 	return details
 }
 
+func addGuardFlags(cmd *cobra.Command) {
+	cmd.Flags().Bool("guard", false, "judge every tool call, in any permission mode")
+	cmd.Flags().Bool("no-guard", false, "turn the guard off")
+}
+
+func guardChoice(cmd *cobra.Command) (agent.GuardChoice, error) {
+	on, _ := cmd.Flags().GetBool("guard")
+	off, _ := cmd.Flags().GetBool("no-guard")
+	switch {
+	case on && off:
+		return agent.GuardAsIs, errors.New("give --guard or --no-guard, not both")
+	case on:
+		return agent.GuardOn, nil
+	case off:
+		return agent.GuardOff, nil
+	}
+	return agent.GuardAsIs, nil
+}
+
 func newInstaller(cmd *cobra.Command) (install.Installer, error) {
 	dir, err := dataDir(cmd)
 	if err != nil {
@@ -69,18 +89,25 @@ func newInstaller(cmd *cobra.Command) (install.Installer, error) {
 func installCommand() *cobra.Command {
 	var hub, identity string
 	var wait bool
+	var guard agent.GuardChoice
 	cmd := &cobra.Command{
 		Use:   "install " + strings.Join(installTargets(), "|"),
 		Short: "Add the hooks to an agent, or run the daemon as a service",
 		Long: `Show a change to an agent's settings or the service manager's files, and make it once you agree.
-A backup is kept, and everything else stays as it was.
+A backup is kept, and everything else stays as it was. So does the guard, without --guard or --no-guard.
 ` + listed(homeVariables()) + " are honoured.",
-		Example: `  approvalbot install claude
+		Example: `  approvalbot install claude --guard
   approvalbot install service --connect bot@hub.example.com --identity ~/.ssh/approvalbot`,
 		ValidArgs: installTargets(),
-		Args: func(_ *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) (err error) {
 			if err := checkTarget(args, installTargets()); err != nil {
 				return err
+			}
+			if guard, err = guardChoice(cmd); err != nil {
+				return err
+			}
+			if guard != agent.GuardAsIs && !slices.Contains(install.GuardableNames(), args[0]) {
+				return errors.New(args[0] + " cannot be guarded; --guard and --no-guard are for " + listed(install.GuardableNames()))
 			}
 			if wait && args[0] != "service" {
 				return errors.New("--wait belongs to install service")
@@ -101,10 +128,11 @@ A backup is kept, and everything else stays as it was.
 			if args[0] == "service" {
 				return installService(cmd.Context(), in, hub, identity, wait)
 			}
-			return in.Agent(cmd.Context(), args[0])
+			return in.Agent(cmd.Context(), args[0], guard)
 		},
 	}
 	addYesFlag(cmd)
+	addGuardFlags(cmd)
 	cmd.Flags().StringVar(&hub, "connect", "", "have the service run connect to this hub, in place of serve")
 	cmd.Flags().StringVar(&identity, "identity", "", "the private key for --connect")
 	cmd.Flags().BoolVar(&wait, "wait", false, "exit 1 unless the service starts and its daemon answers")

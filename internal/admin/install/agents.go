@@ -26,6 +26,16 @@ func Names() (names []string) {
 	return names
 }
 
+// GuardableNames returns the names of the Agents that can be guarded.
+func GuardableNames() (names []string) {
+	for _, a := range Agents() {
+		if _, ok := a.Installation.(agent.Guardable); ok {
+			names = append(names, a.Name)
+		}
+	}
+	return names
+}
+
 // CheckHome fails if an agent's folder cannot be found for want of HOME.
 func CheckHome(a agent.Agent, settings config.Settings) error {
 	if filepath.IsAbs(a.Installation.Home(settings)) {
@@ -59,12 +69,20 @@ func Found(a agent.Agent, settings config.Settings) bool {
 	return err == nil || userfile.Locate(a.Name) != ""
 }
 
+// GuardOffer is what to know before turning the guard on.
+const GuardOffer = `The guard checks every tool call, in any permission mode, and asks you only about what cannot be taken back.
+It fails closed: if approvalbot is missing or crashes, the agent's calls are refused until it is back or the guard's entry is removed.`
+
 // Agent makes the agent of that name call us.
-func (in Installer) Agent(ctx context.Context, name string) error {
+func (in Installer) Agent(ctx context.Context, name string, guard agent.GuardChoice) error {
 	installation, machine, err := in.find(name)
 	if err != nil {
 		return err
 	}
+	if guard == agent.GuardOn {
+		in.Say(GuardOffer)
+	}
+	machine.Guard = guard
 	return installation.Install(ctx, machine, in)
 }
 

@@ -43,7 +43,27 @@ type ModeFix struct {
 type Machine struct {
 	Program  string // the path that an agent should run; empty for Uninstall
 	Settings config.Settings
+	Guard    GuardChoice // only a Guardable heeds it
 }
+
+// A Guardable is an Installation whose agent can have every tool call judged.
+type Guardable interface {
+	// Guarded reports whether the guard is installed, sound or not.
+	Guarded(config.Settings) bool
+}
+
+// A GuardChoice is what Install is to do about the guard.
+type GuardChoice int
+
+// The choices.
+const (
+	GuardAsIs GuardChoice = iota
+	GuardOn
+	GuardOff
+)
+
+// Wanted reports whether the guard is on after Install, given whether it is on now.
+func (g GuardChoice) Wanted(now bool) bool { return g == GuardOn || g == GuardAsIs && now }
 
 // An Editor changes files with the consent of the person at the terminal.
 type Editor interface {
@@ -104,6 +124,8 @@ const (
 	Hooks   Check = "hooks"   // the agent calls this program
 	Timeout Check = "timeout" // it waits as long as we do
 	Mode    Check = "mode"    // its settings let it ask
+
+	GuardCheck Check = "guard" // every tool call is judged
 )
 
 // Finds returns a result of the check.

@@ -30,7 +30,7 @@ func (in installation) file(settings config.Settings) hookfile.File {
 		Events: Events,
 		Newer:  []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"},
 		Since:  hookfile.Version{2, 1, 358},
-		Guards: []string{hookjson.PermissionRequest, "PreToolUse"},
+		Strict: []string{hookjson.PermissionRequest, "PreToolUse"},
 	}
 }
 
@@ -39,6 +39,8 @@ func (in installation) InUse(settings config.Settings) bool {
 	entries, _ := file.Entries()
 	return len(entries) > 0 || isTrue(readLayer(file.Path, userScope).Plugins.Ours)
 }
+
+func (in installation) Guarded(settings config.Settings) bool { return in.file(settings).Guarded() }
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	file := in.file(m.Settings)

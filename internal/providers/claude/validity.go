@@ -16,7 +16,7 @@ import (
 // checkValid names a fault for which Claude Code ignores the user's whole file,
 // our hooks included. Any setting can be one, and only Claude Code knows them all.
 func checkValid(ctx context.Context, file hookfile.File) error {
-	if err := file.CheckGuards(); err != nil {
+	if err := file.CheckStrict(); err != nil {
 		return err
 	}
 	if !file.IsRecent(ctx) { // an older claude doctor waits for a key

@@ -29,6 +29,7 @@ func hooksFile(home string) hookfile.File {
 		Events:        payload.Events,
 		Newer:         []string{"Interrupt", "SessionEnd"},
 		Since:         hookfile.Version{0, 177, 3},
+		GuardEvents:   []string{"PreToolUse"},
 		StatusMessage: "Waiting for Telegram; tap Use terminal there to answer here",
 	}
 }
@@ -36,6 +37,10 @@ func hooksFile(home string) hookfile.File {
 func (in installation) InUse(settings config.Settings) bool {
 	entries, _ := hooksFile(in.Home(settings)).Entries()
 	return len(entries) > 0
+}
+
+func (in installation) Guarded(settings config.Settings) bool {
+	return hooksFile(in.Home(settings)).Guarded()
 }
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
@@ -53,7 +58,7 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 	}
 	editor.Explain("In sessions off Codex's shared daemon (codex exec, --no-daemon, -c), the hook comes before auto_review,\n" +
 		"and holds the terminal's prompt back until you answer or tap Use terminal.")
-	return offerTrust(ctx, home, file.Command(m), editor)
+	return offerTrust(ctx, home, file.Commands(m), editor)
 }
 
 func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor agent.Editor) error {

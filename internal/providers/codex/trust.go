@@ -44,9 +44,9 @@ func trustedHooks(ctx context.Context, home string) []appserver.Hook {
 	return slices.DeleteFunc(listing.Hooks, untrusted)
 }
 
-// offerTrust has Codex record the entries that run command, and no others.
+// offerTrust has Codex record the entries that we wrote, and no others.
 // If Codex cannot be asked, it says how to do that by hand.
-func offerTrust(ctx context.Context, home, command string, editor agent.Editor) error {
+func offerTrust(ctx context.Context, home string, run hookfile.Commands, editor agent.Editor) error {
 	listing, err := ourHooks(ctx, home, anywhere)
 	if err != nil {
 		editor.Say(whyTrust)
@@ -57,7 +57,9 @@ func offerTrust(ctx context.Context, home, command string, editor agent.Editor) 
 		editor.Say("%s.", notLoaded(listing))
 		return nil
 	}
-	hooks := slices.DeleteFunc(listing.Hooks, func(h appserver.Hook) bool { return h.Trusted() || h.Command != command })
+	hooks := slices.DeleteFunc(listing.Hooks, func(h appserver.Hook) bool {
+		return h.Trusted() || h.Command != run.Plain && h.Command != run.Guard
+	})
 	if len(hooks) == 0 {
 		return nil
 	}

@@ -33,6 +33,7 @@ type invocation struct {
 	program string // empty if the command does not run our hook
 
 	dataDirFlag, dataDirVariable string
+	guards                       bool // it has --guard
 
 	hindrance string // why the hook may not get its payload or give its answer
 	shared    bool   // the command does other work too, so it is not ours to replace
@@ -166,7 +167,7 @@ func (in *invocation) readWrapped(wrapper string, args []string) {
 // readHook reports whether words run our hook, and takes in its flags, wherever they stand.
 func (in *invocation) readHook(words []string) bool {
 	var operands, unknown []string
-	dataDir := ""
+	dataDir, guards := "", false
 	for i := 1; i < len(words); i++ {
 		dir, joined := strings.CutPrefix(words[i], "--data-dir=")
 		switch {
@@ -175,6 +176,8 @@ func (in *invocation) readHook(words []string) bool {
 		case words[i] == "--data-dir" && i+1 < len(words):
 			i++
 			dataDir = words[i]
+		case words[i] == "--guard":
+			guards = true
 		case strings.HasPrefix(words[i], "-"):
 			unknown = append(unknown, words[i])
 		default:
@@ -186,6 +189,7 @@ func (in *invocation) readHook(words []string) bool {
 	}
 	in.program = words[0]
 	in.dataDirFlag = dataDir
+	in.guards = guards
 	if len(unknown) > 0 || len(operands) > 2 {
 		in.hindrance = "has an argument that the hook refuses"
 	}

@@ -52,7 +52,7 @@ func (f File) checkEntries(ctx context.Context, m agent.Machine, entries Entries
 			return f.entryFinding(agent.Warn, event, entries[event], fault)
 		}
 	}
-	missing := slices.DeleteFunc(f.knownEvents(ctx, entries), entries.Has)
+	missing := slices.DeleteFunc(f.eventsOf(f.askVersion(ctx), entries), entries.Has)
 	if len(missing) > 0 {
 		return agent.Hooks.Finds(agent.Warn, "cards may close late, for want of hooks on "+strings.Join(missing, ", ")+f.reinstall())
 	}

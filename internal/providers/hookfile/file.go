@@ -26,8 +26,10 @@ type File struct {
 	Newer []string
 	Since Version
 
-	// Guards are the events under which one malformed entry makes the agent ignore the file.
-	Guards []string
+	// Strict are the events under which one malformed entry makes the agent ignore the file.
+	Strict []string
+	// GuardEvents are registered only with the guard.
+	GuardEvents []string
 	// InheritedDataDir is the BOT_DATA_DIR that the agent's settings give its hooks, if any.
 	InheritedDataDir string
 
@@ -58,11 +60,6 @@ func (f File) Entries() (Entries, error) {
 
 func (f File) allEvents() []string {
 	return append([]string{hookjson.PermissionRequest}, f.Events...)
-}
-
-// knownEvents returns the events that the installed version is known to have.
-func (f File) knownEvents(ctx context.Context, registered Entries) []string {
-	return f.eventsOf(f.askVersion(ctx), registered)
 }
 
 // IsRecent reports whether the installed version is known to be Since or later.

@@ -8,9 +8,9 @@ import (
 	"approvalbot/internal/providers/userfile"
 )
 
-// CheckGuards names the first entry, whoever's it is, that is malformed under one
-// of the Guards. The agent ignores the whole file for it.
-func (f File) CheckGuards() error {
+// CheckStrict names the first entry, whoever's it is, that is malformed under one
+// of the Strict. The agent ignores the whole file for it.
+func (f File) CheckStrict() error {
 	data, err := userfile.Read(f.Path)
 	if err != nil {
 		return err
@@ -19,7 +19,7 @@ func (f File) CheckGuards() error {
 	if err != nil {
 		return err
 	}
-	for _, event := range f.Guards {
+	for _, event := range f.Strict {
 		bad := firstMalformed(doc.tree.Find("/hooks/" + event))
 		if bad != nil {
 			return fmt.Errorf(`%s line %d: a malformed entry under hooks.%s makes the agent ignore the whole file; `+

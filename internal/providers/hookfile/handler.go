@@ -14,6 +14,7 @@ type Handler struct {
 	Args          []string `json:"args,omitzero"`
 	Timeout       float64  `json:"timeout,omitzero"` // in seconds
 	StatusMessage string   `json:"statusMessage,omitzero"`
+	OnFailure     string   `json:"onFailure,omitzero"`
 
 	// These narrow an entry, and ours has none of them.
 	If          string `json:"if,omitzero"`

@@ -36,7 +36,7 @@ func TestEventsFollowTheVersion(t *testing.T) {
 
 func TestAddingAndRemovingKeepsEveryOtherByte(t *testing.T) {
 	f := sample(t)
-	wanted := f.entriesFor(f.allEvents(), "approvalbot hook sample")
+	wanted := f.entriesFor(f.allEvents(), Commands{Plain: "approvalbot hook sample"}, false)
 	for _, text := range []string{
 		"{}\n",
 		`{"a":1}`,
@@ -81,7 +81,7 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 		`{"hooks":[]}`:          `"hooks" must start with {`,
 		`{"hooks":{"Stop":{}}}`: `"Stop" must start with [`,
 	} {
-		_, err := f.edit([]byte(text), f.entriesFor(f.allEvents(), "approvalbot hook sample"))
+		_, err := f.edit([]byte(text), f.entriesFor(f.allEvents(), Commands{Plain: "approvalbot hook sample"}, false))
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}

@@ -19,18 +19,29 @@ import (
 // hookTimeout outlasts any APPROVAL_TIMEOUT, so changing that needs no new entry and no new trust.
 const hookTimeout = config.MaxTimeout + time.Minute
 
-// Command returns what our entries run. It names the data directory, because
-// Codex's hooks do not get the user's environment.
-func (f File) Command(m agent.Machine) string {
-	return shellquote.Join(m.Program, "hook", f.Agent, "--data-dir", m.Settings.DataDir)
+// Commands are what our entries run.
+type Commands struct{ Plain, Guard string }
+
+// Commands names the data directory, because Codex's hooks do not get the user's environment.
+func (f File) Commands(m agent.Machine) Commands {
+	return Commands{
+		Plain: shellquote.Join(m.Program, "hook", f.Agent, "--data-dir", m.Settings.DataDir),
+		Guard: shellquote.Join(m.Program, "hook", f.Agent, "--guard", "--data-dir", m.Settings.DataDir),
+	}
 }
 
-func (f File) entriesFor(events []string, command string) (wanted []entry) {
+func (f File) entriesFor(events []string, run Commands, guarded bool) (wanted []entry) {
 	for _, event := range events {
-		h := Handler{Type: "command", Command: command}
-		if event == hookjson.PermissionRequest {
+		h := Handler{Type: "command", Command: run.Plain}
+		switch {
+		case event == hookjson.PermissionRequest:
 			h.Timeout = hookTimeout.Seconds()
 			h.StatusMessage = f.StatusMessage
+		case event == guardEvent && guarded:
+			h.Command = run.Guard
+			h.Timeout = hookTimeout.Seconds()
+			h.StatusMessage = guardStatus
+			h.OnFailure = refuseCall
 		}
 		wanted = append(wanted, entry{event: event, handler: h})
 	}
@@ -50,7 +61,16 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	if err != nil {
 		return false, err
 	}
-	result, err := f.edit(before, f.entriesFor(f.knownEvents(ctx, current.found), f.Command(m)))
+	version := f.askVersion(ctx)
+	if err := f.checkAge(version); err != nil && m.Guard == agent.GuardOn {
+		return false, err
+	}
+	events := f.eventsOf(version, current.found)
+	guarded := m.Guard.Wanted(f.HasGuard(current.found))
+	if guarded {
+		events = append(events, f.GuardEvents...)
+	}
+	result, err := f.edit(before, f.entriesFor(events, f.Commands(m), guarded))
 	if err != nil {
 		return false, err
 	}
@@ -113,7 +133,8 @@ func (f File) asItWas(removal edited) []byte {
 	if original == nil && isLink {
 		return cleaned
 	}
-	installed, err := f.edit(original, f.entriesFor(slices.Sorted(maps.Keys(removal.found)), "approvalbot hook "+f.Agent))
+	run := Commands{Plain: "approvalbot hook " + f.Agent}
+	installed, err := f.edit(original, f.entriesFor(slices.Sorted(maps.Keys(removal.found)), run, false))
 	if err != nil || len(installed.found) > 0 {
 		return cleaned
 	}

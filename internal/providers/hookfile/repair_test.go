@@ -38,7 +38,7 @@ func checkRepair(t *testing.T, groups, want string) (repaired string) {
 	if got := verdict(t, f, m, text); !strings.Contains(got, want) || strings.HasPrefix(got, "ok") != (want == "ok") {
 		t.Errorf("%s: got %s, want %s", groups, got, want)
 	}
-	text = kit.Must(f.edit(text, f.entriesFor(f.allEvents(), f.Command(m)))).text
+	text = kit.Must(f.edit(text, f.entriesFor(f.allEvents(), f.Commands(m), false))).text
 	if got := verdict(t, f, m, text); !strings.HasPrefix(got, "ok") || strings.Count(string(text), "approvalbot") != 1 {
 		t.Errorf("%s: after an install got %s of %s", groups, got, text)
 	}
@@ -109,14 +109,14 @@ func TestACommandThatDoesMoreIsLeftAlone(t *testing.T) {
 	} {
 		text := []byte(`{"hooks":{"PermissionRequest":[` + group(command) + `]}}`)
 		kit.Contains(t, verdict(t, f, m, text), "fail", "among other commands")
-		kit.Equal(t, "after an install", string(kit.Must(f.edit(text, f.entriesFor(f.allEvents(), f.Command(m)))).text), string(text))
+		kit.Equal(t, "after an install", string(kit.Must(f.edit(text, f.entriesFor(f.allEvents(), f.Commands(m), false))).text), string(text))
 		kit.Equal(t, "after an uninstall", string(kit.Must(f.remove(text, nil)).text), string(text))
 	}
 }
 
 func TestEmptyListsComeBackWhateverElseHasChanged(t *testing.T) {
 	f := sample(t)
-	wanted := f.entriesFor([]string{"PermissionRequest", "Stop"}, "approvalbot hook sample")
+	wanted := f.entriesFor([]string{"PermissionRequest", "Stop"}, Commands{Plain: "approvalbot hook sample"}, false)
 	for _, original := range []string{
 		`{"model":"a","hooks":{}}`,
 		`{"model":"a","hooks":{"Stop":[],"End":[]}}`,
@@ -131,7 +131,7 @@ func TestEmptyListsComeBackWhateverElseHasChanged(t *testing.T) {
 }
 
 func TestAMalformedGuardIsNamed(t *testing.T) {
-	f := File{Path: filepath.Join(t.TempDir(), "settings.json"), Guards: []string{"Pre"}}
+	f := File{Path: filepath.Join(t.TempDir(), "settings.json"), Strict: []string{"Pre"}}
 	const named = "line 2: a malformed entry under hooks.Pre"
 	for hooks, want := range map[string]string{
 		`"Pre":[{"matcher":"Bash","command":"lint"}]`:            named,
@@ -142,6 +142,6 @@ func TestAMalformedGuardIsNamed(t *testing.T) {
 		`"Pre":null,"Stop":[{"command":"lint"}]`:                 "<nil>",
 	} {
 		kit.Write(f.Path, "{\"hooks\":{\n"+hooks+"}}")
-		kit.Contains(t, fmt.Sprint(f.CheckGuards()), want)
+		kit.Contains(t, fmt.Sprint(f.CheckStrict()), want)
 	}
 }
