@@ -23,6 +23,7 @@ const (
 	Unreachable
 	Refused
 	AskedAgain // only of a parked request, whose place a new ask takes
+	RuledOut
 )
 
 var endings = [...]struct {
@@ -45,6 +46,7 @@ var endings = [...]struct {
 	Unreachable:       {"abort", "invalidated", "send_failure", "Closed: the card could not be sent to Telegram"},
 	Refused:           {"auto-deny", "invalidated", "refused", "Refused"},
 	AskedAgain:        {"abort", "invalidated", "cancelled", "Asked again"},
+	RuledOut:          {"auto-deny", "deny", "user_rule", "Denied by a rule"},
 }
 
 // Error returns the words that a card ends with.

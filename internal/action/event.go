@@ -25,6 +25,7 @@ type Event struct {
 	Directory string
 	Said      string // the agent's last message
 	Busy      bool   // background work goes on
+	Copied    bool   // the guard has copied what the starting call would lose
 }
 
 // A Call names a tool call by its id, and by what Prompt.Call holds.

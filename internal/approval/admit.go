@@ -57,6 +57,8 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 		e.session.grantUses++
 	case decide.TerminalOnly:
 		b.announceTerminalOnly(e)
+	case decide.RuledOut:
+		b.announceRuledOut(e)
 	}
 }
 
@@ -119,6 +121,6 @@ func (b *Broker) release(e *entry) {
 	e.session.entries = slices.DeleteFunc(e.session.entries, func(other *entry) bool { return other == e })
 	e.sequel = e.ask.Parking.Sequel
 	why := cmp.Or(e.sequel, e.ask.Outcome.Ending)
-	e.session.calls.Release(e.id(), why != action.Denied && why != action.Cancelled)
+	e.session.calls.Release(e.id(), why != action.Denied && why != action.RuledOut && why != action.Cancelled)
 	e.release()
 }

@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"cmp"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/notices"
@@ -38,10 +40,15 @@ func newsOf(e *action.Event) string {
 	return ""
 }
 
-// closing completes the notice of a turn's or a session's end. Only an error calls for action.
+// closing completes the notice of a turn's or a session's end, which tells of each copy once. Only an error calls for action.
 func (s *session) closing(n notices.Notice, how action.EventKind) notices.Notice {
 	n.News.Grants = s.grantsGiven
 	n.News.GrantUses = s.grantUses
+	n.News.Copies = s.copies
+	if s.copies > 0 && n.News.Provider != (action.Provider{}) { // or else notices are off
+		n.News.What = cmp.Or(n.News.What, "has stopped")
+	}
+	s.copies = 0
 	n.Silent = how != action.TurnFailed
 	return n
 }
@@ -50,6 +57,19 @@ func (b *Broker) announceTerminalOnly(e *entry) {
 	r := e.request
 	n := b.notice(r.Source, r.Snapshot.Directory.Raw, "has a question that must be answered at the terminal", "")
 	n.Subject = r.Subject()
+	b.notifier.Announce(n)
+}
+
+// announceRuledOut tells of a rule's denial, unless its host has had too many. The ledger has them all.
+func (b *Broker) announceRuledOut(e *entry) {
+	if !e.session.host.denials.Allow() {
+		return
+	}
+	r := e.request
+	n := b.notice(r.Source, r.Snapshot.Directory.Raw, "was denied a call by a rule", "")
+	n.News.Denied = &r.Snapshot
+	n.Subject = r.Subject()
+	n.Silent = true
 	b.notifier.Announce(n)
 }
 

@@ -19,6 +19,9 @@ func (b *Broker) Observe(e *action.Event) {
 	notice := b.notice(e.Source, e.Directory, newsOf(e), e.Said)
 	b.locked(func() {
 		s := b.session(e.Source)
+		if e.Copied {
+			s.copies++
+		}
 		b.follow(s, e.Kind, of, reported)
 		if !s.hasMovedOnFrom(of) {
 			b.notify(s, e, notice)
@@ -56,7 +59,11 @@ func (b *Broker) follow(s *session, kind action.EventKind, of calls.Turn, report
 
 func (b *Broker) endTurn(s *session, over calls.Turn, why action.Ending) {
 	for _, e := range slices.Clone(s.entries) {
-		if e.turn.MayBe(over) {
+		switch {
+		case !e.turn.MayBe(over):
+		case e.facts.InHook: // nobody can have answered it at the terminal
+			b.step(e, ask.Ended{Why: action.TurnOver})
+		default:
 			b.step(e, ask.Ended{Why: why})
 		}
 	}
@@ -74,7 +81,7 @@ func (b *Broker) notify(s *session, e *action.Event, notice notices.Notice) {
 			b.notifier.Ended(s.closing(notice, e.Kind))
 		}
 	case action.SessionEnded:
-		if s.grantsGiven > 0 {
+		if s.grantsGiven > 0 || s.copies > 0 {
 			b.notifier.Announce(s.closing(notice, e.Kind))
 		}
 	case action.Waiting:

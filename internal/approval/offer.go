@@ -20,7 +20,9 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 		Need:        grants.Need{Session: sessionRef(r.Source, key)},
 		Refusal:     r.Refusal,
 		IsQuestion:  s.Tool == action.Question,
-		HasTerminal: r.Provider != action.Exec,
+		RuledOut:    r.ruledOut,
+		InHook:      s.Hold.InHook,
+		HasTerminal: r.hasTerminal(),
 	}
 	f.FitsPhone = !r.TerminalOnly && (!f.IsQuestion || card.Allowable && questions.Fit(s.Questions))
 	if r.Session == "" || !card.Allowable {
@@ -43,7 +45,7 @@ func (r *Request) offer(card render.Card, need grants.Need, showDiffs bool) ask.
 		ForTurn:     s.Tool == action.Permissions,
 		Grave:       s.Hints.AtLeast(risk.Publishes),
 		HasDiff:     showDiffs && len(s.Changes) > 0 && !card.ShowsDiff(),
-		HasTerminal: r.Provider != action.Exec,
+		HasTerminal: r.hasTerminal(),
 		Headless:    r.Headless,
 	}
 	if need.Repeat != (fingerprint.Keyed{}) {

@@ -8,6 +8,7 @@ import (
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/snapshot"
 )
@@ -34,6 +35,8 @@ type Request struct {
 	Live     bool   // a person can answer at the terminal while we wait
 	Headless bool   // the agent is known to have no terminal, and takes no decision for a refusal
 	Refusal  string // why it is refused unseen, if it is
+
+	ruledOut bool // a rule denies it
 }
 
 // NewRequest returns the ask for an action. It, and any grant for its repeats, is bound to the report.
@@ -53,6 +56,23 @@ func Unreadable(provider action.Provider, why error) *Request {
 	r := &Request{Snapshot: snapshot.Snapshot{Provider: provider, Tool: action.Other}, Refusal: why.Error()}
 	r.Provider = provider
 	return r
+}
+
+// Hold marks r as a call that the guard has stopped. One that waits in its hook has no prompt that
+// could be answered meanwhile, and has not started, so the end of a like call says nothing of it.
+func (r *Request) Hold(why ruling.Ruling, inHook bool) {
+	r.Snapshot = r.Snapshot.Held(why, inHook)
+	r.ruledOut = why.Verdict == ruling.Deny
+	if inHook {
+		r.Live = false
+		r.Call = nil
+	}
+}
+
+// hasTerminal reports whether r can be handed back. A held call can be only to a prompt.
+func (r *Request) hasTerminal() bool {
+	lacksPrompt := r.Snapshot.Hold.InHook || r.Snapshot.IsHeld() && r.Headless
+	return r.Provider != action.Exec && !lacksPrompt
 }
 
 // size is about what an open request holds. Many short values weigh more than their text.

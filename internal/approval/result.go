@@ -25,6 +25,8 @@ func (result Result) Verdict(r *Request) action.Verdict {
 		return action.Allow(result.Answers)
 	case result.routeUnmet:
 		return action.Verdict{Ending: result.Ending, Denial: "Denied by approvalbot: " + result.Reason, HasReason: true}
+	case result.Ending == action.RuledOut:
+		return action.Verdict{Ending: result.Ending, Denial: "Denied by an approvalbot rule."}
 	case result.Ending != action.Denied:
 		return action.Verdict{Ending: result.Ending}
 	case result.Reason == "":

@@ -28,6 +28,12 @@ func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
 		RedactionFlags:     e.face.Card.Redactions(r.Snapshot),
 	}
 	row.Action, row.TargetShape = r.Snapshot.Tool.Labels()
+	if r.Snapshot.IsHeld() {
+		row.Origin = ledger.GuardOrigin
+	}
+	if r.Snapshot.Ruled {
+		row.Rule = ledger.UserRule
+	}
 	if e.face.Card.Code != "" {
 		row.CodeRef = names.CodeRef(b.StoredKey, e.face.Card.Code)
 	}

@@ -3,6 +3,8 @@ package approval
 import (
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval/calls"
 	"approvalbot/internal/fingerprint"
@@ -11,9 +13,16 @@ import (
 // maxSessions bounds what is remembered of one host, since a session's end may never be reported.
 const maxSessions = 2 * MaxOpen
 
+// A host gets so many notices of a rule's denial at once, and then one after each pause.
+const (
+	denialBurst = 5
+	denialPause = 5 * time.Minute
+)
+
 type host struct {
 	sessions map[fingerprint.Keyed]*session
 	usage    usage
+	denials  *rate.Limiter
 }
 
 type session struct {
@@ -24,6 +33,7 @@ type session struct {
 	calls    calls.List
 
 	grantsGiven, grantUses int // ended grants too
+	copies                 int // that the guard has made, and no notice has told of
 
 	currentTurn, previousTurn calls.Turn
 }
@@ -44,7 +54,7 @@ func (s *session) hasMovedOnFrom(t calls.Turn) bool {
 func (b *Broker) session(from action.Source) *session {
 	h := b.hosts[from.Origin]
 	if h == nil {
-		h = &host{sessions: map[fingerprint.Keyed]*session{}}
+		h = &host{sessions: map[fingerprint.Keyed]*session{}, denials: rate.NewLimiter(rate.Every(denialPause), denialBurst)}
 		b.hosts[from.Origin] = h
 	}
 	ref := sessionRef(from, b.key)

@@ -1,10 +1,13 @@
 package daemon
 
 import (
+	"cmp"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
@@ -16,6 +19,7 @@ import (
 type route struct {
 	agent.Connection
 	provider action.Provider
+	inHook   bool // it carries the calls that the guard stops in their hook
 }
 
 func routeOf(kind wire.Kind) (route, bool) {
@@ -25,7 +29,8 @@ func routeOf(kind wire.Kind) (route, bool) {
 	for _, a := range providers.Agents() {
 		for _, connection := range a.Connections {
 			if connection.Kind == kind {
-				return route{Connection: connection, provider: a.Provider()}, true
+				inHook := a.Hook != nil && a.Hook.Guard != nil && a.Hook.Guard.Kind == kind
+				return route{Connection: connection, provider: a.Provider(), inHook: inHook}, true
 			}
 		}
 	}
@@ -38,9 +43,22 @@ type input struct {
 	event   *action.Event
 }
 
-// read makes an input of a payload. A request that cannot be shown becomes one
-// that is refused, so that it is still accounted for.
+// read makes an input of a payload, and adds what the guard says of it.
 func (r route) read(hello wire.Hello, payload []byte, report project.Report, show snapshot.Show) (input, error) {
+	in, err := r.readPlain(hello, payload, report, show)
+	ruled := cmp.Or(hello.Ruling, &ruling.Ruling{})
+	switch {
+	case in.event != nil:
+		in.event.Copied = ruled.Verdict == ruling.Copy
+	case in.request != nil && (r.inHook || ruled.Verdict == ruling.Ask || ruled.Verdict == ruling.Deny):
+		in.request.Hold(*ruled, r.inHook)
+	}
+	return in, err
+}
+
+// readPlain makes an input of a payload. A request that cannot be shown becomes one
+// that is refused, so that it is still accounted for.
+func (r route) readPlain(hello wire.Hello, payload []byte, report project.Report, show snapshot.Show) (input, error) {
 	if hello.Oversized {
 		return r.unreadable(payload, wire.ErrOversized)
 	}

@@ -29,6 +29,12 @@ const (
 	Answered = "answered"
 )
 
+// The labels of what the guard and the rules stopped.
+const (
+	GuardOrigin = "guard"
+	UserRule    = "user-rule"
+)
+
 // Directory returns where the ledger of a data directory lies.
 func Directory(dataDir string) string { return filepath.Join(dataDir, directoryName) }
 
@@ -55,13 +61,14 @@ type Row struct {
 	HostRef            string   `json:"host_ref,omitzero"` // the machine that asked
 	LatencyMS          *int64   `json:"latency_ms,omitzero"`
 	Mode               string   `json:"mode,omitzero"`
+	Origin             string   `json:"origin,omitzero"` // if the guard stopped the call
 	Outcome            string   `json:"outcome,omitzero"`
 	Provider           string   `json:"provider"`
 	Reason             string   `json:"reason,omitzero"`
 	RedactionFlags     []string `json:"redaction_flags"`
 	RequestFingerprint string   `json:"request_fingerprint"`
 	RequestRef         string   `json:"request_ref"`
-	Rule               string   `json:"rule,omitzero"` // if the request had a risk hint
+	Rule               string   `json:"rule,omitzero"` // if the request had a risk hint, or a rule matched
 	SchemaVersion      int      `json:"schema_version"`
 	Scope              string   `json:"scope,omitzero"` // on an answered row that gave a grant or used one
 	Segments           int      `json:"segments"`

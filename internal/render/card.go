@@ -43,7 +43,7 @@ type Card struct {
 
 	view      string // the whole target and its tasks, if Text holds only their start
 	showsDiff bool
-	extras    hiding // what its diff and its reason hide
+	extras    hiding // what its diff and its reasons hide
 }
 
 // Cut reports whether the card shows only the start of its target.
@@ -74,6 +74,10 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	}
 	directory, restOfDirectory := split(escape(directoryOf(s), ""), maxDirectory)
 	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + site(h.Host, s))
+	if s.IsHeld() {
+		line("Held: ", s.Hold.Grounds, ruleReason(s))
+		c.extras = c.extras.with(s.Hold.Reason)
+	}
 	if hints := s.Hints.Shown(); hints != 0 {
 		line("Risk: ", strings.Join(hints.Labels(), ", "))
 	}

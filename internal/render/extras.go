@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"approvalbot/internal/snapshot"
 )
@@ -40,6 +41,15 @@ func (c *Card) withExtras(s snapshot.Snapshot, view string, room int) string {
 		}
 	}
 	return view
+}
+
+// ruleReason ends a line with the words of a rules file. They get no break or padding, so they cannot start a line of their own.
+func ruleReason(s snapshot.Snapshot) string {
+	if s.Hold.Reason.Raw == "" {
+		return ""
+	}
+	words := strings.Join(strings.Fields(escape(s.Hold.Reason, " ")), " ")
+	return " " + mark("from the rules") + " " + shorten(words, maxReason)
 }
 
 // viewAboveDiff returns a view that calls no body left out.

@@ -23,6 +23,9 @@ type News struct {
 	Took      time.Duration // the turn, if it has ended
 	Grants    int           // given in this session
 	GrantUses int           // requests that they allowed
+	Copies    int           // that the guard made in the turn
+
+	Denied *snapshot.Snapshot // the call, if a rule has denied one
 }
 
 // Text returns the notice.
@@ -34,6 +37,12 @@ func (n News) Text() Text {
 	}
 	if n.Grants > 0 {
 		lines = append(lines, fmt.Sprintf("In this session, %s allowed %s.", snapshot.Count(n.Grants, "grant"), snapshot.Count(n.GrantUses, "request")))
+	}
+	if n.Copies > 0 {
+		lines = append(lines, "The guard kept a copy before "+snapshot.Count(n.Copies, "call")+" that lost work. To get it back, run there: approvalbot restore")
+	}
+	if n.Denied != nil {
+		return boxes(strings.Join(lines, "\n")+ruleReason(*n.Denied), endVisibly(shorten(target(n.Denied.Target), longestQuote)))
 	}
 	said := secrets.StripColour(n.Said[:min(len(n.Said), mask.Window)])
 	return boxes(strings.Join(lines, "\n"), prose(said, "\n", longestQuote))

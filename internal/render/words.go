@@ -62,6 +62,9 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	if s.Hints.Has(risk.MegaChain) {
 		sentences = append(sentences, "A chain of "+snapshot.Count(s.Segments, "command")+".")
 	}
+	if s.Hold.InHook {
+		sentences = append(sentences, "With no answer in time, it is refused.")
+	}
 	return sentences
 }
 

@@ -26,6 +26,7 @@ type Snapshot struct {
 	Target    []Entry
 	Behind    Behind
 	Loss      Loss
+	Hold      Hold
 	Reason    Text // the model's own, if the settings show it
 	Purpose   Text // the reason that exec's caller gives
 	Notes     action.Notes

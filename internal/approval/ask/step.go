@@ -76,6 +76,8 @@ func (s *step) admit(d decide.Decision) {
 		}
 	case decide.Covered:
 		s.settle(Outcome{Ending: action.Repeated, Scope: d.Grants[0].Scope})
+	case decide.RuledOut:
+		s.settle(Outcome{Ending: action.RuledOut})
 	case decide.HandBack:
 		s.Phase = Open // so that it can be parked, and asked once the operator has left
 		s.settle(Outcome{Ending: action.HandedBack})

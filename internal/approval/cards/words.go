@@ -73,6 +73,8 @@ func (f *Face) outcome(a ask.Ask) string {
 	switch {
 	case o.Ending == action.Denied && f.Live:
 		return "Denied from here: deny sent"
+	case o.Ending == action.TimedOut && f.Snapshot.Hold.InHook:
+		return words + ": the call is refused"
 	case o.YesVoided:
 		return words + " while this card waited, so the allow was not used"
 	case o.Ending == action.AllowedForSession:

@@ -19,6 +19,8 @@ type Facts struct {
 	Refusal  string // why it cannot be read, if it cannot
 	Crowding string // why there is no room for it, if there is none
 
+	RuledOut    bool // a rule denies it
+	InHook      bool // it is a held call that waits in its hook
 	FitsPhone   bool // a card can answer it at all
 	IsQuestion  bool
 	HasTerminal bool
@@ -51,6 +53,7 @@ type Kind int
 const (
 	Refuse       Kind = iota // the agent gets no decision
 	Unmet                    // it gets a deny, so that a broken route does not fall back on the terminal
+	RuledOut                 // a rule has denied it
 	HandBack                 // someone who could decide alone is at the terminal
 	TerminalOnly             // no card could answer it
 	Covered                  // grants allow it
@@ -71,7 +74,10 @@ func Decide(f Facts, w World) Decision {
 	d := Decision{Rules: w.Router.Matching(f.Subject)}
 	d.Route = w.Router.Apply(d.Rules, w.Operators)
 	covering := grants.Covering(w.Grants, f.Need, d.Route.DecidesAlone, w.Now)
+	unanswerable := !f.FitsPhone || f.IsQuestion && d.Route.Quorum > 1 // a question has one answer, so no quorum can give it
 	switch {
+	case f.RuledOut:
+		d.Kind = RuledOut
 	case f.Refusal != "":
 		d.Why = f.Refusal
 	case d.Route.Refusal != "":
@@ -81,7 +87,9 @@ func Decide(f Facts, w World) Decision {
 		d.Why = operators.Nobody
 	case f.Crowding != "":
 		d.Why = f.Crowding
-	case !f.FitsPhone, f.IsQuestion && d.Route.Quorum > 1: // a question has one answer, so no quorum can give it
+	case unanswerable && f.InHook:
+		d.Why = "no card can answer this held call"
+	case unanswerable:
 		d.Kind = TerminalOnly
 	case f.Summoned:
 		d.Kind = Ask

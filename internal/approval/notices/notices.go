@@ -106,13 +106,15 @@ func (n *Notifier) Waiting(notice Notice) {
 	t.prompt = timer
 }
 
-// Ended ends a session's turn, and sends the notice if the turn was long enough.
+// Ended ends a session's turn, and sends the notice if the turn was long enough or made a copy.
 func (n *Notifier) Ended(notice Notice) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	t := n.turnOf(notice.Session)
-	notice.News.Took = time.Since(t.started)
-	if !t.started.IsZero() && notice.News.Took >= shortTurn {
+	if !t.started.IsZero() {
+		notice.News.Took = time.Since(t.started)
+	}
+	if notice.News.Took >= shortTurn || notice.News.Copies > 0 {
 		n.queue(notice)
 	}
 	t.resume()

@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/action"
 )
 
 // A Writer prints entries in one format.
@@ -66,6 +68,8 @@ func ending(e *Entry) string {
 		return cmp.Or(e.Reason, e.Decision)
 	case e.Reason == "session_grant":
 		return e.Decision + " by grant"
+	case e.Reason == action.RuledOut.Reason():
+		return e.Decision + " by rule"
 	case e.Scope != "":
 		return e.Decision + ", grant " + e.Scope
 	}
