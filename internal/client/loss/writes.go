@@ -64,9 +64,10 @@ func (m *measurer) targets() ([]string, Write) {
 	c := m.part.Command
 	switch {
 	case m.dir().Elsewhere:
+	case m.part.Redirect != nil && !m.part.Redirect.Truncated && strings.Trim(m.part.Redirect.Path.S, "0123456789-") == "": // as in 2>&1
 	case m.part.Redirect != nil:
 		return texts(m.expand(m.part.Redirect.Path)), Write{}
-	case c != nil && !c.Call.OnlyReads() && !c.Call.Has(programs.TakesText):
+	case c != nil && !c.Call.OnlyReads() && !c.Call.Has(programs.TakesText|programs.ChangesDir):
 		return m.targetsOf(c)
 	}
 	return nil, Write{}

@@ -38,16 +38,20 @@ func (s *surveyor) read(name string) ([]byte, error) {
 
 // readPrivate is read for text that stays on this machine.
 func (s *surveyor) readPrivate(name string) ([]byte, error) {
+	limit := int64(project.MaxFile)
+	if s.isBrief { // none of it travels
+		limit = maxBodies
+	}
 	resolved, e := s.locate(name)
 	switch {
 	case e.err != nil:
 		return nil, e.err
 	case !project.Within(resolved, s.root):
 		return nil, project.OffLimits
-	case e.isFile() && e.stat.Size > project.MaxFile:
+	case e.isFile() && e.stat.Size > limit:
 		return nil, project.TooLarge
 	}
-	return s.readStart(resolved, project.MaxFile)
+	return s.readStart(resolved, limit)
 }
 
 // readStart returns the first bytes of the regular file at a real path.

@@ -31,7 +31,8 @@ func (r *reader) wrapped(c *Command, at setting) {
 	for !joined && len(rest) > 0 && r.assignWord(rest[0]) {
 		rest = rest[1:]
 	}
-	if wrapper.AddsInput && len(rest) > 0 {
+	takesInput := c.Name == "parallel" && !slices.ContainsFunc(rest, func(w Word) bool { return w.S == ":::" })
+	if (wrapper.AddsInput || takesInput) && len(rest) > 0 {
 		rest = r.addInput(c, rest, at.in)
 	}
 	switch {
