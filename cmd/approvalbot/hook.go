@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,10 @@ func hookCommand() *cobra.Command {
 It always exits 0, because agents act on other statuses. A fault is one line on stderr.
 
 Our plugins add --held-open. The payload is then the first line, and stdin stays open
-for as long as the agent's own prompt is up.`,
+for as long as the agent's own prompt is up.
+
+With --guard it judges a tool call, and holds one that cannot be taken back. A fault
+then raises the agent's own prompt, or refuses the call.`,
 		Example:   "  approvalbot hook " + names[0] + " < payload.json",
 		ValidArgs: names,
 		Run:       func(_ *cobra.Command, args []string) { runHook(args) },
@@ -79,7 +83,7 @@ func hookArguments(args []string) ([]string, bool) {
 func runHook(args []string) {
 	// A broken pipe, whether the agent's or the daemon's, is only a failed write.
 	signal.Ignore(syscall.SIGPIPE)
-	err := errors.New("an internal error; please report this")
+	err := hook.ErrInternal
 	defer func() {
 		_ = recover() // a panic's value could hold request text
 		if err != nil {
@@ -90,23 +94,47 @@ func runHook(args []string) {
 }
 
 func handleHook(args []string) error {
+	v := hook.Invocation{In: os.Stdin, Out: os.Stdout}
+	v.Fault = parseHook(args, &v)
+	// The guard is known by its flag alone, so that it fails closed on a line that does not parse.
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--guard") }) {
+		return v.Relay(context.Background())
+	}
+	if v.Hook == nil || v.Hook.Guard == nil {
+		v.Fault = cmp.Or(v.Fault, errors.New("this agent cannot be guarded; drop --guard"))
+		v.Hook = likeliestGuard(args)
+		v.HeldOpen = slices.Contains(args, "--held-open")
+	}
+	return v.Guard(context.Background())
+}
+
+func parseHook(args []string, v *hook.Invocation) (err error) {
 	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flag := flags.String("data-dir", "", "")
-	heldOpen := flags.Bool("held-open", false, "")
+	dataDir := flags.String("data-dir", "", "")
+	flags.BoolVar(&v.HeldOpen, "held-open", false, "")
+	flags.Bool("guard", false, "")
 	if err := flags.Parse(args); err != nil {
-		return fmt.Errorf("%w; the hook takes only --data-dir and --held-open", err)
+		return fmt.Errorf("%w; the hook takes only --data-dir, --guard and --held-open", err)
 	}
-	h, err := namedHook(flags.Args())
+	v.Hook, err = namedHook(flags.Args())
 	if err != nil {
 		return err
 	}
-	dir, err := clientDataDir(*flag)
-	if err != nil {
-		return err
+	v.DataDir, err = clientDataDir(*dataDir)
+	return err
+}
+
+// likeliestGuard returns the hook in whose words a faulty line refuses a call: that of an agent
+// which it names, or else the first, whose refusal is the most widely understood.
+func likeliestGuard(args []string) *agent.Hook {
+	hooked := providers.Hooked()
+	for _, a := range hooked {
+		if a.Hook.Guard != nil && slices.Contains(args, a.Name) {
+			return a.Hook
+		}
 	}
-	if *heldOpen {
-		return hook.RunHeld(context.Background(), h, dir, os.Stdin, os.Stdout)
-	}
-	return hook.Run(context.Background(), h, dir, os.Stdin, os.Stdout)
+	first := hooked[0].Hook
+	first.Guard.Prompt = nil // another agent would run the call
+	return first
 }

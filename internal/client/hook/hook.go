@@ -1,6 +1,7 @@
 // Package hook is the client that an agent runs. It passes a request to the daemon
 // and prints the bytes that return; on any failure it prints nothing, which leaves
 // the agent's own prompt standing. Of an event it passes only what the daemon reads.
+// As the guard it fails the other way: a failure never lets a call run.
 package hook
 
 import (
@@ -60,6 +61,7 @@ func tell(h *agent.Hook, dataDir string, event []byte) error {
 
 func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out io.Writer) error {
 	call := newCall(h, dataDir, input)
+	call.Hello.Ruling = takeMark(h, dataDir, call.Payload)
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
 	terminal := sync.OnceValue(func() agent.Terminal {

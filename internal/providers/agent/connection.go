@@ -61,11 +61,12 @@ type Hook struct {
 type Guard struct {
 	// Kind is that of the Connection which takes a held call. Its Read makes an action of any tool call.
 	Kind wire.Kind
-	// Read is that Connection's.
+	// Read is that Connection's. A payload of which it makes no action is handled as without the guard.
 	Read Reader
 	// Refuse returns the reply that keeps a call from running, with a reason for the model.
 	Refuse func(reason string) []byte
 	// Prompt returns the reply that raises the agent's own prompt. It is nil, or returns nil, where there is none.
+	// The action is nil if the call could not be read.
 	Prompt func(a *action.Action, reason string) []byte
 }
 

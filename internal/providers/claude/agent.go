@@ -25,6 +25,10 @@ func Agent() agent.Agent {
 			Read:      Read,
 			IsRequest: hookjson.IsRequest,
 			Reply:     Reply,
+		}, {
+			Kind:  GuardKind,
+			Read:  ReadCall,
+			Reply: CallReply,
 		}},
 		Hook: &agent.Hook{
 			Kind:          HookKind,
@@ -33,6 +37,7 @@ func Agent() agent.Agent {
 			Headless:      headless,
 			InTerminal:    inTerminal,
 			WatchTerminal: Watch,
+			Guard:         &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: hookjson.RefuseCall, Prompt: promptFor},
 		},
 
 		Installation: installation{},

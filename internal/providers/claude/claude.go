@@ -5,6 +5,7 @@ package claude
 
 import (
 	"fmt"
+	"slices"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/providers/hookjson"
@@ -27,6 +28,16 @@ func Read(data []byte) (action.Input, error) {
 	if err != nil {
 		return action.Input{}, err
 	}
+	in, err := read(p)
+	if err == nil {
+		// A subagent's dialog waits for the hook; the main agent's races it.
+		in.Action.Raced = p.Source.Agent == ""
+	}
+	return in, err
+}
+
+// read makes the same action of a tool call and of the request that follows it.
+func read(p *hookjson.Payload) (action.Input, error) {
 	b, err := describe(p)
 	if err != nil {
 		return action.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
@@ -36,8 +47,7 @@ func Read(data []byte) (action.Input, error) {
 		ignored = []string{"description"}
 	}
 	p.Identify(b, p.Get("prompt_id").Text(), ignored...)
-	// A subagent's dialog waits for the hook; the main agent's races it.
-	b.Raced = p.Source.Agent == ""
+	b.OnlyReads = slices.Contains(readingTools, p.Tool)
 	b.Call = callOf(p.Tool, hookjson.DigestOf(p.Get("tool_input")))
 	b.TerminalOnly = p.Tool == questionTool && !distinct(questions(p.Input))
 	return action.Input{Action: b}, nil

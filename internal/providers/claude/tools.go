@@ -21,6 +21,8 @@ func describe(p *hookjson.Payload) (*action.Action, error) {
 		return describeWrite(p)
 	case "Edit":
 		return describeEdit(p)
+	case "MultiEdit":
+		return describeEdits(p)
 	case "NotebookEdit":
 		return describeNotebookEdit(p)
 	case "Read":
@@ -33,6 +35,13 @@ func describe(p *hookjson.Payload) (*action.Action, error) {
 		return describeQuestions(p), nil
 	}
 	return p.Generic(), nil
+}
+
+// readingTools change no file, whatever their arguments.
+var readingTools = []string{
+	"Glob", "Grep", "LS", "LSP", "NotebookRead", "WebFetch", "WebSearch", "ToolSearch", "EnterPlanMode",
+	"TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "BashOutput",
+	"ListMcpResourcesTool", "ReadMcpResourceTool",
 }
 
 // harmless names the arguments that a card shows, and that leave a call within a grant.
@@ -80,6 +89,20 @@ func describeEdit(p *hookjson.Payload) (*action.Action, error) {
 	}
 	b := startAction(p, action.Edit, "file_path", "old_string", "new_string", "replace_all")
 	b.Add(action.Replacement{Path: args[0], Old: args[1], New: args[2], All: isSet(p, "replace_all")})
+	return b, nil
+}
+
+// describeEdits leaves the edits among the arguments too, since it reads only a part of each.
+func describeEdits(p *hookjson.Payload) (*action.Action, error) {
+	path, err := p.Argument("file_path")
+	if err != nil {
+		return nil, err
+	}
+	b := startAction(p, action.Edit, "file_path")
+	for item := range p.Input.Get("edits").Items() {
+		edit := item.Members()
+		b.Add(action.Replacement{Path: path, Old: edit.Get("old_string").Text(), New: edit.Get("new_string").Text(), All: edit.Get("replace_all").IsTrue()})
+	}
 	return b, nil
 }
 

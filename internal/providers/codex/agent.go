@@ -25,6 +25,11 @@ func Agent() agent.Agent {
 				YieldsToAttachment: true,
 			},
 			{
+				Kind:  payload.GuardKind,
+				Read:  payload.ReadCall,
+				Reply: payload.CallReply,
+			},
+			{
 				Kind:  payload.AppKind,
 				Read:  payload.ReadApp,
 				Reply: payload.AppAnswer,
@@ -36,6 +41,7 @@ func Agent() agent.Agent {
 			Read:     payload.ReadHook,
 			Slim:     hookjson.Slim,
 			Headless: payload.Headless,
+			Guard:    &agent.Guard{Kind: payload.GuardKind, Read: payload.ReadCall, Refuse: hookjson.RefuseCall},
 		},
 		Attachment: &agent.Attachment{
 			Kind:   appserver.AttachmentKind,

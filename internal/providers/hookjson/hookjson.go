@@ -16,10 +16,13 @@ import (
 	"approvalbot/internal/inspect/strictjson"
 )
 
-// PermissionRequest is the one event that takes a decision.
-const PermissionRequest = "PermissionRequest"
+// The events that take a decision.
+const (
+	PermissionRequest = "PermissionRequest"
+	PreToolUse        = "PreToolUse" // only from the guard
+)
 
-// A Payload is a hook's input for a permission request.
+// A Payload is a hook's input for a permission request or a tool call.
 type Payload struct {
 	strictjson.Object
 	Directory string
@@ -31,6 +34,10 @@ type Payload struct {
 
 // Parse reads a permission request, strictly. Its errors quote none of it.
 func Parse(provider action.Provider, data []byte) (*Payload, error) {
+	return parse(provider, PermissionRequest, data)
+}
+
+func parse(provider action.Provider, wanted string, data []byte) (*Payload, error) {
 	o, err := strictjson.ParseObject(data)
 	if err != nil {
 		return nil, err
@@ -44,8 +51,8 @@ func Parse(provider action.Provider, data []byte) (*Payload, error) {
 	if event == "" {
 		return nil, errors.New(`"hook_event_name" is missing; pass the agent's hook input unchanged`)
 	}
-	if event != PermissionRequest {
-		return nil, errors.New("this is no permission request")
+	if event != wanted {
+		return nil, fmt.Errorf("this is no %s", wanted)
 	}
 	p.Tool = o.Get("tool_name").Text()
 	if p.Tool == "" {

@@ -30,6 +30,11 @@ func ReadHook(data []byte) (action.Input, error) {
 	if err != nil {
 		return action.Input{}, err
 	}
+	return readHook(p)
+}
+
+// readHook makes the same action of a tool call and of the request that follows it.
+func readHook(p *hookjson.Payload) (action.Input, error) {
 	b, err := describeHook(p)
 	if err != nil {
 		return action.Input{}, fmt.Errorf(`in "tool_input": %w`, err)
@@ -52,6 +57,8 @@ func hookEvent(e *hookjson.Event) *action.Event {
 	switch e.Name {
 	case "UserPromptSubmit":
 		return e.Report(Provider, action.TurnStarted, e.TurnID)
+	case hookjson.PreToolUse:
+		return e.Report(Provider, action.CallsStarting, e.TurnID)
 	case "Stop":
 		return e.Report(Provider, action.TurnEnded, e.TurnID)
 	case "Interrupt":
