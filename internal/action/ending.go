@@ -24,6 +24,7 @@ const (
 	Refused
 	AskedAgain // only of a parked request, whose place a new ask takes
 	RuledOut
+	AlreadyAllowed // as a held call, a moment ago
 )
 
 var endings = [...]struct {
@@ -47,6 +48,7 @@ var endings = [...]struct {
 	Refused:           {"auto-deny", "invalidated", "refused", "Refused"},
 	AskedAgain:        {"abort", "invalidated", "cancelled", "Asked again"},
 	RuledOut:          {"auto-deny", "deny", "user_rule", "Denied by a rule"},
+	AlreadyAllowed:    {"auto-allow", "allow", "held_call_allowed", "Allowed already, as a held call"},
 }
 
 // Error returns the words that a card ends with.

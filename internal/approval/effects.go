@@ -144,10 +144,11 @@ func (b *Broker) settle(e *entry) {
 	if o.Ending.Allows() {
 		e.result.Grant = newGrant(b.key, e.face.Signer.Request)
 	}
+	b.rememberYes(e)
 	if e.ask.Phase == ask.Parked {
 		e.result.Parked = &Parking{entry: e}
 	}
-	if o.By.ID != 0 || o.Ending == action.HandedBack || o.Ending == action.Repeated {
+	if o.By.ID != 0 || o.Ending == action.HandedBack || o.Ending.Allows() {
 		b.notifier.Attended(e.session.ref)
 	}
 	if len(e.ask.Cards) > 0 {

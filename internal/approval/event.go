@@ -68,6 +68,7 @@ func (b *Broker) endTurn(s *session, over calls.Turn, why action.Ending) {
 		}
 	}
 	s.calls.EndTurn(over)
+	s.host.dropYeses(func(y keptYes) bool { return y.session == s && y.turn.MayBe(over) })
 }
 
 // notify tells the notifier how the session's current turn goes.

@@ -27,6 +27,7 @@ type Request struct {
 	// A client that does not withdraws the request as Changed.
 	Confirm     func(context.Context) bool
 	pins        []byte
+	deed        []byte
 	contextSize int
 
 	Parks   bool     // the asker stays for as long as the agent's own prompt is up
@@ -44,6 +45,7 @@ func NewRequest(a *action.Action, report project.Report, show snapshot.Show) (*R
 	found := report.Context()
 	s, err := snapshot.Of(a, found, show)
 	r := &Request{Prompt: a.Prompt, Snapshot: s, SSH: sshname.Host(a.SSH), pins: action.Digest(report), contextSize: len(report)}
+	r.deed = s.Deed(a, found)
 	if known, _ := found.Get(); known.Loss != nil { // a loss and its copy do not tell one request from another
 		known.Loss = nil
 		r.pins = action.Digest(project.NewReport(project.Known(known)))
@@ -93,6 +95,11 @@ func sessionRef(s action.Source, key fingerprint.Key) fingerprint.Keyed {
 		where = "remote"
 	}
 	return key.Ref("session", where, s.Origin.Host, s.Provider.Name, s.Session)
+}
+
+func doerRef(s action.Source, key fingerprint.Key) fingerprint.Keyed {
+	session := sessionRef(s, key)
+	return key.Sum("doer", session[:], []byte(s.Agent))
 }
 
 func subjectOf(from action.Source, directory string) routing.Subject {

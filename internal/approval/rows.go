@@ -58,6 +58,9 @@ func (b *Broker) recordAnswered(e *entry, a ask.Ask, asked ledger.Row) {
 	o := a.Outcome
 	row := asked.Answer(ledger.EndingOf(o.Ending), o.At, a.DisplayedAt)
 	row.Scope = string(o.Scope)
+	if o.Ending == action.AlreadyAllowed {
+		row.YesRef = b.key.Sum("approval", o.Yes[:]).String()
+	}
 	if len(a.Cards) > 0 {
 		row.ClosingHash = ledger.ClosingHash(b.StoredKey, e.face.Card.Text.String(), e.face.ClosingLine(a))
 	}

@@ -22,6 +22,7 @@ const (
 type host struct {
 	sessions map[fingerprint.Keyed]*session
 	usage    usage
+	yeses    []keptYes
 	denials  *rate.Limiter
 }
 
@@ -83,6 +84,7 @@ func (h *host) idlest() (idlest *session) {
 
 func (b *Broker) forget(s *session) {
 	b.notifier.Forget(s.ref)
+	s.host.dropYeses(func(y keptYes) bool { return y.session == s })
 	delete(s.host.sessions, s.ref)
 }
 

@@ -4,8 +4,8 @@
 //	New → Open ⇄ Confirming → Settled
 //	        └──→ Parked ──────→ Settled
 //
-// An ask ends in an allow in three places, all in step.go: admit, for a request that grants
-// cover; confirmed, for the yes that completes a quorum; and answerQuestion. A tap is a yes
+// An ask ends in an allow in three places, all in step.go: admit, for a request that grants or a held call's
+// yes cover; confirmed, for the yes that completes a quorum; and answerQuestion. A tap is a yes
 // only if view.go finds its token on a button that is both shown and due.
 package ask
 
@@ -16,6 +16,7 @@ import (
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger/journal"
 )
 
@@ -89,9 +90,10 @@ type Outcome struct {
 	At     time.Time
 	Reason string // the operator's, for a deny; ours, for a refusal
 
-	Scope      grants.Scope // of the grant that it gave or used
-	RouteUnmet bool         // it was refused because its route cannot be met
-	YesVoided  bool         // its pins had changed when a yes came
+	Scope      grants.Scope   // of the grant that it gave or used
+	Yes        fingerprint.ID // the held call whose yes it used
+	RouteUnmet bool           // it was refused because its route cannot be met
+	YesVoided  bool           // its pins had changed when a yes came
 }
 
 // Deciders returns everyone whose answer counted towards a's ending.

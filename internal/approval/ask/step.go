@@ -76,6 +76,8 @@ func (s *step) admit(d decide.Decision) {
 		}
 	case decide.Covered:
 		s.settle(Outcome{Ending: action.Repeated, Scope: d.Grants[0].Scope})
+	case decide.AlreadyAllowed:
+		s.settle(Outcome{Ending: action.AlreadyAllowed, Yes: d.Yes})
 	case decide.RuledOut:
 		s.settle(Outcome{Ending: action.RuledOut})
 	case decide.HandBack:

@@ -1,8 +1,9 @@
 // Package decide says what is to be done with a request: refuse it, leave it to the terminal,
-// let a grant cover it, or ask, and whom. It is pure: it has no lock, clock or file.
+// let a grant or an earlier yes cover it, or ask, and whom. It is pure: it has no lock, clock or file.
 package decide
 
 import (
+	"slices"
 	"time"
 
 	"approvalbot/internal/approval/grants"
@@ -10,12 +11,14 @@ import (
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
+	"approvalbot/internal/fingerprint"
 )
 
 // Facts are what a decision depends on in one request.
 type Facts struct {
 	Subject  routing.Subject
 	Need     grants.Need
+	Deed     Deed
 	Refusal  string // why it cannot be read, if it cannot
 	Crowding string // why there is no room for it, if there is none
 
@@ -42,6 +45,7 @@ func (p Policy) Route(subject routing.Subject) routing.Route {
 type World struct {
 	Policy
 	Grants []grants.Grant
+	Yeses  []Yes
 	Stays  presence.Stays
 	Now    time.Time
 }
@@ -51,12 +55,13 @@ type Kind int
 
 // The kinds. The zero Kind allows nothing.
 const (
-	Refuse       Kind = iota // the agent gets no decision
-	Unmet                    // it gets a deny, so that a broken route does not fall back on the terminal
-	RuledOut                 // a rule has denied it
-	HandBack                 // someone who could decide alone is at the terminal
-	TerminalOnly             // no card could answer it
-	Covered                  // grants allow it
+	Refuse         Kind = iota // the agent gets no decision
+	Unmet                      // it gets a deny, so that a broken route does not fall back on the terminal
+	RuledOut                   // a rule has denied it
+	HandBack                   // someone who could decide alone is at the terminal
+	TerminalOnly               // no card could answer it
+	Covered                    // grants allow it
+	AlreadyAllowed             // people have allowed it as a held call
 	Ask
 )
 
@@ -67,13 +72,16 @@ type Decision struct {
 	Route  routing.Route
 	Why    string         // of a refusal
 	Grants []grants.Grant // that cover it together
+	Yes    fingerprint.ID // the ask whose yes allows it
 }
 
-// Decide allows a request unseen only if grants cover it, each given by someone who could now decide it alone.
+// Decide allows a request unseen only if grants cover it, each given by someone who could now decide it alone,
+// or if those who could now decide it have just allowed it as a held call.
 func Decide(f Facts, w World) Decision {
 	d := Decision{Rules: w.Router.Matching(f.Subject)}
 	d.Route = w.Router.Apply(d.Rules, w.Operators)
 	covering := grants.Covering(w.Grants, f.Need, d.Route.DecidesAlone, w.Now)
+	yes := slices.IndexFunc(w.Yeses, func(y Yes) bool { return y.covers(f, d.Route, w.Now) })
 	unanswerable := !f.FitsPhone || f.IsQuestion && d.Route.Quorum > 1 // a question has one answer, so no quorum can give it
 	switch {
 	case f.RuledOut:
@@ -93,6 +101,9 @@ func Decide(f Facts, w World) Decision {
 		d.Kind = TerminalOnly
 	case f.Summoned:
 		d.Kind = Ask
+	case yes >= 0:
+		d.Kind = AlreadyAllowed
+		d.Yes = w.Yeses[yes].Ask
 	case f.HasTerminal && w.Stays.Attend(f.Subject.Host, d.Route, w.Operators):
 		d.Kind = HandBack
 	case len(covering) > 0:

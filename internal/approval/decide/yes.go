@@ -1,0 +1,42 @@
+package decide
+
+import (
+	"slices"
+	"time"
+
+	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/clock"
+	"approvalbot/internal/fingerprint"
+)
+
+// YesLife is how long a yes to a held call waits for the agent's own prompt.
+const YesLife = time.Minute
+
+// A Deed is what one agent would do in one turn, in the context that was found. The zero Deed matches nothing.
+type Deed struct {
+	Doer fingerprint.Keyed // a session or a subagent, of one host
+	What fingerprint.Keyed
+	// Patch is the very text of a patch that waits in its hook, since Codex can send one twice.
+	Patch fingerprint.Keyed
+}
+
+// A Yes is what people said to a call that waited in its hook. It spares them the agent's own prompt for that call.
+type Yes struct {
+	Deed
+	Thread fingerprint.Keyed // the Doer, where a prompt names a subagent as a session of its own
+	Ask    fingerprint.ID
+	Givers []int64
+	Until  time.Time
+}
+
+// IsFor reports whether y was given for a deed.
+func (y Yes) IsFor(d Deed) bool {
+	return d.What != fingerprint.Keyed{} && d.What == y.What && (d.Doer == y.Doer || d.Doer == y.Thread)
+}
+
+// covers is false of another held call, which is a new call however like the last, and of a route that the givers do not meet.
+func (y Yes) covers(f Facts, route routing.Route, now time.Time) bool {
+	isSamePatch := y.Patch != fingerprint.Keyed{} && y.Patch == f.Deed.Patch
+	admitted := slices.DeleteFunc(slices.Clone(y.Givers), func(person int64) bool { return !route.Admits(person) })
+	return y.IsFor(f.Deed) && (!f.InHook || isSamePatch) && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
+}

@@ -1,0 +1,59 @@
+package approval
+
+import (
+	"slices"
+
+	"approvalbot/internal/action"
+	"approvalbot/internal/approval/calls"
+	"approvalbot/internal/approval/decide"
+	"approvalbot/internal/clock"
+	"approvalbot/internal/fingerprint"
+)
+
+// A keptYes is a yes to a held call, with what ends it early.
+type keptYes struct {
+	decide.Yes
+	session *session
+	turn    calls.Turn
+}
+
+func (h *host) dropYeses(match func(keptYes) bool) { h.yeses = slices.DeleteFunc(h.yeses, match) }
+
+func (h *host) listYeses() (all []decide.Yes) {
+	for _, kept := range h.yeses {
+		all = append(all, kept.Yes)
+	}
+	return all
+}
+
+// rememberYes keeps a person's yes to a call that waited in its hook.
+func (b *Broker) rememberYes(e *entry) {
+	o := e.ask.Outcome
+	if !e.facts.InHook || o.Ending != action.AllowedOnce && o.Ending != action.AllowedForSession {
+		return
+	}
+	thread := e.request.Source
+	if thread.Agent != "" {
+		thread.Session, thread.Agent = thread.Agent, ""
+	}
+	yes := decide.Yes{Deed: e.facts.Deed, Thread: doerRef(thread, b.key), Ask: e.id(), Until: o.At.Add(decide.YesLife)}
+	for _, giver := range e.ask.Deciders() {
+		yes.Givers = append(yes.Givers, giver.ID)
+	}
+	h := e.session.host
+	h.dropYeses(func(old keptYes) bool { return clock.Passed(old.Until, o.At) })
+	h.yeses = append(h.yeses, keptYes{Yes: yes, session: e.session, turn: e.turn})
+}
+
+// spendYes leaves no yes to a later prompt than the first, nor once its deed is held anew.
+func (h *host) spendYes(f decide.Facts, d decide.Decision) {
+	used := slices.IndexFunc(h.yeses, func(y keptYes) bool { return y.Ask == d.Yes })
+	switch {
+	case used < 0:
+		h.dropYeses(func(y keptYes) bool { return y.IsFor(f.Deed) })
+	case f.InHook: // the patch came twice, and its prompt is still to come
+		h.yeses[used].Patch = fingerprint.Keyed{}
+	default:
+		h.yeses = slices.Delete(h.yeses, used, used+1)
+	}
+}
