@@ -114,6 +114,18 @@ func (a *ask) tool() action.Tool {
 	return b.tool
 }
 
+// ruleName returns the name by which the user's rules know the tool. OpenCode does not
+// say where a server's name ends, so it is taken to have no underscore.
+func (a *ask) ruleName() string {
+	switch a.tool() {
+	case action.Bash:
+		return "bash"
+	case action.MCP:
+		return "mcp__" + strings.Replace(a.toolName, "_", "__", 1)
+	}
+	return a.toolName
+}
+
 // isToolsOwn is false of a further permission that a call needs, such as external_directory.
 func (a *ask) isToolsOwn() bool {
 	b, _ := builtinOf(a.toolName)

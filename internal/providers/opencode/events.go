@@ -62,6 +62,8 @@ func (e event) kind() (kind action.EventKind, ok bool) {
 		return action.TurnStarted, e.Body.Status.Type == "busy"
 	case "session.execution.started":
 		return action.TurnStarted, true
+	case "tool.execute.before":
+		return action.CallsStarting, true
 	case "session.idle", "session.execution.succeeded":
 		return action.TurnEnded, true
 	case "session.error":

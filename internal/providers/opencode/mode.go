@@ -109,7 +109,7 @@ func checkMode(home string) agent.Finding {
 func (in installation) ModeFixes(settings config.Settings) []agent.ModeFix {
 	home := in.Home(settings)
 	files, err := readSettings(home)
-	if err != nil || asks(files) {
+	if err != nil || in.Guarded(settings) || asks(files) {
 		return nil
 	}
 	file := fileToChange(home, files)

@@ -1,11 +1,13 @@
 // This plugin hands each of OpenCode's prompts to "approvalbot hook opencode", and
 // passes the reply back. It judges nothing. If it fails, the terminal's prompt stands.
+// With the guard on it hands over each tool call too, and a failure refuses the call.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 
 const hookCommand = ["approvalbot"];
+const guarded = false;
 
 /**
  * @typedef {object} Body What an event says.
@@ -23,6 +25,7 @@ const hookCommand = ["approvalbot"];
  * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
  * @typedef {{id?: string, tool?: string, state?: {status: string, input?: unknown}}} Call
  * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
+ * @typedef {{sessionID: string, tool: string, input: unknown}} Start A tool call that has not yet run.
  *
  * @typedef {object} Line What differs between OpenCode 1 and 2.
  * @property {string} directory
@@ -30,7 +33,7 @@ const hookCommand = ["approvalbot"];
  * @property {(body: Body) => Promise<Call[] | undefined>} calls The tool calls that have a prompt's call id.
  * @property {(event: Event, reply: Reply) => Promise<unknown>} answer
  *
- * @typedef {object} Prompt
+ * @typedef {object} Prompt One of OpenCode's, or a call that the guard has yet to release.
  * @property {string} session
  * @property {import("node:stream").Writable} [hookInput]
  * @property {boolean} [swept] We rejected another prompt of its session, so OpenCode rejects this one too.
@@ -47,6 +50,10 @@ const ending = [
 ];
 const news = [...ending, "session.status", "session.error", "session.execution.started", "form.created"];
 
+const guardFailed =
+  `approvalbot could not check this call, so it has not run: ${hookCommand[0]} is missing, or has failed. ` +
+  `Tell the user to run "approvalbot doctor", and do not try another way.`;
+
 const ignore = () => undefined;
 
 /** @param {Event} event */
@@ -56,16 +63,17 @@ const bodyOf = (event) => event.properties ?? event.data ?? {};
 const sessionOf = (body) => body.sessionID ?? body.form?.sessionID ?? body.part?.sessionID ?? body.info?.id ?? "";
 
 /**
- * Starts the hook with a payload, and leaves its input open.
+ * Starts the hook with a payload, and leaves its input open. A hook that fails has no output, not even an empty one.
  * @param {object} payload
+ * @param {string[]} flags
  */
-function startHook(payload) {
-  const hook = spawn(hookCommand[0], [...hookCommand.slice(1), "--held-open"], { stdio: ["pipe", "pipe", "ignore"] });
-  /** @type {Promise<string>} */
+function startHook(payload, ...flags) {
+  const hook = spawn(hookCommand[0], [...hookCommand.slice(1), "--held-open", ...flags], { stdio: ["pipe", "pipe", "ignore"] });
+  /** @type {Promise<string | undefined>} */
   const output = new Promise((resolve) => {
     let text = "";
-    hook.on("error", () => resolve(""));
-    hook.on("close", () => resolve(text));
+    hook.on("error", () => resolve(undefined));
+    hook.on("close", (status) => resolve(status === 0 ? text : undefined));
     hook.stdout.setEncoding("utf8").on("data", (part) => (text += part));
   });
   hook.stdin.on("error", ignore);
@@ -106,6 +114,39 @@ class Carrier {
     if (news.includes(event.type)) {
       this.#lastNews = this.#lastNews.then(() => this.#tell(event)).catch(ignore);
     }
+  }
+
+  /**
+   * Returns only if the guard lets a call go on. OpenCode gives the model what this throws.
+   * @param {"properties" | "data"} member Where this line of OpenCode puts an event's body.
+   * @param {Start} call
+   */
+  async guard(member, call) {
+    const id = randomUUID();
+    /** @type {Prompt} */
+    const prompt = { session: call.sessionID };
+    this.#open.set(id, prompt);
+    const reply = await this.#judge(id, prompt, { type: "tool.execute.before", [member]: call }).catch(ignore);
+    // OpenCode 1 would still write a file after its session was aborted.
+    const stillOpen = this.#open.delete(id);
+    if (!stillOpen) throw new Error("approvalbot stopped this call, because its turn is over. It has not run.");
+    if (reply?.reply !== "once") throw new Error(reply?.message || guardFailed);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Prompt} prompt
+   * @param {object} event
+   * @returns {Promise<Reply | undefined>}
+   */
+  async #judge(id, prompt, event) {
+    const [session] = await Promise.all([this.#line.session(prompt.session).catch(ignore), this.#lastNews]);
+    if (!this.#open.has(id)) return undefined;
+    const hook = startHook({ ...event, ...this.#whereabouts(session) }, "--guard");
+    prompt.hookInput = hook.input;
+    const output = await hook.output;
+    if (output === undefined) return undefined;
+    return output === "" ? { reply: "once" } : JSON.parse(output);
   }
 
   stop() {
@@ -212,6 +253,7 @@ class Carrier {
  * @property {{directory: string}} location
  * @property {{subscribe: (options: {signal: AbortSignal}) => AsyncIterable<Event>}} event
  * @property {{reply?: (reply: {sessionID?: string, requestID?: string, decision?: string, message?: string}) => Promise<unknown>}} [permission]
+ * @property {{hook: (name: "execute.before", handle: (call: Start) => Promise<void>) => Promise<unknown>}} tool
  * @property {object} session
  * @property {(request: {sessionID: string}) => Promise<Session>} session.get
  * @property {(request: {sessionID: string}) => Promise<{id: string, content?: Call[]}[]>} session.context
@@ -248,6 +290,7 @@ export default {
        * @param {{args: unknown}} output
        */
       async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+        if (guarded) await carrier.guard("properties", { sessionID, tool, input: args });
         const calls = begun.get(sessionID) ?? [];
         calls.push({ id: callID, tool, state: { status: "running", input: args } });
         begun.set(sessionID, calls);
@@ -281,6 +324,9 @@ export default {
         return context.permission?.reply?.({ sessionID, requestID: id, decision: reply, message });
       },
     });
+    if (guarded) {
+      await context.tool.hook("execute.before", ({ sessionID, tool, input }) => carrier.guard("data", { sessionID, tool, input }));
+    }
     const listening = new AbortController();
     const listen = async () => {
       for await (const event of context.event.subscribe({ signal: listening.signal })) carrier.hear(event);

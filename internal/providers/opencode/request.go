@@ -34,6 +34,7 @@ func readPermission(p *payload) (*action.Action, error) {
 		return nil, err
 	}
 	b := p.start(a.tool(), a.directory())
+	b.ToolName = a.ruleName()
 	a.describe(b)
 	if a.hasCall {
 		b.Repeat = a.repeat()
@@ -89,7 +90,7 @@ type reply struct {
 func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
 	case v.Denies():
-		return reply{Reply: "reject", Message: v.Denial}.line()
+		return refuse(v.Denial)
 	case !v.Allows():
 		return nil
 	case r.Tool == action.Question:
@@ -97,6 +98,8 @@ func Reply(r action.Prompt, v action.Verdict) []byte {
 	}
 	return reply{Reply: "once"}.line()
 }
+
+func refuse(reason string) []byte { return reply{Reply: "reject", Message: reason}.line() }
 
 // answer gives the answers in OpenCode's own labels.
 func answer(r action.Prompt, answers []action.Answer) []byte {

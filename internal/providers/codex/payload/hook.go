@@ -9,6 +9,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/providers/hookjson"
+	"approvalbot/internal/providers/patchtext"
 	"approvalbot/internal/wire"
 )
 
@@ -107,7 +108,7 @@ func describeApplyPatch(p *hookjson.Payload) (*action.Action, error) {
 	}
 	b := p.Action(action.Patch)
 	b.Arguments(p.Input.Without("command", "description"))
-	describePatch(b, patch)
+	patchtext.Describe(b, patch)
 	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }

@@ -1,4 +1,5 @@
-package payload
+// Package patchtext reads the patches that Codex and OpenCode take, which start with "*** Begin Patch".
+package patchtext
 
 import (
 	"strings"
@@ -6,10 +7,10 @@ import (
 	"approvalbot/internal/action"
 )
 
-// describePatch shows every file that a patch names. Codex is lenient about
+// Describe shows every file that a patch names. The agents are lenient about
 // blanks around a header, so anything that could be one counts as one: a card
 // may name a file too many, never one too few.
-func describePatch(b *action.Action, patch string) {
+func Describe(b *action.Action, patch string) {
 	var change action.Change
 	var hunks strings.Builder
 	files := 0
