@@ -213,10 +213,9 @@ func (c *toolCall) announce(r *ruling.Ruling) {
 // report gives the daemon, if there is one, a call that has been stopped here, for its ledger.
 func (c *toolCall) report(r ruling.Ruling) { _, _ = c.request(r).Tell() }
 
-// request is headless, since no prompt stands behind the guard for it to be handed back to.
 func (c *toolCall) request(r ruling.Ruling) wire.Call {
 	payload, oversized := wire.Bound(c.input)
-	hello := wire.Hello{Kind: c.Hook.Guard.Kind, Oversized: oversized, Headless: true, Ruling: &r}
+	hello := wire.Hello{Kind: c.Hook.Guard.Kind, Oversized: oversized, Ruling: &r}
 	return wire.Call{DataDir: c.DataDir, Hello: hello, Payload: payload}
 }
 

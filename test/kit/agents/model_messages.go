@@ -38,21 +38,24 @@ func (messagesAPI) read(body []byte) (conversation, error) {
 }
 
 func (a messagesAPI) call(w io.Writer, id int64, call Call, input string) {
-	a.stream(w, id, "tool_use",
+	// This is the verdict of auto mode's check, which finds nothing. Other modes ignore it.
+	const unflagged = `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available",` +
+		`"tool_uses":{"toolu_%d":{"type":"evaluated","outcome":"not_flagged"}}}}]`
+	a.stream(w, id, fmt.Sprintf(`"stop_reason":"tool_use",`+unflagged, id),
 		fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, id, toJSON(call.name)),
 		fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, toJSON(input)))
 }
 
 func (a messagesAPI) say(w io.Writer, id int64, text string) {
-	a.stream(w, id, "end_turn", `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%s}`, toJSON(text)))
+	a.stream(w, id, `"stop_reason":"end_turn"`, `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%s}`, toJSON(text)))
 }
 
-func (messagesAPI) stream(w io.Writer, id int64, stopReason, start, delta string) {
+func (messagesAPI) stream(w io.Writer, id int64, ending, start, delta string) {
 	sendEvent(w, "message_start", fmt.Sprintf(`"message":{"id":"msg_%d","type":"message","role":"assistant",`+
 		`"model":"scripted","content":[],"stop_reason":null,"usage":{"input_tokens":1,"output_tokens":1}}`, id))
 	sendEvent(w, "content_block_start", `"index":0,"content_block":`+start)
 	sendEvent(w, "content_block_delta", `"index":0,"delta":`+delta)
 	sendEvent(w, "content_block_stop", `"index":0`)
-	sendEvent(w, "message_delta", fmt.Sprintf(`"delta":{"stop_reason":%q},"usage":{"output_tokens":1}`, stopReason))
+	sendEvent(w, "message_delta", `"delta":{`+ending+`},"usage":{"output_tokens":1}`)
 	sendEvent(w, "message_stop", "")
 }
