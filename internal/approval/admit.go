@@ -48,7 +48,7 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 	b.notifier.Working(e.session.ref)
 	world := decide.World{Policy: policy, Grants: b.Book.Of(e.facts.Need), Yeses: e.session.host.listYeses(), Stays: b.Presence.Stays(), Now: b.WallClock()}
 	decision := decide.Decide(e.facts, world)
-	e.session.host.spendYes(e.facts, decision)
+	e.session.host.spendYes(e.facts.Deed, decision)
 	e.face.Topic = decision.Route.Topic
 	e.jobs = make([]sync.WaitGroup, len(decision.Route.Chats))
 	b.step(e, ask.Decided{Decision: decision})

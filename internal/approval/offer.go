@@ -31,9 +31,6 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 	if r.deed != nil {
 		f.Deed = decide.Deed{Doer: doerRef(r.Source, key), What: key.Sum("deed", []byte(r.Turn), r.deed)}
 	}
-	if f.InHook && s.Tool == action.Patch && r.Repeat != nil {
-		f.Deed.Patch = key.Sum("patch", r.Repeat)
-	}
 	f.Need.Reach = s.Reach
 	if s.Repeatable && r.Repeat != nil && !card.Cut() {
 		f.Need.Repeat = key.Sum("repeat", r.Repeat, r.pins)

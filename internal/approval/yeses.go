@@ -7,7 +7,6 @@ import (
 	"approvalbot/internal/approval/calls"
 	"approvalbot/internal/approval/decide"
 	"approvalbot/internal/clock"
-	"approvalbot/internal/fingerprint"
 )
 
 // A keptYes is a yes to a held call, with what ends it early.
@@ -45,15 +44,7 @@ func (b *Broker) rememberYes(e *entry) {
 	h.yeses = append(h.yeses, keptYes{Yes: yes, session: e.session, turn: e.turn})
 }
 
-// spendYes leaves no yes to a later prompt than the first, nor once its deed is held anew.
-func (h *host) spendYes(f decide.Facts, d decide.Decision) {
-	used := slices.IndexFunc(h.yeses, func(y keptYes) bool { return y.Ask == d.Yes })
-	switch {
-	case used < 0:
-		h.dropYeses(func(y keptYes) bool { return y.IsFor(f.Deed) })
-	case f.InHook: // the patch came twice, and its prompt is still to come
-		h.yeses[used].Patch = fingerprint.Keyed{}
-	default:
-		h.yeses = slices.Delete(h.yeses, used, used+1)
-	}
+// spendYes drops the yes that a prompt has used. A deed that is asked anew loses all of its own.
+func (h *host) spendYes(deed decide.Deed, d decide.Decision) {
+	h.dropYeses(func(y keptYes) bool { return y.Ask == d.Yes || d.Kind != decide.AlreadyAllowed && y.IsFor(deed) })
 }

@@ -43,15 +43,16 @@ func Run(ctx context.Context, keyboard io.Reader, out io.Writer, colour bool) er
 	}
 	defer func() { _ = os.RemoveAll(temporary) }()
 	d := demo{out: out, keyboard: lines(keyboard)}
-	d.dataDir, err = filepath.EvalSymlinks(temporary)
+	root, err := filepath.EvalSymlinks(temporary)
 	if err != nil {
 		return err
 	}
-	d.shop, err = newShop(d.dataDir)
+	d.dataDir = filepath.Join(root, "data")
+	d.shop, err = newShop(root)
 	if err != nil {
 		return err
 	}
-	d.thesis, err = newThesis(d.dataDir)
+	d.thesis, err = newThesis(root)
 	if err != nil {
 		return err
 	}
@@ -119,13 +120,20 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	go func() {
 		defer answered()
 		var reply strings.Builder
-		if err := hook.Run(ctx, withoutTerminal(*asker.Hook), d.dataDir, strings.NewReader(s.payload(directory)), &reply); err != nil {
+		call := hook.Invocation{Hook: withoutTerminal(*asker.Hook), DataDir: d.dataDir, In: strings.NewReader(s.payload(directory)), Out: &reply}
+		if err := call.Guard(ctx); err != nil { // it relays a prompt
 			reply.WriteString(err.Error())
 		}
 		printed <- strings.TrimSpace(reply.String())
 	}()
 
 	lead := asker.Title + " stops at a permission prompt. This card arrives:"
+	silence := "The hook prints nothing, so the agent's own prompt stands."
+	if s.guarded {
+		d.say("\n" + asker.Title + ", with its prompts off and the guard on, calls: " + s.command)
+		lead = "The guard holds it. This card arrives:"
+		silence = "That can be taken back, so it passes with no card."
+	}
 	for {
 		card, err := d.phone.await(asking, func(m message) bool { return m.ID > earlier && isOpenCard(m) })
 		if err != nil {
@@ -153,9 +161,9 @@ func (d *demo) play(ctx context.Context, s scene) error {
 	if reply != "" {
 		d.say("The hook tells the agent: " + reply)
 	} else {
-		d.say("The hook prints nothing, so the agent's own prompt stands.")
+		d.say(silence)
 	}
-	if s.losesNotes && strings.Contains(reply, `"behavior":"allow"`) {
+	if s.losesNotes && strings.Contains(reply, `"permissionDecision":"allow"`) {
 		return d.loseAndRestore(ctx)
 	}
 	return ctx.Err()
@@ -235,6 +243,9 @@ func numbered(card message) []button {
 
 // withoutTerminal keeps a made-up request from waiting on the prompt of a real agent, if one started the demo.
 func withoutTerminal(h agent.Hook) *agent.Hook {
+	guard := *h.Guard
+	guard.Prompt = nil
+	h.Guard = &guard
 	h.InTerminal = nil
 	return &h
 }

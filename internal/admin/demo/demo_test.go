@@ -22,6 +22,7 @@ func TestRun(t *testing.T) {
 			want: []string{
 				"Claude Code stops", " · shop · fix/login\n", "⟦test, in package.json⟧\n  │ vitest run\n", "A new card", "vitest run && git push",
 				`"behavior":"allow"`, "Codex wants", "that path has a hidden character", "4 asked, 4 answered",
+				"calls: git commit -am Draft\nThat can be taken back, so it passes", "The guard holds it", "│ Held: it loses work that exists nowhere else\n",
 				"Loses: 2 files that exist nowhere else", "⟦a copy is kept for 7 days", "notes/plan.md again reads: A day's work",
 			},
 			wantErr: "<nil>",

@@ -16,8 +16,6 @@ const YesLife = time.Minute
 type Deed struct {
 	Doer fingerprint.Keyed // a session or a subagent, of one host
 	What fingerprint.Keyed
-	// Patch is the very text of a patch that waits in its hook, since Codex can send one twice.
-	Patch fingerprint.Keyed
 }
 
 // A Yes is what people said to a call that waited in its hook. It spares them the agent's own prompt for that call.
@@ -36,7 +34,6 @@ func (y Yes) IsFor(d Deed) bool {
 
 // covers is false of another held call, which is a new call however like the last, and of a route that the givers do not meet.
 func (y Yes) covers(f Facts, route routing.Route, now time.Time) bool {
-	isSamePatch := y.Patch != fingerprint.Keyed{} && y.Patch == f.Deed.Patch
 	admitted := slices.DeleteFunc(slices.Clone(y.Givers), func(person int64) bool { return !route.Admits(person) })
-	return y.IsFor(f.Deed) && (!f.InHook || isSamePatch) && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
+	return y.IsFor(f.Deed) && !f.InHook && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
 }
