@@ -46,7 +46,7 @@ func newStory(t *rapid.T) *story {
 	s := &story{T: t, now: time.Unix(1e9, 0), saidYes: map[int64]bool{}, responses: map[uint64]int{}}
 	s.route = routing.Route{Chats: []int64{1, 2, 3}, Approvers: []int64{1, 2, 3}, Quorum: rapid.IntRange(1, 3).Draw(t, "quorum")}
 	s.approvers, s.quorum = s.route.Approvers, s.route.Quorum
-	offer := ask.Offer{Allowable: true, Cut: s.oneIn(8), HasTerminal: true, Grants: []ask.Verb{ask.AllowSession}}
+	offer := ask.Offer{Allowable: true, Cut: s.oneIn(8), HasTerminal: s.oneIn(2), Grants: []ask.Verb{ask.AllowSession}}
 	s.Terms = ask.Terms{Signer: signer, Offer: offer, Deadline: s.now.Add(timeout), Parks: s.oneIn(2), ResendAfter: time.Minute}
 	s.play(ask.Decided{Decision: decide.Decision{Kind: decide.Ask, Route: s.route}})
 	s.play(ask.Recorded{})
@@ -96,6 +96,9 @@ func (s *story) play(event ask.Event) {
 func (s *story) checkOutcome(event ask.Event) {
 	if s.Outcome.Ending == action.Denied && !s.saidNo {
 		s.Fatal("nobody denied")
+	}
+	if s.Outcome.Ending == action.HandedBack && !s.Offer.HasTerminal {
+		s.Fatal("it was handed back to no prompt")
 	}
 	if !s.Outcome.Ending.Allows() {
 		return
@@ -163,6 +166,10 @@ func (s *story) happen(t *rapid.T) {
 	case n < 18 && s.checking:
 		s.checking = false
 		s.play(ask.Confirmed{Holds: !s.oneIn(4), Route: s.currentRoute()})
+	case n == 34 && s.oneIn(4):
+		s.play(ask.Arrived{By: ask.Actor{ID: 1}, Route: s.currentRoute()})
+	case n == 35:
+		s.play(ask.Decided{Decision: decide.Decision{Kind: decide.AlreadyAllowed}}) // too late to count
 	case n == 36:
 		s.route.Quorum = rapid.IntRange(1, 3).Draw(t, "quorum")
 		s.route.Approvers = rapid.SampledFrom([][]int64{{1, 2, 3}, {1, 2}, {2, 3, outsider}}).Draw(t, "approvers")
@@ -171,7 +178,7 @@ func (s *story) happen(t *rapid.T) {
 	case n == 38:
 		s.play(ask.Ticked{})
 	case n == 39 && s.oneIn(3):
-		s.play(ask.Ended{Why: rapid.SampledFrom([]action.Ending{action.Cancelled, action.Changed, action.AllowedOnce}).Draw(t, "why")})
+		s.play(ask.Ended{Why: rapid.SampledFrom([]action.Ending{action.Cancelled, action.Changed, action.AllowedOnce, action.AlreadyAllowed}).Draw(t, "why")})
 	default:
 		s.answer(t)
 	}
@@ -196,7 +203,7 @@ func TestAnyOrderOfEventsSettlesOnceAndAllowsOnlyOnAQuorumOfYeses(t *testing.T) 
 		endings[s.Outcome.Ending] = true
 	})
 	for _, e := range []action.Ending{
-		action.AllowedOnce, action.AllowedForSession, action.Denied, action.TimedOut, action.Changed, action.Refused, action.Unreachable, action.Stopped,
+		action.AllowedOnce, action.AllowedForSession, action.Denied, action.TimedOut, action.Changed, action.Refused, action.Unreachable, action.Stopped, action.HandedBack,
 	} {
 		if !endings[e] {
 			t.Errorf("no story ended as %q", e)
