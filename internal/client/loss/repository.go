@@ -53,13 +53,19 @@ func (m *measurer) repositoryOf(folder string) *repository {
 	switch {
 	case seen:
 		return r
-	case m.lstat(path.Join(folder, ".git")) != nil:
+	case m.holdsRepository(folder):
 		r = &repository{m: m, top: folder}
 	case folder != "/":
 		r = m.repositoryOf(path.Dir(folder))
 	}
 	m.repositories[folder] = r
 	return r
+}
+
+// holdsRepository is false where .git is a folder with no objects, which git passes over.
+func (m *measurer) holdsRepository(folder string) bool {
+	info := m.lstat(path.Join(folder, ".git"))
+	return info != nil && (!info.IsDir() || m.lstat(path.Join(folder, ".git/objects")) != nil || m.lstat(path.Join(folder, ".git/commondir")) != nil)
 }
 
 // load asks git how the repository stands, once, and reports whether that is known.

@@ -59,7 +59,7 @@ func gitRemoteVerbs() Verbs {
 		},
 		{Names: []string{"clone", "pull", "ls-remote"}, Traits: SSHRepository, Options: valued("-b", "--branch", "-o", "--origin", "-c", "--depth", "--filter"), Earns: Network},
 		{Names: []string{"fetch"}, Traits: SSHRepository, Options: valued("--depth", "--filter"), Earns: Network, Rules: []Rule{forcedRefspec, destroysWith("-P", "--prune-tags").lacking("--dry-run")}},
-		{Names: []string{"remote"}, Traits: SSHRepository, Rules: []Rule{destroysOn("remote remove|rm"), connectsOn("remote update|prune")}},
+		{Names: []string{"remote"}, Traits: SSHRepository, Rules: []Rule{disruptsOn("remote remove|rm"), connectsOn("remote update|prune")}},
 		{Names: []string{"send-email"}, Rules: []Rule{{Without: []string{"--dry-run"}, Earns: Publishes | Network}}},
 		{Names: []string{"subtree"}, Traits: SSHRepository, Options: valued("-P", "--prefix"), Rules: []Rule{sendsOn("subtree push"), connectsOn("subtree pull")}},
 		{Names: []string{"svn", "p4"}, Rules: []Rule{publishesOn("svn|p4 dcommit|submit").lacking(dryRun...)}},

@@ -57,17 +57,25 @@ func services() []Program {
 				{
 					Names: []string{"stop", "disable", "mask", "kill", "unload", "bootout", "remove", "clean", "isolate", "rescue", "emergency", "shutdown",
 						"reboot", "soft-reboot", "poweroff", "halt", "kexec", "suspend", "hibernate", "terminate-user", "terminate-session", "kill-user", "kill-session"},
-					Rules: []Rule{destroysWithout("--dry-run")},
+					Rules: []Rule{
+						{Without: []string{"--dry-run"}, If: func(c *Call) bool { return !c.asksForHelp() }, Earns: disrupts},
+						{Without: []string{"--dry-run"}, If: func(c *Call) bool { return !c.asksForHelp() && !stopsOwnService(c) }, Earns: Destructive},
+					},
 				},
 				{Names: []string{"status", "show", "cat", "list", "print", "help"}}, // what follows names a unit
 			},
 		},
-		{Names: []string{"pm2"}, Rules: []Rule{destroysOn("delete", "del", "kill", "stop", "flush")}},
+		{Names: []string{"pm2"}, Rules: []Rule{disruptsOn("delete", "del", "kill", "stop", "flush")}},
 		{Names: []string{"journalctl"}, Rules: []Rule{destroysWith("--vacuum-*")}},
 		{Names: []string{"dmesg"}, Rules: []Rule{destroysWith("-c", "-C", "--clear", "--read-clear")}},
 		{Names: []string{"auditctl"}, Rules: []Rule{destroysWith("-D", "-d", "-e")}},
 		{Names: []string{"log"}, Rules: []Rule{destroysOn("erase")}},
 	}
+}
+
+// stopsOwnService is true of a service of the user's own, which is ended as harmlessly as any process of theirs.
+func stopsOwnService(c *Call) bool {
+	return AnyMatches(c.Args, "--user", "gui/*/*", "~/Library/LaunchAgents/*") && !slices.Contains(c.Args, "clean")
 }
 
 func machineSettings() []Program {

@@ -194,8 +194,19 @@ func (r *reader) addForeign(c *Command, code Word, at setting) {
 	}
 	if Spawns(code.S) || c.Call.Has(programs.Spawns) {
 		r.link(Anything, Evaluated)
+	}
+	if mayRunInput(c, code.S) || c.Call.Has(programs.Spawns) {
 		r.link(at.in, Evaluated)
 	}
+}
+
+// mayRunInput is Spawns, but for the everyday ways in which code that reads data holds those words.
+func mayRunInput(c *Command, code string) bool {
+	harmless := []string{"'system'", "", `"system"`, "", "/.exec(", "", "/g.exec(", "", "evaluat", "", "executed", "", "execution", "", "filesystem", "", "system_", ""}
+	if slices.Contains([]string{"node", "bun", "deno", "python", "python3"}, c.Name) { // in which a backtick runs nothing
+		harmless = append(harmless, "$`", "$`", "`", "")
+	}
+	return Spawns(strings.NewReplacer(harmless...).Replace(code))
 }
 
 // Spawns reports whether code in another language mentions a way to run text.
