@@ -24,8 +24,8 @@ import (
 const (
 	// stallTime is how long a call may take to be judged and, if it is held, to reach the daemon.
 	stallTime = time.Minute
-	// holdTime ends a hold before the agent's timeout for the entry does, which would let the call run.
-	holdTime = config.MaxTimeout + 30*time.Second
+	// overtime is how long a hold outlasts the longest deadline. The agent's timeout for the entry, which would let the call run, comes later.
+	overtime = 30 * time.Second
 	// partingTime is how long a hold that has ended has to tell the daemon why.
 	partingTime = 500 * time.Millisecond
 )
@@ -62,9 +62,12 @@ func (v Invocation) Relay(ctx context.Context) error {
 // Guard judges a tool call, and relays any other payload. It writes at most once. A call that
 // is not known to pass gets the agent's own prompt or a refusal, unless a person has allowed it.
 func (v Invocation) Guard(ctx context.Context) error {
-	c := &toolCall{Invocation: v, lines: bufio.NewReader(io.LimitReader(v.In, maxInput)), giveUp: time.Now().Add(holdTime)}
-	reply, err := c.supervise(ctx)
+	c := &toolCall{Invocation: v, lines: bufio.NewReader(io.LimitReader(v.In, maxInput)), deadline: time.Now().Add(config.MaxTimeout)}
+	// For a call, signals stay caught until the process exits: an agent may ignore the refusal of a hook that was killed.
+	untilSignal, releaseSignals := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	reply, err := c.supervise(untilSignal)
 	if errors.Is(err, errNoCall) {
+		releaseSignals()
 		v.In = io.MultiReader(bytes.NewReader(c.input), c.lines)
 		return v.Relay(ctx)
 	}
@@ -84,7 +87,7 @@ type toolCall struct {
 	lines *bufio.Reader
 	input []byte
 
-	giveUp   time.Time
+	deadline time.Time
 	end      context.CancelCauseFunc
 	watchdog *time.Timer
 	held     atomic.Pointer[heldCall] // its supervisor reads this while the work may still go on
@@ -100,8 +103,6 @@ func (h *heldCall) reason() string { return "approvalbot held this call: " + h.r
 
 // supervise returns what decide does, or why it did not: neither a panic nor a system call that hangs can keep it from returning.
 func (c *toolCall) supervise(ctx context.Context) ([]byte, error) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	defer stop()
 	ctx, c.end = context.WithCancelCause(ctx)
 	defer c.end(nil)
 	c.watchdog = time.AfterFunc(stallTime, func() { c.end(errStalled) })
@@ -223,7 +224,8 @@ func (c *toolCall) request(r ruling.Ruling) wire.Call {
 func (c *toolCall) hold(ctx context.Context, r ruling.Ruling) ([]byte, error) {
 	call := c.request(r)
 	guard.Surveyor(copies.Keeper{DataDir: c.DataDir}).Follow(&call, c.Hook.Guard.Read)
-	call.OnWaiting = func(string) { c.watchdog.Reset(time.Until(c.giveUp)) }
+	call.Deadline = c.deadline.Round(0) // by the wall clock, which runs on while the machine sleeps
+	call.OnWaiting = func(string) { c.watchdog.Reset(time.Until(c.deadline) + overtime) }
 	go watch(ctx, c.end, nil, c.Out, nil)
 	if c.HeldOpen {
 		go func() {
