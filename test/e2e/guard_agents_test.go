@@ -65,3 +65,16 @@ func TestGuardedAgentsRingFourTimes(t *testing.T) {
 		})
 	}
 }
+
+func TestCodexAsksOnceForAHeldCall(t *testing.T) {
+	b, m := withGuardedAgent(t, "codex")
+	Write(filepath.Join(b.Dir, "rules.toml"), "[[rule") // so that every call is held
+	const patch = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: patched.txt\n+hi\n*** End Patch\nEOF\n"
+	run := m.CodexExec(m.Script(agents.CodexCommand("touch escalated.txt"), codexTools.shell(patch)))
+	for _, file := range []string{"escalated.txt", "patched.txt"} {
+		b.Tap(b.Card(file), "Allow once")
+		appears(t, m, file)
+	}
+	run.Wait()
+	Equal(t, "cards", strings.Count(b.Transcript(), "Held: "), 2)
+}

@@ -25,8 +25,10 @@ import (
 const inClaudeTerminal = "CLAUDE_CODE_SESSION_ATTENDED=1"
 
 // callIn returns the PreToolUse payload of a command.
-func callIn(directory, command string, members ...string) []byte {
-	return Bash(command, append([]string{`"hook_event_name":"PreToolUse","tool_use_id":"c1","turn_id":"t1","cwd":` + JSON(directory)}, members...)...)
+func callIn(directory, command string) []byte { return Bash(command, asCallIn(directory)) }
+
+func asCallIn(directory string) string {
+	return `"hook_event_name":"PreToolUse","tool_use_id":"c1","turn_id":"t1","cwd":` + JSON(directory)
 }
 
 // decisionOf returns what an agent makes of a guard's run: silence, allow, ask or deny. Anything else fails the test.
@@ -219,7 +221,7 @@ func BenchmarkGuardPass(b *testing.B) {
 		"read":    callIn(project, "git status --short && grep -rn cart src | head"),
 		"command": callIn(project, "mkdir -p src && git commit -m 'Add prices'"),
 		"task":    callIn(project, "npm test"),
-		"write":   callIn(project, "", `"tool_name":"Write","tool_input":{"file_path":`+JSON(project+"/a.js")+`,"content":"a\n"}`),
+		"write":   Tool("Write", `{"file_path":`+JSON(project+"/a.js")+`,"content":"a"}`, asCallIn(project)),
 	} {
 		guard := func() *exec.Cmd { return bot.Command("hook", "claude", "--guard") }
 		b.Run(name, func(b *testing.B) {

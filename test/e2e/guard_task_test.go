@@ -83,6 +83,7 @@ func answerGuardTask(t *testing.T, b *Bot, m *agents.Machine) {
 		Contains(t, card.Text, "Held: ")
 		return func(label string) { b.Tap(card, label) }
 	}
+	appears(t, m, "src/lib/old.js") // halfway, so that no one wait is long
 	answerReset := held("git reset --hard")
 	Contains(t, Read(m.Project, "README.md"), "An unsaved idea.")
 	answerReset("Allow once")
