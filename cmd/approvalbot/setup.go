@@ -24,11 +24,11 @@ func setupCommand() *cobra.Command {
 		Long: `Walk through the token, pairing, preferences, hooks, the service and a test card. Run it again
 to change any of them. Settings given as flags or in the environment are stored in config.env.
 
-If an agent's mode would rarely or never ask, setup offers to change it. It does so only at a terminal,
-and never with --yes.`,
+Setup offers the guard for each agent that can have it. With --yes it guards only the agents that it
+connects for the first time, unless you add --guard or --no-guard.`,
 		Example: `  approvalbot setup
   approvalbot setup --yes --telegram-bot-token-file ~/bot-token --operator 123456789 --agents claude`,
-		Args: func(_ *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 { // not quoted, since it may be the token
 				return errors.New("setup takes no argument; it asks for the token")
 			}
@@ -37,10 +37,11 @@ and never with --yes.`,
 					return errors.New("--agents takes " + agentChoices)
 				}
 			}
-			var addErr, removeErr error
+			var addErr, removeErr, guardErr error
+			s.Guard, guardErr = guardChoice(cmd)
 			s.Add, addErr = operators.Parse(strings.Join(add, ", "))
 			s.Remove, removeErr = operators.Parse(strings.Join(remove, ", "))
-			return errors.Join(addErr, removeErr)
+			return errors.Join(addErr, removeErr, guardErr)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if s.Installer, err = newInstaller(cmd); err != nil {
@@ -57,6 +58,7 @@ and never with --yes.`,
 	}
 	addYesFlag(cmd)
 	addDetailsFlag(cmd)
+	addGuardFlags(cmd)
 	cmd.Flags().StringArrayVar(&add, "operator", nil, "add an operator by numeric Telegram `id`")
 	cmd.Flags().StringArrayVar(&remove, "remove-operator", nil, "remove the operator with this `id`, which needs no network")
 	cmd.Flags().BoolVar(&s.Pair, "pair", false, "add an operator by link")

@@ -86,9 +86,10 @@ func TestDoctorCatchesEachFault(t *testing.T) {
 		{"codex_hooks warn", "install codex", func(b *Bot) { Check(os.Mkdir(filepath.Join(b.Home, ".codex"), 0o700)) }},
 		{"claude_timeout fail", "after 60s", claude("86460", "60")},
 		{"claude_mode warn", "auto mode", claude(`"defaultMode":"default"`, "")},
-		{"codex_mode warn", "on-request", codex(`approval_policy = "never"`)},
+		{"codex_mode warn", "install codex --guard", codex(`approval_policy = "never"`)},
 		{"codex_mode warn", "approvals_reviewer", codex("approval_policy = { granular = { rules = true } }\napprovals_reviewer = \"auto_review\"")},
 		{"codex_hooks fail", "features.hooks", codex("[features]\nhooks = false")},
+		{"rules fail", "rules.toml line 3", func(b *Bot) { Write(filepath.Join(b.Dir, "rules.toml"), "[[rule]]\ncommand = 'make'\nthen = 'maybe'") }},
 		{"hub_link fail", "no route", func(b *Bot) {
 			stop(b)
 			b.Program("ssh", "echo no route >&2")

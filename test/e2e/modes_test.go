@@ -39,14 +39,15 @@ func TestUnattendedSetupFitsAScreenAndChangesNoMode(t *testing.T) {
 	r := p.Wait()
 	Equal(t, r.Stdout, r.Status, 0)
 	Equal(t, "it fits 24 lines:\n"+r.Stdout, strings.Count(r.Stdout, "\n") <= 24, true)
-	Contains(t, r.Stdout, "dontAsk mode", "Codex never asks")
+	Contains(t, r.Stdout, "calls are refused")
+	Contains(t, Read(b.Home, ".claude", "settings.json"), "hook claude --guard")
 	Lacks(t, r.Stdout, "hook claude")
 	modesAreUnchanged(t, b)
 
 	Contains(t, withEveryAgent(t).Run("setup", "--yes", "--no-service", "--details").Stdout, "hook claude", "hook codex")
 }
 
-// These are the answers of a script that knows two agents and no question about a mode.
+// These are the answers of a script that knows two agents and no question about the guard.
 func TestPipedAnswersKeepTheirQuestions(t *testing.T) {
 	t.Parallel()
 	b := withEveryAgent(t)
@@ -56,6 +57,7 @@ func TestPipedAnswersKeepTheirQuestions(t *testing.T) {
 	Equal(t, "questions", strings.Count(r.Stdout, "? ["), 6)
 	Contains(t, Read(b.Home, ".claude", "settings.json"), "hook claude")
 	Contains(t, Read(b.Home, ".codex", "hooks.json"), "hook codex")
+	Lacks(t, Read(b.Home, ".codex", "hooks.json"), "--guard")
 	modesAreUnchanged(t, b)
 }
 
@@ -65,20 +67,26 @@ func TestPipedSetupAsksAboutEveryAgent(t *testing.T) {
 	Contains(t, r.Stdout, "for Claude Code", "for Codex", "for OpenCode", "for Copilot CLI")
 }
 
-func TestSetupChangesAModeOnlyOnAYes(t *testing.T) {
+func TestSetupAfterAnUpgradeGuardsOnlyOnAYes(t *testing.T) {
 	t.Parallel()
 	b := withEveryAgent(t)
+	b.Run("install", "claude", "--yes")
+	b.Run("install", "codex", "--yes")
+	Contains(t, b.Run("setup", "--yes", "--no-service").Stdout, "install claude --guard", "install codex --guard")
+
 	p := SpawnOnTerminal(t, b.Command("setup", "--no-service", "--agents", "claude,codex"))
 	p.Answer("May diffs", "\n")
-	p.Answer("hooks for Claude Code", "")
-	p.Answer("permissions.defaultMode", "")
+	p.Answer("guard on for Claude Code", "n")
+	p.Answer("guard on for Codex", "")
 	p.Answer("hooks for Codex", "")
-	p.Answer(`approval_policy = "on-request"`, "y")
 	p.Answer("Send a test card", "n")
 	Equal(t, "status", p.Wait().Status, 0)
-	Contains(t, Read(b.Home, ".claude", "settings.json"), `"dontAsk"`)
-	Equal(t, "Codex's settings", Read(b.Home, ".codex", "config.toml"), "approvals_reviewer = \"user\"\napproval_policy = \"on-request\"\n")
-	Equal(t, "their backup", Read(b.Home, ".codex", "config.toml.before-approvalbot-mode"), codexNeverAsks)
+	Lacks(t, Read(b.Home, ".claude", "settings.json"), "--guard")
+	Contains(t, Read(b.Home, ".codex", "hooks.json"), "--guard")
+	modesAreUnchanged(t, b)
+
+	Contains(t, b.Run("setup", "--yes", "--no-service", "--guard").Stdout, "Copilot CLI cannot be guarded")
+	Contains(t, Read(b.Home, ".claude", "settings.json"), "--guard")
 }
 
 func TestUninstallAllGoesOnPastAFault(t *testing.T) {

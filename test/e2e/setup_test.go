@@ -50,9 +50,10 @@ func TestSetupLeadsBothAgentsToAnApproval(t *testing.T) {
 	p.Answer("May diffs", "y")
 	p.Answer("How long", "soon")
 	p.Answer("give a duration", "2")
+	p.Answer("guard on for Claude Code", "")
 	p.Answer("hooks for Claude Code", "d")
 	p.Answer("hook claude", "")
-	p.Answer("permissions.defaultMode", "y")
+	p.Answer("guard on for Codex", "")
 	p.Answer("hooks for Codex", "y")
 	p.Answer("as trusted", "yes")
 	p.Answer("A service keeps", "n")
@@ -71,7 +72,7 @@ func TestSetupLeadsBothAgentsToAnApproval(t *testing.T) {
 	r = b.Run("doctor")
 	Equal(t, r.Stdout, r.Status, 0)
 	Contains(t, r.Stdout, "Codex trusts our hooks")
-	Lacks(t, r.Stdout, "auto mode")
+	Equal(t, "guarded agents", strings.Count(r.Stdout, "guarded in every"), 2)
 
 	// A terminal would stop at an error or a warning if an entry were wrong.
 	m.ClaudeTUI(m.Script(agents.ClaudeBash("touch claude.txt")))
@@ -111,7 +112,6 @@ func TestSetupUnattendedAndAgain(t *testing.T) {
 	openLink(b, p, Second)
 	p.Answer("1001, 1002", "remove 1001")
 	p.Answer("Operators: 1002", "\n\n")
-	p.Answer("permissions.defaultMode", "n")
 	p.Answer("Send a test card", "n")
 	Equal(t, "status", p.Wait().Status, 0)
 	Equal(t, "settings", Read(b.Dir, "config.env"), stored)

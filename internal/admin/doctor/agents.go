@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"approvalbot/internal/admin/install"
 	"approvalbot/internal/providers/agent"
@@ -34,5 +35,24 @@ func examineAgent(ctx context.Context, a agent.Agent, against agent.Exam) []agen
 	if !install.Found(a, against.Settings) {
 		return []agent.Finding{agent.Hooks.Finds(Skip, a.Title+" was not found")}
 	}
-	return a.Installation.Examine(ctx, against)
+	findings := a.Installation.Examine(ctx, against)
+	if slices.ContainsFunc(findings, func(f agent.Finding) bool { return f.Check == agent.GuardCheck }) {
+		return findings
+	}
+	return append(findings, checkGuard(a, against, findings))
+}
+
+// checkGuard counts every failure among an agent's findings against its guard.
+func checkGuard(a agent.Agent, against agent.Exam, findings []agent.Finding) agent.Finding {
+	guardable, ok := a.Installation.(agent.Guardable)
+	failed := slices.IndexFunc(findings, func(f agent.Finding) bool { return f.Status == Fail })
+	switch {
+	case !ok:
+		return agent.GuardCheck.Finds(Skip, "not guarded, and it cannot be")
+	case !guardable.Guarded(against.Settings):
+		return agent.GuardCheck.Finds(Skip, "not guarded; to turn the guard on, run approvalbot install "+a.Name+" --guard")
+	case failed >= 0:
+		return agent.GuardCheck.Finds(Fail, "the guard is installed, but may not fire; repair "+a.Name+"_"+string(findings[failed].Check))
+	}
+	return agent.GuardCheck.Finds(OK, "guarded in every permission mode")
 }

@@ -63,6 +63,7 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	e.process()
 	e.storage()
 	e.agents(ctx)
+	e.checkRules()
 	e.OK = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == Fail })
 	return e.Report
 }

@@ -42,31 +42,50 @@ func (s *Setup) connect(ctx context.Context, a agent.Agent) error {
 	if err := install.CheckHome(a, s.settings); err != nil {
 		return err
 	}
-	machine := agent.Machine{Program: s.Program, Settings: s.settings}
-	if err := a.Installation.Install(ctx, machine, s.Installer); err != nil {
+	guard, err := s.chooseGuard(ctx, a)
+	if err != nil {
 		return err
 	}
-	fixer, ok := a.Installation.(agent.ModeFixer)
-	if !ok {
+	err = a.Installation.Install(ctx, agent.Machine{Program: s.Program, Settings: s.settings, Guard: guard}, s.Installer)
+	if !errors.Is(err, agent.ErrUnguardable) {
+		return err
+	}
+	s.Say("%s: %v.", a.Title, err)
+	if a.Installation.InUse(s.settings) {
 		return nil
 	}
-	for _, fix := range fixer.ModeFixes(s.settings) {
-		if err := s.offer(ctx, fix); err != nil && !errors.Is(err, agent.ErrDeclined) {
-			return err
-		}
-	}
-	return nil
+	return a.Installation.Install(ctx, agent.Machine{Program: s.Program, Settings: s.settings}, s.Installer)
 }
 
-// offer asks only a person at a terminal. A script did not expect the question, so its yes is not for this.
-func (s *Setup) offer(ctx context.Context, fix agent.ModeFix) error {
-	if fix.Change == nil || !s.AtTerminal() {
-		s.Say("%s.\nLeft for you to do: %s.", fix.Problem, fix.Remedy)
-		return nil
+// chooseGuard asks only a person at a terminal, since a pipe's answers were written for other questions.
+// --yes guards only an agent that is new to us, so that an upgrade turns nothing on.
+func (s *Setup) chooseGuard(ctx context.Context, a agent.Agent) (agent.GuardChoice, error) {
+	guardable, ok := a.Installation.(agent.Guardable)
+	switch {
+	case !ok && s.Guard == agent.GuardOn:
+		s.Say("%s cannot be guarded, so only its own prompts will reach you.", a.Title)
+		return agent.GuardAsIs, nil
+	case !ok || s.Guard == agent.GuardOff || guardable.Guarded(s.settings):
+		return s.Guard, nil
+	case s.Guard == agent.GuardOn || s.Unattended && !a.Installation.InUse(s.settings):
+		s.explainGuard()
+		s.Say("Turning the guard on for %s.", a.Title)
+		return agent.GuardOn, nil
+	case !s.AtTerminal():
+		s.Say("%s is not guarded. To turn the guard on, run: approvalbot install %s --guard", a.Title, a.Name)
+		return agent.GuardAsIs, nil
 	}
-	s.Say("%s.", fix.Problem)
-	change := *fix.Change
-	change.Summary = fix.Remedy
-	change.OptIn = true
-	return s.Apply(ctx, change)
+	s.explainGuard()
+	yes, err := s.Confirm(ctx, "Turn the guard on for "+a.Title+"?", true)
+	if !yes {
+		return agent.GuardAsIs, err
+	}
+	return agent.GuardOn, nil
+}
+
+func (s *Setup) explainGuard() {
+	if !s.guardExplained {
+		s.Say(install.GuardOffer)
+	}
+	s.guardExplained = true
 }

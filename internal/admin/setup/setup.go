@@ -29,6 +29,7 @@ type Setup struct {
 	Add, Remove []int64
 	Pair        bool
 	Agents      []string // nil for those that are found
+	Guard       agent.GuardChoice
 	NoService   bool
 	TestCard    bool // also when unattended
 	Version     string
@@ -38,6 +39,8 @@ type Setup struct {
 	botName  string
 	running  bool // a daemon of this data directory
 	stale    bool // it has older settings than the stored ones
+
+	guardExplained bool
 }
 
 // Run takes every step.

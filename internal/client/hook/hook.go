@@ -38,6 +38,12 @@ func Run(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, out i
 	if err != nil {
 		return fmt.Errorf("the payload could not be read: %w", err)
 	}
+	if h.KeepGuard != nil {
+		if refusal := h.KeepGuard(ctx, input); refusal != nil {
+			_, err := out.Write(refusal)
+			return err
+		}
+	}
 	if slim, isEvent := asEvent(h, input); isEvent {
 		return tell(h, dataDir, slim)
 	}

@@ -53,6 +53,8 @@ type Hook struct {
 	// returns nil, where that prompt cannot be answered while the hook waits.
 	WatchTerminal func(payload []byte) Terminal
 
+	// KeepGuard returns the reply to an event that would end the guard, and else nil. It is nil if there is no such event.
+	KeepGuard func(ctx context.Context, payload []byte) []byte
 	// Guard is nil if the agent's calls cannot be held.
 	Guard *Guard
 }

@@ -24,14 +24,6 @@ type Installation interface {
 	Examine(context.Context, Exam) []Finding
 }
 
-// A ModeFixer is an Installation that knows the settings under which its agent
-// would rarely or never ask. Setup offers the fix, and only to a person at a terminal.
-type ModeFixer interface {
-	// ModeFixes returns what is wrong with the user's own settings. It changes nothing,
-	// and no two of its changes are to the same file.
-	ModeFixes(config.Settings) []ModeFix
-}
-
 // A ModeFix is a reason why an agent would not ask, and what would make it ask.
 type ModeFix struct {
 	Problem string  // a sentence without its full stop
@@ -64,6 +56,17 @@ const (
 
 // Wanted reports whether the guard is on after Install, given whether it is on now.
 func (g GuardChoice) Wanted(now bool) bool { return g == GuardOn || g == GuardAsIs && now }
+
+// ErrUnguardable means that Install changed nothing, and would succeed with GuardAsIs.
+var ErrUnguardable = errors.New("the guard was left as it is")
+
+// RarelyAsks is the finding on a Guardable's mode that seldom prompts, for a cause.
+func RarelyAsks(name, cause string, guarded bool) Finding {
+	if guarded {
+		return Mode.Finds(OK, cause+", but the guard judges every call")
+	}
+	return Mode.Finds(Warn, cause+"; to be asked about what cannot be taken back, run approvalbot install "+name+" --guard")
+}
 
 // An Editor changes files with the consent of the person at the terminal.
 type Editor interface {

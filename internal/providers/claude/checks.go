@@ -16,7 +16,7 @@ func (in installation) Examine(ctx context.Context, exam agent.Exam) []agent.Fin
 	settings := readLayers(in.Home(exam.Settings), managedDir())
 	file := in.file(exam.Settings)
 	file.InheritedDataDir = settings.dataDir()
-	return append(checkHooks(ctx, exam, file, settings), checkMode(settings))
+	return append(checkHooks(ctx, exam, file, settings), checkMode(settings, in.Guarded(exam.Settings)))
 }
 
 func checkHooks(ctx context.Context, exam agent.Exam, file hookfile.File, settings layers) []agent.Finding {
@@ -27,6 +27,10 @@ func checkHooks(ctx context.Context, exam agent.Exam, file hookfile.File, settin
 	switch {
 	case err != nil:
 		return []agent.Finding{agent.Hooks.Finds(agent.Fail, err.Error())}
+	case len(settings.plugins()) > 1:
+		return []agent.Finding{agent.Hooks.Finds(agent.Fail, "both of our plugins are on, so each prompt makes two cards; run claude plugin uninstall "+plainPlugin)}
+	case settings.hasGuardPlugin():
+		return append([]agent.Finding{checkPlugin(exam.Machine, file, entries)}, file.ExamineAge(ctx)...)
 	case settings.hasPlugin():
 		return []agent.Finding{checkPlugin(exam.Machine, file, entries)}
 	}
@@ -42,7 +46,7 @@ func checkLoaded(ctx context.Context, file hookfile.File, settings layers) error
 }
 
 func checkPlugin(m agent.Machine, file hookfile.File, entries hookfile.Entries) agent.Finding {
-	if entries.Has(hookjson.PermissionRequest) {
+	if entries.Has(hookjson.PermissionRequest) || file.HasGuard(entries) {
 		return agent.Hooks.Finds(agent.Fail, "both the plugin and "+file.Path+" have our hooks, so each prompt makes two cards; run approvalbot uninstall claude")
 	}
 	if !userfile.Runs("approvalbot", m.Program) {

@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -31,27 +32,49 @@ func (in installation) file(settings config.Settings) hookfile.File {
 		Newer:  []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"},
 		Since:  hookfile.Version{2, 1, 358},
 		Strict: []string{hookjson.PermissionRequest, "PreToolUse"},
+
+		GuardEvents: []string{configChange},
 	}
 }
 
-func (in installation) InUse(settings config.Settings) bool {
-	file := in.file(settings)
-	entries, _ := file.Entries()
-	return len(entries) > 0 || isTrue(readLayer(file.Path, userScope).Plugins.Ours)
+// userSettings are those that hold in every project.
+func (in installation) userSettings(settings config.Settings) layers {
+	return layers{readLayer(in.file(settings).Path, userScope)}
 }
 
-func (in installation) Guarded(settings config.Settings) bool { return in.file(settings).Guarded() }
+func (in installation) InUse(settings config.Settings) bool {
+	entries, _ := in.file(settings).Entries()
+	return len(entries) > 0 || in.userSettings(settings).hasPlugin()
+}
+
+func (in installation) Guarded(settings config.Settings) bool {
+	return in.file(settings).Guarded() || readLayers(in.Home(settings), managedDir()).hasGuardPlugin()
+}
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	file := in.file(m.Settings)
+	user := in.userSettings(m.Settings)
+	const swap = "%w, since a plugin has our hooks; run claude plugin uninstall %s, and then claude plugin install %s"
+	switch {
+	case user.hasGuardPlugin() && m.Guard == agent.GuardOff:
+		return fmt.Errorf(swap, agent.ErrUnguardable, guardPlugin, plainPlugin)
+	case user.hasGuardPlugin():
+		editor.Say("The plugin %s has our hooks and the guard, so there is nothing to add.", guardPlugin)
+		return nil
+	case user.hasPlugin() && m.Guard == agent.GuardOn:
+		return fmt.Errorf(swap, agent.ErrUnguardable, plainPlugin, guardPlugin)
+	}
 	if _, err := file.Install(ctx, m, editor); err != nil {
+		return err
+	}
+	if err := markGuard(file); err != nil {
 		return err
 	}
 	settings := readLayers(in.Home(m.Settings), managedDir())
 	if err := checkLoaded(ctx, file, settings); err != nil {
 		editor.Say("No card will come yet: %v.", err)
 	}
-	if mode := checkMode(settings); mode.Status != agent.OK {
+	if mode := checkMode(settings, file.Guarded()); mode.Status != agent.OK {
 		editor.Explain("%s.", mode.Message)
 	}
 	return nil
@@ -59,9 +82,11 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 
 func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	file := in.file(m.Settings)
-	if isTrue(readLayer(file.Path, userScope).Plugins.Ours) {
-		editor.Say("The plugin stays. To remove it, run: claude plugin uninstall approvalbot@approvalbot")
+	for _, plugin := range in.userSettings(m.Settings).plugins() {
+		editor.Say("The plugin stays. To remove it, run: claude plugin uninstall %s", plugin)
 	}
-	_, err := file.Uninstall(ctx, editor)
-	return err
+	if _, err := file.Uninstall(ctx, editor); err != nil {
+		return err
+	}
+	return markGuard(file)
 }

@@ -39,8 +39,15 @@ type layer struct {
 }
 
 type pluginSwitches struct {
-	Ours *bool `json:"approvalbot@approvalbot"`
+	Plain *bool `json:"approvalbot@approvalbot"`
+	Guard *bool `json:"approvalbot-guard@approvalbot"`
 }
+
+// Our plugins. The second has the hooks of the first, and the guard.
+const (
+	plainPlugin = "approvalbot@approvalbot"
+	guardPlugin = "approvalbot-guard@approvalbot"
+)
 
 // hookEnvironment holds the variables that bear on hooks. A switch may be text, a number or true.
 type hookEnvironment struct {
@@ -73,8 +80,12 @@ type layers []layer
 
 // readLayers reads the settings that sessions in the working directory and at the top of its repository get.
 func readLayers(home, managed string) layers {
+	return readLayersOf(home, managed, userfile.ProjectDirs())
+}
+
+func readLayersOf(home, managed string, projectDirs []string) layers {
 	all := layers{readLayer(filepath.Join(home, "settings.json"), userScope)}
-	for _, dir := range userfile.ProjectDirs() {
+	for _, dir := range projectDirs {
 		all = append(all,
 			readLayer(filepath.Join(dir, ".claude", "settings.json"), projectScope),
 			readLayer(filepath.Join(dir, ".claude", "settings.local.json"), localScope))
@@ -100,9 +111,20 @@ func (all layers) deciding(sets func(layer) bool) layer {
 	return layer{}
 }
 
-func (all layers) hasPlugin() bool {
-	return isTrue(all.deciding(func(l layer) bool { return l.Plugins.Ours != nil }).Plugins.Ours)
+// plugins returns those of ours that are enabled.
+func (all layers) plugins() (names []string) {
+	if isTrue(all.deciding(func(l layer) bool { return l.Plugins.Guard != nil }).Plugins.Guard) {
+		names = append(names, guardPlugin)
+	}
+	if isTrue(all.deciding(func(l layer) bool { return l.Plugins.Plain != nil }).Plugins.Plain) {
+		names = append(names, plainPlugin)
+	}
+	return names
 }
+
+func (all layers) hasPlugin() bool { return len(all.plugins()) > 0 }
+
+func (all layers) hasGuardPlugin() bool { return slices.Contains(all.plugins(), guardPlugin) }
 
 // dataDir returns the BOT_DATA_DIR that the settings give to hooks, if any.
 func (all layers) dataDir() string {

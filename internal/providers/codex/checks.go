@@ -16,7 +16,7 @@ const trustCheck agent.Check = "trust"
 func (in installation) Examine(ctx context.Context, exam agent.Exam) []agent.Finding {
 	home := in.Home(exam.Settings)
 	settings := readLayers(home)
-	return append(checkHooks(ctx, exam, home, settings), checkMode(settings, exam.Settings.CodexAttach))
+	return append(checkHooks(ctx, exam, home, settings), checkMode(settings, exam.Settings.CodexAttach, in.Guarded(exam.Settings)))
 }
 
 func checkHooks(ctx context.Context, exam agent.Exam, home string, settings layers) []agent.Finding {

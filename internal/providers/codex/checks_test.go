@@ -19,13 +19,13 @@ func TestCheckMode(t *testing.T) {
 		``:                                   "can default to auto_review",
 		`approvals_reviewer = "user"`:        "let it ask",
 		`approval_policy = "never"`:          "never asks",
-		`approvals_reviewer = "auto_review"`: "a model reviews",
+		`approvals_reviewer = "auto_review"`: "a model answers",
 		"approval_policy = { granular = {} }\nsandbox_mode = \"danger-full-access\"": "full access",
 	} {
 		if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := checkMode(readLayers(home), true).Message; !strings.Contains(got, want) {
+		if got := checkMode(readLayers(home), true, false).Message; !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -53,7 +53,7 @@ func TestCheckTrust(t *testing.T) {
 }
 
 func TestTheReviewerComesAfterAHook(t *testing.T) {
-	if got := checkMode(layers{{Reviewer: "auto_review"}}, false); got.Status != agent.OK {
+	if got := checkMode(layers{{Reviewer: "auto_review"}}, false, false); got.Status != agent.OK {
 		t.Errorf("without attaching: got %v, want ok", got)
 	}
 }

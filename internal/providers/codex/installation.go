@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
@@ -46,9 +47,16 @@ func (in installation) Guarded(settings config.Settings) bool {
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	home := in.Home(m.Settings)
 	file := hooksFile(home)
+	var leaving []appserver.Hook
+	if m.Guard == agent.GuardOff && file.Guarded() {
+		leaving = slices.DeleteFunc(trustedHooks(ctx, home), func(h appserver.Hook) bool { return h.Command != file.Commands(m).Guard })
+	}
 	shifted, err := file.Install(ctx, m, editor)
 	if err != nil {
 		return err
+	}
+	if len(leaving) > 0 {
+		_ = appserver.SetTrust(ctx, home, leaving, false) // a record that stays does nothing
 	}
 	if shifted {
 		editor.Say(shiftWarning)

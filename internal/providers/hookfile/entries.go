@@ -194,7 +194,9 @@ func (r *rewrite) claim(event string, h Handler, value *hujson.Value) bool {
 		return false
 	}
 	if first, there := r.found[event]; there {
-		h = first
+		if !in.guards { // no other entry hides the guard
+			h = first
+		}
 		h.repeated = true
 	}
 	r.found[event] = h

@@ -18,7 +18,7 @@ import (
 // defaultTimeout is how many seconds the agents give a hook that names no timeout.
 const defaultTimeout = 600
 
-// Examine checks our entries and, if one of them takes prompts, its timeout.
+// Examine checks our entries and, if one of them takes prompts, its timeout and the guard.
 func (f File) Examine(ctx context.Context, exam agent.Exam, entries Entries) []agent.Finding {
 	if len(entries) == 0 {
 		return []agent.Finding{agent.Hooks.Finds(exam.Absent, "there is no hook of ours in "+f.Path+f.reinstall())}
@@ -27,10 +27,8 @@ func (f File) Examine(ctx context.Context, exam agent.Exam, entries Entries) []a
 	if !present {
 		return []agent.Finding{agent.Hooks.Finds(agent.Fail, "there is no PermissionRequest hook of ours in "+f.Path+f.reinstall())}
 	}
-	return []agent.Finding{
-		f.checkEntries(ctx, exam.Machine, entries),
-		f.checkTimeout(asking, exam.TimeoutSecs),
-	}
+	findings := []agent.Finding{f.checkEntries(ctx, exam.Machine, entries), f.checkTimeout(asking, exam.TimeoutSecs)}
+	return append(findings, f.examineGuard(ctx, exam, entries)...)
 }
 
 // reinstall is the fix for most findings.

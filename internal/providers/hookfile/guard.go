@@ -1,8 +1,13 @@
 package hookfile
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
+
+	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/userfile"
 )
 
 const (
@@ -19,6 +24,48 @@ func (f File) HasGuard(entries Entries) bool { return entries[guardEvent].invoca
 func (f File) Guarded() bool {
 	entries, _ := f.Entries() // the agent cannot read them either
 	return f.HasGuard(entries)
+}
+
+// GuardFault says why the guard among entries would miss a call or let a held one run,
+// given how many seconds a hold may last. It is nil for a sound guard.
+func (f File) GuardFault(entries Entries, holdSecs float64) error {
+	h := entries[guardEvent]
+	fault := f.hindered(h)
+	missing := slices.DeleteFunc(slices.Clone(f.GuardEvents), entries.Has)
+	switch {
+	case !f.HasGuard(entries) || userfile.Locate(h.invocation(f.Agent).program) == "":
+		fault = "is missing, or its program is"
+	case fault != "":
+	case h.OnFailure != refuseCall:
+		fault = `lacks "onFailure":"block", so a call runs if the hook dies`
+	case cmp.Or(h.Timeout, defaultTimeout) <= holdSecs:
+		fault = fmt.Sprintf("is ended after %gs, before our timeout of %gs", cmp.Or(h.Timeout, defaultTimeout), holdSecs)
+	case len(missing) > 0:
+		fault = "lacks its hook on " + missing[0]
+	default:
+		return nil
+	}
+	return fmt.Errorf("the guard in %s %s%s --guard", f.Path, fault, f.reinstall())
+}
+
+// examineGuard returns what is wrong with the guard in particular, if it is among entries.
+func (f File) examineGuard(ctx context.Context, exam agent.Exam, entries Entries) []agent.Finding {
+	if !f.HasGuard(entries) {
+		return nil
+	}
+	return failing(cmp.Or(f.checkAge(f.askVersion(ctx)), f.GuardFault(entries, exam.TimeoutSecs)))
+}
+
+// ExamineAge finds an agent that is too old for the guard which a plugin brings.
+func (f File) ExamineAge(ctx context.Context) []agent.Finding {
+	return failing(f.checkAge(f.askVersion(ctx)))
+}
+
+func failing(err error) []agent.Finding {
+	if err == nil {
+		return nil
+	}
+	return []agent.Finding{agent.GuardCheck.Finds(agent.Fail, err.Error())}
 }
 
 // checkAge fails for a version from before Since, which may not know the guard's entry.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -63,7 +64,7 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	}
 	version := f.askVersion(ctx)
 	if err := f.checkAge(version); err != nil && m.Guard == agent.GuardOn {
-		return false, err
+		return false, fmt.Errorf("%w: %w", agent.ErrUnguardable, err)
 	}
 	events := f.eventsOf(version, current.found)
 	guarded := m.Guard.Wanted(f.HasGuard(current.found))

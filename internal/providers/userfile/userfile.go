@@ -73,8 +73,11 @@ func Runs(name, file string) bool { return Same(Locate(name), file) }
 
 // ProjectDirs returns where an agent that starts here finds a project's settings:
 // the top of the git repository, if there is one above, and then the working directory.
-func ProjectDirs() []string {
-	here, err := os.Getwd()
+func ProjectDirs() []string { return ProjectDirsOf(".") }
+
+// ProjectDirsOf is ProjectDirs for another directory.
+func ProjectDirsOf(directory string) []string {
+	here, err := filepath.Abs(directory)
 	if err != nil {
 		return nil
 	}
