@@ -77,7 +77,7 @@ func TestCodexTrustsTheGuardAsItStands(t *testing.T) {
 	Lacks(t, Read(d.machine.CodexHome(), "config.toml"), "pre_tool_use")
 }
 
-// A change is made to the settings of a running session. Then the session tries a call that a rule denies.
+// A settingsChange is made to the settings of a running session. Then the session tries a call that a rule denies.
 type settingsChange struct {
 	name             string
 	do               func()
@@ -105,7 +105,6 @@ func changeSettings(t *testing.T, b *Bot, m *agents.Machine, changes ...settings
 		}
 		seen := len(Read(log))
 		c.do()
-		defer func() { if t.Failed() { t.Log(Read(log)[seen:]) } }() //DEBUG
 		Eventually(t, c.name+": "+sign, func() bool { return strings.Contains(Read(log)[seen:], sign) })
 		Write(filepath.Join(m.Project, fmt.Sprint("go", i)), "")
 		appears(t, m, fmt.Sprint("at", i+1))
@@ -164,5 +163,6 @@ func TestGuardPlugin(t *testing.T) {
 	changeSettings(t, b, m,
 		settingsChange{name: "disableAllHooks", do: func() { Write(local, `{"disableAllHooks":true}`) }, refused: true, guarded: true},
 		settingsChange{name: "its repair", do: func() { Write(local, "{}") }, guarded: true},
-		settingsChange{name: "uninstall", do: func() { m.Claude("plugin", "uninstall", plugin).Wait() }})
+		// The change loads, but Claude Code keeps a plugin's hooks until it is restarted.
+		settingsChange{name: "uninstall", do: func() { m.Claude("plugin", "uninstall", plugin).Wait() }, guarded: true})
 }

@@ -56,14 +56,15 @@ func keepGuard(ctx context.Context, payload []byte) []byte {
 func guardFault(ctx context.Context) error {
 	var in installation
 	file := in.file(config.Settings{})
-	invalid := checkValid(ctx, file) // it is slow, so the rest is read afterwards
-	settings := readLayersOf(in.Home(config.Settings{}), managedDir(), userfile.ProjectDirsOf(os.Getenv("CLAUDE_PROJECT_DIR")))
-	if settings.hasGuardPlugin() {
-		return errors.Join(invalid, settings.checkSwitches())
+	projectDirs := userfile.ProjectDirsOf(os.Getenv("CLAUDE_PROJECT_DIR"))
+	settings := func() layers { return readLayersOf(in.Home(config.Settings{}), managedDir(), projectDirs) }
+	if settings().hasGuardPlugin() {
+		return errors.Join(checkValid(ctx, file), settings().checkSwitches())
 	}
 	if _, err := os.Lstat(markPath(file)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	invalid := checkValid(ctx, file) // it is slow, so the rest is read afterwards
 	entries, unread := file.Entries()
-	return errors.Join(invalid, unread, settings.checkSwitches(), file.GuardFault(entries, 0))
+	return errors.Join(invalid, unread, settings().checkSwitches(), file.GuardFault(entries, 0))
 }

@@ -77,7 +77,7 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	}
 	f.sayShared(current.shared, editor)
 	backup := userfile.BackupOf(f.Path, "install")
-	if len(current.found) > 0 && f.original() != nil {
+	if len(current.found) > 0 {
 		backup = userfile.BackupOf(f.Path, "reinstall")
 	}
 	return result.shifted, editor.Apply(ctx, agent.Change{
