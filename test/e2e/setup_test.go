@@ -85,7 +85,7 @@ func TestSetupLeadsBothAgentsToAnApproval(t *testing.T) {
 	used := Read(m.CodexHome(), "config.toml")
 	Equal(t, "status", b.Run("uninstall", "all", "--yes").Status, 0)
 	Equal(t, "a file that we made is left", Exists(m.CodexHome(), "hooks.json"), false)
-	Lacks(t, Read(m.Home, ".claude", "settings.json"), "hooks")
+	Equal(t, "settings that we made are left", Exists(m.Home, ".claude", "settings.json"), false)
 	Contains(t, used, "trusted_hash")
 	Lacks(t, Read(m.CodexHome(), "config.toml"), "hooks")
 	Contains(t, Read(m.CodexHome(), "config.toml"), config)
