@@ -122,6 +122,7 @@ func TestARunningClaudeKeepsItsGuardUntilWeRemoveIt(t *testing.T) {
 			local := Write(filepath.Join(d.machine.Project, ".claude", "settings.local.json"), "{}")
 			changes := []settingsChange{
 				{name: "another setting", do: func() { Write(local, `{"env":{"A":"1"}}`) }, guarded: true},
+				{name: "an invalid setting", do: func() { Write(d.hooks, `{"cleanupPeriodDays":0,`+Read(d.hooks)[1:]) }, refused: true, guarded: true},
 				{name: "emptying", do: func() { Write(d.hooks, "{}") }, refused: true, guarded: true},
 			}
 			if name == "no guard" {

@@ -24,13 +24,6 @@ type Installation interface {
 	Examine(context.Context, Exam) []Finding
 }
 
-// A ModeFix is a reason why an agent would not ask, and what would make it ask.
-type ModeFix struct {
-	Problem string  // a sentence without its full stop
-	Remedy  string  // the same, in the imperative: `Set NAME to "ask" in PATH`
-	Change  *Change // nil if the user has to do it
-}
-
 // A Machine is approvalbot as it stands on this computer.
 type Machine struct {
 	Program  string // the path that an agent should run; empty for Uninstall

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 )
 
@@ -50,31 +49,8 @@ func checkConsent(home string) agent.Finding {
 }
 
 func checkMode(s userSettings) agent.Finding {
-	if fix, needed := s.modeFix(); needed {
-		return agent.Mode.Finds(agent.Warn, fix.Problem+"; set "+modeRemedy+s.path)
+	if s.Mode == "assisted" || s.Mode == "allow-all" {
+		return agent.Mode.Finds(agent.Warn, "Copilot starts in "+s.Mode+` mode, which rarely or never asks, and it cannot be guarded; set defaultPermissionMode to "manual" in `+s.path)
 	}
 	return agent.Mode.Finds(agent.OK, "its settings let it ask")
-}
-
-const modeRemedy = `defaultPermissionMode to "manual" in `
-
-func (s userSettings) modeFix() (fix agent.ModeFix, needed bool) {
-	if s.Mode != "assisted" && s.Mode != "allow-all" {
-		return fix, false
-	}
-	fix.Problem = "Copilot starts in " + s.Mode + " mode, which rarely or never asks"
-	fix.Remedy = "Set " + modeRemedy + s.path
-	change, err := s.with("defaultPermissionMode", `"manual"`, "mode")
-	if err == nil {
-		fix.Change = &change
-	}
-	return fix, true
-}
-
-func (in installation) ModeFixes(settings config.Settings) []agent.ModeFix {
-	s, _ := readSettings(in.Home(settings)) // Examine reports the fault
-	if fix, needed := s.modeFix(); needed {
-		return []agent.ModeFix{fix}
-	}
-	return nil
 }

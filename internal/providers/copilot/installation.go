@@ -59,7 +59,7 @@ func offerExperimental(ctx context.Context, home string, editor agent.Editor) er
 	if err != nil || s.Experimental {
 		return err
 	}
-	change, err := s.with("experimental", "true", "install")
+	change, err := s.withExperimental()
 	if err != nil {
 		return err
 	}

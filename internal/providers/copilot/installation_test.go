@@ -106,28 +106,3 @@ func TestChecks(t *testing.T) {
 		Equal(t, c.settings+" and "+c.saved, strings.Join(got, ", "), c.want)
 	}
 }
-
-func TestModeFixChangesOnlyTheMode(t *testing.T) {
-	const (
-		none   = "(no fix)"
-		byHand = "(by hand)"
-	)
-	for before, want := range map[string]string{
-		"":                                      none,
-		"{":                                     none,
-		`{"defaultPermissionMode":"manual"}`:    none,
-		`{"defaultPermissionMode":"allow-all"}`: `{"defaultPermissionMode":"manual"}`,
-		"\uFEFF{\r\n\"defaultPermissionMode\": \"assisted\"\r\n}": "\uFEFF{\r\n\"defaultPermissionMode\": \"manual\"\r\n}",
-		`{"defaultPermissionMode":"assisted"} // mine`:            byHand,
-	} {
-		withSettings(t, before)
-		got := none
-		for _, fix := range copilot.Agent().Installation.(agent.ModeFixer).ModeFixes(config.Settings{}) {
-			got = byHand
-			if fix.Change != nil {
-				got = string(fix.Change.After)
-			}
-		}
-		Equal(t, before, got, want)
-	}
-}

@@ -32,10 +32,10 @@ func readSettings(home string) (userSettings, error) {
 	return s, err
 }
 
-// with returns the change that gives one setting a value, in JSON. verb names its backup.
-func (s userSettings) with(key, value, verb string) (agent.Change, error) {
-	after, err := hookfile.WithSetting(s.path, s.data, []string{key}, hujson.Literal(value))
-	return agent.Change{Path: s.path, Before: s.data, After: after, Backup: userfile.BackupOf(s.path, verb)}, err
+// withExperimental returns the change that turns experimental mode on.
+func (s userSettings) withExperimental() (agent.Change, error) {
+	after, err := hookfile.WithSetting(s.path, s.data, "experimental", hujson.Bool(true))
+	return agent.Change{Path: s.path, Before: s.data, After: after, Backup: userfile.BackupOf(s.path, "install")}, err
 }
 
 // savedApprovals is Copilot's permissions-config.json: what the user always allows, by repository or folder.

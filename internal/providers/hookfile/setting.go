@@ -2,25 +2,16 @@ package hookfile
 
 import "github.com/tailscale/hujson"
 
-// WithSetting returns the text of a JSON file with one value set, and every other byte as it was.
-// The keys lead to the value from the top; objects on the way are added if they are missing.
-func WithSetting(path string, data []byte, keys []string, value hujson.Literal) ([]byte, error) {
+// WithSetting returns the text of a JSON file with one top-level value set, and every other byte as it was.
+func WithSetting(path string, data []byte, key string, value hujson.Literal) ([]byte, error) {
 	doc, err := parse(path, data)
 	if err != nil {
 		return nil, err
 	}
-	object := doc.root
-	last := len(keys) - 1
-	for i, key := range keys[:last] {
-		object, err = container(doc, object, key, i+1, &hujson.Object{})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if old := member(object, keys[last]); old != nil {
+	if old := member(doc.root, key); old != nil {
 		old.Value = value
 	} else {
-		doc.addMember(object, keys[last], len(keys), value)
+		doc.addMember(doc.root, key, 1, value)
 	}
 	return doc.bytes(), nil
 }

@@ -60,8 +60,8 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 		return err
 	}
 	editor.Explain("Restart any OpenCode 1 that is running. OpenCode 2 loads the plugin by itself.")
-	for _, fix := range in.ModeFixes(m.Settings) {
-		editor.Explain("%s. %s.", fix.Problem, fix.Remedy)
+	if mode := checkMode(in.Home(m.Settings)); mode.Status != agent.OK && !in.Guarded(m.Settings) {
+		editor.Explain("%s.", mode.Message)
 	}
 	return nil
 }

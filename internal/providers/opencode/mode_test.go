@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/test/kit"
 )
@@ -36,12 +35,12 @@ func TestModeCheckFollowsTheLastRuleForCommands(t *testing.T) {
 		{user: `{"permission":{"*":"ask","bash":{"ls *":"allow"}}}`, status: agent.OK},
 		{user: `{"permissions":[{"action":"shell","resource":"*","effect":"ask"}]}`, status: agent.OK},
 		{user: "\uFEFF{\r\n\"permission\": \"ask\", // mine\r\n} // the end", status: agent.OK},
-		{status: agent.Warn, says: "opencode/opencode.json"},
+		{status: agent.Warn, says: "install opencode --guard"},
 		{user: `{"permission":{"edit":"ask"}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":{"bash":"ask","*":"allow"}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":{"bash":{"rm *":"ask","*":"allow"}}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permissions":[{"action":"shell","resource":"*","effect":"ask"},{"action":"*","resource":"*","effect":"allow"}]}`, status: agent.Warn, says: neverAsks},
-		{user: asking, project: `{"permission":"allow"}`, status: agent.Warn, says: ".opencode/opencode.jsonc"},
+		{user: asking, project: `{"permission":"allow"}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":{"bash":"allow","*":"allow"}}`, project: asking, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":{"bash":{"rm *":"allow","*":"allow"}}}`, project: `{"permission":{"bash":{"rm *":"ask"}}}`, status: agent.Warn, says: neverAsks},
 		{user: `{"permission":{"*":"ask","bash":"ask"}}`, project: `{"permission":"allow"}`, status: agent.OK},
@@ -55,40 +54,6 @@ func TestModeCheckFollowsTheLastRuleForCommands(t *testing.T) {
 		finding := checkMode(withSettings(t, map[string]string{"opencode/opencode.json": c.user, ".opencode/opencode.jsonc": c.project}))
 		kit.Equal(t, "user "+c.user+", project "+c.project, finding.Status, c.status)
 		kit.Contains(t, finding.Message, c.says)
-	}
-}
-
-func TestModeFixOverridesNoRule(t *testing.T) {
-	const (
-		rules = `"permission":{"bash":"ask","edit":"ask"},"agent":{` +
-			`"plan":{"permission":{"edit":{"*":"deny","*opencode/plan*/*.md":"ask"}}},"explore":{"permission":{"edit":"deny"}}}`
-		fresh  = "{" + rules + "}"
-		none   = "(no fix)"
-		byHand = "(by hand)"
-	)
-	for _, c := range []struct{ file, text, want string }{
-		{"other.json", "{}", fresh},
-		{"config.json", `{"model":"m"}`, fresh},
-		{"opencode.json", " \n", fresh},
-		{"opencode.jsonc", `{"model":"m"}`, `{"model":"m",` + rules + "}"},
-		{"opencode.json", "\uFEFF{\r\n\t\"a\": 1.0\r\n}", "\uFEFF{\"a\":1.0," + rules + "}"},
-		{"opencode.json", `{"agent":{"plan":{"permission":"deny"}}}`, byHand},
-		{"opencode.json", `{"permission":"ask"}`, none},
-		{"opencode.json", `[`, none},
-		{"opencode.jsonc", "{} // mine", byHand},
-		{"opencode.json", `{"permission":{"bash":"deny"}}`, byHand},
-		{"opencode.json", `{"tools":{"bash":false}}`, byHand},
-		{"config.json", `{"permission":{"edit":"deny"}}`, byHand},
-	} {
-		withSettings(t, map[string]string{"opencode/" + c.file: c.text})
-		got := none
-		for _, fix := range (installation{}).ModeFixes(config.Settings{}) {
-			got = byHand
-			if fix.Change != nil {
-				got = strings.Join(strings.Fields(string(fix.Change.After)), "")
-			}
-		}
-		kit.Equal(t, c.file+": "+c.text, got, c.want)
 	}
 }
 
