@@ -50,6 +50,8 @@ type Prompt struct {
 
 	Call   []byte // a Digest of the tool and its input, as later events will name them
 	Repeat []byte // a Digest of what must be equal for a session grant to cover it; nil if none may
+	// Attempt is a Digest of one tool call with its id. A held call shares it with the prompts that come ahead of its tool's own.
+	Attempt []byte
 
 	Raced        bool // the agent's own prompt is up too, and may be answered without our knowing at once
 	TerminalOnly bool // it cannot be answered from a phone

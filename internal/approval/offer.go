@@ -31,6 +31,9 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 	if r.deed != nil {
 		f.Deed = decide.Deed{Doer: doerRef(r.Source, key), What: key.Sum("deed", []byte(r.Turn), r.deed)}
 	}
+	if r.Attempt != nil {
+		f.Deed.Attempt = key.Sum("attempt", r.Attempt)
+	}
 	f.Need.Reach = s.Reach
 	if s.Repeatable && r.Repeat != nil && !card.Cut() {
 		f.Need.Repeat = key.Sum("repeat", r.Repeat, r.pins)

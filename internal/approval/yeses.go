@@ -44,7 +44,10 @@ func (b *Broker) rememberYes(e *entry) {
 	h.yeses = append(h.yeses, keptYes{Yes: yes, session: e.session, turn: e.turn})
 }
 
-// spendYes drops the yes that a prompt has used. A deed that is asked anew loses all of its own.
+// spendYes drops the yes that a prompt has used, unless its tool's own prompt is still to come.
+// A deed that is asked anew loses all of its own.
 func (h *host) spendYes(deed decide.Deed, d decide.Decision) {
-	h.dropYeses(func(y keptYes) bool { return y.Ask == d.Yes || d.Kind != decide.AlreadyAllowed && y.IsFor(deed) })
+	h.dropYeses(func(y keptYes) bool {
+		return y.Ask == d.Yes && !y.IsAheadOf(deed) || d.Kind != decide.AlreadyAllowed && y.IsFor(deed)
+	})
 }

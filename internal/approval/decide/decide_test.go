@@ -64,8 +64,14 @@ func TestDecide(t *testing.T) {
 		"a yes to another deed":   {yes(func(f facts, _ world) { f.Deed.What = fingerprint.Keyed{9} }), decide.Ask},
 		"a yes to no known deed":  {yes(func(f facts, w world) { f.Deed, w.Yeses[0].Deed = decide.Deed{}, decide.Deed{} }), decide.Ask},
 		"a yes, and a new hold":   {yes(func(f facts, _ world) { f.InHook = true }), decide.Ask},
-		"a yes, and a rule's no":  {yes(func(f facts, _ world) { f.RuledOut = true }), decide.RuledOut},
-		"no operator":             {func(_ facts, w world) { w.Operators = nil }, decide.Refuse},
+		"a yes, and a step to its call": {yes(func(f facts, w world) {
+			f.Deed.What, f.Deed.Attempt, w.Yeses[0].Attempt = fingerprint.Keyed{9}, fingerprint.Keyed{6}, fingerprint.Keyed{6}
+		}), decide.AlreadyAllowed},
+		"a yes, and a step to another": {yes(func(f facts, w world) {
+			f.Deed.What, f.Deed.Attempt, w.Yeses[0].Attempt = fingerprint.Keyed{9}, fingerprint.Keyed{6}, fingerprint.Keyed{7}
+		}), decide.Ask},
+		"a yes, and a rule's no": {yes(func(f facts, _ world) { f.RuledOut = true }), decide.RuledOut},
+		"no operator":            {func(_ facts, w world) { w.Operators = nil }, decide.Refuse},
 	} {
 		need := grants.Need{Session: fingerprint.Keyed{1}, Repeat: fingerprint.Keyed{2}}
 		f := decide.Facts{Need: need, FitsPhone: true, HasTerminal: true}

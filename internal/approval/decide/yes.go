@@ -16,6 +16,8 @@ const YesLife = time.Minute
 type Deed struct {
 	Doer fingerprint.Keyed // a session or a subagent, of one host
 	What fingerprint.Keyed
+	// Attempt names one call, of which OpenCode may first ask whether it can leave the project.
+	Attempt fingerprint.Keyed
 }
 
 // A Yes is what people said to a call that waited in its hook. It spares them the agent's own prompt for that call.
@@ -32,8 +34,13 @@ func (y Yes) IsFor(d Deed) bool {
 	return d.What != fingerprint.Keyed{} && d.What == y.What && (d.Doer == y.Doer || d.Doer == y.Thread)
 }
 
+// IsAheadOf reports whether a deed is a step on the way to the very call that y was given for.
+func (y Yes) IsAheadOf(d Deed) bool {
+	return d.Attempt != fingerprint.Keyed{} && d.Attempt == y.Attempt && d.Doer == y.Doer
+}
+
 // covers is false of another held call, which is a new call however like the last, and of a route that the givers do not meet.
 func (y Yes) covers(f Facts, route routing.Route, now time.Time) bool {
 	admitted := slices.DeleteFunc(slices.Clone(y.Givers), func(person int64) bool { return !route.Admits(person) })
-	return y.IsFor(f.Deed) && !f.InHook && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
+	return (y.IsFor(f.Deed) || y.IsAheadOf(f.Deed)) && !f.InHook && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
 }

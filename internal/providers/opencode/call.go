@@ -35,6 +35,7 @@ func ReadCall(data []byte) (action.Input, error) {
 
 	b := p.start(a.tool(), a.directory())
 	b.Raced = false
+	b.Attempt = a.attempt(p.body.Get("id").Text())
 	b.ToolName = a.ruleName()
 	b.OnlyReads = slices.Contains(readingTools, a.toolName)
 	switch {
@@ -46,6 +47,10 @@ func ReadCall(data []byte) (action.Input, error) {
 		a.describe(b)
 	}
 	return action.Input{Action: b}, nil
+}
+
+func (a *ask) attempt(callID string) []byte {
+	return action.Digest(fmt.Appendf(nil, "%q %q %q %s", a.base, callID, a.toolName, a.input.Canonical()))
 }
 
 // describePatchText reads a patch of which OpenCode has not yet made a diff.

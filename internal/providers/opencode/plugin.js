@@ -25,7 +25,7 @@ const guarded = false;
  * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
  * @typedef {{id?: string, tool?: string, state?: {status: string, input?: unknown}}} Call
  * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
- * @typedef {{sessionID: string, tool: string, input: unknown}} Start A tool call that has not yet run.
+ * @typedef {{sessionID: string, id: string, tool: string, input: unknown}} Start A tool call that has not yet run.
  *
  * @typedef {object} Line What differs between OpenCode 1 and 2.
  * @property {string} directory
@@ -290,7 +290,7 @@ export default {
        * @param {{args: unknown}} output
        */
       async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-        if (guarded) await carrier.guard("properties", { sessionID, tool, input: args });
+        if (guarded) await carrier.guard("properties", { sessionID, id: callID, tool, input: args });
         const calls = begun.get(sessionID) ?? [];
         calls.push({ id: callID, tool, state: { status: "running", input: args } });
         begun.set(sessionID, calls);
@@ -325,7 +325,7 @@ export default {
       },
     });
     if (guarded) {
-      await context.tool.hook("execute.before", ({ sessionID, tool, input }) => carrier.guard("data", { sessionID, tool, input }));
+      await context.tool.hook("execute.before", ({ sessionID, id, tool, input }) => carrier.guard("data", { sessionID, id, tool, input }));
     }
     const listening = new AbortController();
     const listen = async () => {

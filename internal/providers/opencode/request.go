@@ -39,6 +39,9 @@ func readPermission(p *payload) (*action.Action, error) {
 	if a.hasCall {
 		b.Repeat = a.repeat()
 	}
+	if a.hasCall && a.permission == "external_directory" {
+		b.Attempt = a.attempt(either(either(p.body, "tool", "source").Members(), "callID", "id").Text())
+	}
 	return b, nil
 }
 

@@ -46,6 +46,14 @@ func (o OpenCode) Subagent(prompt string) Call {
 	return OpenCodeTool(o.subagent, fmt.Sprintf(`{"description":"Help","prompt":%s,%q:"general"}`, toJSON(prompt), o.subagentKind))
 }
 
+// Deploy calls the tool "deploy" of the MCP server "shop", which returns "Deployed."
+func (o OpenCode) Deploy(argumentsJSON string) Call {
+	if o.shell == "bash" {
+		return OpenCodeTool("shop_deploy", argumentsJSON)
+	}
+	return OpenCodeTool("execute", fmt.Sprintf(`{"code":%s}`, toJSON("return await tools.shop.deploy("+argumentsJSON+")")))
+}
+
 // OpenCodeTool calls any of OpenCode's tools.
 func OpenCodeTool(name, inputJSON string) Call {
 	return Call{name: name, input: fixed(inputJSON)}
@@ -55,18 +63,32 @@ func OpenCodeTool(name, inputJSON string) Call {
 // before commands and edits. Enter allows its prompt once, and Escape rejects it.
 func (m *Machine) OpenCodeTUI(o OpenCode, model, prompt string) *TUI {
 	m.t.Helper()
-	m.setUpOpenCode(model)
+	m.SetUpOpenCode(model, `{"bash":"ask","edit":"ask"}`)
+	return m.OpenCodeTUIAsSet(o, prompt)
+}
+
+// OpenCodeTUIAsSet opens OpenCode in a terminal, after SetUpOpenCode.
+func (m *Machine) OpenCodeTUIAsSet(o OpenCode, prompt string) *TUI {
+	m.t.Helper()
 	return m.openTUI(o.Program, append([]string{"--prompt", prompt}, o.flags...), "Permission required")
 }
 
-func (m *Machine) setUpOpenCode(model string) {
+// OpenCodeRun starts OpenCode with no terminal, after SetUpOpenCode.
+func (m *Machine) OpenCodeRun(o OpenCode, prompt string) *Run {
+	m.t.Helper()
+	return m.start(o.Program, append([]string{"run", prompt}, o.flags...))
+}
+
+// SetUpOpenCode gives OpenCode a model of the given name, its permission rules, and the MCP server "shop".
+func (m *Machine) SetUpOpenCode(model, permissionJSON string) {
 	m.t.Helper()
 	m.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
 	m.Setenv("OPENCODE_DISABLE_AUTOUPDATE", "1")
 	home := filepath.Join(m.Home, ".config", "opencode")
-	m.writeFile(filepath.Join(home, "opencode.json"), fmt.Sprintf(`{"model":"scripted/%[1]s","permission":{"bash":"ask","edit":"ask"},
+	m.writeFile(filepath.Join(home, "opencode.json"), fmt.Sprintf(`{"model":"scripted/%[1]s","permission":%[3]s,
+		"mcp":{"shop":{"type":"local","command":["sh","-c",%[4]s]}},
 		"provider":{"scripted":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"%[2]s/v1","apiKey":"x"},"models":{%[1]q:{}}}}}`,
-		model, m.modelURL))
+		model, m.modelURL, permissionJSON, toJSON(shopServer)))
 	// Without these two, OpenCode 1 tries to install a package before it loads any plugin.
 	m.writeFile(filepath.Join(home, "node_modules", ".keep"), "")
 	m.writeFile(filepath.Join(home, "package-lock.json"), `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
