@@ -229,3 +229,21 @@ func BenchmarkGuardPass(b *testing.B) {
 		})
 	}
 }
+
+func TestACopiedCallGoesOnAndIsCounted(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	project := filepath.Join(b.Home, "shop")
+	Write(filepath.Join(project, "notes.md"), "Only here.\n")
+	git := exec.Command("git", "init", "-q", project)
+	git.Env = b.Env
+	Check(git.Run())
+	for _, agent := range []string{"Claude", "Codex"} {
+		name := strings.ToLower(agent)
+		b.Hook(name, Event("UserPromptSubmit", `"turn_id":"t1"`)).Wait()
+		Equal(t, "a copied call", b.Spawn(callIn(project, "rm notes.md"), "hook", name, "--guard").Wait(), Result{})
+		b.Hook(name, Event("Stop", `"turn_id":"t1"`)).Wait()
+		Contains(t, b.Said(agent+" has finished").Text, "approvalbot restore")
+	}
+	Equal(t, "rows", len(b.Rows()), 0)
+}
