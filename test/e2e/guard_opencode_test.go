@@ -26,6 +26,9 @@ func withGuardedOpenCode(t *testing.T) (*Bot, *agents.Machine) {
 	return b, m
 }
 
+// awaitOpenCode waits for the first request to the model, since the start alone can take a minute on a busy machine.
+func awaitOpenCode(m *agents.Machine) { m.AwaitModelRead("RUN:") }
+
 func inEachOpenCode(t *testing.T, test func(*testing.T, agents.OpenCode, *Bot, *agents.Machine)) {
 	one, two := agents.OpenCodeLines()
 	for _, line := range []agents.OpenCode{one, two} {
@@ -41,6 +44,8 @@ func TestOpenCodeUnderTheGuardAsksFourTimes(t *testing.T) {
 		shell := func(command string) agents.Call { return line.Command(command, ".") }
 		m.SetUpOpenCode("scripted", allowAll)
 		m.OpenCodeRun(line, m.Script(guardTask(t, m, taskTools{shell: shell, create: line.Write})...))
+		awaitOpenCode(m)
+		appears(t, m, "src/lib/old.js") // halfway to the first card
 		answerGuardTask(t, b, m)
 	})
 }
@@ -49,6 +54,7 @@ func TestOpenCodeHoldEndsWithItsTurn(t *testing.T) {
 	inEachOpenCode(t, func(t *testing.T, line agents.OpenCode, b *Bot, m *agents.Machine) {
 		m.SetUpOpenCode("scripted", allowAll)
 		tui := m.OpenCodeTUIAsSet(line, m.Script(line.Subagent(m.Script(line.Write(".approvalbot.toml", "# none\n")))))
+		awaitOpenCode(m)
 		card := b.Card(".approvalbot.toml")
 		Contains(t, card.Text, "Held:", "subagent general")
 		tui.Escape()
@@ -58,8 +64,10 @@ func TestOpenCodeHoldEndsWithItsTurn(t *testing.T) {
 
 		tui.Keys(m.Script(line.Command("touch later.txt", ".")))
 		tui.Await("RUN:2")
-		tui.Keys("Enter")
-		appears(t, m, "later.txt")
+		Eventually(t, "the next turn", func() bool {
+			tui.Keys("Enter") // OpenCode 1 can drop one that comes just after an interrupt
+			return Exists(m.Project, "later.txt")
+		})
 		Equal(t, "the held write ran", Exists(m.Project, ".approvalbot.toml"), false)
 	})
 }
@@ -94,6 +102,7 @@ func TestOpenCodeAsksOnceForAHeldCall(t *testing.T) {
 			line.Command("rm -rf "+outside, "."),
 			line.Command("touch asked.txt", "."),
 		))
+		awaitOpenCode(m)
 		for _, held := range []string{"rm -rf notes", "Create: ", "Update: ", "target: live", outside} {
 			card := b.Card(held)
 			Contains(t, card.Text, "Held:")

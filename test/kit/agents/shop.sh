@@ -4,7 +4,8 @@ reply() { printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$1"; }
 reply_text() { reply '{"content":[{"type":"text","text":"'"$1"'"}]}'; }
 
 while IFS= read -r request; do
-	id=$(printf '%s\n' "$request" | sed -n 's/^{[^{]*"id":\([^,}]*\).*/\1/p')
+	# The id comes before any inner object, or last of all.
+	id=$(printf '%s\n' "$request" | sed -n -e 's/^{[^{]*"id":\([^,}]*\).*/\1/p' -e 's/.*,"id":\([0-9]*\)}$/\1/p')
 	[ -n "$id" ] || continue
 	case $request in
 	*'"method":"initialize"'*)
