@@ -85,9 +85,9 @@ func (in installation) Examine(_ context.Context, exam agent.Exam) []agent.Findi
 func checkGuard(hooks agent.Finding) agent.Finding {
 	switch {
 	case hooks.Status != agent.OK:
-		return agent.GuardCheck.Finds(agent.Fail, "on, but its plugin is not as this program would write it, and may not fire; run approvalbot install opencode")
+		return agent.GuardCheck.Finds(agent.Fail, "the guard is installed, but may not fire, since its plugin is not as this program writes it; run approvalbot install opencode")
 	case slices.Contains([]string{"1", "true"}, strings.ToLower(os.Getenv("OPENCODE_PURE"))):
-		return agent.GuardCheck.Finds(agent.Fail, "on, but OPENCODE_PURE makes OpenCode 1 skip every plugin; unset it")
+		return agent.GuardCheck.Finds(agent.Fail, "the guard is installed, but OPENCODE_PURE makes OpenCode 1 skip every plugin; unset it")
 	}
-	return agent.GuardCheck.Finds(agent.OK, "on")
+	return agent.GuardCheck.Finds(agent.OK, "guarded in every permission mode")
 }
