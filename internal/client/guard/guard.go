@@ -99,7 +99,7 @@ func Look(subject project.Subject, dataDir string) survey.Finding {
 	}
 	e := newExam(subject, found.Trace, dataDir)
 	e.applyRules()
-	context.Ruled = e.call.Rule == ruling.Ask || e.call.Rule == ruling.Deny || e.call.WrongRules != ""
+	context.Ruled = e.call.Rule == ruling.Ask || e.call.Rule == ruling.Deny || e.call.WrongRules != "" || slices.Contains(e.call.Causes, ruling.Unread) && len(e.rules.Rules) > 0
 	found.Context = project.Known(context)
 	return found
 }

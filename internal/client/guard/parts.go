@@ -23,6 +23,8 @@ func (e *exam) judgeParts() {
 	}
 	for _, part := range e.trace.Parts {
 		switch {
+		case e.isLate():
+			return
 		case part.Command != nil && !part.Excused:
 			e.judgeCommand(part)
 		case part.Command == nil && part.Redirect == nil && !e.excused[part.Runner]:

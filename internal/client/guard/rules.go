@@ -7,7 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"approvalbot/internal/client/loss"
 	"approvalbot/internal/config/rules"
@@ -15,9 +15,6 @@ import (
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/ruling"
 )
-
-// walkTime is how long the folders that a call removes are searched for the paths of rules.
-const walkTime = time.Second
 
 // applyRules finds the strictest rule that matches, and excuses the parts that a pass rule lifts.
 func (e *exam) applyRules() {
@@ -30,6 +27,7 @@ func (e *exam) applyRules() {
 	}
 	e.passesWhole = e.apply(func(r rules.Rule) rules.Match { return r.OfTool(e.subject.Tool) })
 	lifted := e.applyPathRules()
+	e.applyToPushes()
 	for i := range e.trace.Parts {
 		part := &e.trace.Parts[i]
 		part.Excused = e.applyCommandRules(*part) || lifted[i] || e.excused[part.Runner] || e.passesWhole
@@ -61,6 +59,9 @@ func (e *exam) loadRules() {
 
 // apply takes each rule that matches. It reports whether a pass rule surely does.
 func (e *exam) apply(match func(rules.Rule) rules.Match) (passes bool) {
+	if e.isLate() {
+		return false
+	}
 	strictness := []ruling.Verdict{"", ruling.Pass, ruling.Ask, ruling.Deny}
 	for _, r := range e.rules.Rules {
 		then := r.Then
@@ -90,13 +91,74 @@ func (e *exam) applyCommandRules(part loss.Part) (passes bool) {
 	}
 	for _, args := range readings {
 		if len(args) > 0 {
-			passes = e.apply(func(r rules.Rule) rules.Match { return r.OfCommand(args) }) || passes
+			passes = e.apply(rules.OfCommand(args)) || passes
 		}
 	}
 	for _, call := range risk.QuotedCalls(c) {
-		e.apply(func(r rules.Rule) rules.Match { return min(r.OfCommand(call.Args), rules.Maybe) })
+		match := rules.OfCommand(call.Args)
+		e.apply(func(r rules.Rule) rules.Match { return min(match(r), rules.Maybe) })
 	}
 	return passes
+}
+
+// applyToPushes reads each push with its branches spelled out, so that "git push main" matches a bare push from main. That lifts nothing.
+func (e *exam) applyToPushes() {
+	context, _ := e.trace.Context.Get()
+	current := context.Branch
+	for _, part := range e.trace.Parts {
+		c := part.Command
+		if c == nil || c.Name != "git" || c.Dir.Elsewhere {
+			continue
+		}
+		switch c.Call.Deletion() {
+		case programs.GitCheckout, programs.GitSwitch:
+			current = branchAfter(c.Call, current)
+		case programs.GitPush:
+			match := rules.OfCommand(spellPush(programs.Match(argumentsOf(part.Script, c.Args)), current))
+			e.apply(func(r rules.Rule) rules.Match {
+				if r.Then == ruling.Pass {
+					return rules.No
+				}
+				return match(r)
+			})
+		}
+	}
+}
+
+// branchAfter returns the branch that a checkout or a switch leaves current.
+func branchAfter(call programs.Call, before string) string {
+	for i, part := range call.Parts {
+		if part.Role == programs.OptionValue && i > 0 && slices.Contains([]string{"-b", "-B", "-c", "--create"}, call.Parts[i-1].Text) && !strings.Contains(part.Text, "=") {
+			return part.Text
+		}
+	}
+	if operand, ok := call.FirstOperand(); ok && operand.Text != "." && !slices.Contains(call.Args, "--") {
+		return operand.Text
+	}
+	return before
+}
+
+// spellPush returns a push's words with each refspec replaced by the branch that it goes to.
+func spellPush(call programs.Call, current string) []string {
+	args := slices.Clone(call.Args)
+	operands := slices.DeleteFunc(slices.Clone(call.Parts), func(p programs.Part) bool { return p.Role != programs.Operand })
+	switch {
+	case len(operands) > 1:
+	case slices.Contains(args, "--tags"):
+		return args
+	case len(operands) == 0:
+		return append(args, "origin", current)
+	default:
+		return append(args, current)
+	}
+	for _, refspec := range operands[1:] {
+		branch := strings.TrimPrefix(refspec.Text[strings.LastIndex(refspec.Text, ":")+1:], "+")
+		if branch == "HEAD" || branch == "@" {
+			branch = current
+		}
+		args[refspec.Arg] = strings.TrimPrefix(branch, "refs/heads/")
+	}
+	return args
 }
 
 // applyPathRules returns the parts, by index, of which a pass rule names every path.
@@ -105,7 +167,6 @@ func (e *exam) applyPathRules() (lifted map[int]bool) {
 	if !e.rules.NamesPaths() {
 		return lifted
 	}
-	giveUp := time.Now().Add(walkTime)
 	for _, write := range e.writes() {
 		if write.Unsure {
 			continue
@@ -115,7 +176,7 @@ func (e *exam) applyPathRules() (lifted map[int]bool) {
 			passes = e.restrictPath(name)
 		}
 		if write.Tree {
-			e.restrictTree(write.Names[0], giveUp)
+			e.restrictTree(write.Names[0])
 		}
 		before, seen := lifted[write.Part]
 		lifted[write.Part] = passes && (before || !seen)
@@ -130,14 +191,13 @@ func (e *exam) restrictPath(name string) (passes bool) {
 }
 
 // restrictTree applies the rules about all that lies in a folder.
-func (e *exam) restrictTree(folder string, giveUp time.Time) {
+func (e *exam) restrictTree(folder string) {
 	if !path.IsAbs(folder) {
 		return
 	}
 	_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error { // what cannot be listed cannot be removed
 		switch {
-		case time.Now().After(giveUp):
-			e.holdIf(true, ruling.Unread)
+		case e.isLate():
 			return fs.SkipAll
 		case err == nil && entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git"):
 			return fs.SkipDir

@@ -20,15 +20,20 @@ func TestNothingHidesACommandFromARule(t *testing.T) {
 	s := newShop(t)
 	s.write(".approvalbot.toml", rule("command", "git push main", "deny")+`reason = "main deploys"`+"\n"+rule("command", "eslint", "ask")+rule("command", "./run.sh", "ask")+rule("command", "ls -r", "ask"))
 	s.expect(t, ruling.Deny, ruling.Rule, "git push origin main", "/usr/bin/git -C . push -u origin main", "timeout 9 env A=b git push origin main", "ls && bash -c 'git push origin main'",
-		"B=main; git push origin $B", "echo $(git push origin main)", "cd src && git push origin main", "sudo git push -f origin main")
+		"B=main; git push origin $B", "echo $(git push origin main)", "cd src && git push origin main", "sudo git push -f origin main",
+		"git push origin HEAD:main", "git push origin +refs/heads/main", "git checkout main && git merge fix/login && git push", "git switch main; git push -u origin HEAD")
 	s.expect(t, ruling.Ask, ruling.Rule, "npm run lint", "npx eslint src", "bash run.sh", "ls -lr", `git push origin "$BRANCH"`)
-	s.expect(t, ruling.Pass, "", "git push origin fix/main", "git log main push", `git commit -m "git push main"`, `git commit -m "$A" "$B"`, "echo git push main", "cat run.sh")
+	s.expect(t, ruling.Pass, "", "git push origin fix/main", "git log main push", `git commit -m "git push main"`, `git commit -m "$A" "$B"`, "echo git push main", "cat run.sh",
+		"git push", "git checkout -b next main && git push", "git switch -c next main && git push", "git checkout main -- run.sh && git push", "git checkout main && git push --tags")
 	Equal(t, "why", s.weigh(s.bash("git push origin main")).Why(), "a rule says so (main deploys)")
 	Equal(t, "why, with no reason", s.weigh(s.bash("eslint")).Why(), "a rule says so (.approvalbot.toml line 5)")
 
 	elsewhere := s.bash("cd shop && git push origin main")
 	elsewhere.Directory = s.home
 	Equal(t, "from outside the project", s.weigh(elsewhere).Verdict, ruling.Deny)
+
+	s.git("checkout -q main")
+	s.expect(t, ruling.Deny, ruling.Rule, "git push", "git push origin")
 }
 
 func TestPathRulesMatchWhatIsWrittenOrDeleted(t *testing.T) {

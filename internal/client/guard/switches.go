@@ -20,6 +20,9 @@ import (
 // judgeSwitches holds a call that could switch the guard off, or get past it. No rule lifts that.
 func (e *exam) judgeSwitches() {
 	for _, part := range e.trace.Parts {
+		if e.isLate() {
+			return
+		}
 		if c := part.Command; c != nil && !c.Dir.Elsewhere {
 			e.holdIf(unhooks(part.Script, c) || e.codeWritesSwitch(c), ruling.SwitchesOff)
 		}

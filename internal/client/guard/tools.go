@@ -24,7 +24,7 @@ func (e *exam) addArguments(a *action.Action) {
 		return
 	}
 	eachArgument(a, func(name, text string) {
-		if name == "command" || name == "cmd" {
+		if programs.AnyMatches([]string{name}, "command", "commands", "cmd", "*_command") {
 			e.addUntraced(text)
 		}
 	})
@@ -64,7 +64,8 @@ func (e *exam) judgeAction(a *action.Action) {
 		return
 	}
 	effects := programs.OfToolName(toolOf(a))
-	searches := effects == programs.Reads && strings.Contains(strings.ToLower(toolOf(a)), "search")
+	searches := programs.AnyMatches([]string{strings.ToLower(toolOf(a))}, "*docs", "*documentation", "*library*") ||
+		effects == programs.Reads && strings.Contains(strings.ToLower(toolOf(a)), "search")
 	eachArgument(a, func(name, text string) {
 		switch {
 		case slices.Contains([]string{"action", "operation", "op", "method", "verb"}, name) && !strings.Contains(text, " "):
@@ -96,8 +97,13 @@ func eachArgument(a *action.Action, visit func(name, text string)) {
 		for _, m := range v.Members() {
 			walk(m.Name, m.Value)
 		}
+		var words []string
 		for item := range v.Items() {
 			walk(name, item)
+			words = append(words, "'"+strings.ReplaceAll(item.Text(), "'", `'\''`)+"'")
+		}
+		if name == "command" && words != nil { // a program and its arguments
+			visit(name, strings.Join(words, " "))
 		}
 	}
 	for _, part := range a.Parts {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
@@ -30,15 +31,17 @@ func (r Rule) OfTool(name string) Match {
 	return No
 }
 
-// OfCommand matches a program with its arguments: as they are typed, and as the table of programs splits them, as -rf into -r and -f.
-func (r Rule) OfCommand(args []string) (best Match) {
-	for _, pattern := range r.Commands {
-		if !r.namesProgram(pattern[0], args[0]) {
-			continue
+// OfCommand returns what matches rules to a program with its arguments: as they are typed, and as the table of programs splits them, as -rf into -r and -f.
+func OfCommand(args []string) func(Rule) Match {
+	parts := sync.OnceValue(func() []string { return partsOf(args) })
+	return func(r Rule) (best Match) {
+		for _, pattern := range r.Commands {
+			if r.namesProgram(pattern[0], args[0]) {
+				best = max(best, inOrder(pattern[1:], args[1:]), inOrder(partsOf(pattern), parts()))
+			}
 		}
-		best = max(best, inOrder(pattern[1:], args[1:]), inOrder(partsOf(pattern), partsOf(args)))
+		return best
 	}
-	return best
 }
 
 // namesProgram takes any file of that name for the program, except where that would lift the guard.

@@ -13,6 +13,7 @@ func migrations() []Program {
 			Names: []string{"prisma"},
 			Rules: []Rule{
 				destroysOn("migrate reset", "db push"),
+				destroysOn("migrate diff").given("--shadow-database-url"), // it resets that database
 				onPhrase(Publishes, "migrate deploy"),
 			},
 		},

@@ -114,9 +114,11 @@ func networkProbes() []Program {
 	}
 }
 
-// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value.
+// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value, or a GraphQL mutation deletes.
 func sendsDelete(c *Call) bool {
-	return slices.ContainsFunc(c.Parts, func(part Part) bool { return strings.EqualFold(part.Text, "DELETE") })
+	return slices.ContainsFunc(c.Parts, func(part Part) bool {
+		return strings.EqualFold(part.Text, "DELETE") || matchesAny(strings.ToLower(part.Text), []string{"*mutation*{*delete*(*", "*mutation*{*destroy*(*"})
+	})
 }
 
 // leavesMachine reports whether some operand may be a host other than this one.

@@ -36,7 +36,8 @@ func wrappers() []Program {
 		},
 		{Names: []string{"watch"}, Options: valued("-n", "-q", "--interval").and(Options{"-x": Direct, "--exec": Direct}), Wraps: &Wrapper{Joins: true}},
 		{Names: []string{"parallel"}, Options: valued("-j", "-n", "-N", "-I", "-P", "-a", "--jobs").and(Options{"-S": Value | Leaves, "-q": Direct, "--quote": Direct}), Wraps: &Wrapper{Joins: true, StartsShell: true}},
-		{Names: []string{"mise", "direnv", "nix", "doppler", "aws-vault", "dotenvx"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarkedLocally()}},
+		{Names: []string{"direnv"}, Verbs: Verbs{{Names: []string{"exec"}, Wraps: &Wrapper{Operands: 1}}}},
+		{Names: []string{"mise", "nix", "doppler", "aws-vault", "dotenvx"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarkedLocally()}},
 		{Names: []string{"pdm"}, Traits: VerbAnywhere, Verbs: Verbs{launchInEnvironment()}},
 		{Names: []string{"adb"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"shell", "exec-out"}, Wraps: &Wrapper{Joins: true, StartsShell: true, Elsewhere: true}}}},
 		{Names: []string{"pm"}, Rules: []Rule{destroysOn("uninstall|clear|remove-user")}}, // on Android

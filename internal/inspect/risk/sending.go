@@ -124,7 +124,7 @@ func namesLiveDatabase(name, value string) bool {
 	address := strings.TrimPrefix(value, "jdbc:")
 	switch {
 	case isURL(address):
-		isDatabase := !programs.AnyMatches([]string{address}, "file:*", "sqlite*", "http*", "*:///*")
+		isDatabase := !programs.AnyMatches([]string{address}, "file:*", "sqlite*", "http*", "ws*", "redis*", "amqp*", "smtp*", "s3:*", "*:///*")
 		return isDatabase && !isLoopback(address)
 	case named("-h", "--host", "host", "pghost", "*db_host", "mysql_host", "database_host"):
 		host, _, _ := strings.Cut(value, " ")
