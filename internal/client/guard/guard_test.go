@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,11 +49,15 @@ func (s shop) write(name, body string) { Write(filepath.Join(s.root, name), body
 
 func (s shop) git(commands ...string) {
 	for _, command := range commands {
-		cmd := exec.Command("git", append([]string{"-c", "user.name=Dev", "-c", "user.email=dev@example.com"}, strings.Fields(command)...)...)
-		cmd.Dir = s.root
-		cmd.Env = []string{"HOME=" + s.home, "PATH=/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1"}
-		Check(cmd.Run())
+		Check(s.gitCommand(command).Run())
 	}
+}
+
+func (s shop) gitCommand(command string) *exec.Cmd {
+	cmd := exec.Command("git", append([]string{"-c", "user.name=Dev", "-c", "user.email=dev@example.com"}, strings.Fields(command)...)...)
+	cmd.Dir = s.root
+	cmd.Env = []string{"HOME=" + s.home, "PATH=/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1"}
+	return cmd
 }
 
 func (s shop) call(tool action.Tool, name string, parts ...action.Part) *action.Action {
@@ -177,6 +182,18 @@ func TestTheDefaultBranchIsTheRemotes(t *testing.T) {
 	s := newShop(t)
 	s.git("update-ref refs/remotes/origin/fix/login HEAD", "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/fix/login")
 	s.expect(t, ruling.Ask, ruling.Rewrites, "git push --force-with-lease")
+}
+
+func TestAbortingAnUntouchedConflictPasses(t *testing.T) {
+	s := newShop(t)
+	s.git("commit -qam Ours", "checkout -q spike")
+	s.write("src/cart.ts", "theirs\n")
+	s.git("commit -qam Theirs")
+	merge := s.gitCommand("merge fix/login")
+	Contains(t, fmt.Sprint(merge.Run()), "exit status 1")
+	s.expect(t, ruling.Pass, "", "git merge --abort", "cd src && git merge --abort")
+	s.write("src/cart.ts", "resolved by hand\n")
+	s.expect(t, ruling.Ask, ruling.Loses, "git merge --abort")
 }
 
 func TestWhatCannotBeReadIsHeld(t *testing.T) {

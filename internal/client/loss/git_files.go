@@ -394,8 +394,25 @@ func (g gitCall) movePaths() {
 // abort plays the end of a merge or a rebase, which loses at most what a hard reset would.
 func (g gitCall) abort() {
 	g.force(g.head)
+	g.spareConflicts()
 	g.m.loss.AtMost = true
 	g.rearranged = true
+}
+
+// spareConflicts leaves out the files in conflict that still are as git wrote them, since the same merge writes them again.
+func (g gitCall) spareConflicts() {
+	id, err := g.git.Output(g.m.ctx, "", "rev-parse", "--verify", "--quiet", "AUTO_MERGE")
+	if err != nil {
+		return
+	}
+	written := g.treeOf(strings.TrimSpace(id))
+	for _, line := range git.Split(g.output("", "ls-files", "-z", "--full-name", "--unmerged")) {
+		_, name, _ := strings.Cut(line, "\t")
+		real := path.Join(g.top, name)
+		if file, isDoomed := g.m.doomed[real]; isDoomed && written[name].blob != "" && g.hash(real, file.info) == written[name].blob {
+			delete(g.m.doomed, real)
+		}
+	}
 }
 
 // removeWorktree deletes a whole work tree. Without force git refuses one with changes, but not one with ignored files.
