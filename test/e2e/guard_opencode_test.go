@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,6 +63,9 @@ func TestOpenCodeHoldEndsWithItsTurn(t *testing.T) {
 		tui.Escape()
 		Contains(t, b.Closed(card).Text, "turn is over")
 
+		// The subagent's turn ends first, and a prompt sent before the parent's has would end with it.
+		busy := regexp.MustCompile(`esc (again to )?interrupt`)
+		Eventually(t, "the turn's end", func() bool { return !busy.MatchString(tui.Screen()) })
 		tui.Keys(m.Script(line.Command("touch later.txt", ".")))
 		tui.Await("RUN:2")
 		Eventually(t, "the next turn", func() bool {
