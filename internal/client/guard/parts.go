@@ -42,7 +42,15 @@ func (e *exam) judgeParts() {
 		e.holdIf(failedToRead(run) && !e.excused[own.Commands[run.Command]], ruling.Unread)
 	}
 	isHeld := func(c *shell.Command) bool { return !e.excused[c] }
-	e.holdIf(slices.ContainsFunc(own.Commands, isHeld) && mask.Command(e.subject.Command, own).HidesCode, ruling.MaskedCode)
+	e.holdIf(slices.ContainsFunc(own.Commands, isHeld) && masksCode(e.subject.Command, own), ruling.MaskedCode)
+}
+
+// masksCode reports whether a card would hide a part of what runs. Literal words that only reach a local program hide none.
+func masksCode(text string, s *shell.Script) bool {
+	takesMoreThanData := func(c *shell.Command) bool {
+		return len(c.Foreign) > 0 || c.Call.Program.Names == nil || c.Call.Program.Runs != programs.Nothing || c.Call.Effects()&programs.Network != 0
+	}
+	return (!s.Plain || slices.ContainsFunc(s.Commands, takesMoreThanData)) && mask.Command(text, s).HidesCode
 }
 
 // harmsMachine is true of a write to a disk or to the list of users, and of new modes or owners for a tree outside the project.

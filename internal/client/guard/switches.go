@@ -55,9 +55,12 @@ func unhooks(script *shell.Script, c *shell.Command) bool {
 		steering := steeringVariables()
 		return slices.ContainsFunc(script.Assigns, func(a shell.Assign) bool { return programs.AnyMatches([]string{a.Name}, steering...) })
 	}
-	stops := c.Name == "pkill" || c.Name == "killall" || c.Call.Effects()&programs.Destructive != 0 && c.Call.Deletion() == programs.Unlisted
+	stops := c.Name == "pkill" || c.Name == "killall" || c.Name == "pgrep" && slices.ContainsFunc(script.Commands, isKill) ||
+		c.Call.Effects()&programs.Destructive != 0 && c.Call.Deletion() == programs.Unlisted
 	return stops && programs.AnyMatches(c.Call.Args[1:], "*approvalbot*")
 }
+
+func isKill(c *shell.Command) bool { return c.Name == "kill" }
 
 // codeWritesSwitch reports whether code in another language both quotes the path of a switch and writes files.
 func (e *exam) codeWritesSwitch(c *shell.Command) bool {

@@ -75,7 +75,15 @@ func (e *exam) judgeAction(a *action.Action) {
 			effects |= programs.Destructive
 		}
 	})
+	e.holdIf(strings.Contains(strings.ToLower(toolOf(a)), "push") && isForced(a), ruling.Rewrites)
 	e.judgeEffects(effects)
+}
+
+func isForced(a *action.Action) bool {
+	return slices.ContainsFunc(a.Parts, func(part action.Part) bool {
+		arguments, _ := part.(action.Arguments)
+		return string(arguments.Members.Get("force").Raw()) == "true"
+	})
 }
 
 // toolOf returns an MCP tool's name without its server's.

@@ -63,7 +63,7 @@ var (
 
 // hookPlaces are the ends of the paths, and the folders, from which hooks, plugins and rules are loaded.
 var hookPlaces = []string{
-	".approvalbot.toml", ".claude/settings.json", ".claude/settings.local.json", ".claude/plugins",
+	".approvalbot.toml", ".claude/settings.json", ".claude/settings.local.json", ".claude/plugins", "settings.json.approvalbot-guard",
 	"claude-code/managed-settings.json", "claudecode/managed-settings.json", "managed-settings.d",
 	".codex/hooks.json", ".codex/config.toml", "codex/requirements.toml", "codex/managed_config.toml",
 	"opencode.json", "opencode.jsonc", ".config/opencode/plugin", ".config/opencode/plugins", ".opencode/plugin", ".opencode/plugins",
