@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/signal"
 	"sync/atomic"
 	"syscall"
@@ -22,6 +23,8 @@ import (
 )
 
 const (
+	// quickTime is how long a call may take before signals are caught, which would cost one that passes a fifth of its time.
+	quickTime = 10 * time.Millisecond
 	// stallTime is how long a call may take to be judged and, if it is held, to reach the daemon.
 	stallTime = time.Minute
 	// overtime is how long a hold outlasts the longest deadline. The agent's timeout for the entry, which would let the call run, comes later.
@@ -32,6 +35,7 @@ const (
 
 var (
 	errNoCall     = errors.New("the payload is no tool call")
+	errSignal     = errors.New("the hook was told to stop")
 	errStalled    = errors.New("its input, the disk or the daemon did not answer in time")
 	errUnanswered = errors.New("no answer came before its deadline, or before the turn was over")
 	// ErrInternal stands for a panic, whose value could hold request text.
@@ -63,11 +67,10 @@ func (v Invocation) Relay(ctx context.Context) error {
 // is not known to pass gets the agent's own prompt or a refusal, unless a person has allowed it.
 func (v Invocation) Guard(ctx context.Context) error {
 	c := &toolCall{Invocation: v, lines: bufio.NewReader(io.LimitReader(v.In, maxInput)), deadline: time.Now().Add(config.MaxTimeout)}
-	// For a call, signals stay caught until the process exits: an agent may ignore the refusal of a hook that was killed.
-	untilSignal, releaseSignals := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	reply, err := c.supervise(untilSignal)
+	c.signals = make(chan os.Signal, 1)
+	reply, err := c.supervise(ctx)
 	if errors.Is(err, errNoCall) {
-		releaseSignals()
+		signal.Stop(c.signals)
 		v.In = io.MultiReader(bytes.NewReader(c.input), c.lines)
 		return v.Relay(ctx)
 	}
@@ -90,6 +93,7 @@ type toolCall struct {
 	deadline time.Time
 	end      context.CancelCauseFunc
 	watchdog *time.Timer
+	signals  chan os.Signal
 	held     atomic.Pointer[heldCall] // its supervisor reads this while the work may still go on
 }
 
@@ -108,6 +112,8 @@ func (c *toolCall) supervise(ctx context.Context) ([]byte, error) {
 	c.watchdog = time.AfterFunc(stallTime, func() { c.end(errStalled) })
 	defer c.watchdog.Stop()
 
+	slow := time.After(quickTime)
+
 	var reply []byte
 	done := make(chan error, 1)
 	go func() {
@@ -118,16 +124,27 @@ func (c *toolCall) supervise(ctx context.Context) ([]byte, error) {
 		}()
 		reply, err = c.decide(ctx)
 	}()
-	select {
-	case err := <-done:
-		return reply, err
-	case <-ctx.Done():
+	for ctx.Err() == nil {
+		select {
+		case err := <-done:
+			return reply, err
+		case <-slow:
+			c.catchSignals()
+		case <-c.signals:
+			c.end(errSignal)
+		case <-ctx.Done():
+		}
 	}
 	select {
 	case <-done:
 	case <-time.After(partingTime):
 	}
 	return nil, context.Cause(ctx)
+}
+
+// catchSignals holds until the process exits: an agent may ignore the refusal of a hook that was killed.
+func (c *toolCall) catchSignals() {
+	signal.Notify(c.signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 }
 
 // failClosed returns the agent's own prompt if it has one, and else a refusal.
@@ -161,6 +178,9 @@ func (c *toolCall) decide(ctx context.Context) ([]byte, error) {
 	}
 	keeper := copies.Keeper{DataDir: c.DataDir}
 	judged := guard.Judge(a, keeper)
+	if judged.Verdict != ruling.Pass {
+		c.catchSignals()
+	}
 	switch judged.Verdict {
 	case ruling.Pass:
 		c.announce(nil)

@@ -40,7 +40,7 @@ func TestGuardRefusesAfterAPanic(t *testing.T) {
 
 func TestGuardRefusesWhenItsWorkHangs(t *testing.T) {
 	// Signals are first caught outside the bubble, since that starts a goroutine for good.
-	guard(t, hook.Invocation{Hook: guardThatReads(readsCommand), DataDir: TempDir(t), In: strings.NewReader("ls")})
+	guard(t, hook.Invocation{Hook: guardThatReads(readsCommand), DataDir: TempDir(t), In: strings.NewReader("npm publish")})
 	synctest.Test(t, func(t *testing.T) {
 		disk := make(chan struct{})
 		defer close(disk)
