@@ -87,7 +87,7 @@ func TestEachAgentsPromptIsKnownForItsHeldCall(t *testing.T) {
 		"server, MCP":              {call: deploy, prompt: appSent("s1", "mcpServer/elicitation/request", fmt.Sprintf(mcp, "test"), ""), allowed: true},
 		"server, other arguments":  {call: deploy, prompt: appSent("s1", "mcpServer/elicitation/request", fmt.Sprintf(mcp, "live"), "")},
 		"OpenCode":                 {call: openCodeCall("bash", remove), prompt: openCodeAsk("bash", remove, "bash", ""), allowed: true},
-		"OpenCode, a folder":       {call: openCodeCall("bash", remove), prompt: openCodeAsk("bash", remove, "external_directory", "")},
+		"OpenCode, a folder":       {call: openCodeCall("bash", remove), prompt: openCodeAsk("bash", remove, "external_directory", ""), allowed: true},
 		"OpenCode, an edit":        {call: openCodeCall("edit", edit), prompt: openCodeAsk("edit", edit, "edit", fmt.Sprintf(diff, "two")), allowed: true},
 		"OpenCode, another diff":   {call: openCodeCall("edit", edit), prompt: openCodeAsk("edit", edit, "edit", fmt.Sprintf(diff, "six"))},
 		"OpenCode, MCP":            {call: openCodeCall("shop_deploy", `{"a":1}`), prompt: openCodeAsk("shop_deploy", `{"a":1}`, "shop_deploy", ""), allowed: true},

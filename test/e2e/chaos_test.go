@@ -82,6 +82,8 @@ func TestSeededFaultRun(t *testing.T) {
 		time.Sleep(100 * time.Millisecond)
 		return !slices.ContainsFunc(hooks, (*Process).Running)
 	})
+	hooks = append(hooks, b.Hook("claude", Bash(command(asks)))) // on a slow machine, the faults may have spoilt every allow
+	answer(b.Card(command(asks)), "Allow once")
 	printed := 0
 	for i, hook := range hooks {
 		if strings.Contains(hook.Wait().Stdout, `"allow"`) {

@@ -119,7 +119,7 @@ func TestExplain(t *testing.T) {
 	Contains(t, explain(`echo "`), "Loses: not known (a part does not parse)")
 
 	Write(filepath.Join(root, "notes", "a\x1b[2J b"), "x")
-	want := "Risk: destructive\nLoses: 2 files that exist nowhere else (10 bytes)\n\n⟦would be lost⟧\nnotes/a<U+001B>[2J b\nnotes/plan.md\n"
+	want := "Risk: destructive\nLoses: 2 files that exist nowhere else (10 bytes)\nGuard: ask, since it loses work that exists nowhere else\n\n⟦would be lost⟧\nnotes/a<U+001B>[2J b\nnotes/plan.md\n"
 	Equal(t, "arguments", explain("--", "rm", "-r", "../notes"), want)
 	piped := b.Command("explain", "-")
 	piped.Dir = root

@@ -19,20 +19,19 @@ func readmeBlocks(language string) (blocks []string) {
 	return blocks
 }
 
-// readmeCardInItsProject previews the README's payload on a machine that has the project.
-func readmeCardInItsProject(b *Bot) string {
+// readmeCard has the guard hold the README's command in a project like the one that it shows.
+func readmeCard(t *testing.T) string {
+	b := Start(t, "TZ=UTC", "CLAUDE_CODE_SESSION_ATTENDED=1")
 	root := filepath.Join(b.Home, "shop")
-	Write(filepath.Join(root, "package.json"), `{"scripts": {"release": "vite build && git push --force origin main"}}`)
+	Write(filepath.Join(root, "src", "cart.ts"), "committed\n")
 	commitEverything(root)
-	for _, step := range []string{
-		"branch -M main", "remote add origin https://example.com/shop.git", "switch -qc fix/login", "switch -q --detach",
-		"commit -q --allow-empty -m Cart", "commit -q --allow-empty -m Prices", "update-ref refs/remotes/origin/main HEAD", "switch -q fix/login",
-	} {
-		Check(gitCommand(root, strings.Fields(step)...).Run())
+	Check(gitCommand(root, "switch", "-qc", "fix/login").Run())
+	for _, name := range []string{"notes/plan.md", "src/cart.ts", "src/login.ts"} {
+		Write(filepath.Join(root, name), strings.Repeat("x", 13_700)+name)
 	}
-	payload := strings.ReplaceAll(string(Testdata("readme.json")), "/home/dev/shop", root)
-	b.Env = append(b.Env, "TZ=UTC")
-	return b.Spawn([]byte(payload), "preview", "claude").Wait().Stdout
+	b.Spawn(callIn(root, discardAll), "hook", "claude", "--guard").Wait()
+	b.Hook("claude", Bash(discardAll, `"cwd":`+JSON(root)))
+	return b.Card(discardAll).Text + "\n"
 }
 
 // The last of the README's commands is the one that runs this test.
@@ -51,9 +50,9 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	Binary() // fills the build cache
 	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "4 asked, 4 answered")
 
-	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}|⟦(a|no) copy .*⟧`) // a preview makes no copy
+	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}|restore \w{4}|session \w+`)
 	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
-	Equal(t, "card", varying.ReplaceAllString(readmeCardInItsProject(b), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
+	Equal(t, "card", varying.ReplaceAllString(readmeCard(t), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
 
 	p := SpawnOnTerminal(t, run(installAndSetUp))
 	p.Answer("Paste the token", b.Telegram.Token())
