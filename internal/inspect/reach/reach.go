@@ -22,4 +22,7 @@ type Reach struct {
 type Family struct {
 	Name string // as a button shows it, such as "go test"
 	Pin  string // for a task, what defines it: a grant ends when that changes
+
+	Unsandboxed bool // its commands may leave the agent's sandbox
+	RunsCode    bool // it runs the project's own code, as a test or a build does
 }
