@@ -54,6 +54,7 @@ const (
 	HeadersOmitted
 	PreviewOmitted
 	HasDiff    // it had Changes, whether or not they were kept
+	OpensAll   // a grant that it offers would, with one that its session has, let the agent run anything
 	PartlySent // the agent sent a summary of the call
 	Withheld   // a part that may be a body or a secret cannot be told from the rest, so both are left out
 )

@@ -55,6 +55,9 @@ func (b *Broker) newEntry(ctx context.Context, r *Request) *entry {
 	if r.Live && r.Resumes == nil {
 		terms.SendAt = now.Add(b.Delay)
 	}
+	if b.wouldOpenAll(r) {
+		r.Snapshot.Notes |= action.OpensAll
+	}
 	card := render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: terms.Deadline, Code: r.Code})
 	terms.Signer = ask.Signer{Key: b.key, ID: fingerprint.NewID(), Request: r.fingerprint(b.key), Display: fingerprint.OfText(card.Text.String())}
 	facts := r.Facts(card, b.key)

@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"slices"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval/ask"
 	"approvalbot/internal/approval/cards"
@@ -8,6 +10,7 @@ import (
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/render"
 )
@@ -39,6 +42,18 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 		f.Need.Repeat = key.Sum("repeat", r.Repeat, r.pins)
 	}
 	return f
+}
+
+// wouldOpenAll reports whether r's widest grant would join edits to a family that runs the project's code.
+func (b *Broker) wouldOpenAll(r *Request) bool {
+	runsCode := func(r reach.Reach) bool {
+		return slices.ContainsFunc(r.Families, func(f reach.Family) bool { return f.RunsCode })
+	}
+	wanted := r.Snapshot.Reach
+	return slices.ContainsFunc(b.Book.Of(r.Facts(render.Card{Allowable: true}, b.key).Need), func(held grants.Grant) bool {
+		given := held.For.Reach
+		return held.Scope != grants.Exact && (wanted.Edits && runsCode(given) || given.Edits && runsCode(wanted))
+	})
 }
 
 // offer returns what r's cards may offer. No button is offered whose label would be cut.

@@ -50,6 +50,7 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 	if s.Site.Subagent.Raw == "" {
 		add(action.Subagent, "Asked by a subagent.")
 	}
+	add(action.OpensAll, "Project edits and a test or build command, granted together, let the agent run anything.")
 	add(action.UnseenInput, "Its stdin is passed on and is not shown here. Input can be code.")
 	add(action.UnpinnedRemote, "It runs over SSH, where the program and its files cannot be pinned.")
 	add(action.PreviewOmitted, "The options' previews are left out. The terminal shows them.")

@@ -9,15 +9,19 @@ import (
 	"approvalbot/internal/inspect/risk"
 )
 
-// commandReach returns the families of a shell call that is shown whole and stays in its sandbox.
+// commandReach returns the families of a shell call that is shown whole. One that may leave its sandbox has families of its own.
 func (b *builder) commandReach() reach.Reach {
-	if b.s.Tool != action.Bash || len(b.commands) != 1 || !b.s.Allowable() || b.s.Notes.Has(action.LeavesSandbox|action.MayLeaveSandbox|action.UnseenInput) {
+	if b.s.Tool != action.Bash || len(b.commands) != 1 || !b.s.Allowable() || b.s.Notes.Has(action.LeavesSandbox|action.UnseenInput) {
 		return reach.Reach{}
 	}
 	if slices.ContainsFunc(b.s.Texts(), func(t Text) bool { return len(t.Masks) > 0 }) {
 		return reach.Reach{}
 	}
-	return reach.OfCommand(b.commands[0], b.s.Hints, b.place)
+	found := reach.OfCommand(b.commands[0], b.s.Hints, b.place)
+	for i := range found.Families {
+		found.Families[i].Unsandboxed = b.s.Notes.Has(action.MayLeaveSandbox)
+	}
+	return found
 }
 
 // repeatable reports whether a repeat of the request would do the same, and may be allowed unseen.

@@ -46,6 +46,9 @@ func familyNames(r reach.Reach) string {
 	for _, family := range r.Families {
 		names = append(names, family.Name)
 	}
+	if len(names) > 0 && r.Families[0].Unsandboxed {
+		return strings.Join(names, ", ") + " (may leave the sandbox)"
+	}
 	return strings.Join(names, ", ")
 }
 

@@ -19,10 +19,7 @@ func (s *surveyor) parts(script *shell.Script, start string, found project.Conte
 		return nil
 	}
 	walked := map[string]bool{}
-	for index, command := range script.Commands {
-		if command.Typed == nil {
-			continue
-		}
+	for index, command := range reach.Typed(script) {
 		use, fits := reach.UseOf(command, found.RunOf(index))
 		directory, err := s.resolve(s.workingDirectory(command.Dir, start))
 		if !fits || err != nil || !project.Within(directory, s.root) || len(parts) == maxPaths {

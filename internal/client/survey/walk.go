@@ -78,6 +78,9 @@ func (w walk) descend(folder string, rules ignoreRules) bool {
 			}
 			continue
 		}
+		if name == w.root+"/.git" && item.IsDir() && !w.use.Has(programs.ObeysIgnoreFiles) && w.keepsNoLogin() {
+			continue
+		}
 		isBarred := w.isBarred(name, item)
 		if !isBarred && !item.IsDir() || w.skips(name, item, all) {
 			continue
@@ -87,6 +90,22 @@ func (w walk) descend(folder string, rules ignoreRules) bool {
 		}
 	}
 	return err == nil
+}
+
+// keepsNoLogin reports whether a search may go through the root's .git. Its objects are compressed, and only its settings could hold a login.
+func (s *surveyor) keepsNoLogin() bool {
+	listing, err := s.list(s.root + "/.git")
+	holdsMore := slices.ContainsFunc(listing, func(item fs.DirEntry) bool {
+		return item.Type() == fs.ModeSymlink || programs.AnyMatches([]string{item.Name()}, "modules", "config.*", "*credential*", ".*")
+	})
+	settings := strings.ReplaceAll(strings.ToLower(string(s.gitFile("config", maxSettingsFile))), "git@", "")
+	for line := range strings.Lines(settings) {
+		key, value, _ := strings.Cut(strings.Join(strings.Fields(line), ""), "=")
+		isUsual := programs.AnyMatches([]string{key}, "", "[core]", "[user]", "[remote\"*\"]", "[branch\"*\"]", "name", "email", "fetch", "remote", "merge", "*-merge-base", "hookspath") ||
+			programs.AnyMatches([]string{value}, "true", "false", "0", "1") || key == "url" && !strings.ContainsAny(value, "@?")
+		holdsMore = holdsMore || !isUsual
+	}
+	return err == nil && !holdsMore
 }
 
 // isBarred reports whether no grant lets the program meet an entry.

@@ -71,6 +71,7 @@ type Use struct {
 	Excluded     []string // names of folders that it does not enter
 	Repositories []string // that it names, as host/owner/name
 	Moves        []Piece  // folders that it enters first
+	Workspace    string   // the one package whose task it runs, if it names one
 
 	options  []string
 	values   map[string][]string // by option
@@ -146,7 +147,8 @@ func (f *Form) fit(args []string, start int) (Use, bool) {
 		return r.readTool(PythonTool)
 	default:
 		fits := r.readArguments() && r.sortOperands() && !r.mayNameArgumentFile() && (f.If == nil || f.If(&r.Use))
-		return r.Use, fits && r.agreesOnScript()
+		startsElsewhere := r.Workspace != "" && len(r.Paths) > 0 // than where its paths were resolved
+		return r.Use, fits && r.agreesOnScript() && !startsElsewhere
 	}
 }
 
@@ -175,6 +177,9 @@ func (r *formReader) readPhrase() bool {
 			return false
 		}
 		typed = append(typed, r.take().Text)
+		if r.Has(RunsTask) && r.form.Operands == PatternThenPaths {
+			r.readWorkspace()
+		}
 	}
 	if r.Family == "" {
 		r.Family = strings.Join(typed, " ")
@@ -197,6 +202,27 @@ func (r *formReader) readGitOptions() {
 	}
 }
 
+// readWorkspace reads the option that names one package of a workspace, if that comes next.
+func (r *formReader) readWorkspace() bool {
+	if r.atEnd() || r.Workspace != "" {
+		return false
+	}
+	option, name, isAttached := strings.Cut(r.args[r.next], "=")
+	length := 1
+	if !isAttached && r.next+1 < len(r.args) {
+		name = r.args[r.next+1]
+		length = 2
+	}
+	selects := isChoice(r.args[0]+":"+option, "npm:-w|npm:--workspace|pnpm:--filter|pnpm:-F|bun:--filter|bun:-F|yarn:workspace")
+	isName := name != "" && name[0] != '-' && strings.Trim(strings.ToLower(name), plainLetters+"@/") == "" && !strings.Contains(name, "..")
+	if !selects || !isName {
+		return false
+	}
+	r.Workspace = name
+	r.next += length
+	return true
+}
+
 // readTool reads the call that a runner is given.
 func (r *formReader) readTool(kind Facts) (Use, bool) {
 	use, fits := useFrom(r.args, r.next, false)
@@ -211,6 +237,9 @@ func (r *formReader) readTool(kind Facts) (Use, bool) {
 func (r *formReader) readArguments() bool {
 	optionsEnded := r.form.Operands == OnlyText
 	for !r.atEnd() {
+		if r.Has(RunsTask) && r.args[0] == "npm" && !slices.Contains(r.args[:r.next], "--") && r.readWorkspace() {
+			continue // only npm takes its own options after the task's name
+		}
 		arg := r.take()
 		switch {
 		case optionsEnded, !strings.HasPrefix(arg.Text, "-"):

@@ -3,6 +3,7 @@ package reach
 import (
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -23,10 +24,7 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 	found := Reach{Root: place.Context.Root}
 	carried := risk.MegaChain
 	swapped := false
-	for index, command := range script.Commands {
-		if command.Typed == nil {
-			continue // it is among the words of the command that wraps it
-		}
+	for index, command := range Typed(script) {
 		p, known := partAt(index, command, place)
 		if !known || !p.staysInProject() || swapped && p.dependsOnFiles() {
 			return Reach{}
@@ -40,6 +38,10 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 			return Reach{}
 		}
 		for _, family := range families {
+			family.RunsCode = p.runsCode()
+			if p.use.Workspace != "" {
+				family.Name += " in " + p.use.Workspace
+			}
 			if !slices.Contains(found.Families, family) {
 				found.Families = append(found.Families, family)
 			}
@@ -50,6 +52,31 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 		return Reach{}
 	}
 	return found
+}
+
+// Typed yields the commands that a script spells out, each with its index. One that a harmless wrapper starts takes the wrapper's place.
+func Typed(script *shell.Script) iter.Seq2[int, *shell.Command] {
+	return func(yield func(int, *shell.Command) bool) {
+		for index, command := range script.Commands {
+			words := command.Typed
+			if words == nil {
+				continue // it is among the words of the command that wraps it
+			}
+			for index+1 < len(script.Commands) {
+				skipped := programs.HarmlessWrapper(textsOf(words))
+				if skipped == 0 || script.Commands[index+1].Args[0].S != words[skipped].S {
+					break
+				}
+				words = words[skipped:]
+				index++
+			}
+			unwrapped := *script.Commands[index]
+			unwrapped.Typed = words
+			if !yield(index, &unwrapped) {
+				return
+			}
+		}
+	}
 }
 
 // UseOf fits a typed command to the table's forms, given what it runs.
@@ -159,6 +186,12 @@ func (p *part) families() []Family {
 	return []Family{{Name: p.use.Family}}
 }
 
+// runsCode is true of a part that runs or loads the project's own code, which an edit could change.
+func (p *part) runsCode() bool {
+	onlyReadsSource := slices.Contains([]string{programs.Reading, "go fmt", "gofmt", "gofumpt", "goimports", "ruff", "black", "cargo fmt"}, p.use.Family)
+	return !onlyReadsSource && !p.use.Has(programs.UsesGit|programs.UsesForge)
+}
+
 // downloads is true where a runner would fetch its tool, which makes a family of its own.
 func (p *part) downloads() bool {
 	return p.use.Has(programs.Downloads) && !slices.Contains(p.context.Tools, p.use.Tool)
@@ -180,10 +213,40 @@ func (p *part) taskFamilies() []Family {
 // carriedHints returns the hints that every command of the part's family has.
 func (p *part) carriedHints() risk.Hints {
 	switch {
+	case p.use.Has(programs.RunsTask) && p.losesNothing():
+		return risk.DependencyInstall | risk.InlineCode | risk.Destructive
 	case p.use.Has(programs.RunsTask):
 		return risk.DependencyInstall | risk.InlineCode // of its pinned steps
 	case p.use.Has(programs.Downloads):
 		return risk.DependencyInstall
 	}
 	return 0
+}
+
+// losesNothing reports whether all that is destructive in the request's tasks removes files, and was measured to lose none.
+func (p *part) losesNothing() bool {
+	if loss := p.context.Loss; loss == nil || !loss.IsExact() || loss.Counts() {
+		return false
+	}
+	var texts []string
+	for _, run := range p.context.Runs {
+		for _, task := range run.Tasks {
+			for _, step := range task.Steps {
+				texts = append(texts, step.Runs)
+			}
+		}
+		for _, script := range run.Scripts {
+			body, _ := script.Body.Get() // one that is not known is unread, and has no family
+			texts = append(texts, body)
+		}
+	}
+	return !slices.ContainsFunc(texts, destroysMoreThanFiles)
+}
+
+func destroysMoreThanFiles(text string) bool {
+	script, err := shell.Read(text)
+	return err != nil || script.Multiplies || slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {
+		removes := slices.Contains([]programs.Deletion{programs.NamedFiles, programs.Trees, programs.Matches}, c.Call.Deletion())
+		return c.Call.Effects()&programs.Destructive != 0 && (!removes || c.Call.BreaksMachine())
+	})
 }

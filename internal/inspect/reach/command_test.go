@@ -3,6 +3,7 @@ package reach_test
 import (
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -79,6 +80,8 @@ var others = map[string]string{
 	"go test ./a -run 'X|Y' -count=1 2>&1 | tail -20":    "go test, reads",
 	"go vet ./... && gofmt -l .":                         "go vet, gofmt",
 	`git add -A && git commit -m "Mend the cart"`:        "git add, git commit",
+	"CI=1 NODE_ENV=test timeout 60s nice -n 5 npm test":  "npm test",
+	"time go test ./... | tail; env CI=true go vet":      "go test, reads, go vet",
 	"git checkout -b cart":                               "git checkout -b",
 	"gh pr view 12 --json title --jq .title":             "gh reads",
 	"gh api repos/a/b/pulls/1/comments --paginate":       "gh reads",
@@ -141,6 +144,8 @@ var uncovered = []string{
 	"pytest links/env::x", "pytest -k @args", "npx tsc *.ts", "cargo clippy -- -D @args", "bun test --testPathPattern ../other/a",
 	"npx mocha init .", "npx vitest in?t", "npm test -- init", `npx prettier --write '\.\./*'`,
 	"npx prettier --write '[.][.]/other/a.ts'", "npx prettier '(.env)'", "node --test file:../other/a", "cat secrets.yaml",
+	"timeout 5 rm a", "timeout 5 cat .env", "timeout --foo 5 ls", "timeout 5 cd src", "nice -n -5 ls", "time cd src", "time -o x ls", "nice time -o x ls", "env CI=1 PATH=. ls", "env CI=1",
+	"CI=1", "CI=$(x) ls", "CI+=1 ls", "TZ=/etc/x ls", "NODE_OPTIONS=x npm test", "CI=1 PATH=. ls", "timeout 5 ./go test",
 	"echo ghp_" + strings.Repeat("aB3dE6gH9", 4),
 }
 
@@ -153,12 +158,77 @@ func TestGrantsDoNotStretch(t *testing.T) {
 	}
 }
 
-func TestNoFamilyOutsideTheSandbox(t *testing.T) {
+func TestTheSandboxIsPartOfAFamily(t *testing.T) {
 	root := shop(t)
-	for _, note := range []action.Notes{action.LeavesSandbox, action.MayLeaveSandbox} {
-		if got := describe(root, "ls", note).Reach.Families; got != nil {
-			t.Errorf("note %d: got %v, want no family", note, got)
-		}
+	kit.Equal(t, "families outside it", len(describe(root, "ls", action.LeavesSandbox).Reach.Families), 0)
+	kit.Equal(t, "where that is not known", describe(root, "ls", action.MayLeaveSandbox).Reach.Families[0], reach.Family{Name: "reads", Unsandboxed: true})
+	kit.Equal(t, "inside it", reachOf(root, "go test").Families[0], reach.Family{Name: "go test", RunsCode: true})
+}
+
+// commitWith returns a commit whose message is a here-document.
+func commitWith(delimiter, body string) string {
+	return "git commit -m \"$(cat <<" + delimiter + "\n" + body + "\nEOF\n)\""
+}
+
+func TestAMessageInAHereDocument(t *testing.T) {
+	root := shop(t)
+	for command, want := range map[string]string{
+		commitWith("'EOF'", "Don't run `x` or $(y) (#12)\n\nIt wraps (over\ntwo lines)."): "git commit",
+		"git add -A && " + commitWith(`"EOF"`, "Mend") + " && git status":                 "git add, git commit, reads",
+
+		commitWith("EOF", "$(touch x)"):                           "",
+		commitWith("EOF", "Mend"):                                 "",
+		commitWith("'EOF' .env", "Mend"):                          "",
+		commitWith("'EOF' > x", "Mend"):                           "",
+		commitWith("'EOF'; touch x", "Mend"):                      "",
+		commitWith("'EOF' | sh", "touch x"):                       "",
+		commitWith("'EOF'", "a\nEOF\ntouch x\ncat <<'EOF'"):       "",
+		commitWith("'EOF'", "EOF (\n)"):                           "",
+		commitWith("'EOF'", `)"; touch x; echo "$(`):              "",
+		commitWith("'EOF'", `'(' )"; touch x; echo "$(`):          "",
+		commitWith("'EOF'", "# (\n)"):                             "",
+		commitWith("'EOF'", "it's") + ` && echo ')"; touch x; "'`: "",
+		commitWith("'EOF'", "Mend") + " --amend":                  "",
+
+		strings.Replace(commitWith("'EOF'", ".env"), "commit -m", "add src -m", 1): "",
+	} {
+		kit.Equal(t, command, familiesOf(root, command), want)
+	}
+}
+
+func TestOneNamedWorkspace(t *testing.T) {
+	root := shop(t)
+	put(t, root+"/package.json", `{"workspaces": ["apps/*"]}`)
+	put(t, root+"/pnpm-workspace.yaml", "packages:\n  - apps/*\n")
+	put(t, root+"/apps/web/package.json", `{"name": "web", "scripts": {"test": "vitest run"}}`)
+	for command, want := range map[string]string{
+		"pnpm --filter web test": "pnpm test in web", "pnpm --filter=web run test": "pnpm test in web", "yarn workspace web test": "yarn test in web",
+		"npm test -w web": "npm test in web", "npm run test --workspace=web": "npm test in web", "bun run --filter web test": "bun test in web",
+		"pnpm --filter api test": "", "pnpm --filter 'w*' test": "", "pnpm --filter web... test": "", "pnpm -r test": "", "npm test -w web -w api": "",
+		"pnpm --filter web test links": "", "pnpm --filter web exec sh": "", "npm test -w ../other": "",
+	} {
+		kit.Equal(t, command, familiesOf(root, command), want)
+	}
+}
+
+func TestATaskMayDeleteWhatIsNoLoss(t *testing.T) {
+	root := kit.TempDir(t)
+	kit.Check(exec.Command("git", "init", "-q", root).Run())
+	put(t, root+"/.gitignore", "dist\n")
+	put(t, root+"/dist/a.js", "built")
+	put(t, root+"/package.json", `{"scripts": {"build": "rm -rf dist out && tsc", "wide": "rm -rf dist && chmod -R 777 .", "any": "rm -rf $OUT"}}`)
+	kit.Equal(t, "build output", familiesOf(root, "npm run build"), "npm build")
+	kit.Equal(t, "more than a deletion", familiesOf(root, "npm run build && npm run wide"), "")
+	kit.Equal(t, "a computed name", familiesOf(root, "npm run any"), "")
+	put(t, root+"/out/notes.md", "work")
+	kit.Equal(t, "once there is work to lose", familiesOf(root, "npm run build"), "")
+}
+
+func TestASearchMayMeetARepositoryWithNoLogin(t *testing.T) {
+	for url, want := range map[string]string{"git@example.com:a/b.git": "reads", "https://dev:Plum52@example.com/a": "", "a\n[http]\nextraheader = b": ""} {
+		root := kit.TempDir(t)
+		put(t, root+"/.git/config", "[core]\n\tbare = false\n[remote \"origin\"]\n\turl = "+url+"\n")
+		kit.Equal(t, url, familiesOf(root, "grep -rn cart ."), want)
 	}
 }
 

@@ -6,10 +6,12 @@ import (
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"approvalbot/internal/inspect/programs"
 )
 
 // isPlain reports whether code is only simple commands of literal words, in pipes, lists and
-// subshells, which bash and zsh read alike. It is an allow-list of syntax.
+// subshells, which bash and zsh read alike; with harmless variables, and a commit's message from a here-document. It is an allow-list of syntax.
 func isPlain(file *syntax.File, source string) bool {
 	isOdd := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 	splitsWord := strings.Count(source, "\\\n") != strings.Count(source, " \\\n")
@@ -32,6 +34,11 @@ func plainList(list []*syntax.Stmt, source string) bool {
 				return false
 			}
 			pending = append(pending, cmd.Stmts...)
+		case *syntax.TimeClause:
+			if cmd.PosixFormat || cmd.Stmt == nil || !timesAlike(cmd.Stmt) {
+				return false
+			}
+			pending = append(pending, cmd.Stmt)
 		case *syntax.CallExpr:
 			if !plainCall(cmd, source) || splitsInSh(cmd, s.Redirs) {
 				return false
@@ -75,12 +82,27 @@ func splitsInSh(call *syntax.CallExpr, redirects []*syntax.Redirect) bool {
 }
 
 func plainCall(call *syntax.CallExpr, source string) bool {
-	for _, word := range call.Args {
-		if !plainParts(word.Parts, source, unquoted) {
+	for i, word := range call.Args {
+		isMessage := i > 2 && call.Args[0].Lit() == "git" && programs.AnyMatches([]string{call.Args[i-1].Lit()}, "-m", "-am", "-qm", "-sm", "--message")
+		if !plainParts(word.Parts, source, unquoted) && (!isMessage || !plainMessage(word, source)) {
 			return false
 		}
 	}
-	return len(call.Assigns) == 0
+	return !slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool {
+		isSimple := len(call.Args) > 0 && !a.Append && a.Index == nil && a.Value != nil && a.Value.Lit() != ""
+		return !isSimple || !programs.IsHarmlessSetting(a.Name.Value+"="+a.Value.Lit())
+	})
+}
+
+// timesAlike is false of a command that time runs in the shell itself in bash, and apart from it in sh.
+func timesAlike(s *syntax.Stmt) bool {
+	switch cmd := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 0 && cmd.Args[0].Lit() != "cd" && cmd.Args[0].Lit() != "" && !strings.ContainsAny(cmd.Args[0].Lit(), `\-`)
+	case *syntax.BinaryCmd:
+		return timesAlike(cmd.X)
+	}
+	return true
 }
 
 func plainParts(parts []syntax.WordPart, source string, q quoting) bool {

@@ -152,6 +152,9 @@ func (r *reader) stage(s *syntax.Stmt, io streams) {
 		args := make([]Word, len(cmd.Args))
 		for i, arg := range cmd.Args {
 			args[i] = r.word(arg, io, unquoted)
+			if len(cmd.Args) > 3 && cmd.Args[0].Lit() == "git" && messageOf(arg) != nil && len(r.Commands) > 0 {
+				r.Commands[len(r.Commands)-1].Typed = nil
+			}
 		}
 		r.Segments++
 		first := len(r.Commands)

@@ -36,7 +36,7 @@ type Script struct {
 	// Unread says why it may run commands that its text does not spell out, apart from those in files.
 	Unread []project.Why
 
-	// Plain is set if the text is only simple commands of literal words, with no assignment and no redirect to a file.
+	// Plain is set if the text is only simple commands of literal words, with no redirect to a file.
 	Plain bool
 
 	Multiplies bool // it starts processes without end, as a fork bomb does
@@ -50,7 +50,7 @@ type Script struct {
 type Command struct {
 	Name    string // base name of Args[0]
 	Args    []Word
-	Typed   []Word        // all its words, with those of what it wraps; nil for a command that another wraps
+	Typed   []Word        // all its words, with those of what it wraps; nil for a command that another wraps, or that only prints a message
 	Call    programs.Call // Args, matched to the table of programs
 	Foreign []Word        // code in another language, as given to python -c
 	Script  *Word         // the file that an interpreter is told to run
