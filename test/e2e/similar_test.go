@@ -46,7 +46,6 @@ func TestSimilarGrantDoesNotStretch(t *testing.T) {
 	} {
 		offersNoWiderGrant(t, b, "claude", payload)
 	}
-	offersNoWiderGrant(t, b, "codex", bashIn(root, "go test ./a"))
 	asksAgain(t, b, "claude", writeIn(root, "a.go"))
 }
 
@@ -115,4 +114,29 @@ func TestRealClaudeNeedsAtMostTenTapsForFortyPrompts(t *testing.T) {
 	Equal(t, "at most 10 taps", len(taps) <= 10, true)
 	Equal(t, "the last module", Read(m.Project, "src", "receipt.js"), "module.exports = 2\n")
 	Contains(t, Read(m.Project, ".git", "logs", "HEAD"), "Add the cart", "Add the receipt")
+}
+
+func TestCodexIsToldOfTheSandboxOnTheButton(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	root := nodeProject(t, "vitest run")
+	first := b.Hook("codex", bashIn(root, "go test ./a"))
+	b.Tap(b.Card("wants"), "Allow similar: go test (may leave the sandbox)")
+	first.Wait()
+	Equal(t, "another test", b.Hook("codex", bashIn(root, "go test ./b")).Wait().Stdout, Allowed)
+	offersNoWiderGrant(t, b, "codex", Tool("Bash", `{"command":"go test ./a","description":"network-access example.com"}`, `"cwd":`+JSON(root)))
+}
+
+func TestACardSaysWhenTwoGrantsWouldAllowAnything(t *testing.T) {
+	t.Parallel()
+	const warning = "let the agent run anything"
+	b := Start(t)
+	root := nodeProject(t, "vitest run")
+	grantWith(t, b, "Allow similar: reads", bashIn(root, "ls"))
+	b.Hook("claude", writeIn(root, "a.js"))
+	edit := b.Card("a.js")
+	Lacks(t, edit.Text, warning)
+	b.Tap(edit, allowEdits)
+	b.Hook("claude", bashIn(root, "npm test"))
+	Contains(t, b.Card("npm test").Text, warning)
 }
