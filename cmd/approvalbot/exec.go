@@ -24,7 +24,7 @@ const (
 func execCommand() *cobra.Command {
 	var c gate.Command
 	cmd := &cobra.Command{
-		Use:   "exec [--ssh HOST] [--stdin] [--reason TEXT] [--timeout D] [--env NAME]... -- ARGV...",
+		Use:   "exec [--ssh HOST] [--stdin] [--editable] [--reason TEXT] [--timeout D] [--env NAME]... -- ARGV...",
 		Short: "Run a command once it is approved",
 		Long: `Show a command in Telegram, and run it once it is approved. No local shell is involved.
 Exits with the command's status, 77 if it was not approved, or 69 if there is no daemon.`,
@@ -63,6 +63,7 @@ Exits with the command's status, 77 if it was not approved, or 69 if there is no
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().StringVar(&c.SSH, "ssh", "", "run it on this host, through ssh")
 	cmd.Flags().BoolVar(&c.Stdin, "stdin", false, "pass stdin on, in place of /dev/null; the card says so")
+	cmd.Flags().BoolVar(&c.Editable, "editable", false, "let the reply run: COMMAND put another command in its place")
 	cmd.Flags().StringVar(&c.Reason, "reason", "", "say on the card why it should run")
 	cmd.Flags().StringArrayVar(&c.Variables, "env", nil, "show the value of the variable `NAME` on the card; may be repeated")
 	cmd.Flags().Func("timeout", "wait no longer than `D`, such as 90s or 5m; it cannot lengthen the daemon's wait", func(text string) (err error) {

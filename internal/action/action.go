@@ -54,6 +54,7 @@ type Prompt struct {
 	Attempt []byte
 
 	Raced        bool // the agent's own prompt is up too, and may be answered without our knowing at once
+	Edited       bool // its command is an operator's, so an allow must carry it
 	TerminalOnly bool // it cannot be answered from a phone
 }
 

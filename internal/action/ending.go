@@ -23,6 +23,7 @@ const (
 	Unreachable
 	Refused
 	AskedAgain // only of a parked request, whose place a new ask takes
+	Edited     // an operator has put another command in its place
 	RuledOut
 	AlreadyAllowed // as a held call, a moment ago
 )
@@ -47,6 +48,7 @@ var endings = [...]struct {
 	Unreachable:       {"abort", "invalidated", "send_failure", "Closed: the card could not be sent to Telegram"},
 	Refused:           {"auto-deny", "invalidated", "refused", "Refused"},
 	AskedAgain:        {"abort", "invalidated", "cancelled", "Asked again"},
+	Edited:            {"abort", "invalidated", "edited", "Replaced by an edit, which needs its own yes"},
 	RuledOut:          {"auto-deny", "deny", "user_rule", "Denied by a rule"},
 	AlreadyAllowed:    {"auto-allow", "allow", "held_call_allowed", "Allowed already, as a held call"},
 }

@@ -43,6 +43,7 @@ const (
 	LeavesSandbox Notes = 1 << iota
 	MayLeaveSandbox
 	Subagent
+	IsEdit      // an operator typed it, in the place of what was asked
 	UnseenInput // the command reads input that is not on the card
 	UnpinnedRemote
 	NoPlan

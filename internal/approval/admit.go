@@ -122,6 +122,9 @@ func (b *Broker) release(e *entry) {
 	e.session.entries = slices.DeleteFunc(e.session.entries, func(other *entry) bool { return other == e })
 	e.sequel = e.ask.Parking.Sequel
 	why := cmp.Or(e.sequel, e.ask.Outcome.Ending)
-	e.session.calls.Release(e.id(), why != action.Denied && why != action.RuledOut && why != action.Cancelled)
+	if why == action.Edited {
+		e.session.calls.Unclaim(e.id())
+	}
+	e.session.calls.Release(e.id(), why != action.Edited && why != action.Denied && why != action.RuledOut && why != action.Cancelled)
 	e.release()
 }

@@ -58,7 +58,7 @@ func (b *Broker) Reply(r cards.Reply, respond func(cards.Feedback)) {
 		}
 		ans := ask.Answer{Ticket: b.ticket(e, respond), By: r.Actor, On: r.To, Seen: e.read(r.Quoted)}
 		ans.Seen.Unquoted = r.Quoted == ""
-		ans.Reply = &ask.Reply{Message: r.Message, Text: r.Text, BeforeEdit: r.BeforeEdit}
+		ans.Reply = &ask.Reply{Message: r.Message, Text: r.Text, Formatted: r.Formatted, BeforeEdit: r.BeforeEdit}
 		b.step(e, ask.Answered{Answer: ans, Route: policy.Route(e.facts.Subject)})
 	})
 }

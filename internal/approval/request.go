@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval/ask"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/inspect/sshname"
 	"approvalbot/internal/snapshot"
@@ -29,6 +31,8 @@ type Request struct {
 	pins        []byte
 	deed        []byte
 	contextSize int
+
+	Editing ask.Editing
 
 	Parks   bool     // the asker stays for as long as the agent's own prompt is up
 	Resumes *Parking // the parked request that this one asks anew, if any
@@ -71,10 +75,19 @@ func (r *Request) Hold(why ruling.Ruling, inHook bool) {
 	}
 }
 
-// hasTerminal reports whether r can be handed back. A held call can be only to a prompt.
+// MarkEdit marks r as an operator's command in the place of a call. It offers no grant, and ends when that call does.
+func (r *Request) MarkEdit(call []byte) {
+	r.Edited = true
+	r.Call = call
+	r.Snapshot.Notes |= action.IsEdit
+	r.Snapshot.Repeatable = false
+	r.Snapshot.Reach = reach.Reach{}
+}
+
+// hasTerminal reports whether r can be handed back. A held call can be only to a prompt, and no prompt shows an edit.
 func (r *Request) hasTerminal() bool {
 	lacksPrompt := r.Snapshot.Hold.InHook || r.Snapshot.IsHeld() && r.Headless
-	return r.Provider != action.Exec && !lacksPrompt
+	return r.Provider != action.Exec && !lacksPrompt && !r.Edited
 }
 
 // size is about what an open request holds. Many short values weigh more than their text.

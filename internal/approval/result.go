@@ -12,6 +12,7 @@ type Result struct {
 	Ending  action.Ending
 	Grant   Grant
 	Reason  string          // the operator's, for a deny; ours, for a refusal
+	Command string          // the operator's, for an edit
 	Answers []action.Answer // one for each question
 	Parked  *Parking        // set if the request can still be asked anew
 

@@ -107,6 +107,11 @@ var Definitions = []Definition{
 		set:  func(s *Settings, v string) error { return setBool(&s.ShowReason, v) },
 	},
 	{
+		Key:  "APPROVAL_EDITS",
+		Help: "let the reply run: COMMAND replace an agent's command (default false)",
+		set:  func(s *Settings, v string) error { return setBool(&s.Edits, v) },
+	},
+	{
 		Key:  "APPROVAL_NOTICES",
 		Help: "say when an agent finishes, fails or waits (default true)",
 		set:  func(s *Settings, v string) error { return setBool(&s.Notices, v) },

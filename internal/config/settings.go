@@ -28,6 +28,7 @@ type Settings struct {
 	ShowDiffs   bool
 	DiffOnCard  bool
 	ShowTasks   bool
+	Edits       bool
 	ShowReason  bool
 	Notices     bool
 	QuoteLast   bool

@@ -62,6 +62,7 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 	if !d.ShowDiffs {
 		request.Snapshot.Changes = nil
 	}
+	request.Editing = d.editing(c.hello, request.Tool)
 	request.Confirm = updates.confirm
 	request.Admitted = c.ticket.leave
 	request.Code = render.NewCode()
@@ -72,7 +73,7 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 }
 
 func (d *Daemon) finalAnswer(c *client, result approval.Result, reply []byte) wire.Answer {
-	answer := wire.Answer{Reply: reply}
+	answer := wire.Answer{Reply: reply, Edit: result.Command}
 	switch result.Ending {
 	case action.Stopped:
 		answer.Unavailable = true

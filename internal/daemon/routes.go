@@ -74,6 +74,9 @@ func (r route) readPlain(hello wire.Hello, payload []byte, report project.Report
 		return r.unreadable(payload, err)
 	}
 	request.Live = request.Raced && hello.Attended
+	if hello.IsEdit {
+		request.MarkEdit(hello.Replaces)
+	}
 	request.Headless = hello.Headless
 	return input{request: request}, nil
 }

@@ -45,6 +45,7 @@ func notes(s snapshot.Snapshot) (sentences []string) {
 			sentences = append(sentences, sentence)
 		}
 	}
+	add(action.IsEdit, "This is an edit, typed in the chat. If allowed, it runs in the place of the command first asked.")
 	add(action.LeavesSandbox, "This leaves the sandbox.")
 	add(action.MayLeaveSandbox, "This may leave the sandbox; "+s.Provider.Title+" does not say.")
 	if s.Site.Subagent.Raw == "" {

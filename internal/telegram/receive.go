@@ -3,6 +3,7 @@ package telegram
 import (
 	"context"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -197,8 +198,14 @@ func replyOf(m *models.Message) cards.Reply {
 		Quoted:     m.ReplyToMessage.Text,
 		Message:    m.ID,
 		Text:       m.Text,
+		Formatted:  slices.ContainsFunc(m.Entities, dropsCharacters),
 		BeforeEdit: m.Date < m.ReplyToMessage.EditDate,
 	}
+}
+
+// dropsCharacters is true of the styles that an app makes of typed characters such as ** and __. In a code block they stay.
+func dropsCharacters(e models.MessageEntity) bool {
+	return slices.Contains([]models.MessageEntityType{"bold", "italic", "underline", "strikethrough", "spoiler", "code", "text_link", "custom_emoji"}, e.Type)
 }
 
 func (c *Client) respond(to *models.Message, m cards.Message) {

@@ -57,6 +57,10 @@ type Hello struct {
 	Parks     bool  `json:"parks,omitzero"`      // it stays for as long as the agent's own prompt is up
 	TimeoutMS int64 `json:"timeout_ms,omitzero"` // it waits no longer than this
 
+	Editable bool   `json:"editable,omitzero"` // the client can ask anew with an operator's command
+	IsEdit   bool   `json:"is_edit,omitzero"`  // it is doing so
+	Replaces []byte `json:"replaces,omitzero"` // the digest by which events name the call that was edited
+
 	// Ruling is the guard's, if it has judged the call that the payload is about.
 	Ruling *ruling.Ruling `json:"ruling,omitzero"`
 }
@@ -88,6 +92,8 @@ type Answer struct {
 	// With Waiting, these ask something of the client.
 	WantsContext bool `json:"wants_context,omitzero"` // a parked request is asked anew
 	Confirm      int  `json:"confirm,omitzero"`       // an allow waits for the client to check its pins
+
+	Edit string `json:"edit,omitzero"` // a command to ask about in the place of the request's; it is not allowed
 
 	Allowed bool `json:"allowed,omitzero"` // the request may run; for some agents the Reply is then empty
 	Denied  bool `json:"denied,omitzero"`  // the Reply tells the agent no

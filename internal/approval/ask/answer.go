@@ -128,6 +128,7 @@ func (s *step) waitsForAnotherCard(c *Card) bool {
 func (s *step) meaning(c *Card, ans Answer) Verb {
 	due := s.due(c)
 	_, denies := readsAsDeny(ans.text())
+	_, edits := readsAsEdit(ans.text())
 	switch {
 	case !ans.saw(due):
 		return none
@@ -138,6 +139,8 @@ func (s *step) meaning(c *Card, ans Answer) Verb {
 		return Choose
 	case denies:
 		return Deny
+	case edits:
+		return edit
 	case readsAsAllow(ans.text()):
 		return AllowOnce
 	}
@@ -165,6 +168,7 @@ func (s *step) applyReply(c *Card, ans Answer) Saying {
 	due := s.due(c)
 	text := ans.text()
 	reason, denies := readsAsDeny(text)
+	command, edits := readsAsEdit(text)
 	switch {
 	case ans.Reply.Message <= c.lastReply: // it was delivered twice
 		return NotOffered
@@ -174,6 +178,8 @@ func (s *step) applyReply(c *Card, ans Answer) Saying {
 		return s.answerQuestion(s.Questions.Type(text), ans.By)
 	case denies:
 		return s.deny(ans.By, reason)
+	case edits:
+		return s.edit(ans, command)
 	case !readsAsAllow(text):
 		return Unclear
 	}

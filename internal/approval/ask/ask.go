@@ -90,6 +90,7 @@ type Outcome struct {
 	At     time.Time
 	Reason string // the operator's, for a deny; ours, for a refusal
 
+	Command    string         // the operator's, for an edit
 	Scope      grants.Scope   // of the grant that it gave or used
 	Yes        fingerprint.ID // the held call whose yes it used
 	RouteUnmet bool           // it was refused because its route cannot be met

@@ -133,6 +133,7 @@ type Seen struct {
 type Reply struct {
 	Message    int // its own id
 	Text       string
+	Formatted  bool // Telegram may have taken characters of it for formatting
 	BeforeEdit bool // the card was edited after it was sent
 }
 
@@ -166,6 +167,15 @@ const (
 	AlreadyAllowed
 	PinsChanged
 	Unconfirmed
+	CannotEdit
+	EditsAreOff
+	EditNotAlone
+	EditIsEmpty
+	EditHasMark
+	EditIsTypeset
+	EditHasHidden
+	EditIsFormatted
+	EditNeedsShell
 	NoCardHere
 )
 

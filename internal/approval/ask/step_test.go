@@ -36,6 +36,7 @@ type story struct {
 	quorum    int     // the highest that it was told of
 	saidYes   map[int64]bool
 	saidNo    bool
+	edited    map[int64]bool // who sent a sound edit
 	responses map[uint64]int
 	settles   int
 	releases  int
@@ -43,10 +44,11 @@ type story struct {
 
 func newStory(t *rapid.T) *story {
 	signer := ask.Signer{Key: fingerprint.NewKey(), ID: fingerprint.NewID()}
-	s := &story{T: t, now: time.Unix(1e9, 0), saidYes: map[int64]bool{}, responses: map[uint64]int{}}
+	s := &story{T: t, now: time.Unix(1e9, 0), saidYes: map[int64]bool{}, edited: map[int64]bool{}, responses: map[uint64]int{}}
 	s.route = routing.Route{Chats: []int64{1, 2, 3}, Approvers: []int64{1, 2, 3}, Quorum: rapid.IntRange(1, 3).Draw(t, "quorum")}
 	s.approvers, s.quorum = s.route.Approvers, s.route.Quorum
 	offer := ask.Offer{Allowable: true, Cut: s.oneIn(8), HasTerminal: s.oneIn(2), Grants: []ask.Verb{ask.AllowSession}}
+	offer.Editing = rapid.SampledFrom([]ask.Editing{ask.AsShellText, ask.EditingOff, ask.NotEditable}).Draw(t, "editing")
 	s.Terms = ask.Terms{Signer: signer, Offer: offer, Deadline: s.now.Add(timeout), Parks: s.oneIn(2), ResendAfter: time.Minute}
 	s.play(ask.Decided{Decision: decide.Decision{Kind: decide.Ask, Route: s.route}})
 	s.play(ask.Recorded{})
@@ -97,6 +99,11 @@ func (s *story) checkOutcome(event ask.Event) {
 	if s.Outcome.Ending == action.Denied && !s.saidNo {
 		s.Fatal("nobody denied")
 	}
+	by := s.Outcome.By.ID
+	mayEdit := s.Offer.Editing == ask.AsShellText && s.quorum == 1 && s.edited[by] && slices.Contains(s.approvers, by)
+	if isEdit := s.Outcome.Ending == action.Edited; isEdit && !mayEdit || isEdit != (s.Outcome.Command == "ls") {
+		s.Fatalf("it ended as %+v", s.Outcome)
+	}
 	if s.Outcome.Ending == action.HandedBack && !s.Offer.HasTerminal {
 		s.Fatal("it was handed back to no prompt")
 	}
@@ -141,6 +148,11 @@ func (s *story) answer(t *rapid.T) {
 		ans.Token, ans.Reply = "", &ask.Reply{Message: len(s.responses) + 1, Text: text}
 		isYes = text == "yes"
 		s.saidNo = s.saidNo || text == "no, yes"
+	case 6:
+		text := rapid.SampledFrom([]string{"Run: ls", "run: ⟦masked⟧"}).Draw(t, "edit")
+		ans.Token, ans.Reply = "", &ask.Reply{Message: len(s.responses) + 1, Text: text}
+		isYes = false
+		s.edited[ans.By.ID] = s.edited[ans.By.ID] || text == "Run: ls"
 	}
 	s.saidYes[ans.By.ID] = s.saidYes[ans.By.ID] || isYes
 	s.saidNo = s.saidNo || verb == ask.Deny
@@ -203,7 +215,7 @@ func TestAnyOrderOfEventsSettlesOnceAndAllowsOnlyOnAQuorumOfYeses(t *testing.T) 
 		endings[s.Outcome.Ending] = true
 	})
 	for _, e := range []action.Ending{
-		action.AllowedOnce, action.AllowedForSession, action.Denied, action.TimedOut, action.Changed, action.Refused, action.Unreachable, action.Stopped, action.HandedBack,
+		action.AllowedOnce, action.AllowedForSession, action.Denied, action.TimedOut, action.Changed, action.Refused, action.Unreachable, action.Stopped, action.HandedBack, action.Edited,
 	} {
 		if !endings[e] {
 			t.Errorf("no story ended as %q", e)

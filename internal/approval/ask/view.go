@@ -24,6 +24,7 @@ const (
 	ShowAll
 	ShowDiff
 	AskAgain
+	edit   // only a reply does it
 	Choose // a button of a question
 )
 
@@ -41,6 +42,7 @@ type Offer struct {
 	ForTurn   bool   // an allow lasts for the agent's turn
 	Grants    []Verb // the buttons that would give one, narrowest first
 	Grave     bool   // so Deny comes first
+	Editing   Editing
 	HasDiff   bool
 
 	HasTerminal bool // it is an agent's, which has a prompt of its own

@@ -120,6 +120,13 @@ func (l *List) Pass(from, to fingerprint.ID) {
 	}
 }
 
+// Unclaim frees the call of a request for the edit that follows it.
+func (l *List) Unclaim(ask fingerprint.ID) {
+	if i := l.tiedTo(ask); i >= 0 && l.calls[i].named() {
+		l.calls[i].claimed = false
+	}
+}
+
 // Release unties a request. A call that may still run keeps its place, so that its end closes no twin's card.
 func (l *List) Release(ask fingerprint.ID, mayRun bool) {
 	i := l.tiedTo(ask)

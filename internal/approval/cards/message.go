@@ -76,6 +76,7 @@ type Reply struct {
 	Message int    // the reply's own id
 	Text    string
 
+	Formatted  bool // Telegram may have taken characters of it for formatting
 	BeforeEdit bool // that message was edited after the reply was sent
 }
 

@@ -25,6 +25,7 @@ type Facts struct {
 	RuledOut    bool // a rule denies it
 	InHook      bool // it is a held call that waits in its hook
 	FitsPhone   bool // a card can answer it at all
+	IsEdit      bool // an operator typed it, so only a yes to its own card allows it
 	IsQuestion  bool
 	HasTerminal bool
 	Summoned    bool // an operator has asked to see this very request
@@ -99,7 +100,7 @@ func Decide(f Facts, w World) Decision {
 		d.Why = "no card can answer this held call"
 	case unanswerable:
 		d.Kind = TerminalOnly
-	case f.Summoned:
+	case f.IsEdit, f.Summoned:
 		d.Kind = Ask
 	case yes >= 0:
 		d.Kind = AlreadyAllowed

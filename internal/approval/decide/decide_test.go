@@ -48,6 +48,7 @@ func TestDecide(t *testing.T) {
 		"one with no room":            {func(f facts, _ world) { f.Crowding = "full" }, decide.Refuse},
 		"no room, and a broken route": {func(f facts, w world) { f.Crowding, w.Router.Rules = "full", []routes.Rule{{Approvals: 9}} }, decide.Unmet},
 		"an unreadable one":           {func(f facts, _ world) { f.Refusal = "junk" }, decide.Refuse},
+		"an edit, over a grant":       {func(f facts, _ world) { f.IsEdit = true }, decide.Ask},
 		"a rule's no, over a grant":   {func(f facts, _ world) { f.RuledOut = true }, decide.RuledOut},
 		"a rule's no, with nobody":    {func(f facts, w world) { f.RuledOut, w.Operators = true, nil }, decide.RuledOut},
 		"a hold that fits no phone":   {func(f facts, _ world) { f.InHook, f.FitsPhone = true, false }, decide.Refuse},
@@ -70,6 +71,7 @@ func TestDecide(t *testing.T) {
 		"a yes, and a step to another": {yes(func(f facts, w world) {
 			f.Deed.What, f.Deed.Attempt, w.Yeses[0].Attempt = fingerprint.Keyed{9}, fingerprint.Keyed{6}, fingerprint.Keyed{7}
 		}), decide.Ask},
+		"a yes, and an edit":     {yes(func(f facts, _ world) { f.IsEdit = true }), decide.Ask},
 		"a yes, and a rule's no": {yes(func(f facts, _ world) { f.RuledOut = true }), decide.RuledOut},
 		"no operator":            {func(_ facts, w world) { w.Operators = nil }, decide.Refuse},
 	} {

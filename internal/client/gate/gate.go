@@ -44,6 +44,9 @@ type Command struct {
 	Variables []string      // the names of those that the card shows
 	Timeout   time.Duration // if not zero, it shortens the daemon's
 
+	Editable bool // an operator may put another command in its place
+	isEdit   bool
+
 	// OnWaiting, if set, is called when the request opens.
 	OnWaiting func(code string)
 }
@@ -93,13 +96,21 @@ func Ask(ctx context.Context, dataDir string, c Command) (*ApprovedCommand, erro
 	}
 	checkPins := func() error { return cmp.Or(pinned.check(), checkVariables(request.Variables)) }
 
-	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec}, Payload: payload, OnWaiting: c.OnWaiting, Check: checkPins}
+	call := wire.Call{DataDir: dataDir, Hello: wire.Hello{Kind: wire.Exec, Editable: c.Editable, IsEdit: c.isEdit}, Payload: payload, OnWaiting: c.OnWaiting, Check: checkPins}
 	keeper := copies.Keeper{DataDir: dataDir, Warn: copies.WarnOnStderr}
 	guard.Surveyor(keeper).Follow(&call, argv.Read)
 	if c.Timeout > 0 {
 		call.Deadline = time.Now().Add(c.Timeout)
 	}
-	if err := roundTrip(ctx, call, request.Nonce); err != nil {
+	if c.isEdit {
+		call.Hello.Ruling = denial(payload, keeper)
+	}
+	answer, err := call.Do(ctx)
+	if answer.Edit != "" && c.Editable {
+		call.OnDenied()
+		return Ask(ctx, dataDir, c.editedTo(answer.Edit, call.Deadline))
+	}
+	if err := checkAnswer(answer, err, payload, request.Nonce); err != nil {
 		call.OnDenied() // however it ended, the command does not run
 		return nil, err
 	}
@@ -141,8 +152,7 @@ func (c Command) Request(directory, program string) argv.Request {
 	return r
 }
 
-func roundTrip(ctx context.Context, call wire.Call, nonce string) error {
-	answer, err := call.Do(ctx)
+func checkAnswer(answer wire.Answer, err error, payload []byte, nonce string) error {
 	if errors.Is(err, wire.ErrNoDaemon) || errors.Is(err, ErrNotApproved) {
 		return err
 	}
@@ -151,7 +161,7 @@ func roundTrip(ctx context.Context, call wire.Call, nonce string) error {
 	}
 	var reply argv.Reply
 	err = json.Unmarshal(answer.Reply, &reply)
-	approvesThis := reply.Nonce == nonce && bytes.Equal(reply.Digest, action.Digest(call.Payload))
+	approvesThis := reply.Nonce == nonce && bytes.Equal(reply.Digest, action.Digest(payload))
 	if err != nil || !approvesThis {
 		return fmt.Errorf("%w: %s", ErrNotApproved, cmp.Or(answer.Note, reply.Why, "the answer is not for this command"))
 	}

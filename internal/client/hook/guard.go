@@ -253,7 +253,7 @@ func (c *toolCall) hold(ctx context.Context, r ruling.Ruling) ([]byte, error) {
 			c.end(action.TurnOver)
 		}()
 	}
-	answer, err := call.Do(ctx)
+	answer, err := doEditable(ctx, c.Hook, c.Hook.Guard.Read, call)
 	switch {
 	case err != nil:
 		return nil, err

@@ -40,7 +40,7 @@ func RunHeld(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, o
 	call := newCall(h, dataDir, input)
 	call.Hello.Attended = true
 	call.Hello.Parks = !call.Hello.Oversized
-	return deliver(ctx, call, out)
+	return deliver(ctx, h, call, out)
 }
 
 // awaitEnding blocks until the agent's own prompt is gone, and says why.

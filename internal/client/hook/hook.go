@@ -45,6 +45,9 @@ func Run(ctx context.Context, h *agent.Hook, dataDir string, in io.Reader, out i
 		}
 	}
 	if slim, isEvent := asEvent(h, input); isEvent {
+		if news := newsOfEdit(h, dataDir, input, slim); news != nil {
+			_, _ = out.Write(news) // the event is still told
+		}
 		return tell(h, dataDir, slim)
 	}
 	return ask(ctx, h, dataDir, input, out)
@@ -83,7 +86,7 @@ func ask(ctx context.Context, h *agent.Hook, dataDir string, input []byte, out i
 	if call.Hello.Parks { // the hook stays even with no daemon, so only the watch can end it
 		startWatching()
 	}
-	return deliver(ctx, call, out)
+	return deliver(ctx, h, call, out)
 }
 
 func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
@@ -102,8 +105,8 @@ func newCall(h *agent.Hook, dataDir string, input []byte) wire.Call {
 }
 
 // deliver prints the daemon's reply, unless the request is withdrawn first.
-func deliver(ctx context.Context, call wire.Call, out io.Writer) error {
-	answer, err := call.Do(ctx)
+func deliver(ctx context.Context, h *agent.Hook, call wire.Call, out io.Writer) error {
+	answer, err := doEditable(ctx, h, h.Read, call)
 	switch {
 	case ctx.Err() != nil:
 		return nil

@@ -38,6 +38,7 @@ const (
 	MaskedCode  Cause = "masked-code"
 	Unparsed    Cause = "unparsed"
 	Computed    Cause = "computed"
+	Replaces    Cause = "replaces"
 	Unread      Cause = "unread"
 )
 
@@ -62,6 +63,7 @@ var sentences = [...]struct {
 	{MaskedCode, "a part of what it runs is masked"},
 	{Unparsed, "it does not parse"},
 	{Computed, "what it does is computed"},
+	{Replaces, "it replaces a held call"},
 	{Unread, "reading it failed, ran late or was cut"},
 }
 

@@ -6,6 +6,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// PlainWords is Split, but also returns nil for what only some shells expand.
+func PlainWords(command string) []string {
+	if file, _, err := parse(command); err != nil || !isPlain(file, command) {
+		return nil
+	}
+	return Split(command)
+}
+
 // Split returns the arguments of a command that is nothing but literal words.
 // For any other text it returns nil.
 func Split(command string) []string {

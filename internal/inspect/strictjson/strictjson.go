@@ -206,6 +206,11 @@ func (o Object) Without(names ...string) Object {
 	return slices.DeleteFunc(slices.Clone(o), func(m Member) bool { return slices.Contains(names, m.Name) })
 }
 
+// With returns o with a member set to raw, which must be valid JSON.
+func (o Object) With(name string, raw []byte) Object {
+	return append(o.Without(name), Member{Name: name, Value: Value{raw: raw}})
+}
+
 // Canonical returns o as JSON, in the form of Value.Canonical.
 func (o Object) Canonical() []byte {
 	raw := []byte{'{'}

@@ -55,8 +55,18 @@ type Hook struct {
 
 	// KeepGuard returns the reply to an event that would end the guard, and else nil. It is nil if there is no such event.
 	KeepGuard func(ctx context.Context, payload []byte) []byte
+	// Rewriter is nil if the agent cannot take a new command.
+	Rewriter *Rewriter
 	// Guard is nil if the agent's calls cannot be held.
 	Guard *Guard
+}
+
+// A Rewriter puts an operator's command in the place of an agent's.
+type Rewriter struct {
+	// Rewrite returns a request or a held call with a new command.
+	Rewrite func(payload []byte, command string) []byte
+	// Ran returns the reply to the end of an edited request's call, which tells the model what ran.
+	Ran func(event []byte) []byte
 }
 
 // A Guard is what approvalbot hook --guard needs to know to hold an agent's tool calls.

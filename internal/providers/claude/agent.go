@@ -38,6 +38,7 @@ func Agent() agent.Agent {
 			InTerminal:    inTerminal,
 			WatchTerminal: Watch,
 			Guard:         &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: hookjson.RefuseCall, Prompt: promptFor},
+			Rewriter:      &agent.Rewriter{Rewrite: withCommand, Ran: ranEdit},
 			KeepGuard:     keepGuard,
 		},
 

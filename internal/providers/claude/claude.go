@@ -67,6 +67,9 @@ func Reply(r action.Prompt, v action.Verdict) []byte {
 	if v.Denies() {
 		return hookjson.Deny(v.Denial)
 	}
+	if r.Edited {
+		return hookjson.Allow(v, inputOf(r).Canonical())
+	}
 	// Claude ignores a bare allow for questions and plans, and any other allow
 	// that carries an input can be cancelled by an ask rule.
 	tool := r.Tool

@@ -19,7 +19,10 @@ func ReadCall(data []byte) (action.Input, error) {
 }
 
 // CallReply returns what the hook prints for a held call. Silence would let it run, or ask again.
-func CallReply(_ action.Prompt, v action.Verdict) []byte {
+func CallReply(r action.Prompt, v action.Verdict) []byte {
+	if v.Allows() && r.Edited {
+		return allowEditedCall(r)
+	}
 	if v.Allows() {
 		return hookjson.DecideCall("allow", "Allowed from Telegram.")
 	}
