@@ -74,3 +74,18 @@ func TestClaudeRunsAnEditOnlyAfterItsOwnYes(t *testing.T) {
 		})
 	}
 }
+
+func TestClaudesTerminalClosesTheCardOfAnEdit(t *testing.T) {
+	b, m := withAgents(t)
+	b.Stop(syscall.SIGTERM)
+	b.Env = append(b.Env, "APPROVAL_EDITS=true")
+	b.Serve()
+	tui := m.ClaudeTUI(m.Script(agents.ClaudeBash("touch first")))
+	b.Reply(b.Card("touch first"), "run: touch second")
+	card := b.Card("touch second")
+	tui.AwaitPrompt()
+	tui.Yes()
+	appears(t, m, "first")
+	b.ClosedWith(card, "Answered at the terminal")
+	Equal(t, "the edit ran", Exists(m.Project, "second"), false)
+}

@@ -5,12 +5,13 @@ import (
 
 	"approvalbot/internal/approval/ask"
 	"approvalbot/internal/approval/decide"
+	"approvalbot/internal/fingerprint"
 	"approvalbot/test/kit"
 )
 
 func TestAnEditIsTakenOnlyAsItWasMeant(t *testing.T) {
 	says := func(reply ask.Reply) ask.Saying {
-		a := ask.Ask{Terms: ask.Terms{Offer: ask.Offer{Allowable: true, Editing: ask.AsWords}, Deadline: noon.Add(timeout)}}
+		a := ask.Ask{Terms: ask.Terms{Signer: ask.Signer{Key: fingerprint.NewKey()}, Offer: ask.Offer{Allowable: true, Editing: ask.AsWords}, Deadline: noon.Add(timeout)}}
 		a, _ = ask.Step(a, noon, ask.Decided{Decision: decide.Decision{Kind: decide.Ask, Route: eitherOne}})
 		a, sends := ask.Step(a, noon, ask.Recorded{})
 		at := ask.Place{Chat: 1, Message: 1}
