@@ -25,6 +25,7 @@ const (
 	AskedAgain // only of a parked request, whose place a new ask takes
 	Edited     // an operator has put another command in its place
 	RuledOut
+	Halted         // its host was stopped when it came
 	AlreadyAllowed // as a held call, a moment ago
 )
 
@@ -50,6 +51,7 @@ var endings = [...]struct {
 	AskedAgain:        {"abort", "invalidated", "cancelled", "Asked again"},
 	Edited:            {"abort", "invalidated", "edited", "Replaced by an edit, which needs its own yes"},
 	RuledOut:          {"auto-deny", "deny", "user_rule", "Denied by a rule"},
+	Halted:            {"auto-deny", "deny", "host_stopped", "Denied: its host is stopped"},
 	AlreadyAllowed:    {"auto-allow", "allow", "held_call_allowed", "Allowed already, as a held call"},
 }
 

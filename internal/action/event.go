@@ -26,6 +26,9 @@ type Event struct {
 	Said      string // the agent's last message
 	Busy      bool   // background work goes on
 	Copied    bool   // the guard has copied what the starting call would lose
+	Guarded   bool   // the guard has judged the starting call
+	Edits     bool   // the starting call is of a tool that changes files
+	Mode      string // the agent's permission mode, if it says
 }
 
 // A Call names a tool call by its id, and by what Prompt.Call holds.

@@ -22,6 +22,9 @@ const (
 	Other         Tool = "other"
 )
 
+// Edits reports whether t is for changing files.
+func (t Tool) Edits() bool { return t == Write || t == Edit || t == NotebookEdit || t == Patch }
+
 // Labels returns the ledger's labels for what t does and the shape of its target.
 func (t Tool) Labels() (action, shape string) {
 	switch t {

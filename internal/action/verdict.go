@@ -10,10 +10,17 @@ type Verdict struct {
 	Ending    Ending
 	Denial    string // for the model; empty unless the agent is to be told no
 	HasReason bool   // the denial says more than no
+	Stops     bool   // the denial is to end the turn, where the agent has a way
 
 	allows  bool
 	answers []Answer
 }
+
+// What a model is told when an operator stops it.
+const (
+	HostStopped = "This machine was stopped from Telegram, until someone sends /go."
+	StopNow     = "Stop now: make no further tool call, and end your turn."
+)
 
 // Allow returns the verdict that lets a request run. Only a spent approval.Grant may lead to it.
 func Allow(answers []Answer) Verdict {

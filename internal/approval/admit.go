@@ -27,6 +27,7 @@ type usage struct{ requests, bytes int }
 func (b *Broker) admit(e *entry, policy decide.Policy) {
 	r := e.request
 	e.session = b.session(r.Source)
+	e.session.locate(r.Source, r.Snapshot.Directory.Raw)
 	over := b.tieToCall(e)
 	for _, other := range slices.Clone(e.session.entries) {
 		if r.Name != "" && other.request.Name == r.Name && over == action.NoEnding {
@@ -47,7 +48,9 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 
 	b.notifier.Working(e.session.ref)
 	world := decide.World{Policy: policy, Grants: b.Book.Of(e.facts.Need), Yeses: e.session.host.listYeses(), Stays: b.Presence.Stays(), Now: b.WallClock()}
+	world.Stopped = b.stops.Has(r.Origin.Host)
 	decision := decide.Decide(e.facts, world)
+	e.session.noteRequest(r, decision.Kind)
 	e.session.host.spendYes(e.facts.Deed, decision)
 	e.face.Topic = decision.Route.Topic
 	e.jobs = make([]sync.WaitGroup, len(decision.Route.Chats))
@@ -125,6 +128,6 @@ func (b *Broker) release(e *entry) {
 	if why == action.Edited {
 		e.session.calls.Unclaim(e.id())
 	}
-	e.session.calls.Release(e.id(), why != action.Edited && why != action.Denied && why != action.RuledOut && why != action.Cancelled)
+	e.session.calls.Release(e.id(), why != action.Edited && why != action.Denied && why != action.RuledOut && why != action.Halted && why != action.Cancelled)
 	e.release()
 }

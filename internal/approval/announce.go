@@ -44,11 +44,11 @@ func newsOf(e *action.Event) string {
 func (s *session) closing(n notices.Notice, how action.EventKind) notices.Notice {
 	n.News.Grants = s.grantsGiven
 	n.News.GrantUses = s.grantUses
-	n.News.Copies = s.copies
-	if s.copies > 0 && n.News.Provider != (action.Provider{}) { // or else notices are off
+	n.News.Counts = s.inTurn
+	if s.inTurn.Copies > 0 && n.News.Provider != (action.Provider{}) { // or else notices are off
 		n.News.What = cmp.Or(n.News.What, "has stopped")
 	}
-	s.copies = 0
+	s.inTurn = render.Counts{}
 	n.Silent = how != action.TurnFailed
 	return n
 }

@@ -37,7 +37,8 @@ type Options struct {
 	Delay     time.Duration
 	ShowDiffs bool
 	Notices   bool
-	QuoteLast bool // notices carry the agent's last message
+	QuoteLast bool                // notices carry the agent's last message
+	OnStops   func(journal.Stops) // is told of each change; may be nil
 	Log       zerolog.Logger
 	WallClock func() time.Time // if nil, time.Now
 }
@@ -54,10 +55,13 @@ type Broker struct {
 	endCalls context.CancelFunc
 	tasks    sync.WaitGroup
 
+	stopsOrder sync.Mutex // keeps the stored stops in step with stops
+
 	mu       sync.Mutex // guards all below, and every entry and session
 	entries  map[fingerprint.ID]*entry
 	hosts    map[action.Origin]*host
 	usage    usage
+	stops    journal.Stops
 	settled  settledCache
 	tickets  uint64 // answers so far
 	stopping bool
@@ -72,6 +76,7 @@ func New(o Options) *Broker {
 	b := &Broker{Options: o, key: fingerprint.NewKey(), entries: map[fingerprint.ID]*entry{}, hosts: map[action.Origin]*host{}}
 	b.desk = cards.Desk{Presenter: o.Presenter, Journal: o.Journal}
 	b.desk.Life, b.endCalls = context.WithCancel(context.Background())
+	b.stops = o.Journal.Stops()
 	b.notifier = notices.New(b.sendNotice)
 	b.Presence = presence.Open(o.Journal, o.WallClock, b.recallParked)
 	b.Presence.Watch()

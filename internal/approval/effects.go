@@ -140,7 +140,7 @@ func (b *Broker) give(e *entry, g ask.Give) {
 // settle hands the outcome to the asker. Every ending passes through here.
 func (b *Broker) settle(e *entry) {
 	o := e.ask.Outcome
-	e.result = Result{Ending: o.Ending, Reason: o.Reason, Command: o.Command, Answers: e.ask.Questions.Answers(), routeUnmet: o.RouteUnmet}
+	e.result = Result{Ending: o.Ending, Reason: o.Reason, Command: o.Command, Answers: e.ask.Questions.Answers(), routeUnmet: o.RouteUnmet, stops: o.Stops}
 	if o.Ending.Allows() {
 		e.result.Grant = newGrant(b.key, e.face.Signer.Request)
 	}

@@ -64,7 +64,7 @@ func (b *Broker) newEntry(ctx context.Context, r *Request) *entry {
 	terms.Offer = r.offer(card, facts.Need, b.ShowDiffs)
 	e := &entry{
 		request: r,
-		face:    &cards.Face{Signer: terms.Signer, Card: card, Snapshot: &r.Snapshot, Origin: r.Origin, Session: facts.Need.Session, Live: r.Live},
+		face:    &cards.Face{Signer: terms.Signer, Card: card, Snapshot: &r.Snapshot, Origin: r.Origin, Session: facts.Need.Session, Live: r.Live, EndsTurn: r.EndsTurn},
 		facts:   facts,
 		turn:    b.turn(r.Agent, r.Turn),
 		askedAt: now,

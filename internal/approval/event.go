@@ -19,9 +19,7 @@ func (b *Broker) Observe(e *action.Event) {
 	notice := b.notice(e.Source, e.Directory, newsOf(e), e.Said)
 	b.locked(func() {
 		s := b.session(e.Source)
-		if e.Copied {
-			s.copies++
-		}
+		s.noteEvent(e, b.stops.Has(e.Origin.Host))
 		b.follow(s, e.Kind, of, reported)
 		if !s.hasMovedOnFrom(of) {
 			b.notify(s, e, notice)
@@ -82,7 +80,7 @@ func (b *Broker) notify(s *session, e *action.Event, notice notices.Notice) {
 			b.notifier.Ended(s.closing(notice, e.Kind))
 		}
 	case action.SessionEnded:
-		if s.grantsGiven > 0 || s.copies > 0 {
+		if s.grantsGiven > 0 || s.inTurn.Copies > 0 {
 			b.notifier.Announce(s.closing(notice, e.Kind))
 		}
 	case action.Waiting:

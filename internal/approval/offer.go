@@ -67,6 +67,8 @@ func (r *Request) offer(card render.Card, need grants.Need, showDiffs bool) ask.
 		Editing:     r.Editing,
 		ForTurn:     s.Tool == action.Permissions,
 		Grave:       s.Hints.AtLeast(risk.Publishes),
+		Held:        s.IsHeld(),
+		HasTurn:     r.Provider != action.Exec,
 		HasDiff:     showDiffs && len(s.Changes) > 0 && !card.ShowsDiff(),
 		HasTerminal: r.hasTerminal(),
 		Headless:    r.Headless,

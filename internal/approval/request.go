@@ -39,6 +39,7 @@ type Request struct {
 
 	Live     bool   // a person can answer at the terminal while we wait
 	Headless bool   // the agent is known to have no terminal, and takes no decision for a refusal
+	EndsTurn bool   // a stop would end the agent's turn
 	Refusal  string // why it is refused unseen, if it is
 
 	ruledOut bool // a rule denies it

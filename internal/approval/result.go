@@ -17,15 +17,28 @@ type Result struct {
 	Parked  *Parking        // set if the request can still be asked anew
 
 	routeUnmet bool // it was refused because its route cannot be met
+	stops      bool // the denial is to end the agent's turn
 }
 
 // Verdict returns what the agent is to be told of r. It spends the grant, so it allows at most once.
 func (result Result) Verdict(r *Request) action.Verdict {
+	v := result.plainVerdict(r)
+	if result.stops {
+		v.Denial += "\n" + action.StopNow
+		v.HasReason = true
+		v.Stops = true
+	}
+	return v
+}
+
+func (result Result) plainVerdict(r *Request) action.Verdict {
 	switch {
 	case result.Grant.Spend(r):
 		return action.Allow(result.Answers)
 	case result.routeUnmet:
 		return action.Verdict{Ending: result.Ending, Denial: "Denied by approvalbot: " + result.Reason, HasReason: true}
+	case result.Ending == action.Halted:
+		return action.Verdict{Ending: result.Ending, Denial: action.HostStopped}
 	case result.Ending == action.RuledOut:
 		return action.Verdict{Ending: result.Ending, Denial: "Denied by an approvalbot rule."}
 	case result.Ending != action.Denied:

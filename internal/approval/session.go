@@ -8,6 +8,7 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval/calls"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/render"
 )
 
 // maxSessions bounds what is remembered of one host, since a session's end may never be reported.
@@ -34,7 +35,9 @@ type session struct {
 	calls    calls.List
 
 	grantsGiven, grantUses int // ended grants too
-	copies                 int // that the guard has made, and no notice has told of
+
+	activity render.Activity
+	inTurn   render.Counts // its copies stay until a notice has told of them
 
 	currentTurn, previousTurn calls.Turn
 }
@@ -43,6 +46,7 @@ func (s *session) startTurn(t calls.Turn) {
 	if t != s.currentTurn && t != s.previousTurn {
 		s.previousTurn = s.currentTurn
 		s.currentTurn = t
+		s.inTurn = render.Counts{Copies: s.inTurn.Copies} // a turn that is stopped may report no end
 	}
 }
 

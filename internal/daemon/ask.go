@@ -24,6 +24,7 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		d.prepare(c, request, updates)
 		c.answer(wire.Answer{
 			Waiting:    true,
+			Stopped:    d.stoppedFor(c),
 			Parks:      request.Parks,
 			Code:       request.Code,
 			TimeoutMS:  request.Timeout.Milliseconds(),
@@ -34,6 +35,7 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 		if parked == nil {
 			verdict := result.Verdict(request)
 			answer := d.finalAnswer(c, result, r.Reply(request.Prompt, verdict))
+			answer.Stopped = d.stoppedFor(c)
 			answer.Allowed = verdict.Allows()
 			answer.Denied = verdict.Denies() && len(answer.Reply) > 0
 			c.answer(answer)

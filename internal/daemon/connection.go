@@ -151,7 +151,7 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		in.event.Origin = c.origin
 		c.ticket.awaitTurn(in.event.Session, false)
 		d.broker.Observe(in.event)
-		c.answer(wire.Answer{})
+		c.answer(wire.Answer{Stopped: d.stoppedFor(c)})
 	case in.request == nil:
 		c.answer(wire.Answer{})
 	case r.YieldsToAttachment && c.host.attachments.serve(in.request.Source):
@@ -162,6 +162,14 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		c.ticket.awaitTurn(in.request.Session, true)
 		d.ask(ctx, c, r, in.request)
 	}
+}
+
+// stoppedFor tells the guard, and no other client, whether its machine is stopped.
+func (d *Daemon) stoppedFor(c *client) *bool {
+	if c.hello.Ruling == nil {
+		return nil
+	}
+	return new(d.broker.Stops().Has(c.origin.Host))
 }
 
 func (d *Daemon) readPayload(c *client, r route) (input, error) {

@@ -140,8 +140,15 @@ func (d *Daemon) open(ctx context.Context) error {
 		Notices:   d.Notices,
 		QuoteLast: d.QuoteLast,
 		Log:       d.Log,
+		OnStops:   d.rememberStop,
 	})
+	d.rememberStop(d.broker.Stops())
 	return nil
+}
+
+// rememberStop lets this machine's guard know even if the daemon goes down before the next call.
+func (d *Daemon) rememberStop(stops journal.Stops) {
+	wire.RememberStop(d.DataDir, stops.Has(d.local.Host))
 }
 
 func (d *Daemon) openTelegram(ctx context.Context) (err error) {

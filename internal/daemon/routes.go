@@ -50,6 +50,7 @@ func (r route) read(hello wire.Hello, payload []byte, report project.Report, sho
 	switch {
 	case in.event != nil:
 		in.event.Copied = ruled.Verdict == ruling.Copy
+		in.event.Guarded = hello.Ruling != nil
 	case in.request != nil && (r.inHook || ruled.Verdict == ruling.Ask || ruled.Verdict == ruling.Deny):
 		in.request.Hold(*ruled, r.inHook)
 	}
@@ -77,6 +78,7 @@ func (r route) readPlain(hello wire.Hello, payload []byte, report project.Report
 	if hello.IsEdit {
 		request.MarkEdit(hello.Replaces)
 	}
+	request.EndsTurn = r.EndsTurn != nil && r.EndsTurn(request.Prompt)
 	request.Headless = hello.Headless
 	return input{request: request}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
@@ -31,6 +32,7 @@ type Status struct {
 	Operators      int                `json:"operators"`
 	Routes         int                `json:"routes,omitzero"` // how many are in force
 	Here           bool               `json:"here"`
+	Stopped        journal.Stops      `json:"stopped,omitzero"`
 	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
 	Ledger         *ledger.Health     `json:"ledger,omitzero"`
 	Problems       []telegram.Problem `json:"problems"`
@@ -58,6 +60,7 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 	s := Status{
 		Running:     true,
 		Version:     d.Version,
+		Stopped:     d.broker.Stops(),
 		Operators:   len(d.operators()),
 		Attached:    attachedAgents(d.hosts.find(origin)),
 		TimeoutSecs: d.Timeout.Seconds(),
@@ -84,6 +87,7 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 		s.ViaHubAs = origin.Host
 		state = d.broker.StateOf(origin)
 		s.Routes = 0
+		s.Stopped = journal.Stops{}.With(origin.Host, s.Stopped.Has(origin.Host))
 		s.Ledger = nil
 		s.Warnings = nil
 		for i := range s.Problems {

@@ -16,6 +16,9 @@ func (s Status) String() string {
 		if s.ViaHubAs != "" {
 			line("Hub", "connected as "+s.ViaHubAs)
 		}
+		if !s.Stopped.IsZero() {
+			line("Stopped", s.Stopped.String()+" (/go ends that)")
+		}
 		line("Last good poll", ago(s.LastGoodPoll))
 		line("Open requests", fmt.Sprint(s.OpenRequests))
 		if s.ParkedRequests > 0 {

@@ -84,7 +84,20 @@ const MaxListed = 30
 
 // List numbers as many summaries as fit, and says how many did not.
 func List(title string, items []Text) (list Text, shown int) {
-	list = Text{text: prose(title, "", maxStatus)}
+	return Text{text: prose(title, "", maxStatus)}.numbered(items)
+}
+
+// ThenList returns t with a List below it, if there is room for its title.
+func (t Text) ThenList(title string, items []Text) Text {
+	if units(t.text) > maxBody-2*maxStatus {
+		return t
+	}
+	list, _ := t.Then(title).numbered(items)
+	return list
+}
+
+func (t Text) numbered(items []Text) (list Text, shown int) {
+	list = t
 	for _, item := range items[:min(len(items), MaxListed)] {
 		longer := list.plain("\n\n").inert(fmt.Sprintf("%d. %s", shown+1, item.text), true)
 		if units(longer.text) > maxBody {

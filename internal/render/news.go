@@ -23,7 +23,7 @@ type News struct {
 	Took      time.Duration // the turn, if it has ended
 	Grants    int           // given in this session
 	GrantUses int           // requests that they allowed
-	Copies    int           // that the guard made in the turn
+	Counts                  // of the turn
 
 	Denied *snapshot.Snapshot // the call, if a rule has denied one
 }
@@ -34,6 +34,9 @@ func (n News) Text() Text {
 	lines := []string{n.Provider.Title + " " + n.What + " · " + place(n.Host, n.Directory) + session(n.Session)}
 	if n.Took > 0 {
 		lines = append(lines, "The turn took "+Span(n.Took)+".")
+	}
+	if n.Counts != (Counts{}) {
+		lines = append(lines, "It had "+n.words()+".")
 	}
 	if n.Grants > 0 {
 		lines = append(lines, fmt.Sprintf("In this session, %s allowed %s.", snapshot.Count(n.Grants, "grant"), snapshot.Count(n.GrantUses, "request")))

@@ -95,6 +95,9 @@ type Answer struct {
 
 	Edit string `json:"edit,omitzero"` // a command to ask about in the place of the request's; it is not allowed
 
+	// Stopped tells the guard whether an operator has stopped its machine. Nil says nothing.
+	Stopped *bool `json:"stopped,omitzero"`
+
 	Allowed bool `json:"allowed,omitzero"` // the request may run; for some agents the Reply is then empty
 	Denied  bool `json:"denied,omitzero"`  // the Reply tells the agent no
 	Changed bool `json:"changed,omitzero"` // the request ended because they had changed

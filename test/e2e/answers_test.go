@@ -31,7 +31,7 @@ func TestEveryCapturedRequestIsAllowedAndDenied(t *testing.T) {
 			hook = b.Hook(agent, payload)
 			b.Reply(b.Card(""), "No, not now")
 			Equal(t, path, hook.Wait().Stdout,
-				`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"Denied from Telegram: not now"}}}`+"\n")
+				`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"Denied from Telegram: No, not now"}}}`+"\n")
 			want = append(want, "owner_allow", "owner_deny")
 		}
 	}
@@ -184,7 +184,7 @@ func TestCutCardOffersAllowOnlyAfterTheRest(t *testing.T) {
 	revealed := b.Offering(card, "Allow once")
 	Contains(t, b.Transcript(), "; rm -rf ./data")
 	Equal(t, "text", revealed.Text, card.Text)
-	Equal(t, "buttons", strings.Join(revealed.Labels(), ","), "Deny,Allow once,Use terminal")
+	Equal(t, "buttons", strings.Join(revealed.Labels(), ","), "Deny,Allow once,Use terminal,Deny and stop")
 	Contains(t, b.Tap(card, "Show all"), "nothing was decided")
 	b.Tap(revealed, "Allow once")
 	Equal(t, "hook", hook.Wait().Stdout, Allowed)

@@ -64,7 +64,7 @@ func TestExecRunsNothingWithoutAYes(t *testing.T) {
 
 	run := b.Spawn(nil, touch...)
 	b.Reply(b.Card("touch"), "no, not today")
-	Equal(t, "denied", run.Wait(), Result{Status: 77, Stderr: "approvalbot: not approved: Denied from Telegram: not today\n"})
+	Equal(t, "denied", run.Wait(), Result{Status: 77, Stderr: "approvalbot: not approved: Denied from Telegram: no, not today\n"})
 	Equal(t, "expired", b.Run(touch...).Status, 77)
 	run = b.Spawn(nil, touch...)
 	b.Card("touch")

@@ -33,7 +33,7 @@ func (s *step) receive(e Answered) {
 	case s.Phase == Parked:
 		s.do(Respond{To: ans, Says: StillParked})
 	case offered >= 0 && s.IsOpen() && s.Route.Admits(ans.By.ID):
-		s.do(Respond{To: ans, Says: s.deny(ans.By, s.reasons[offered].text), Disarm: true})
+		s.do(Respond{To: ans, Says: s.deny(ans, s.reasons[offered].text), Disarm: true})
 	default:
 		if ans.Reply != nil {
 			ans.question = s.questionRead(ans)
@@ -90,7 +90,7 @@ func (s *step) applyOrHold(c *Card, ans Answer) Saying {
 	case meant == Deny && (s.Phase == Confirming || c.isChanging()):
 		c.Copies = append(slices.Clip(c.Copies), ans.On)
 		reason, _ := readsAsDeny(ans.text())
-		return s.deny(ans.By, reason)
+		return s.deny(ans, reason)
 	}
 	says := StaleCopy
 	if c.Place == ans.On {
@@ -134,6 +134,9 @@ func (s *step) meaning(c *Card, ans Answer) Verb {
 		return none
 	case ans.Reply == nil:
 		button, _ := s.Signer.Find(due, ans.Token)
+		if button.Verb == DenyAndStop {
+			return Deny
+		}
 		return button.Verb
 	case due.Question > 0:
 		return Choose
@@ -177,7 +180,7 @@ func (s *step) applyReply(c *Card, ans Answer) Saying {
 	case due.Question > 0 && text != "":
 		return s.answerQuestion(s.Questions.Type(text), ans.By)
 	case denies:
-		return s.deny(ans.By, reason)
+		return s.deny(ans, reason)
 	case edits:
 		return s.edit(ans, command)
 	case !readsAsAllow(text):

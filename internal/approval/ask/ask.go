@@ -89,6 +89,7 @@ type Outcome struct {
 	By     Actor
 	At     time.Time
 	Reason string // the operator's, for a deny; ours, for a refusal
+	Stops  bool   // the deny is to end the agent's turn too
 
 	Command    string         // the operator's, for an edit
 	Scope      grants.Scope   // of the grant that it gave or used

@@ -47,6 +47,8 @@ func Step(a Ask, now time.Time, event Event) (Ask, []Effect) {
 		}
 	case Ended:
 		s.end(e)
+	case Halted:
+		s.halt(e.By)
 	case Recalled:
 		s.recall()
 	case Ticked:
@@ -80,6 +82,8 @@ func (s *step) admit(d decide.Decision) {
 		s.settle(Outcome{Ending: action.AlreadyAllowed, Yes: d.Yes})
 	case decide.RuledOut:
 		s.settle(Outcome{Ending: action.RuledOut})
+	case decide.Halted:
+		s.settle(Outcome{Ending: action.Halted, Stops: s.Offer.HasTurn})
 	case decide.HandBack:
 		s.Phase = Open // so that it can be parked, and asked once the operator has left
 		s.settle(Outcome{Ending: action.HandedBack})
@@ -137,7 +141,7 @@ func (s *step) perform(c *Card, button Button, ans Answer) Saying {
 		c.Diff = Wanted
 		return SendingDiff
 	}
-	return s.deny(ans.By, "")
+	return s.deny(ans, "")
 }
 
 // later stands for a response that another event will bring.
@@ -202,8 +206,8 @@ func (s *step) answerQuestion(progress questions.Progress, by Actor) Saying {
 	return Done
 }
 
-func (s *step) deny(by Actor, reason string) Saying {
-	s.settle(Outcome{Ending: action.Denied, By: by, Reason: reason})
+func (s *step) deny(ans Answer, reason string) Saying {
+	s.settle(Outcome{Ending: action.Denied, By: ans.By, Reason: reason, Stops: s.stops(ans)})
 	return Done
 }
 

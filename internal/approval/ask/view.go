@@ -20,6 +20,7 @@ const (
 	AllowEdits
 	AllowTurn
 	Deny
+	DenyAndStop
 	UseTerminal
 	ShowAll
 	ShowDiff
@@ -44,6 +45,8 @@ type Offer struct {
 	Grave     bool   // so Deny comes first
 	Editing   Editing
 	HasDiff   bool
+	Held      bool // the guard has stopped it
+	HasTurn   bool // it is an agent's, whose turn a stop may end
 
 	HasTerminal bool // it is an agent's, which has a prompt of its own
 	Headless    bool // but nobody is there to see that
@@ -116,6 +119,9 @@ func (a Ask) due(c *Card) View {
 	v.addRow(first...)
 	v.addRow(second...)
 	v.addRow(wider...)
+	if a.Offer.HasTurn && (a.Offer.Grave || a.Offer.Held) {
+		v.addRow(DenyAndStop)
+	}
 	return v
 }
 

@@ -28,19 +28,15 @@ func readsAsAllow(text string) bool {
 	return slices.Contains(allowWords, fold(strings.Join(strings.Fields(text), " ")))
 }
 
-// readsAsDeny is true of text that starts with a deny word. The rest is the reason.
+func firstWord(text string) string { return fold(text[:strings.IndexFunc(text+" ", endsWord)]) }
+
+// readsAsDeny is true of text that starts with a deny word. If it says more than that word, all of it is the reason.
 func readsAsDeny(text string) (reason string, denies bool) {
-	end := strings.IndexFunc(text+" ", endsWord)
-	if !slices.Contains(denyWords, fold(text[:end])) {
+	if !slices.Contains(denyWords, firstWord(text)) {
 		return "", false
 	}
-	reason = strings.TrimLeftFunc(text[end:], isPunctuation)
-	reason = strings.TrimSpace(reason)
-	for _, dash := range []string{"- ", "– ", "— "} {
-		reason = strings.TrimPrefix(reason, dash)
-	}
-	if strings.TrimFunc(reason, endsWord) == "" {
+	if len(strings.FieldsFunc(text, endsWord)) == 1 {
 		return "", true
 	}
-	return reason, true
+	return text, true
 }

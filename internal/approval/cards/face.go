@@ -23,6 +23,7 @@ type Face struct {
 	Session  fingerprint.Keyed
 	Topic    int
 	Live     bool // a person can answer at the terminal meanwhile
+	EndsTurn bool // a stop would end the agent's turn
 }
 
 var labels = []string{
@@ -32,6 +33,7 @@ var labels = []string{
 	ask.AllowEdits:   "Allow project edits",
 	ask.AllowTurn:    "Allow for this turn",
 	ask.Deny:         "Deny",
+	ask.DenyAndStop:  "Deny and stop",
 	ask.UseTerminal:  "Use terminal",
 	ask.ShowAll:      "Show all",
 	ask.ShowDiff:     "Show diff",
@@ -82,7 +84,7 @@ func (f *Face) button(b ask.Button) Button {
 		return button
 	case ask.AllowOnce, ask.AllowTurn:
 		button.Tone = Allowing
-	case ask.Deny:
+	case ask.Deny, ask.DenyAndStop:
 		button.Tone = Denying
 	}
 	button.Label = Label(labels[b.Verb])

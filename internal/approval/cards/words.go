@@ -80,6 +80,12 @@ func (f *Face) outcome(a ask.Ask) string {
 	o := a.Outcome
 	words := o.Ending.Error()
 	switch {
+	case o.Stops && !f.EndsTurn:
+		return words + ", but the agent's turn cannot be ended from here"
+	case o.Stops && f.Live:
+		return "Denied from here: deny and stop sent"
+	case o.Stops:
+		return words + ", and the agent's turn is ended"
 	case o.Ending == action.Denied && f.Live:
 		return "Denied from here: deny sent"
 	case o.Ending == action.TimedOut && f.Snapshot.Hold.InHook:

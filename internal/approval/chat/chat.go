@@ -25,6 +25,9 @@ type MenuItem struct{ Name, Description string }
 // Menu lists the commands.
 var Menu = []MenuItem{
 	{"pending", "List the waiting requests, and fetch their cards"},
+	{"sessions", "List the live sessions, and what each is doing"},
+	{"stop", "Stop the agents until /go; add a host to stop only that one"},
+	{"go", "Let stopped agents work again; add a host for only that one"},
 	{"here", "Hand requests back to the terminal; add a host, a time such as 2h, or both"},
 	{"away", "Send requests here again"},
 	{"grants", "List and revoke session grants"},
@@ -51,6 +54,12 @@ func (c *Chat) Run(command Command) cards.Message {
 		return c.Grants(command.In)
 	case "status":
 		text = render.Quote("Status", c.Status())
+	case "sessions":
+		text = c.sessions(command.In)
+	case "stop":
+		text = c.stop(command)
+	case "go":
+		text = c.resume(command)
 	case "here":
 		text = c.here(command.Argument, command.By, command.Sent)
 	case "away":
@@ -58,7 +67,7 @@ func (c *Chat) Run(command Command) cards.Message {
 	case "id":
 		text = ids(command.By, command.In)
 	default:
-		help := "Tap a button on a card, or reply to the card: just yes allows, and no with a reason denies.\n"
+		help := "Tap a button on a card, or reply to the card: just yes allows, and no with a reason denies. Start with stop to end the turn too.\n"
 		for _, item := range Menu {
 			help += "\n/" + item.Name + " · " + item.Description
 		}

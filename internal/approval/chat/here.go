@@ -78,7 +78,8 @@ func withHosts(words string, hosts []string) render.Text {
 }
 
 func (c *Chat) knownHosts() []string {
-	hosts := c.Broker.Hosts()
+	stops := c.Broker.Stops()
+	hosts := slices.Concat(c.Broker.Hosts(), stops.Hosts, stops.Except)
 	for _, stay := range c.Broker.Presence.Stays() {
 		hosts = append(hosts, stay.Host)
 	}

@@ -49,6 +49,8 @@ type World struct {
 	Yeses  []Yes
 	Stays  presence.Stays
 	Now    time.Time
+
+	Stopped bool // an operator has stopped the request's host
 }
 
 // A Kind is what is to be done.
@@ -59,6 +61,7 @@ const (
 	Refuse         Kind = iota // the agent gets no decision
 	Unmet                      // it gets a deny, so that a broken route does not fall back on the terminal
 	RuledOut                   // a rule has denied it
+	Halted                     // it is denied, since its host is stopped
 	HandBack                   // someone who could decide alone is at the terminal
 	TerminalOnly               // no card could answer it
 	Covered                    // grants allow it
@@ -87,6 +90,8 @@ func Decide(f Facts, w World) Decision {
 	switch {
 	case f.RuledOut:
 		d.Kind = RuledOut
+	case w.Stopped:
+		d.Kind = Halted
 	case f.Refusal != "":
 		d.Why = f.Refusal
 	case d.Route.Refusal != "":

@@ -35,6 +35,8 @@ func TestDecide(t *testing.T) {
 	}{
 		"a repeat":                    {func(facts, world) {}, decide.Covered},
 		"another request":             {func(f facts, _ world) { f.Need.Repeat = fingerprint.Keyed{9} }, decide.Ask},
+		"a stopped host":              {func(_ facts, w world) { w.Stopped = true }, decide.Halted},
+		"a yes on a stopped host":     {yes(func(_ facts, w world) { w.Stopped = true }), decide.Halted},
 		"another session":             {func(f facts, _ world) { f.Need.Session = fingerprint.Keyed{9} }, decide.Ask},
 		"a grant that has run out":    {func(_ facts, w world) { w.Now = w.Grants[0].Until }, decide.Ask},
 		"a giver who has gone":        {func(_ facts, w world) { w.Operators = []int64{2} }, decide.Ask},

@@ -106,7 +106,7 @@ func (n *Notifier) Waiting(notice Notice) {
 	t.prompt = timer
 }
 
-// Ended ends a session's turn, and sends the notice if the turn was long enough or made a copy.
+// Ended ends a session's turn, and sends the notice if the turn was long enough, or had a card or a copy.
 func (n *Notifier) Ended(notice Notice) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -114,7 +114,7 @@ func (n *Notifier) Ended(notice Notice) {
 	if !t.started.IsZero() {
 		notice.News.Took = time.Since(t.started)
 	}
-	if notice.News.Took >= shortTurn || notice.News.Copies > 0 {
+	if notice.News.Took >= shortTurn || notice.News.Cards > 0 || notice.News.Copies > 0 {
 		n.queue(notice)
 	}
 	t.resume()

@@ -149,6 +149,9 @@ func (c *toolCall) catchSignals() {
 
 // failClosed returns the agent's own prompt if it has one, and else a refusal.
 func (c *toolCall) failClosed(why error) []byte {
+	if wire.RemembersStop(c.DataDir) {
+		return c.stop()
+	}
 	held := cmp.Or(c.held.Load(), &heldCall{ruling: ruling.Failed()})
 	reason := held.reason() + " Nobody allowed it: " + why.Error() + "."
 	if prompt := c.prompt(held.action, reason); prompt != nil {
@@ -182,23 +185,27 @@ func (c *toolCall) decide(ctx context.Context) ([]byte, error) {
 		c.catchSignals()
 	}
 	switch judged.Verdict {
-	case ruling.Pass:
-		c.announce(nil)
-		return nil, nil
-	case ruling.Copy:
-		c.announce(&judged.Ruling)
+	case ruling.Pass, ruling.Copy:
+		if c.isStopped(c.announce(judged.Verdict)) {
+			return c.stop(), nil
+		}
 		return nil, nil
 	case ruling.Deny:
-		c.report(judged.Ruling)
+		if c.isStopped(c.report(judged.Ruling)) {
+			return c.stop(), nil
+		}
 		return c.Hook.Guard.Refuse("approvalbot refused this call: " + judged.Why() + "."), nil
 	default:
 	}
 	held := &heldCall{action: a, ruling: judged.Ruling}
 	c.held.Store(held)
+	prompt := c.prompt(a, held.reason())
+	if prompt != nil && c.isStopped(c.announce(ruling.Ask)) {
+		return c.stop(), nil
+	}
 	// With no mark, a grant could answer the prompt.
-	if prompt := c.prompt(a, held.reason()); prompt != nil && leaveMark(c.DataDir, a, judged.Ruling) == nil {
+	if prompt != nil && leaveMark(c.DataDir, a, judged.Ruling) == nil {
 		keeper.Keep(judged.Loss)
-		c.announce(nil)
 		return prompt, nil
 	}
 	return c.hold(ctx, judged.Ruling)
@@ -225,14 +232,19 @@ func (c *toolCall) read() (a *action.Action, err error) {
 }
 
 // announce tells the daemon, if there is one, that the call starts.
-func (c *toolCall) announce(r *ruling.Ruling) {
+func (c *toolCall) announce(verdict ruling.Verdict) (answer wire.Answer) {
 	if slim, isEvent := asEvent(c.Hook, c.input); isEvent {
-		_, _ = wire.Call{DataDir: c.DataDir, Hello: wire.Hello{Kind: c.Hook.Kind, Ruling: r}, Payload: slim}.Tell()
+		hello := wire.Hello{Kind: c.Hook.Kind, Ruling: &ruling.Ruling{Verdict: verdict}}
+		answer, _ = wire.Call{DataDir: c.DataDir, Hello: hello, Payload: slim}.Tell()
 	}
+	return answer
 }
 
 // report gives the daemon, if there is one, a call that has been stopped here, for its ledger.
-func (c *toolCall) report(r ruling.Ruling) { _, _ = c.request(r).Tell() }
+func (c *toolCall) report(r ruling.Ruling) wire.Answer {
+	answer, _ := c.request(r).Tell()
+	return answer
+}
 
 func (c *toolCall) request(r ruling.Ruling) wire.Call {
 	payload, oversized := wire.Bound(c.input)
@@ -257,6 +269,8 @@ func (c *toolCall) hold(ctx context.Context, r ruling.Ruling) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case c.isStopped(answer):
+		return c.stop(), nil
 	case answer.Allowed, answer.Denied && len(answer.Reply) > 0:
 		return answer.Reply, nil
 	case answer.Note != "":

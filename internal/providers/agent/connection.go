@@ -22,10 +22,15 @@ type Connection struct {
 	IsRequest func(payload []byte) bool
 	// Reply returns the bytes for the agent. None means no decision.
 	Reply func(action.Prompt, action.Verdict) []byte
+	// EndsTurn reports whether the Reply to a verdict that stops ends the agent's turn. It is nil if that is never so.
+	EndsTurn func(action.Prompt) bool
 	// YieldsToAttachment drops a request whose session the agent's Attachment
 	// serves, so that a prompt that arrives both ways gets one card.
 	YieldsToAttachment bool
 }
+
+// OfMainAgent is the EndsTurn of an agent in which a subagent's stop ends only that subagent.
+func OfMainAgent(p action.Prompt) bool { return p.Agent == "" }
 
 // A Reader makes an action, an event or nothing of a payload. Its errors quote none of it.
 type Reader func(payload []byte) (action.Input, error)
@@ -77,6 +82,8 @@ type Guard struct {
 	Read Reader
 	// Refuse returns the reply that keeps a call from running, with a reason for the model.
 	Refuse func(reason string) []byte
+	// Stop is Refuse that also ends the turn. It is nil where no reply can.
+	Stop func(reason string) []byte
 	// Prompt returns the reply that raises the agent's own prompt. It is nil, or returns nil, where there is none.
 	// The action is nil if the call could not be read.
 	Prompt func(a *action.Action, reason string) []byte

@@ -64,6 +64,9 @@ func callOf(tool, inputDigest string) []byte {
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Claude's own prompt standing.
 func Reply(r action.Prompt, v action.Verdict) []byte {
+	if v.Stops {
+		return hookjson.Interrupt(v.Denial)
+	}
 	if v.Denies() {
 		return hookjson.Deny(v.Denial)
 	}

@@ -26,6 +26,9 @@ func CallReply(r action.Prompt, v action.Verdict) []byte {
 	if v.Allows() {
 		return hookjson.DecideCall("allow", "Allowed from Telegram.")
 	}
+	if v.Stops {
+		return hookjson.StopCall(v.Denial)
+	}
 	return hookjson.RefuseCall(v.Denial)
 }
 

@@ -30,9 +30,10 @@ func Agent() agent.Agent {
 				Reply: payload.CallReply,
 			},
 			{
-				Kind:  payload.AppKind,
-				Read:  payload.ReadApp,
-				Reply: payload.AppAnswer,
+				Kind:     payload.AppKind,
+				Read:     payload.ReadApp,
+				Reply:    payload.AppAnswer,
+				EndsTurn: payload.AppEndsTurn,
 			},
 		},
 		// Codex holds its prompt back until the hook has ended, so there is no terminal to watch.

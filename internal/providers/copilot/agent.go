@@ -30,9 +30,10 @@ func Agent() agent.Agent {
 		CardTitle: Provider.Title,
 
 		Connections: []agent.Connection{{
-			Kind:  HookKind,
-			Read:  Read,
-			Reply: Reply,
+			Kind:     HookKind,
+			Read:     Read,
+			Reply:    Reply,
+			EndsTurn: agent.OfMainAgent,
 		}},
 		Hook: &agent.Hook{
 			Kind: HookKind,

@@ -111,9 +111,11 @@ type result struct {
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves Copilot's own prompt standing.
-// A deny always has feedback, because Copilot aborts the turn on one that has none.
+// Copilot aborts the turn on a deny that has no feedback, so only a stop has none.
 func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
+	case v.Stops:
+		return result{Kind: "reject"}.encode()
 	case v.Denies():
 		return result{Kind: "reject", Feedback: v.Denial}.encode()
 	case v.Allows():

@@ -3,6 +3,7 @@ package hookjson
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/bom"
@@ -14,6 +15,7 @@ import (
 type Event struct {
 	Name, Session, Agent, Directory string
 	PromptID, TurnID                string
+	Mode                            string
 	Reason, NotificationType        string
 	Said                            string // the agent's last message
 	Busy                            bool   // background work or a scheduled wake-up is pending
@@ -63,6 +65,7 @@ func (e *Event) fields() []field {
 		{"cwd", &e.Directory},
 		{"prompt_id", &e.PromptID},
 		{"turn_id", &e.TurnID},
+		{"permission_mode", &e.Mode},
 		{"reason", &e.Reason},
 		{"notification_type", &e.NotificationType},
 	}
@@ -120,6 +123,8 @@ func DigestOf(input strictjson.Value) string {
 	return hex.EncodeToString(sum[:])
 }
 
+var editingTools = []string{"Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch"}
+
 // Report returns the event for the broker. turn is empty if it is not known.
 func (e *Event) Report(provider action.Provider, kind action.EventKind, turn string) *action.Event {
 	return &action.Event{
@@ -129,5 +134,7 @@ func (e *Event) Report(provider action.Provider, kind action.EventKind, turn str
 		Directory: e.Directory,
 		Said:      e.Said,
 		Busy:      e.Busy,
+		Mode:      e.Mode,
+		Edits:     len(e.Calls) == 1 && slices.Contains(editingTools, e.Calls[0].Tool),
 	}
 }

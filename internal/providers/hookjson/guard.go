@@ -31,3 +31,8 @@ func DecideCall(decision, reason string) []byte {
 func RefuseCall(reason string) []byte {
 	return DecideCall("deny", cmp.Or(strings.TrimSpace(reason), "Nobody allowed this call."))
 }
+
+// StopCall is RefuseCall that also ends Claude Code's turn. Codex would run the call.
+func StopCall(reason string) []byte {
+	return append([]byte(`{"continue":false,"stopReason":"Stopped from Telegram.",`), RefuseCall(reason)[1:]...)
+}

@@ -136,9 +136,15 @@ func Allow(v action.Verdict, updatedInput jsontext.Value) []byte {
 // Deny returns the reply that refuses, with a message for the model.
 func Deny(message string) []byte { return reply(decision{Behavior: "deny", Message: message}) }
 
+// Interrupt is Deny that also ends Claude Code's turn. Codex would discard the whole reply.
+func Interrupt(message string) []byte {
+	return reply(decision{Behavior: "deny", Message: message, Interrupt: true})
+}
+
 type decision struct {
 	Behavior     string         `json:"behavior"`
 	Message      string         `json:"message,omitzero"`
+	Interrupt    bool           `json:"interrupt,omitzero"`
 	UpdatedInput jsontext.Value `json:"updatedInput,omitzero"`
 }
 

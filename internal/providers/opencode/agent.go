@@ -27,10 +27,10 @@ func Agent() agent.Agent {
 		CardTitle: Provider.Title,
 
 		Connections: []agent.Connection{
-			{Kind: HookKind, Read: Read, IsRequest: isRequest, Reply: Reply},
-			{Kind: GuardKind, Read: ReadCall, Reply: Reply},
+			{Kind: HookKind, Read: Read, IsRequest: isRequest, Reply: Reply, EndsTurn: agent.OfMainAgent},
+			{Kind: GuardKind, Read: ReadCall, Reply: Reply, EndsTurn: agent.OfMainAgent},
 		},
-		Hook: &agent.Hook{Kind: HookKind, Read: Read, Slim: slim, Guard: &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: refuse}},
+		Hook: &agent.Hook{Kind: HookKind, Read: Read, Slim: slim, Guard: &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: refuse, Stop: stop}},
 
 		Installation: installation{},
 	}

@@ -16,6 +16,7 @@ type event struct {
 	} `json:"session"`
 	Body struct {
 		Session string `json:"sessionID"`
+		Tool    string `json:"tool,omitzero"`
 		Status  struct {
 			Type string `json:"type"`
 		} `json:"status"`
@@ -29,6 +30,7 @@ func (p *payload) event() event {
 	e := event{Name: p.name, Directory: p.base, Run: p.Get("run").Text()}
 	e.Session.Parent = p.parent()
 	e.Body.Session = p.session()
+	e.Body.Tool = p.body.Get("tool").Text()
 	e.Body.Status.Type = p.body.Get("status").Get("type").Text()
 	e.Body.Error.Name = p.body.Get("error").Get("name").Text()
 	return e
@@ -53,7 +55,8 @@ func (e event) report() *action.Event {
 	if !ok || e.Body.Session == "" {
 		return nil
 	}
-	return &action.Event{Source: source(e.Run, e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory}
+	own, _ := builtinOf(e.Body.Tool)
+	return &action.Event{Source: source(e.Run, e.Body.Session, e.Session.Parent), Kind: kind, Directory: e.Directory, Edits: own.permission == "edit"}
 }
 
 func (e event) kind() (kind action.EventKind, ok bool) {

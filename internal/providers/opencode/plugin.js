@@ -24,7 +24,7 @@ const guarded = false;
  * @typedef {{type: string, properties?: Body, data?: Body, location?: {directory: string}}} Event
  * @typedef {{parentID?: string, agent?: string, location?: {directory: string}}} Session
  * @typedef {{id?: string, tool?: string, state?: {status: string, input?: unknown}}} Call
- * @typedef {{reply?: string, message?: string, answers?: string[][]}} Reply
+ * @typedef {{reply?: string, message?: string, answers?: string[][], stop?: boolean}} Reply
  * @typedef {{sessionID: string, id: string, tool: string, input: unknown}} Start A tool call that has not yet run.
  *
  * @typedef {object} Line What differs between OpenCode 1 and 2.
@@ -32,6 +32,7 @@ const guarded = false;
  * @property {(id: string) => Promise<Session | undefined>} session
  * @property {(body: Body) => Promise<Call[] | undefined>} calls The tool calls that have a prompt's call id.
  * @property {(event: Event, reply: Reply) => Promise<unknown>} answer
+ * @property {(id: string) => Promise<unknown>} interrupt Ends a session's turn.
  *
  * @typedef {object} Prompt One of OpenCode's, or a call that the guard has yet to release.
  * @property {string} session
@@ -130,6 +131,7 @@ class Carrier {
     // OpenCode 1 would still write a file after its session was aborted.
     const stillOpen = this.#open.delete(id);
     if (!stillOpen) throw new Error("approvalbot stopped this call, because its turn is over. It has not run.");
+    if (reply?.stop) await this.#interrupt(call.sessionID);
     if (reply?.reply !== "once") throw new Error(reply?.message || guardFailed);
   }
 
@@ -147,6 +149,14 @@ class Carrier {
     const output = await hook.output;
     if (output === undefined) return undefined;
     return output === "" ? { reply: "once" } : JSON.parse(output);
+  }
+
+  /**
+   * The wait is bounded, since OpenCode may itself wait for the call that is being refused.
+   * @param {string} session
+   */
+  async #interrupt(session) {
+    await Promise.race([this.#line.interrupt(session), pause(1000)]).catch(ignore);
   }
 
   stop() {
@@ -202,11 +212,12 @@ class Carrier {
     if (!stillOpen || !output) return;
 
     /** @type {Reply} */
-    const reply = JSON.parse(output);
+    const { stop, ...reply } = JSON.parse(output);
     if (reply.reply === "reject") {
       for (const [, other] of this.#promptsOf(prompt.session)) other.swept = true;
     }
     await this.#line.answer(event, reply);
+    if (stop) await this.#interrupt(prompt.session);
   }
 
   /**
@@ -247,6 +258,7 @@ class Carrier {
  * @typedef {object} Client1
  * @property {object} session
  * @property {(request: {path: {id: string}}) => Promise<{data?: Session}>} session.get
+ * @property {(request: {path: {id: string}}) => Promise<unknown>} session.abort
  * @property {{post: (request: {url: string, body: Reply}) => Promise<unknown>}} _client
  *
  * @typedef {object} Context2
@@ -256,6 +268,7 @@ class Carrier {
  * @property {{hook: (name: "execute.before", handle: (call: Start) => Promise<void>) => Promise<unknown>}} tool
  * @property {object} session
  * @property {(request: {sessionID: string}) => Promise<Session>} session.get
+ * @property {(request: {sessionID: string}) => Promise<unknown>} session.interrupt
  * @property {(request: {sessionID: string}) => Promise<{id: string, content?: Call[]}[]>} session.context
  */
 
@@ -276,6 +289,7 @@ export default {
     const carrier = new Carrier({
       directory,
       session: async (id) => (await client.session.get({ path: { id } })).data,
+      interrupt: async (id) => client.session.abort({ path: { id } }),
       calls: async (body) => body.tool && begun.get(sessionOf(body))?.filter((call) => call.id === body.tool?.callID),
       // The public client would drop a deny's reason.
       answer(event, reply) {
@@ -314,6 +328,7 @@ export default {
     const carrier = new Carrier({
       directory: context.location.directory,
       session: (sessionID) => context.session.get({ sessionID }),
+      interrupt: async (sessionID) => context.session.interrupt({ sessionID }),
       async calls({ sessionID, source }) {
         if (!sessionID || !source) return undefined;
         const messages = await context.session.context({ sessionID });

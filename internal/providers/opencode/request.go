@@ -87,11 +87,14 @@ type reply struct {
 	Reply   string     `json:"reply,omitzero"`
 	Message string     `json:"message,omitzero"` // without one, a reject would end the turn
 	Answers [][]string `json:"answers,omitzero"`
+	Stop    bool       `json:"stop,omitzero"` // the plugin is to interrupt the session
 }
 
 // Reply returns what the hook prints for a verdict. Nothing leaves OpenCode's own prompt standing.
 func Reply(r action.Prompt, v action.Verdict) []byte {
 	switch {
+	case v.Stops:
+		return stop(v.Denial)
 	case v.Denies():
 		return refuse(v.Denial)
 	case !v.Allows():
@@ -103,6 +106,8 @@ func Reply(r action.Prompt, v action.Verdict) []byte {
 }
 
 func refuse(reason string) []byte { return reply{Reply: "reject", Message: reason}.line() }
+
+func stop(reason string) []byte { return reply{Reply: "reject", Message: reason, Stop: true}.line() }
 
 // answer gives the answers in OpenCode's own labels.
 func answer(r action.Prompt, answers []action.Answer) []byte {

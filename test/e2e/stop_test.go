@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "approvalbot/test/kit"
+	"approvalbot/test/kit/agents"
+)
+
+func TestAStopOutlastsTheDaemon(t *testing.T) {
+	t.Parallel()
+	b := Start(t, inClaudeTerminal)
+	root := filepath.Dir(Write(filepath.Join(b.Home, "shop", "plan.md"), "A day's work\n"))
+	call := func(agent, command string) Result {
+		return b.Spawn(callIn(root, command), "hook", agent, "--guard").Wait()
+	}
+	allAreRefused := func() {
+		t.Helper()
+		for _, command := range []string{"ls", "rm plan.md", "npm publish"} {
+			Contains(t, call("claude", command).Stdout, `"continue":false`, `"deny"`, "Stop now")
+			Equal(t, "Codex's "+command, decisionOf(t, call("codex", command)), "deny")
+		}
+	}
+	Equal(t, "a call before", decisionOf(t, call("claude", "ls")), "silence")
+	open := b.Hook("codex", Bash("touch a", `"session_id":"unguarded"`))
+	card := b.Card("touch a")
+	Contains(t, b.Say("/sessions").Text, "Guarded", "1 call, 0 edits", "Waits for an answer to a card")
+
+	answer := b.Say("/stop").Text
+	Contains(t, answer, "every host", "cannot stop them", "1. Codex")
+	Lacks(t, answer, "Claude", "touch")
+	Contains(t, open.Wait().Stdout, `"deny"`, "Stop now")
+	b.ClosedWith(card, "cannot be ended")
+	Contains(t, b.Hook("claude", Bash("touch b")).Wait().Stdout, `"interrupt":true`)
+	b.Endings("owner_deny", "host_stopped")
+	allAreRefused()
+
+	b.Stop(syscall.SIGTERM)
+	allAreRefused()
+	b.Serve()
+	Contains(t, b.Run("status").Stdout, "Stopped:", "every host")
+	allAreRefused()
+	Equal(t, "verify", b.Run("audit", "verify").Status, 0)
+
+	Contains(t, b.Say("/go").Text, "No host is stopped")
+	b.Stop(syscall.SIGTERM)
+	Equal(t, "a call after", decisionOf(t, call("claude", "ls")), "silence")
+
+	Write(filepath.Join(b.Dir, "stopped-hosts"), "{")
+	b.Serve()
+	Equal(t, "with a damaged file", decisionOf(t, call("codex", "ls")), "deny")
+}
+
+func TestAStopEndsTheTurn(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	held := b.Spawn(callIn(b.Home, "npm publish"), "hook", "claude", "--guard")
+	card := b.Card("npm publish")
+	b.Tap(card, "Deny and stop")
+	Contains(t, held.Wait().Stdout, `"continue":false`, `"deny"`)
+	b.ClosedWith(card, "turn is ended")
+
+	asked := b.Hook("claude", Bash("touch a"))
+	b.Reply(b.Card("touch a"), "Stop, use the other branch")
+	Contains(t, asked.Wait().Stdout, `"interrupt":true`, "Stop, use the other branch")
+	b.Hook("claude", Event("Stop", `"cwd":`+JSON(b.Home))).Wait()
+	Contains(t, b.Said("has finished").Text, "1 call, 0 edits, 2 cards, 0 copies")
+}
+
+func TestStopHaltsClaudeInBypassMode(t *testing.T) {
+	b, m := withGuardedAgent(t, "claude")
+	const untilResumed = "touch started; for i in $(seq 600); do test -e resume && break; sleep 0.1; done"
+	run := m.ClaudePrint(m.Script(agents.ClaudeBash(untilResumed), agents.ClaudeBash("touch second"), agents.ClaudeBash("touch third")), claudeBypass)
+	appears(t, m, "started")
+	Contains(t, b.Say("/sessions").Text, "Guarded · mode bypassPermissions")
+	Equal(t, "it is named as unguarded", strings.Contains(b.Say("/stop").Text, "cannot stop"), false)
+	Write(filepath.Join(m.Project, "resume"), "")
+	run.Wait()
+	Equal(t, "a later call ran", Exists(m.Project, "second") || Exists(m.Project, "third"), false)
+	Equal(t, "the turn went on", m.ModelRead("Stop now"), false)
+
+	b.Say("/go")
+	m.ClaudePrint(m.Script(agents.ClaudeBash("touch again")), claudeBypass)
+	appears(t, m, "again")
+}
