@@ -91,10 +91,11 @@ func TestReplyWords(t *testing.T) {
 		reason string
 	}
 	for want, replies := range map[outcome][]string{
-		{action.AllowedOnce, ""}:         {"yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용", "YES!", " Ok. ", "Go \n ahead"},
-		{action.Denied, ""}:              {"no", "n", "deny", "reject", "cancel", "stop", "거절", "취소", "No.", " STOP! "},
-		{action.Denied, "don't approve"}: {"no, don't approve", "Deny: don't approve", "no - don't approve"},
-		{action.Denied, "yes"}:           {"no yes"},
+		{action.AllowedOnce, ""}:             {"yes", "y", "ok", "allow", "approve", "go ahead", "승인", "허용", "YES!", " Ok. ", "Go \n ahead"},
+		{action.Denied, ""}:                  {"no", "n", "deny", "reject", "cancel", "stop", "거절", "취소", "No.", " STOP! "},
+		{action.Denied, "no, don't approve"}: {"no, don't approve"},
+		{action.Denied, "Stop: use main"}:    {" Stop: use main"},
+		{action.Denied, "no yes"}:            {"no yes"},
 		{}: {"", "not ok", "do not allow", "never allow all", "allow all", "yes?", "yes no", "yes, but not main", "okay", "ok...",
 			"nope", "now", "y\u200bes", "승인 안 함", "👍"},
 	} {

@@ -177,7 +177,7 @@ func TestCutCardOffersAllowOnlyAfterTheRest(t *testing.T) {
 	hook := b.Hook("claude", Bash("echo "+strings.Repeat("a", 5000)+"; rm -rf ./data"))
 	card := b.Card("echo aaa")
 	Contains(t, card.Text, "Cut: ", "more characters", "sha256:", "destructive")
-	Equal(t, "buttons", strings.Join(card.Labels(), ","), "Deny,Show all,Use terminal")
+	Equal(t, "buttons", strings.Join(card.Labels(), ","), "Deny,Show all,Use terminal,Deny and stop")
 	Contains(t, b.Type(fakeapi.Typed{From: Operator, Text: "yes", ReplyTo: card.ID}).Text, "no Allow button")
 
 	b.Tap(card, "Show all")

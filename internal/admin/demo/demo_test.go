@@ -30,7 +30,7 @@ func TestRun(t *testing.T) {
 		{
 			name:     "typed",
 			keyboard: strings.NewReader("\nno, not today\n1\n2\n"),
-			want:     []string{"Denied from Telegram: not today", `"behavior":"allow"`},
+			want:     []string{"Denied from Telegram: no, not today", `"behavior":"allow"`},
 			wantErr:  "<nil>",
 		},
 		{

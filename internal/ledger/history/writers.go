@@ -70,6 +70,8 @@ func ending(e *Entry) string {
 		return e.Decision + " by grant"
 	case e.Reason == action.RuledOut.Reason():
 		return e.Decision + " by rule"
+	case e.Reason == action.Halted.Reason():
+		return e.Decision + " by /stop"
 	case e.Reason == action.AlreadyAllowed.Reason():
 		return e.Decision + " as held call"
 	case e.Scope != "":
