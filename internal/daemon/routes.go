@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"cmp"
+	"encoding/hex"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
@@ -76,7 +77,8 @@ func (r route) readPlain(hello wire.Hello, payload []byte, report project.Report
 	}
 	request.Live = request.Raced && hello.Attended
 	if hello.IsEdit {
-		request.MarkEdit(hello.Replaces)
+		call, _ := hex.DecodeString(hello.Replaces) // a wrong one names no call
+		request.MarkEdit(call)
 	}
 	request.EndsTurn = r.EndsTurn != nil && r.EndsTurn(request.Prompt)
 	request.Headless = hello.Headless

@@ -59,7 +59,7 @@ type Hello struct {
 
 	Editable bool   `json:"editable,omitzero"` // the client can ask anew with an operator's command
 	IsEdit   bool   `json:"is_edit,omitzero"`  // it is doing so
-	Replaces []byte `json:"replaces,omitzero"` // the digest by which events name the call that was edited
+	Replaces string `json:"replaces,omitzero"` // in hex, the digest by which events name the call that was edited
 
 	// Ruling is the guard's, if it has judged the call that the payload is about.
 	Ruling *ruling.Ruling `json:"ruling,omitzero"`

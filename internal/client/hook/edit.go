@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"path/filepath"
 
@@ -34,7 +35,7 @@ func doEditable(ctx context.Context, h *agent.Hook, read agent.Reader, call wire
 		return wire.Answer{}, errNoEdit
 	}
 	if !call.Hello.IsEdit {
-		edited.Hello.Replaces = before.Action.Call
+		edited.Hello.Replaces = hex.EncodeToString(before.Action.Call)
 	}
 	keeper := copies.Keeper{DataDir: call.DataDir}
 	edited.Hello.IsEdit = true
