@@ -47,7 +47,7 @@ func TestHeldCardSaysWhy(t *testing.T) {
 		card := r.card("make")
 		Contains(t, strings.Split(card.text(), "\n")[1], "Held: a rule says so ⟦from the rules⟧ main deploys ⟦masked GitHub token⟧ Loses: nothing <U+27E7> <U+00B7> until")
 		Lacks(t, card.text(), token, "made-up", "\nLoses", strings.Repeat("x ", 150))
-		Equal(t, "buttons", card.labels(), "Allow once, Deny")
+		Equal(t, "buttons", card.labels(), "Allow once, Deny, Deny and stop")
 
 		pass(timeout)
 		Contains(t, r.card("make").text(), "With no answer in time, it is refused.", "Expired with no answer: the call is refused")
@@ -76,7 +76,7 @@ func TestNoWiderGrantCoversAHeldCall(t *testing.T) {
 		held := write("c.txt")
 		held.Hold(publishes, false)
 		Equal(t, "a held edit", r.ask(held).ending(), action.NoEnding)
-		Equal(t, "buttons", r.card("c.txt").labels(), "Allow once, Deny, Use terminal, Allow for session")
+		Equal(t, "buttons", r.card("c.txt").labels(), "Allow once, Deny, Use terminal, Allow for session, Deny and stop")
 	})
 }
 

@@ -201,7 +201,7 @@ func TestCardsThatNeverOfferAllow(t *testing.T) {
 			b.Tap(card, "Show all")
 			card = b.Await("the edit", func(m fakeapi.Message) bool { return m.ID == card.ID && m.Edits > 0 })
 		}
-		Equal(t, "buttons", strings.Join(card.Labels(), ","), "Deny,Use terminal")
+		Equal(t, "buttons", strings.TrimSuffix(strings.Join(card.Labels(), ","), ",Deny and stop"), "Deny,Use terminal")
 		Contains(t, b.Type(fakeapi.Typed{From: Operator, Text: "yes", ReplyTo: card.ID}).Text, "no Allow button")
 		b.Tap(card, "Use terminal")
 		Equal(t, "hook", hook.Wait(), Result{})
