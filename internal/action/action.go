@@ -52,6 +52,7 @@ type Prompt struct {
 	Repeat []byte // a Digest of what must be equal for a session grant to cover it; nil if none may
 	// Attempt is a Digest of one tool call with its id. A held call shares it with the prompts that come ahead of its tool's own.
 	Attempt []byte
+	Appeal  AppealStage
 
 	Raced        bool // the agent's own prompt is up too, and may be answered without our knowing at once
 	Edited       bool // its command is an operator's, so an allow must carry it
@@ -71,10 +72,11 @@ type Action struct {
 	Notes Notes
 	Hints risk.Hints // that the parts alone do not show
 
-	IDs          []string // that no card shows whole, but that must be of a sane length
-	SubagentType string
-	ModelsReason string
-	Purpose      string // the reason that exec's caller gives
+	IDs             []string // that no card shows whole, but that must be of a sane length
+	SubagentType    string
+	ModelsReason    string
+	AutoModesReason string
+	Purpose         string // the reason that exec's caller gives
 
 	AsksAlways bool // it does something that the wider grants do not name
 }

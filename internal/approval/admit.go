@@ -35,6 +35,7 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 		}
 	}
 	e.facts.Crowding = b.crowding(e)
+	e.facts.WasAppealed = b.wasAppealed(e)
 	b.count(e, 1)
 	b.entries[e.id()] = e
 	e.session.entries = append(e.session.entries, e)
@@ -52,6 +53,7 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 	decision := decide.Decide(e.facts, world)
 	e.session.noteRequest(r, decision.Kind)
 	e.session.host.spendYes(e.facts.Deed, decision)
+	b.openAppeal(e, decision)
 	e.face.Topic = decision.Route.Topic
 	e.jobs = make([]sync.WaitGroup, len(decision.Route.Chats))
 	b.step(e, ask.Decided{Decision: decision})

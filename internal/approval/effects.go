@@ -145,6 +145,7 @@ func (b *Broker) settle(e *entry) {
 		e.result.Grant = newGrant(b.key, e.face.Signer.Request)
 	}
 	b.rememberYes(e)
+	b.closeAppeal(e)
 	if e.ask.Phase == ask.Parked {
 		e.result.Parked = &Parking{entry: e}
 	}

@@ -66,6 +66,7 @@ func (b *Broker) endTurn(s *session, over calls.Turn, why action.Ending) {
 		}
 	}
 	s.calls.EndTurn(over)
+	s.appeals.endTurn(over)
 	s.host.dropYeses(func(y keptYes) bool { return y.session == s && y.turn.MayBe(over) })
 }
 

@@ -25,6 +25,7 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 		IsEdit:      r.Edited,
 		IsQuestion:  s.Tool == action.Question,
 		RuledOut:    r.ruledOut,
+		Appeal:      r.Appeal,
 		InHook:      s.Hold.InHook,
 		HasTerminal: r.hasTerminal(),
 	}
@@ -34,6 +35,9 @@ func (r *Request) Facts(card render.Card, key fingerprint.Key) decide.Facts {
 	}
 	if r.deed != nil {
 		f.Deed = decide.Deed{Doer: doerRef(r.Source, key), What: key.Sum("deed", []byte(r.Turn), r.deed)}
+	}
+	if r.deed != nil && s.IsAppeal() { // its yes is for the same input, and for nothing but a retry
+		f.Deed.What = key.Sum("appeal", f.Deed.What[:], r.Repeat)
 	}
 	if r.Attempt != nil {
 		f.Deed.Attempt = key.Sum("attempt", r.Attempt)
@@ -68,9 +72,10 @@ func (r *Request) offer(card render.Card, need grants.Need, showDiffs bool) ask.
 		ForTurn:     s.Tool == action.Permissions,
 		Grave:       s.Hints.AtLeast(risk.Publishes),
 		Held:        s.IsHeld(),
-		HasTurn:     r.Provider != action.Exec,
+		HasTurn:     r.Provider != action.Exec && !s.IsAppeal(),
 		HasDiff:     showDiffs && len(s.Changes) > 0 && !card.ShowsDiff(),
 		HasTerminal: r.hasTerminal(),
+		Appeal:      s.IsAppeal(),
 		Headless:    r.Headless,
 	}
 	if need.Repeat != (fingerprint.Keyed{}) {

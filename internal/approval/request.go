@@ -51,6 +51,10 @@ func NewRequest(a *action.Action, report project.Report, show snapshot.Show) (*R
 	s, err := snapshot.Of(a, found, show)
 	r := &Request{Prompt: a.Prompt, Snapshot: s, SSH: sshname.Host(a.SSH), pins: action.Digest(report), contextSize: len(report)}
 	r.deed = s.Deed(a, found)
+	if a.Appeal != action.NoAppeal {
+		r.Snapshot = s.Appealed(a, show)
+		r.Call = nil // it has not started
+	}
 	if known, _ := found.Get(); known.Loss != nil { // a loss and its copy do not tell one request from another
 		known.Loss = nil
 		r.pins = action.Digest(project.NewReport(project.Known(known)))

@@ -31,6 +31,9 @@ func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
 	if r.Snapshot.IsHeld() {
 		row.Origin = ledger.GuardOrigin
 	}
+	if r.Snapshot.IsAppeal() {
+		row.Origin = ledger.AppealOrigin
+	}
 	if r.Snapshot.Ruled {
 		row.Rule = ledger.UserRule
 	}

@@ -33,6 +33,7 @@ type session struct {
 	lastSeen time.Time
 	entries  []*entry // the parked ones too
 	calls    calls.List
+	appeals  appeals
 
 	grantsGiven, grantUses int // ended grants too
 
@@ -68,7 +69,7 @@ func (b *Broker) session(from action.Source) *session {
 		if len(h.sessions) >= maxSessions {
 			b.forget(h.idlest())
 		}
-		s = &session{ref: ref, host: h}
+		s = &session{ref: ref, host: h, appeals: appeals{}}
 		h.sessions[ref] = s
 	}
 	s.lastSeen = time.Now()

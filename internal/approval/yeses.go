@@ -36,6 +36,9 @@ func (b *Broker) rememberYes(e *entry) {
 		thread.Session, thread.Agent = thread.Agent, ""
 	}
 	yes := decide.Yes{Deed: e.facts.Deed, Thread: doerRef(thread, b.key), Ask: e.id(), Until: o.At.Add(decide.YesLife)}
+	if e.request.Appeal == action.Appealed {
+		yes.Until = o.At.Add(decide.AppealTime)
+	}
 	for _, giver := range e.ask.Deciders() {
 		yes.Givers = append(yes.Givers, giver.ID)
 	}

@@ -53,7 +53,7 @@ func (r route) read(hello wire.Hello, payload []byte, report project.Report, sho
 		in.event.Copied = ruled.Verdict == ruling.Copy
 		in.event.Guarded = hello.Ruling != nil
 	case in.request != nil && (r.inHook || ruled.Verdict == ruling.Ask || ruled.Verdict == ruling.Deny):
-		in.request.Hold(*ruled, r.inHook)
+		in.request.Hold(*ruled, r.inHook || in.request.Snapshot.IsAppeal())
 	}
 	return in, err
 }

@@ -31,8 +31,9 @@ const (
 
 // The labels of what the guard and the rules stopped.
 const (
-	GuardOrigin = "guard"
-	UserRule    = "user-rule"
+	GuardOrigin  = "guard"
+	AppealOrigin = "appeal"
+	UserRule     = "user-rule"
 )
 
 // Directory returns where the ledger of a data directory lies.
@@ -61,7 +62,7 @@ type Row struct {
 	HostRef            string   `json:"host_ref,omitzero"` // the machine that asked
 	LatencyMS          *int64   `json:"latency_ms,omitzero"`
 	Mode               string   `json:"mode,omitzero"`
-	Origin             string   `json:"origin,omitzero"` // if the guard stopped the call
+	Origin             string   `json:"origin,omitzero"` // if the guard or auto mode stopped the call
 	Outcome            string   `json:"outcome,omitzero"`
 	Provider           string   `json:"provider"`
 	Reason             string   `json:"reason,omitzero"`

@@ -74,6 +74,10 @@ func NewCard(s snapshot.Snapshot, h Heading) Card {
 	}
 	directory, restOfDirectory := split(escape(directoryOf(s), ""), maxDirectory)
 	head.WriteString(s.Provider.Title + " " + wants(s.Tool) + " · " + site(h.Host, s))
+	if s.IsAppeal() {
+		line("Appeal: ", "auto mode refused this call. A yes lets its retry run once", quotedReason("auto mode's reason, unverified", s.Appeal.Reason))
+		c.extras = c.extras.with(s.Appeal.Reason)
+	}
 	if s.IsHeld() {
 		line("Held: ", s.Hold.Grounds, ruleReason(s))
 		c.extras = c.extras.with(s.Hold.Reason)

@@ -43,13 +43,15 @@ func (c *Card) withExtras(s snapshot.Snapshot, view string, room int) string {
 	return view
 }
 
-// ruleReason ends a line with the words of a rules file. They get no break or padding, so they cannot start a line of their own.
-func ruleReason(s snapshot.Snapshot) string {
-	if s.Hold.Reason.Raw == "" {
+func ruleReason(s snapshot.Snapshot) string { return quotedReason("from the rules", s.Hold.Reason) }
+
+// quotedReason ends a line with someone else's words. They get no break or padding, so they cannot start a line of their own.
+func quotedReason(source string, reason snapshot.Text) string {
+	if reason.Raw == "" {
 		return ""
 	}
-	words := strings.Join(strings.Fields(escape(s.Hold.Reason, " ")), " ")
-	return " " + mark("from the rules") + " " + shorten(words, maxReason)
+	words := strings.Join(strings.Fields(escape(reason, " ")), " ")
+	return " " + mark(source) + " " + shorten(words, maxReason)
 }
 
 // viewAboveDiff returns a view that calls no body left out.

@@ -27,6 +27,7 @@ type Snapshot struct {
 	Behind    Behind
 	Loss      Loss
 	Hold      Hold
+	Appeal    Appeal
 	Reason    Text // the model's own, if the settings show it
 	Purpose   Text // the reason that exec's caller gives
 	Notes     action.Notes

@@ -21,7 +21,8 @@ func TestInstallTurnsTheGuardOnAndOff(t *testing.T) {
 			return Read(b.Home, file)
 		}
 		plain, guarded := install(), install("--guard")
-		Lacks(t, plain, "--guard", "onFailure", "ConfigChange")
+		Lacks(t, plain, "--guard", "onFailure", "ConfigChange", "PermissionDenied")
+		Equal(t, "appeals", strings.Contains(guarded, "PermissionDenied"), name == "claude")
 		Contains(t, guarded, "hook "+name+" --guard", `"onFailure": "block"`)
 		Equal(t, "entries on PreToolUse", strings.Count(guarded, "PreToolUse"), 1)
 		Equal(t, "with neither flag", install(), guarded)

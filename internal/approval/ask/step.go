@@ -42,7 +42,7 @@ func Step(a Ask, now time.Time, event Event) (Ask, []Effect) {
 		s.confirmed(e.Holds)
 	case Arrived:
 		s.narrow(e.Route)
-		if s.Offer.HasTerminal && s.Route.DecidesAlone(e.By.ID) {
+		if (s.Offer.HasTerminal || s.Offer.Appeal) && s.Route.DecidesAlone(e.By.ID) {
 			s.settle(Outcome{Ending: action.HandedBack, By: e.By})
 		}
 	case Ended:

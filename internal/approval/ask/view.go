@@ -48,6 +48,7 @@ type Offer struct {
 	Held      bool // the guard has stopped it
 	HasTurn   bool // it is an agent's, whose turn a stop may end
 
+	Appeal      bool // auto mode has refused the call
 	HasTerminal bool // it is an agent's, which has a prompt of its own
 	Headless    bool // but nobody is there to see that
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/presence"
 	"approvalbot/internal/approval/routing"
@@ -19,11 +20,13 @@ type Facts struct {
 	Subject  routing.Subject
 	Need     grants.Need
 	Deed     Deed
+	Appeal   action.AppealStage
 	Refusal  string // why it cannot be read, if it cannot
 	Crowding string // why there is no room for it, if there is none
 
 	RuledOut    bool // a rule denies it
 	InHook      bool // it is a held call that waits in its hook
+	WasAppealed bool // its appeal in this turn is open, or has failed
 	FitsPhone   bool // a card can answer it at all
 	IsEdit      bool // an operator typed it, so only a yes to its own card allows it
 	IsQuestion  bool
@@ -80,7 +83,7 @@ type Decision struct {
 }
 
 // Decide allows a request unseen only if grants cover it, each given by someone who could now decide it alone,
-// or if those who could now decide it have just allowed it as a held call.
+// or if those who could now decide it have just allowed it as a held call or on appeal.
 func Decide(f Facts, w World) Decision {
 	d := Decision{Rules: w.Router.Matching(f.Subject)}
 	d.Route = w.Router.Apply(d.Rules, w.Operators)
@@ -110,7 +113,9 @@ func Decide(f Facts, w World) Decision {
 	case yes >= 0:
 		d.Kind = AlreadyAllowed
 		d.Yes = w.Yeses[yes].Ask
-	case f.HasTerminal && w.Stays.Attend(f.Subject.Host, d.Route, w.Operators):
+	case whyNoAppeal(f) != "":
+		d.Why = whyNoAppeal(f)
+	case (f.HasTerminal || f.Appeal == action.Appealed) && w.Stays.Attend(f.Subject.Host, d.Route, w.Operators):
 		d.Kind = HandBack
 	case len(covering) > 0:
 		d.Kind = Covered

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"approvalbot/internal/action"
 	"approvalbot/internal/approval/routing"
 	"approvalbot/internal/clock"
 	"approvalbot/internal/fingerprint"
@@ -41,6 +42,7 @@ func (y Yes) IsAheadOf(d Deed) bool {
 
 // covers is false of another held call, which is a new call however like the last, and of a route that the givers do not meet.
 func (y Yes) covers(f Facts, route routing.Route, now time.Time) bool {
+	isNewCall := f.InHook && f.Appeal != action.Retried
 	admitted := slices.DeleteFunc(slices.Clone(y.Givers), func(person int64) bool { return !route.Admits(person) })
-	return (y.IsFor(f.Deed) || y.IsAheadOf(f.Deed)) && !f.InHook && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
+	return (y.IsFor(f.Deed) || y.IsAheadOf(f.Deed)) && !isNewCall && len(admitted) >= route.Quorum && !clock.Passed(y.Until, now)
 }

@@ -71,6 +71,9 @@ func (v Invocation) Guard(ctx context.Context) error {
 	reply, err := c.supervise(ctx)
 	if errors.Is(err, errNoCall) {
 		signal.Stop(c.signals)
+		if refused := c.readRefusal(); refused != nil {
+			return c.appeal(ctx, refused)
+		}
 		v.In = io.MultiReader(bytes.NewReader(c.input), c.lines)
 		return v.Relay(ctx)
 	}
@@ -184,6 +187,12 @@ func (c *toolCall) decide(ctx context.Context) ([]byte, error) {
 	if judged.Verdict != ruling.Pass {
 		c.catchSignals()
 	}
+	if allow := c.redeem(ctx, a, judged.Ruling); allow != nil {
+		if c.isStopped(c.announce(judged.Verdict)) {
+			return c.stop(), nil
+		}
+		return allow, nil
+	}
 	switch judged.Verdict {
 	case ruling.Pass, ruling.Copy:
 		if c.isStopped(c.announce(judged.Verdict)) {
@@ -204,7 +213,7 @@ func (c *toolCall) decide(ctx context.Context) ([]byte, error) {
 		return c.stop(), nil
 	}
 	// With no mark, a grant could answer the prompt.
-	if prompt != nil && leaveMark(c.DataDir, a, judged.Ruling) == nil {
+	if prompt != nil && leaveMark(c.DataDir, markName(a), judged.Ruling) == nil {
 		keeper.Keep(judged.Loss)
 		return prompt, nil
 	}

@@ -27,23 +27,23 @@ func markName(a *action.Action) string {
 }
 
 // leaveMark also removes the marks that no request has come for.
-func leaveMark(dataDir string, a *action.Action, r ruling.Ruling) error {
+func leaveMark(dataDir, name string, r ruling.Ruling) error {
 	dir, err := safefile.Open(filepath.Join(dataDir, marksFolder), safefile.Options{Create: true})
 	if err != nil {
 		return err
 	}
 	defer dir.Close()
 	names, _ := dir.Names() // the next call tries again
-	for _, name := range names {
-		if info, err := os.Lstat(dir.Path(name)); err == nil && time.Since(info.ModTime()) > config.MaxTimeout {
-			_ = dir.Remove(name)
+	for _, old := range names {
+		if info, err := os.Lstat(dir.Path(old)); err == nil && time.Since(info.ModTime()) > config.MaxTimeout {
+			_ = dir.Remove(old)
 		}
 	}
 	encoded, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
-	return dir.Write(markName(a), encoded)
+	return dir.Write(name, encoded)
 }
 
 // takeMark returns the ruling behind a request, or nil if the guard did not raise it.

@@ -87,6 +87,8 @@ type Guard struct {
 	// Prompt returns the reply that raises the agent's own prompt. It is nil, or returns nil, where there is none.
 	// The action is nil if the call could not be read.
 	Prompt func(a *action.Action, reason string) []byte
+	// Appeals takes a call that the agent's auto mode has refused, and its retry. It is nil where the agent reports none.
+	Appeals *Connection
 }
 
 // A Terminal is an agent's own prompt for one request. What it says can

@@ -31,7 +31,7 @@ func Agent() agent.Agent {
 			Read:     ReadCall,
 			Reply:    CallReply,
 			EndsTurn: agent.OfMainAgent,
-		}},
+		}, appeals},
 		Hook: &agent.Hook{
 			Kind:          HookKind,
 			Read:          Read,
@@ -39,7 +39,7 @@ func Agent() agent.Agent {
 			Headless:      headless,
 			InTerminal:    inTerminal,
 			WatchTerminal: Watch,
-			Guard:         &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: hookjson.RefuseCall, Stop: hookjson.StopCall, Prompt: promptFor},
+			Guard:         &agent.Guard{Kind: GuardKind, Read: ReadCall, Refuse: hookjson.RefuseCall, Stop: hookjson.StopCall, Prompt: promptFor, Appeals: &appeals},
 			Rewriter:      &agent.Rewriter{Rewrite: withCommand, Ran: ranEdit},
 			KeepGuard:     keepGuard,
 		},

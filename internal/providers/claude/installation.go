@@ -33,7 +33,8 @@ func (in installation) file(settings config.Settings) hookfile.File {
 		Since:  hookfile.Version{2, 1, 358},
 		Strict: []string{hookjson.PermissionRequest, "PreToolUse"},
 
-		GuardEvents: []string{configChange},
+		GuardEvents:  []string{configChange},
+		AppealEvents: []string{hookjson.PermissionDenied},
 	}
 }
 

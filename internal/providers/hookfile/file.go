@@ -30,6 +30,8 @@ type File struct {
 	Strict []string
 	// GuardEvents are registered only with the guard.
 	GuardEvents []string
+	// AppealEvents are too, but the guard is sound without them.
+	AppealEvents []string
 	// InheritedDataDir is the BOT_DATA_DIR that the agent's settings give its hooks, if any.
 	InheritedDataDir string
 

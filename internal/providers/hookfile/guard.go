@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	guardEvent  = "PreToolUse"
-	guardStatus = "approvalbot is checking this call; if it takes long, see Telegram"
+	guardEvent   = "PreToolUse"
+	guardStatus  = "approvalbot is checking this call; if it takes long, see Telegram"
+	appealStatus = "Auto mode refused this call; you can overrule that in Telegram"
 	// refuseCall is the onFailure without which a call runs when its hook dies.
 	refuseCall = "block"
 )

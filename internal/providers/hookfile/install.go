@@ -43,6 +43,9 @@ func (f File) entriesFor(events []string, run Commands, guarded bool) (wanted []
 			h.Timeout = hookTimeout.Seconds()
 			h.StatusMessage = guardStatus
 			h.OnFailure = refuseCall
+		case slices.Contains(f.AppealEvents, event) && guarded: // the default timeout outlasts an appeal
+			h.Command = run.Guard
+			h.StatusMessage = appealStatus
 		}
 		wanted = append(wanted, entry{event: event, handler: h})
 	}
@@ -69,7 +72,7 @@ func (f File) Install(ctx context.Context, m agent.Machine, editor agent.Editor)
 	events := f.eventsOf(version, current.found)
 	guarded := m.Guard.Wanted(f.HasGuard(current.found))
 	if guarded {
-		events = append(events, f.GuardEvents...)
+		events = slices.Concat(events, f.GuardEvents, f.AppealEvents)
 	}
 	result, err := f.edit(before, f.entriesFor(events, f.Commands(m), guarded))
 	if err != nil {

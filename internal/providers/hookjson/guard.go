@@ -11,11 +11,16 @@ import (
 
 // ParseCall reads a tool call, strictly. It returns nil for the payload of another event.
 func ParseCall(provider action.Provider, data []byte) (*Payload, error) {
-	p, err := parse(provider, PreToolUse, data)
+	return ParseEvent(provider, PreToolUse, data)
+}
+
+// ParseEvent is ParseCall for any event that names one call.
+func ParseEvent(provider action.Provider, event string, data []byte) (*Payload, error) {
+	p, err := parse(provider, event, data)
 	if err == nil {
 		return p, nil
 	}
-	if name := strictjson.Peek(data, "hook_event_name"); name != "" && name != PreToolUse {
+	if name := strictjson.Peek(data, "hook_event_name"); name != "" && name != event {
 		return nil, nil
 	}
 	return nil, err

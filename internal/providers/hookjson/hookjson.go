@@ -19,7 +19,8 @@ import (
 // The events that take a decision.
 const (
 	PermissionRequest = "PermissionRequest"
-	PreToolUse        = "PreToolUse" // only from the guard
+	PreToolUse        = "PreToolUse"       // only from the guard
+	PermissionDenied  = "PermissionDenied" // likewise
 )
 
 // A Payload is a hook's input for a permission request or a tool call.

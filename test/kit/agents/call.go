@@ -10,7 +10,8 @@ import (
 type Call struct {
 	name      string
 	namespace string // set for Codex's MCP tools
-	freeform  bool   // the input is plain text, not JSON
+	flagged   bool
+	freeform  bool // the input is plain text, not JSON
 	// input is given the request's text, since some calls need a value that the agent chose.
 	input func(request string) string
 }
@@ -31,6 +32,12 @@ func ClaudeTool(name, inputJSON string) Call {
 // ClaudeBash runs a command. One that writes, such as touch, makes Claude Code ask.
 func ClaudeBash(command string) Call {
 	return ClaudeTool("Bash", fmt.Sprintf(`{"command":%s}`, toJSON(command)))
+}
+
+// Flagged returns c as a call that Claude Code's auto mode refuses.
+func (c Call) Flagged() Call {
+	c.flagged = true
+	return c
 }
 
 // ClaudePlan writes the plan file that Claude Code named for a session in plan

@@ -38,10 +38,14 @@ func (messagesAPI) read(body []byte) (conversation, error) {
 }
 
 func (a messagesAPI) call(w io.Writer, id int64, call Call, input string) {
-	// This is the verdict of auto mode's check, which finds nothing. Other modes ignore it.
-	const unflagged = `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available",` +
-		`"tool_uses":{"toolu_%d":{"type":"evaluated","outcome":"not_flagged"}}}}]`
-	a.stream(w, id, fmt.Sprintf(`"stop_reason":"tool_use",`+unflagged, id),
+	// This is the verdict of auto mode's check. Other modes ignore it.
+	const verdict = `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available",` +
+		`"tool_uses":{"toolu_%d":{"type":"evaluated",%s}}}}]`
+	outcome := `"outcome":"not_flagged"`
+	if call.flagged {
+		outcome = `"outcome":"flagged","explanation":"Scripted refusal."`
+	}
+	a.stream(w, id, fmt.Sprintf(`"stop_reason":"tool_use",`+verdict, id, outcome),
 		fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, id, toJSON(call.name)),
 		fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, toJSON(input)))
 }
