@@ -86,3 +86,14 @@ func TestStopHaltsClaudeInBypassMode(t *testing.T) {
 	m.ClaudePrint(m.Script(agents.ClaudeBash("touch again")), claudeBypass)
 	appears(t, m, "again")
 }
+
+func TestDenyAndStopEndsOpenCodesTurn(t *testing.T) {
+	inEachOpenCode(t, func(t *testing.T, line agents.OpenCode, b *Bot, m *agents.Machine) {
+		m.SetUpOpenCode("scripted", allowAll)
+		run := m.OpenCodeRun(line, m.Script(line.Write(".approvalbot.toml", "# none\n"), line.Command("touch later.txt", ".")))
+		awaitOpenCode(m)
+		b.Tap(b.Card(".approvalbot.toml"), "Deny and stop")
+		run.Wait()
+		Equal(t, "a call ran", Exists(m.Project, ".approvalbot.toml") || Exists(m.Project, "later.txt"), false)
+	})
+}
