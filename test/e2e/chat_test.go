@@ -15,7 +15,7 @@ func TestCommands(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
 	Eventually(t, "the menu", func() bool {
-		return strings.Join(b.Telegram.Commands(), " ") == "pending here away grants status id help"
+		return strings.Join(b.Telegram.Commands(), " ") == "pending sessions stop go here away grants status id help"
 	})
 	Contains(t, b.Say("/pending").Text, "Nothing is waiting")
 	hook := b.Hook("claude", Bash("make one"))

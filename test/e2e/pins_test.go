@@ -99,8 +99,8 @@ func TestButtonsHaveColoursAndAGraveCardLeadsWithDeny(t *testing.T) {
 	b := Start(t)
 	for command, want := range map[string]string{
 		"ls":          "Allow once success,Deny danger,Use terminal ",
-		"rm -rf data": "Deny danger,Allow once success,Use terminal ,Deny and stop danger",
-		"npm publish": "Deny danger,Allow once success,Use terminal ,Deny and stop danger",
+		"rm -rf data": "Deny danger,Allow once success,Use terminal ",
+		"npm publish": "Deny danger,Allow once success,Use terminal ",
 	} {
 		b.Hook("claude", Bash(command))
 		var row []string
