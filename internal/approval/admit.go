@@ -59,6 +59,7 @@ func (b *Broker) admit(e *entry, policy decide.Policy) {
 	b.step(e, ask.Decided{Decision: decision})
 	switch decision.Kind {
 	case decide.Covered:
+		e.grantRef = decision.Grants[0].YesRef
 		b.Book.CountUse(decision.Grants)
 		e.session.grantUses++
 	case decide.TerminalOnly:

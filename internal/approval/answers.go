@@ -27,6 +27,10 @@ func (b *Broker) Tap(t cards.Tap, respond func(cards.Feedback)) {
 		respond(cards.Declined(notOperator))
 		return
 	}
+	if t.AsksToKeep() {
+		respond(b.keep(t, policy))
+		return
+	}
 	id, _ := fingerprint.TokenID(t.Token)
 	b.locked(func() {
 		e := b.entries[id]

@@ -29,6 +29,7 @@ type Options struct {
 	Presenter cards.Presenter
 	Journal   *journal.Journal
 	StoredKey fingerprint.Key // makes references that survive a restart; never keys request text
+	DataDir   string          // holds the kept grants
 	Operators func() []int64
 	Chat      int64                     // if zero, each operator's private chat
 	Rules     func() []routes.Rule      // the routes in force; may be nil
@@ -74,6 +75,8 @@ func New(o Options) *Broker {
 		o.WallClock = time.Now
 	}
 	b := &Broker{Options: o, key: fingerprint.NewKey(), entries: map[fingerprint.ID]*entry{}, hosts: map[action.Origin]*host{}}
+	b.Book.Open(o.DataDir, o.StoredKey)
+	b.endLapsed(o.Operators())
 	b.desk = cards.Desk{Presenter: o.Presenter, Journal: o.Journal}
 	b.desk.Life, b.endCalls = context.WithCancel(context.Background())
 	b.stops = o.Journal.Stops()
@@ -89,12 +92,13 @@ func New(o Options) *Broker {
 	return b
 }
 
-// Policy reads who may decide what, as the files now have it.
+// Policy reads who may decide what, as the files now have it, and ends the kept grants that have lapsed by that.
 func (b *Broker) Policy() decide.Policy {
 	policy := decide.Policy{Operators: b.Operators(), Router: routing.Router{Chat: b.Chat}}
 	if b.Rules != nil {
 		policy.Router.Rules = b.Rules()
 	}
+	b.endLapsed(policy.Operators)
 	return policy
 }
 

@@ -133,7 +133,10 @@ func (b *Broker) give(e *entry, g ask.Give) {
 	if g.Scope == grants.Exact {
 		where = render.Summary(r.Snapshot, r.Origin.Host)
 	}
-	b.Book.Give(grants.Grant{Scope: g.Scope, For: e.facts.Need, Giver: g.By.ID, Subject: e.facts.Subject, Where: where, Until: g.Until})
+	b.Book.Give(grants.Grant{
+		Scope: g.Scope, For: e.facts.Need, Giver: g.By.ID, Subject: e.facts.Subject, Where: where, Until: g.Until,
+		Remote: r.Origin.Remote, YesRef: b.approvalRef(e.id()), KeepToken: e.face.KeepToken(g.Scope),
+	})
 	e.session.grantsGiven++
 }
 

@@ -44,6 +44,7 @@ type entry struct {
 	ask      ask.Ask
 	session  *session
 	result   Result
+	grantRef string // of the ask that gave the grant which covers it
 	timer    *time.Timer
 	texts    map[fingerprint.Display]int     // that were sent as its card, each with its question's number
 	awaiting map[uint64]func(cards.Feedback) // by ticket
@@ -61,6 +62,7 @@ func (b *Broker) newEntry(ctx context.Context, r *Request) *entry {
 	card := render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: terms.Deadline, Code: r.Code})
 	terms.Signer = ask.Signer{Key: b.key, ID: fingerprint.NewID(), Request: r.fingerprint(b.key), Display: fingerprint.OfText(card.Text.String())}
 	facts := r.Facts(card, b.key)
+	facts.Need.Repository = b.repositoryRef(r, facts.Need)
 	terms.Offer = r.offer(card, facts.Need, b.ShowDiffs)
 	e := &entry{
 		request: r,

@@ -145,7 +145,7 @@ func run(t *testing.T, configure func(*approval.Options), test func(*testing.T, 
 		key := Must(ledger.EnsureKey(r.dir))
 		book := ledger.New(r.dir, key, ledger.Options{})
 		defer book.Close()
-		o := approval.Options{Presenter: &r.phone, Journal: Must(journal.Open(r.dir, book, zerolog.Nop())), StoredKey: key,
+		o := approval.Options{Presenter: &r.phone, Journal: Must(journal.Open(r.dir, book, zerolog.Nop())), StoredKey: key, DataDir: r.dir,
 			Operators: func() []int64 { return []int64{owner} }, Timeout: timeout, Notices: true, Log: zerolog.Nop()}
 		defer o.Journal.Close()
 		if configure != nil {

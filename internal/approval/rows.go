@@ -3,9 +3,12 @@ package approval
 import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval/ask"
+	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/names"
 )
+
+func (b *Broker) approvalRef(id fingerprint.ID) string { return b.key.Sum("approval", id[:]).String() }
 
 func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
 	r := e.request
@@ -18,7 +21,7 @@ func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
 		Segments:           r.Snapshot.Segments,
 		Mode:               "auto",
 		AskedAt:            ledger.Time(e.askedAt),
-		ApprovalRef:        b.key.Sum("approval", a.Signer.ID[:]).String(),
+		ApprovalRef:        b.approvalRef(a.Signer.ID),
 		HostRef:            names.HostRef(b.StoredKey, r.Origin.Host),
 		SessionRef:         session.String(),
 		TurnRef:            b.StoredKey.Sum("turn", session[:], []byte(r.Turn)).String(),
@@ -62,7 +65,10 @@ func (b *Broker) recordAnswered(e *entry, a ask.Ask, asked ledger.Row) {
 	row := asked.Answer(ledger.EndingOf(o.Ending), o.At, a.DisplayedAt)
 	row.Scope = string(o.Scope)
 	if o.Ending == action.AlreadyAllowed {
-		row.YesRef = b.key.Sum("approval", o.Yes[:]).String()
+		row.YesRef = b.approvalRef(o.Yes)
+	}
+	if o.Ending == action.Repeated {
+		row.YesRef = e.grantRef
 	}
 	if len(a.Cards) > 0 {
 		row.ClosingHash = ledger.ClosingHash(b.StoredKey, e.face.Card.Text.String(), e.face.ClosingLine(a))

@@ -130,6 +130,7 @@ func (d *Daemon) open(ctx context.Context) error {
 		Presenter: d.telegram,
 		Journal:   d.journal,
 		StoredKey: d.key,
+		DataDir:   d.DataDir,
 		Operators: d.operators,
 		Rules:     d.rules,
 		Routed:    d.routedChats,

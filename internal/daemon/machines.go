@@ -90,11 +90,11 @@ func (d *Daemon) drop(name string) error {
 	case <-d.hosts.dismiss(remoteOrigin(name)):
 	case <-time.After(dropPatience):
 	}
-	d.broker.Book.EndHost(name)
-	return nil
+	return d.broker.Book.EndHost(name)
 }
 
 func (d *Daemon) admit(name string) error {
+	d.broker.Policy() // ends the kept grants of a machine that was dropped by hand
 	err := d.editDropped(func(dropped []string) ([]string, error) {
 		i := slices.Index(dropped, name)
 		if i < 0 {

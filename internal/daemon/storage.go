@@ -33,8 +33,9 @@ func (d *Daemon) checkStorage(s *Status) {
 	if stored.Doubt != nil {
 		s.Warnings = append(slices.Clip(s.Warnings), stored.Doubt.Error())
 	}
+	_, leftErr := d.roster.Left()
 	_, droppedErr := admission.Dropped(d.DataDir)
-	for _, err := range append(d.journal.Damage(), d.ledger.Damage(), namesErr, droppedErr) {
+	for _, err := range append(d.journal.Damage(), d.ledger.Damage(), namesErr, droppedErr, leftErr, d.broker.Book.Damage()) {
 		if err != nil {
 			report(Damaged, err.Error())
 		}
@@ -45,6 +46,7 @@ func (d *Daemon) checkStorage(s *Status) {
 func (d *Daemon) watchStorage(ctx context.Context, sends *sync.WaitGroup) {
 	told := false
 	for ctx.Err() == nil {
+		d.broker.Policy() // ends lapsed grants, though nobody asks
 		cause := d.whyRowsAreAtRisk()
 		if cause != "" && !told {
 			words := "approvalbot on " + d.local.Host + ": " + cause + ". Your answers still count, but their record can be lost if the daemon stops. Run approvalbot status there."

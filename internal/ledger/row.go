@@ -78,7 +78,7 @@ type Row struct {
 	TargetShape        string   `json:"target_shape"`
 	Tool               string   `json:"tool,omitzero"`
 	TurnRef            string   `json:"turn_ref"`
-	YesRef             string   `json:"yes_ref,omitzero"` // the ApprovalRef of the held call whose yes allowed this prompt
+	YesRef             string   `json:"yes_ref,omitzero"` // the ApprovalRef of the ask whose yes or grant allowed this one
 }
 
 // An Ending holds the three labels of an answered row.

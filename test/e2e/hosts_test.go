@@ -64,5 +64,5 @@ func TestADropEndsAMachinesGrants(t *testing.T) {
 	hub.Run("hosts", "drop", "laptop")
 	hub.Run("hosts", "admit", "laptop")
 	hub.Say("/grants")
-	hub.Said("There are no session grants.")
+	hub.Said("There are no session grants")
 }

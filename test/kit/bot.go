@@ -159,10 +159,14 @@ func (b *Bot) Transcript() string {
 func (b *Bot) Card(text string) fakeapi.Message {
 	b.t.Helper()
 	m := b.Await("a card with "+text, func(m fakeapi.Message) bool {
-		return len(m.Buttons) > 0 && strings.Contains(m.Text, text) && !b.taken[keyOf(m)]
+		return !isClosed(m) && strings.Contains(m.Text, text) && !b.taken[keyOf(m)]
 	})
 	b.taken[keyOf(m)] = true
 	return m
+}
+
+func isClosed(m fakeapi.Message) bool {
+	return len(m.Buttons) == 0 || slices.Equal(m.Labels(), []string{"Keep for 30 days"})
 }
 
 // Routes writes the routes file.
@@ -184,10 +188,10 @@ func (b *Bot) Offering(card fakeapi.Message, label string) fakeapi.Message {
 	})
 }
 
-// Closed waits until a card has no buttons.
+// Closed waits until a card has no buttons that answer it.
 func (b *Bot) Closed(card fakeapi.Message) fakeapi.Message {
 	b.t.Helper()
-	return b.Await("the card to close", func(m fakeapi.Message) bool { return keyOf(m) == keyOf(card) && len(m.Buttons) == 0 })
+	return b.Await("the card to close", func(m fakeapi.Message) bool { return keyOf(m) == keyOf(card) && isClosed(m) })
 }
 
 // ClosedWith waits until a card has no buttons and holds text. A late tap can
@@ -195,7 +199,7 @@ func (b *Bot) Closed(card fakeapi.Message) fakeapi.Message {
 func (b *Bot) ClosedWith(card fakeapi.Message, text string) {
 	b.t.Helper()
 	b.Await("the card to close with "+text, func(m fakeapi.Message) bool {
-		return keyOf(m) == keyOf(card) && len(m.Buttons) == 0 && strings.Contains(m.Text, text)
+		return keyOf(m) == keyOf(card) && isClosed(m) && strings.Contains(m.Text, text)
 	})
 }
 

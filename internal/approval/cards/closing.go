@@ -20,10 +20,15 @@ func (f *Face) ClosingLine(a ask.Ask) string { return f.closing(a, "").Text.Last
 
 func (f *Face) closing(a ask.Ask, sequel string) Message {
 	words := f.outcome(a)
+	buttons := f.keepButtons(a.Outcome)
+	if buttons != nil {
+		words = f.keepOffer(a.Outcome)
+	}
 	if sequel != "" {
 		words += ". " + sequel
 	}
 	m := f.message(f.Card.Settled(words, strings.Join(namesOf(a.Deciders()), ", "), a.Outcome.At))
+	m.Buttons = buttons
 	m.Urgent = false
 	m.Closing = true
 	m.Awaited = a.Outcome.By.ID != 0

@@ -108,6 +108,8 @@ func Reach(scope grants.Scope, r reach.Reach, until time.Time) string {
 	switch scope {
 	case grants.Similar:
 		what = familyNames(r) + " in this project"
+	case grants.Kept:
+		return familyNames(r) + " for any agent in this repository and its worktrees, until " + until.Local().Format("Jan 2")
 	case grants.Edits:
 		what = "edits to this project's ordinary files"
 	}

@@ -30,7 +30,7 @@ var Menu = []MenuItem{
 	{"go", "Let stopped agents work again; add a host for only that one"},
 	{"here", "Hand requests back to the terminal; add a host, a time such as 2h, or both"},
 	{"away", "Send requests here again"},
-	{"grants", "List and revoke session grants"},
+	{"grants", "List and revoke grants"},
 	{"status", "Show the daemon's health"},
 	{"id", "Show the ids of this chat and topic, for a route"},
 	{"help", "Explain how to answer"},

@@ -73,17 +73,17 @@ func stateOf(a ask.Ask) string {
 	return state
 }
 
-// Grants lists the session grants that an audience may see, each with a button that revokes it.
+// Grants lists the grants that an audience may see, each with a button that revokes it.
 func (c *Chat) Grants(to routing.Audience) cards.Message {
 	live := c.grantsSeenBy(to)
 	if len(live) == 0 {
-		return cards.Message{Text: render.Say("There are no session grants.")}
+		return cards.Message{Text: render.Say("There are no session grants, and none are kept.")}
 	}
 	items := make([]render.Text, len(live))
 	for i, g := range live {
 		items[i] = g.Where.Line("Covers " + cards.Reach(g.Scope, g.For.Reach, g.Until) + " · used " + snapshot.Count(g.Uses, "time"))
 	}
-	list, shown := render.List("Allowed for their session, newest first:", items)
+	list, shown := render.List("Allowed for their session or kept, newest first:", items)
 	var buttons []cards.Button
 	for i, g := range live[:shown] {
 		buttons = append(buttons, cards.Button{Label: cards.Label(fmt.Sprint("Revoke ", i+1)), Token: revokePrefix + g.ID})
@@ -94,16 +94,24 @@ func (c *Chat) Grants(to routing.Audience) cards.Message {
 
 func (c *Chat) grantsSeenBy(to routing.Audience) []grants.Grant {
 	policy := c.Broker.Policy()
-	return slices.DeleteFunc(c.Broker.Book.List(), func(g grants.Grant) bool { return !to.Sees(policy.Route(g.Subject)) })
+	return slices.DeleteFunc(c.Broker.Book.List(), func(g grants.Grant) bool {
+		isOwn := g.Scope == grants.Kept && g.Giver == to.Chat // after a restart, its route is known only by its host
+		return !isOwn && !to.Sees(policy.Route(g.Subject))
+	})
 }
 
 // revoke ends one grant or all that an audience sees, and has the list that was tapped show what is left.
 func (c *Chat) revoke(id string, to routing.Audience) cards.Feedback {
 	feedback := cards.Declined("That grant has already ended.")
+	chosen := map[string]bool{}
 	for _, g := range c.grantsSeenBy(to) {
-		if (id == g.ID || id == everyGrant) && c.Broker.Book.Revoke(g.ID) {
+		if id == g.ID || id == everyGrant {
+			chosen[g.ID] = true
 			feedback = cards.Feedback{Text: render.Say("Revoked. Such requests will ask again."), Taken: true}
 		}
+	}
+	if err := c.Broker.Book.End(func(g *grants.Grant) bool { return chosen[g.ID] }); err != nil {
+		feedback = cards.Declined("Revoked for now, but that could not be stored, so a restart may bring kept grants back. See /status.")
 	}
 	feedback.Redraw = new(c.Grants(to))
 	return feedback

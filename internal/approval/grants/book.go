@@ -9,8 +9,13 @@ import (
 
 // A Book holds grants. The zero Book is empty and ready.
 type Book struct {
-	mu     sync.Mutex
-	grants []*Grant // oldest first
+	writing sync.Mutex // held across a write, so that mu never is
+	file    file
+
+	mu      sync.Mutex
+	grants  []*Grant // oldest first
+	damage  error    // why the file was not taken in
+	unsaved error    // why it still holds grants that have ended
 }
 
 // Give adds a grant, in place of any with the same reach.
@@ -28,7 +33,7 @@ func (b *Book) Of(need Need) (held []Grant) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, g := range b.grants {
-		if g.For.Session == need.Session {
+		if g.bearsOn(need) {
 			held = append(held, *g)
 		}
 	}
@@ -58,13 +63,6 @@ func (b *Book) List() []Grant {
 	return list
 }
 
-// Revoke ends a grant, and reports whether there was one.
-func (b *Book) Revoke(id string) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.drop(func(g *Grant) bool { return g.ID == id }) > 0
-}
-
 // EndSession ends every grant of a session.
 func (b *Book) EndSession(session fingerprint.Keyed) {
 	b.mu.Lock()
@@ -72,11 +70,9 @@ func (b *Book) EndSession(session fingerprint.Keyed) {
 	b.drop(func(g *Grant) bool { return g.For.Session == session })
 }
 
-// EndHost ends every grant of a machine.
-func (b *Book) EndHost(host string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.drop(func(g *Grant) bool { return g.Subject.Host == host })
+// EndHost ends every grant of a machine, as End does.
+func (b *Book) EndHost(host string) error {
+	return b.End(func(g *Grant) bool { return g.Subject.Host == host && (g.Remote || g.Scope != Kept) })
 }
 
 func (b *Book) drop(match func(*Grant) bool) (dropped int) {

@@ -1,5 +1,15 @@
-// Package grants remembers what operators have allowed for a session. It lives
-// only in memory, and is safe for concurrent use.
+// Package grants remembers what operators have allowed for a session, in memory,
+// or have kept for 30 days. It is safe for concurrent use.
+//
+// Kept grants are in the owner-only file kept-grants of the data directory:
+//
+//	kept-grants 1 hmac-sha256:HEX
+//	{"id":…,"host":…,"remote":…,"repository":…,"families":[…],"giver":…,"yes_ref":…,"until":…}
+//
+// The first line has the format's version, and a MAC of all later lines together under the
+// stored key. So a file with a line added, changed, removed or put back keeps no grant.
+// Each later line is one grant, oldest first. Its repository is a keyed reference, and
+// its families have names, flags and a hash of the files that define them.
 package grants
 
 import (
@@ -24,6 +34,7 @@ const (
 	Exact   Scope = "exact"   // the same request again
 	Similar Scope = "similar" // commands made only of its families
 	Edits   Scope = "edits"   // changes to the project's ordinary files
+	Kept    Scope = "kept"    // as Similar, for every session in its repository
 )
 
 // A Need is what grants must hold to cover one request.
@@ -31,6 +42,8 @@ type Need struct {
 	Session fingerprint.Keyed // of one host
 	Repeat  fingerprint.Keyed // zero if the request may not be repeated unseen
 	Reach   reach.Reach
+
+	Repository fingerprint.Keyed // of one host; zero if there is none
 }
 
 // A Grant allows later requests like the one that it was given for.
@@ -42,11 +55,23 @@ type Grant struct {
 	Where   render.Text     // its agent, host and project; for an exact grant, its request too
 	Until   time.Time
 
+	Remote    bool   // its host has joined this one
+	YesRef    string // the ledger's reference to the ask that gave it
+	KeepToken string // of the button that would keep it, if it has one
+
 	ID   string // the Book sets these two
 	Uses int
 }
 
 func (g *Grant) expired() bool { return clock.Passed(g.Until, time.Now()) }
+
+// bearsOn is true in a grant's own session or, if it is kept, in its repository.
+func (g *Grant) bearsOn(need Need) bool {
+	if g.Scope == Kept {
+		return g.sharesProject(need)
+	}
+	return g.For.Session == need.Session
+}
 
 func (g *Grant) repeats(need Need) bool {
 	return g.Scope == Exact && need.Repeat != fingerprint.Keyed{} && g.For.Repeat.Equal(need.Repeat)
@@ -57,18 +82,21 @@ func (g *Grant) allowsEdits(need Need) bool {
 }
 
 func (g *Grant) hasFamily(need Need, family reach.Family) bool {
-	return g.Scope == Similar && slices.Contains(g.For.Reach.Families, family) && g.sharesProject(need)
+	return (g.Scope == Similar || g.Scope == Kept) && slices.Contains(g.For.Reach.Families, family) && g.sharesProject(need)
 }
 
 func (g *Grant) sharesProject(need Need) bool {
+	if g.Scope == Kept {
+		return need.Repository != fingerprint.Keyed{} && g.For.Repository == need.Repository
+	}
 	return need.Reach.Root != "" && g.For.Reach.Root == need.Reach.Root
 }
 
-// Covering returns those grants that cover a request together, or none. A grant
-// applies only in its own session, and only while its giver could decide that request.
+// Covering returns those grants that cover a request together, or none. If one is kept, the first is.
+// A grant applies only where it bears, and only while its giver could decide that request.
 func Covering(all []Grant, need Need, decides func(person int64) bool, now time.Time) []Grant {
 	held := slices.DeleteFunc(slices.Clone(all), func(g Grant) bool {
-		return g.For.Session != need.Session || clock.Passed(g.Until, now) || !decides(g.Giver)
+		return !g.bearsOn(need) || clock.Passed(g.Until, now) || !decides(g.Giver)
 	})
 	for _, g := range held {
 		if g.repeats(need) || g.allowsEdits(need) {
@@ -81,7 +109,11 @@ func Covering(all []Grant, need Need, decides func(person int64) bool, now time.
 		if i < 0 {
 			return nil
 		}
-		used = append(used, held[i])
+		if held[i].Scope == Kept {
+			used = slices.Insert(used, 0, held[i])
+		} else {
+			used = append(used, held[i])
+		}
 	}
 	return used
 }

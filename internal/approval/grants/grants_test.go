@@ -41,7 +41,7 @@ func TestGrantCoversOneRequestOfOneSession(t *testing.T) {
 
 func TestEveryWayThatAGrantEnds(t *testing.T) {
 	for name, end := range map[string]func(*grants.Book){
-		"revoked":      func(b *grants.Book) { b.Revoke(b.List()[0].ID) },
+		"revoked":      func(b *grants.Book) { Check(b.End(func(*grants.Grant) bool { return true })) },
 		"session over": func(b *grants.Book) { b.EndSession(session) },
 		"expired":      func(*grants.Book) { time.Sleep(grants.Life) },
 	} {
@@ -59,7 +59,7 @@ func TestGivingAgainReplacesTheGrant(t *testing.T) {
 	old := book.List()[0].ID
 	book.Give(grants.Grant{Scope: grants.Exact, For: grants.Need{Session: session, Repeat: request}, Giver: giver, Until: time.Now().Add(grants.Life)})
 	Equal(t, "listed", len(book.List()), 1)
-	Equal(t, "the old one can be revoked", book.Revoke(old), false)
+	Equal(t, "the old one is listed", book.List()[0].ID == old, false)
 }
 
 func commandIn(root string, families ...reach.Family) grants.Need {

@@ -16,6 +16,9 @@ import (
 // maxListed bounds the names that one stage of a survey lists.
 const maxListed = 32768
 
+// maxHashed is the size of the largest file that is pinned by its content.
+const maxHashed = 1 << 20
+
 func sensitive(name string) bool { return filenames.Sensitive(name) }
 
 // fromRoot returns the name that a real path has in the project, if it lies there.
@@ -109,7 +112,7 @@ func (s *surveyor) pinOf(name string) (project.Pin, error) {
 	case e.err != nil:
 		return pin, e.err
 	case e.isFolder():
-		pin.Version = fmt.Sprint("folder ", e.stat.Dev, e.stat.Ino)
+		pin.Version = fmt.Sprint(project.Folder, e.stat.Dev, e.stat.Ino)
 	case !e.isFile():
 		pin.Version = project.Special
 	default:
@@ -121,8 +124,8 @@ func (s *surveyor) pinOf(name string) (project.Pin, error) {
 // version goes by a file's content, so that a touch or a checkout of the same text changes nothing. A file
 // that is large, secret or unreadable goes by its inode and by the time of its last change, which no user can set.
 func (s *surveyor) version(resolved string, e *entry) string {
-	if e.stat.Size <= project.MaxFile && !sensitive(resolved) {
-		if body, err := s.readStart(resolved, project.MaxFile); err == nil {
+	if e.stat.Size <= maxHashed && !sensitive(resolved) {
+		if body, err := s.readStart(resolved, maxHashed); err == nil {
 			return fmt.Sprintf("%x %o", sha256.Sum256(body), e.stat.Mode)
 		}
 	}

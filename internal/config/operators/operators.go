@@ -2,6 +2,7 @@
 package operators
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -63,7 +64,8 @@ func (r Roster) Remove(gone []int64) error {
 			return fmt.Errorf("%d is not an operator; the operators are: %s", id, Format(ids, ", "))
 		}
 	}
-	return r.store(slices.DeleteFunc(ids, func(id int64) bool { return slices.Contains(gone, id) }))
+	staying := slices.DeleteFunc(ids, func(id int64) bool { return slices.Contains(gone, id) })
+	return errors.Join(r.store(staying), r.noteLeft(gone))
 }
 
 func (r Roster) store(ids []int64) error {

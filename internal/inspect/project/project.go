@@ -45,6 +45,9 @@ type Context struct {
 	Branch    string `json:"branch,omitzero"`
 	Home      string `json:"home,omitzero"`
 
+	// Repository is the same in all worktrees of one repository, and in no other. It is empty outside one.
+	Repository string `json:"repository,omitzero"`
+
 	Runs  []Run    `json:"runs,omitzero"`
 	Files []File   `json:"files,omitzero"`
 	Paths []Path   `json:"paths,omitzero"`

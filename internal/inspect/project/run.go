@@ -43,5 +43,6 @@ type Pin struct {
 // The versions of what has no content to pin.
 const (
 	Missing = "missing"
+	Folder  = "folder " // and then what tells it from another in its place
 	Special = "special" // a pipe or a device
 )

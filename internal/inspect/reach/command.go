@@ -1,8 +1,6 @@
 package reach
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"iter"
 	"path"
 	"slices"
@@ -21,7 +19,7 @@ func OfCommand(script *shell.Script, hints risk.Hints, place risk.Place) Reach {
 	if !script.Plain || !ordinaryRoot(place.Context.Root, place.Context.Home) {
 		return Reach{}
 	}
-	found := Reach{Root: place.Context.Root}
+	found := Reach{Root: place.Context.Root, Repository: place.Context.Repository}
 	carried := risk.MegaChain
 	swapped := false
 	for index, command := range Typed(script) {
@@ -204,8 +202,7 @@ func (p *part) taskFamilies() []Family {
 	}
 	var families []Family
 	for _, task := range p.run.Tasks[:min(p.run.Asked, len(p.run.Tasks))] {
-		pin := sha256.Sum256(fmt.Appendf(nil, "%q %q", task.File, p.run.Pins))
-		families = append(families, Family{Name: p.words[0].S + " " + task.Name, Pin: string(pin[:])})
+		families = append(families, Family{Name: p.words[0].S + " " + task.Name, Pin: taskPin(task, p.run.Pins, p.context.Root)})
 	}
 	return families
 }

@@ -13,9 +13,10 @@ package reach
 
 // A Reach is what a grant must hold to cover one request. No grant covers the zero Reach.
 type Reach struct {
-	Root     string   // the project's
-	Families []Family // that the parts of a command belong to, each once, in order
-	Edits    bool     // the request only creates and changes ordinary files under the root
+	Root       string   // the project's
+	Repository string   // of a command, as in project.Context
+	Families   []Family // that the parts of a command belong to, each once, in order
+	Edits      bool     // the request only creates and changes ordinary files under the root
 }
 
 // A Family is a kind of command that is granted as a whole.

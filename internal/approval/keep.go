@@ -1,0 +1,59 @@
+package approval
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/approval/decide"
+	"approvalbot/internal/approval/grants"
+	"approvalbot/internal/config/admission"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/render"
+)
+
+// repositoryRef names a request's repository on its host, alike in every run. It is zero if there is none.
+func (b *Broker) repositoryRef(r *Request, need grants.Need) fingerprint.Keyed {
+	if need.Reach.Repository == "" {
+		return fingerprint.Keyed{}
+	}
+	return b.StoredKey.Ref("repository", strconv.FormatBool(r.Origin.Remote), r.Origin.Host, need.Reach.Repository)
+}
+
+// keep answers an operator's tap on Keep for 30 days.
+func (b *Broker) keep(t cards.Tap, policy decide.Policy) cards.Feedback {
+	kept, err := b.Book.Keep(t.Token, t.Actor.ID, func(g grants.Grant) bool {
+		route := policy.Route(g.Subject)
+		return route.Unmet() == "" && route.DecidesAlone(t.Actor.ID)
+	})
+	if err != nil {
+		feedback := cards.Declined("Nothing was kept: " + err.Error() + ".")
+		feedback.Orphan = errors.Is(err, grants.ErrEnded) && b.hasNoCardAt(t.On)
+		return feedback
+	}
+	words := "Kept: " + cards.Reach(kept.Scope, kept.For.Reach, kept.Until) + ". /grants revokes it."
+	return cards.Feedback{Text: render.Say(words), Taken: true, Orphan: b.hasNoCardAt(t.On)}
+}
+
+func (b *Broker) hasNoCardAt(at cards.Place) (none bool) {
+	b.locked(func() { none = b.entryAt(at) == nil })
+	return none
+}
+
+// endLapsed ends for good the kept grants whose giver has been no operator at some time since,
+// or whose host is dropped. If that cannot be told, they end too.
+func (b *Broker) endLapsed(current []int64) {
+	if !b.Book.HasKept() {
+		return
+	}
+	left, leftErr := operators.Roster{DataDir: b.DataDir}.Left()
+	dropped, droppedErr := admission.Dropped(b.DataDir)
+	_ = b.Book.End(func(g *grants.Grant) bool { // status reports a failed write
+		keptAt := g.Until.Add(-grants.KeptLife)
+		giverLeft := leftErr != nil || !slices.Contains(current, g.Giver) || !left[g.Giver].Before(keptAt)
+		hostLeft := g.Remote && (droppedErr != nil || slices.Contains(dropped, g.Subject.Host))
+		return g.Scope == grants.Kept && (giverLeft || hostLeft)
+	})
+}
