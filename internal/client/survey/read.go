@@ -126,7 +126,7 @@ func (s *surveyor) pinOf(name string) (project.Pin, error) {
 func (s *surveyor) version(resolved string, e *entry) string {
 	if e.stat.Size <= maxHashed && !sensitive(resolved) {
 		if body, err := s.readStart(resolved, maxHashed); err == nil {
-			return fmt.Sprintf("%x %o", sha256.Sum256(body), e.stat.Mode)
+			return fmt.Sprintf("%x %o", sha256.Sum256(body), e.stat.Mode&unix.S_IXUSR) // the one bit that checkouts agree on
 		}
 	}
 	return fmt.Sprint(e.stat.Ino, e.stat.Size, e.stat.Mtim.Nano(), e.stat.Ctim.Nano())
