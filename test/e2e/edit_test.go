@@ -66,7 +66,7 @@ func TestClaudeRunsAnEditOnlyAfterItsOwnYes(t *testing.T) {
 
 			b.Reply(b.Card("mkdir third"), "run: touch fourth")
 			b.Reply(b.Card("touch fourth"), "no, neither")
-			m.AwaitModelRead("Denied from Telegram: neither")
+			m.AwaitModelRead("no, neither")
 			for _, file := range []string{"first", "third", "fourth"} {
 				Equal(t, file, Exists(m.Project, file), false)
 			}
