@@ -22,7 +22,10 @@ type Result struct {
 
 // Verdict returns what the agent is to be told of r. It spends the grant, so it allows at most once.
 func (result Result) Verdict(r *Request) action.Verdict {
-	v := result.plainVerdict(r)
+	if result.Grant.Spend(r) {
+		return action.Allow(result.Answers)
+	}
+	v := result.refusal()
 	if result.stops {
 		v.Denial += "\n" + action.StopNow
 		v.HasReason = true
@@ -31,10 +34,8 @@ func (result Result) Verdict(r *Request) action.Verdict {
 	return v
 }
 
-func (result Result) plainVerdict(r *Request) action.Verdict {
+func (result Result) refusal() action.Verdict {
 	switch {
-	case result.Grant.Spend(r):
-		return action.Allow(result.Answers)
 	case result.routeUnmet:
 		return action.Verdict{Ending: result.Ending, Denial: "Denied by approvalbot: " + result.Reason, HasReason: true}
 	case result.Ending == action.Halted:
