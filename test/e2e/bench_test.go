@@ -91,7 +91,7 @@ func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
 	for i := range n {
 		command := fmt.Sprintf("make job%04d", i)
 		asking.Go(func() {
-			Contains(t, ask(t, bot.Dir, Bash(command, fmt.Sprintf(`"session_id":"s%d"`, i/50))), "Telegram: "+command)
+			Contains(t, ask(t, bot.Dir, Bash(command, fmt.Sprintf(`"session_id":"s%d"`, i/50))), "Telegram: no, "+command)
 		})
 	}
 	Eventually(t, "every card", func() bool { return len(bot.Telegram.Messages()) == n })

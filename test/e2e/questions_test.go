@@ -77,7 +77,7 @@ func TestAwkwardOptions(t *testing.T) {
 	for i, want := range []string{"", "same", "same", long, "Deny"} {
 		hook := b.Hook("claude", question("", "same", "same", long, "Deny"))
 		card := b.Card("Which?")
-		Equal(t, "buttons", strings.Join(card.Labels(), ","), "1.,2. same,3. same,"+long[:59]+"…,5. Deny,Deny,Use terminal")
+		Equal(t, "buttons", strings.Join(card.Labels(), ","), "1.,2. same,3. same,"+long[:59]+"…,5. Deny,Deny,Use terminal,Deny and stop")
 		b.TapAs(Operator, card, card.Buttons[i].Data)
 		Contains(t, hook.Wait().Stdout, `"answers":{"Which?":"`+want+`"}`)
 	}
