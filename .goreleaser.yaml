@@ -18,6 +18,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - SECURITY.md
       - config.example.env
       - docs/*
       - { src: .cache/manual/completions/*, dst: completions, strip_parent: true }
@@ -38,6 +39,7 @@ nfpms:
       - { src: .cache/manual/completions/approvalbot.zsh, dst: /usr/share/zsh/site-functions/_approvalbot, packager: rpm }
       - { src: LICENSE, dst: /usr/share/doc/approvalbot/copyright }
       - { src: README.md, dst: /usr/share/doc/approvalbot/README.md }
+      - { src: SECURITY.md, dst: /usr/share/doc/approvalbot/SECURITY.md }
       - { src: config.example.env, dst: /usr/share/doc/approvalbot/config.example.env }
       - { src: docs/*, dst: /usr/share/doc/approvalbot/docs/ }
 

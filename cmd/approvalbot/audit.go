@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/daemon"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/report"
 )
@@ -31,10 +32,13 @@ func auditCommand() *cobra.Command {
 			if prometheus && wantsJSON(cmd) {
 				return errors.New("--json and --prometheus are two formats; give one of them")
 			}
-			o.Since, err = parseSince(since)
+			o.Since, err = parseMoment("--since", since)
 			return errors.Join(err, cobra.NoArgs(cmd, args))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if prometheus {
+				return printMetrics(cmd, o)
+			}
 			summary, err := summarise(cmd, o)
 			if err != nil {
 				if wantsJSON(cmd) {
@@ -44,10 +48,6 @@ func auditCommand() *cobra.Command {
 			}
 			if wantsJSON(cmd) {
 				return printJSON(summary)
-			}
-			if prometheus {
-				_, err = fmt.Print(summary.Prometheus())
-				return err
 			}
 			fmt.Print(summary.Text(wantsColour(os.Stdout)))
 			return nil
@@ -59,6 +59,24 @@ func auditCommand() *cobra.Command {
 	cmd.PersistentFlags().String("directory", "", "the ledger's directory (default approval-audit in the data directory)")
 	cmd.AddCommand(auditLogCommand(), verifyCommand(), matchCommand())
 	return cmd
+}
+
+// printMetrics fails on a wrong path, for which zeros would pass as a quiet day.
+func printMetrics(cmd *cobra.Command, o report.Options) error {
+	chain, err := verifyChain(cmd)
+	var summary *report.Report
+	if err == nil {
+		summary, err = summarise(cmd, o)
+	}
+	if err != nil {
+		return exitError{status: unreadableStatus, err: err}
+	}
+	var m report.Metrics
+	m.Flag("chain_ok", "Whether audit verify passes.", chain.OK)
+	m.Gauge("chained_rows", "Rows that were written under the key.", float64(chain.Chained))
+	daemon.AddMetrics(cmd.Context(), &m, chain.keyDir, version())
+	_, err = fmt.Print(summary.Prometheus(), m.String())
+	return err
 }
 
 func summarise(cmd *cobra.Command, o report.Options) (*report.Report, error) {
@@ -88,7 +106,7 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func parseSince(text string) (time.Time, error) {
+func parseMoment(flag, text string) (time.Time, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return time.Time{}, nil
@@ -102,7 +120,7 @@ func parseSince(text string) (time.Time, error) {
 	if d, err := config.ParseDuration(text); err == nil && hasUnit {
 		return time.Now().Add(-d), nil
 	}
-	return time.Time{}, fmt.Errorf("--since %q is not understood; give 24h, 7d, or a date such as 2026-03-01", text)
+	return time.Time{}, fmt.Errorf("%s %q is not understood; give 24h, 7d, or a date such as 2026-03-01", flag, text)
 }
 
 // progress shows a percentage on a terminal, once a read has taken a noticeable time.

@@ -11,6 +11,7 @@ import (
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/render"
 )
 
@@ -33,6 +34,7 @@ func (b *Broker) keep(t cards.Tap, policy decide.Policy) cards.Feedback {
 		feedback.Orphan = errors.Is(err, grants.ErrEnded) && b.hasNoCardAt(t.On)
 		return feedback
 	}
+	b.RecordChange(t.Actor, ledger.Change{What: ledger.Grants, How: "kept", Host: kept.Subject.Host, YesRef: kept.YesRef})
 	words := "Kept: " + cards.Reach(kept.Scope, kept.For.Reach, kept.Until) + ". /grants revokes it."
 	return cards.Feedback{Text: render.Say(words), Taken: true, Orphan: b.hasNoCardAt(t.On)}
 }

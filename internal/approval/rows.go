@@ -8,6 +8,16 @@ import (
 	"approvalbot/internal/ledger/names"
 )
 
+// maxPeople is how many people an answered row has room for, which is more than the highest quorum.
+const maxPeople = 22
+
+// RecordChange records a change that an operator has made in the chat.
+func (b *Broker) RecordChange(by ask.Actor, c ledger.Change) {
+	b.Journal.Name(names.Actor(b.StoredKey, by.ID, by.Name))
+	c.By = by.ID
+	b.Journal.Change(b.StoredKey, c)
+}
+
 func (b *Broker) approvalRef(id fingerprint.ID) string { return b.key.Sum("approval", id[:]).String() }
 
 func (b *Broker) askedRow(e *entry, a ask.Ask) ledger.Row {
@@ -76,6 +86,12 @@ func (b *Broker) recordAnswered(e *entry, a ask.Ask, asked ledger.Row) {
 	for _, actor := range a.Deciders() {
 		row.ActorRef = names.ActorRef(b.StoredKey, actor.ID) // the last is the one who settled it
 		row.ActorRefs = append(row.ActorRefs, row.ActorRef)
+		b.Journal.Name(names.Actor(b.StoredKey, actor.ID, actor.Name))
+	}
+	row.ApprovalsNeeded = max(1, a.Route.Quorum)
+	short := a.ShortYeses()
+	for _, actor := range short[:min(len(short), maxPeople-len(row.ActorRefs))] {
+		row.ShortYesRefs = append(row.ShortYesRefs, names.ActorRef(b.StoredKey, actor.ID))
 		b.Journal.Name(names.Actor(b.StoredKey, actor.ID, actor.Name))
 	}
 	// An asker chooses its target, so only an operator's answer may add one to the names.

@@ -10,6 +10,7 @@ import (
 	"approvalbot/internal/approval/decide"
 	"approvalbot/internal/approval/presence"
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/ledger"
 )
 
 // A Waiting is an open or a parked request, as it stood when it was listed.
@@ -56,6 +57,7 @@ func (b *Broker) Fetch(id string, t cards.Tap, in routing.Audience, respond func
 // Arrive says that an operator is at the terminal of a host, or of every host if that is empty. Until
 // the time given, if any, the agents' requests that this operator could decide alone are handed back at once.
 func (b *Broker) Arrive(by cards.Actor, host string, until time.Time) {
+	b.RecordChange(by, ledger.Change{What: ledger.Presence, How: "here", Host: host})
 	b.Presence.Arrive(presence.Stay{By: by.ID, Host: host, Until: until})
 	policy := b.Policy()
 	b.locked(func() {

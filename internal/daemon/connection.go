@@ -131,6 +131,12 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 	case wire.Status:
 		d.serveStatus(c)
 		return
+	case wire.Report:
+		if c.origin.Remote {
+			d.noteAgents(c.origin.Host, c.hello.Agents)
+		}
+		c.answer(wire.Answer{})
+		return
 	case wire.ListHosts, wire.DropHost, wire.AdmitHost:
 		d.serveHosts(c)
 		return

@@ -59,6 +59,11 @@ type Daemon struct {
 	cleanups []func()
 	hosts    hosts
 	queue    queue
+
+	record                 record
+	known                  []KnownMachine // the record's lock guards it
+	ownAgents              wire.Agents
+	lookedAtOwn, sawJoined time.Time
 }
 
 // Start checks the data directory and the token, and opens the socket. Call Run next.
@@ -144,6 +149,9 @@ func (d *Daemon) open(ctx context.Context) error {
 		OnStops:   d.rememberStop,
 	})
 	d.rememberStop(d.broker.Stops())
+	d.loadKnown()
+	d.recordStart() // after the broker has finished the last run's rows
+	d.broker.Policy()
 	return nil
 }
 
@@ -173,15 +181,6 @@ func (d *Daemon) release() {
 	for _, cleanup := range slices.Backward(d.cleanups) {
 		cleanup()
 	}
-}
-
-// operators admits nobody if the list cannot be read.
-func (d *Daemon) operators() []int64 {
-	ids, err := d.roster.IDs()
-	if err != nil {
-		d.Log.Error().Err(err).Msg("the operators cannot be read")
-	}
-	return ids
 }
 
 // Background calls Run in a goroutine. The function that it returns stops the daemon, and waits.
@@ -226,6 +225,8 @@ func (d *Daemon) Run(ctx context.Context) error {
 	d.Log.Info().Str("version", d.Version).Str("socket", d.listener.Addr().String()).Int("operators", len(d.operators())).Msg("ready")
 
 	tasks.Go(func() { d.pruneHourly(ctx) })
+	tasks.Go(func() { d.watchChanges(ctx) })
+	tasks.Go(func() { d.sendNotices(ctx) })
 	tasks.Go(func() { d.watchStorage(ctx, &tasks) })
 
 	lost := d.lock.Watch(ctx)
@@ -248,9 +249,6 @@ func (d *Daemon) pruneHourly(ctx context.Context) {
 		if err := d.ledger.Prune(); err != nil {
 			d.Log.Error().Err(err).Msg("old ledger segments were not deleted")
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Hour):
-		}
+		pause(ctx, time.Hour)
 	}
 }

@@ -22,7 +22,10 @@ var errNotTheHub = errors.New("this machine is joined to a hub, and only the hub
 
 // serveLink lists a relay's link for as long as its connection lasts.
 func (d *Daemon) serveLink(c *client) {
-	l := &Machine{Name: c.origin.Host, Release: c.hello.Release, ConnectedSince: time.Unix(c.hello.Since, 0).UTC()}
+	l := &Machine{KnownMachine: KnownMachine{Name: c.origin.Host, Release: c.hello.Release}, ConnectedSince: time.Unix(c.hello.Since, 0).UTC()}
+	seen := func(m *KnownMachine) { m.Release = l.Release }
+	d.noteMachines(seen, l.Name)
+	defer d.noteMachines(seen, l.Name)
 	d.hosts.addLink(c.host, l)
 	defer d.hosts.removeLink(c.host, l)
 	_ = c.conn.SetReadDeadline(time.Time{})
@@ -71,7 +74,19 @@ func (d *Daemon) machines() (Machines, error) {
 		joined[i].OpenRequests = state.Open
 		joined[i].ParkedRequests = state.Parked
 	}
-	return Machines{Joined: joined, Dropped: dropped}, nil
+	machines := Machines{Joined: joined, Dropped: dropped}
+	for _, known := range d.knownMachines() {
+		i := slices.IndexFunc(joined, func(m Machine) bool { return m.Name == known.Name })
+		switch {
+		case i >= 0:
+			joined[i].Hooked = known.Hooked
+			joined[i].Guarded = known.Guarded
+			joined[i].LastSeen = time.Now().UTC().Truncate(time.Second)
+		case known.Name != "" && !slices.Contains(dropped, known.Name):
+			machines.Left = append(machines.Left, known)
+		}
+	}
+	return machines, nil
 }
 
 func remoteOrigin(name string) action.Origin { return action.Origin{Host: name, Remote: true} }
@@ -111,6 +126,7 @@ func (d *Daemon) admit(name string) error {
 func (d *Daemon) editDropped(edit func([]string) ([]string, error)) error {
 	d.hosts.editing.Lock()
 	defer d.hosts.editing.Unlock()
+	defer d.recordDropped()
 	dropped, err := admission.Dropped(d.DataDir)
 	if err != nil {
 		return err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -53,6 +55,8 @@ const (
 	DiskFull     = "disk_full"
 	Damaged      = "state_file"
 	OldRoutes    = "routes"
+	UnmetRoute   = "route_approvers"
+	BrokenChain  = "chain"
 	OtherRelease = "other_release"
 )
 
@@ -67,8 +71,6 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 		Ledger:      new(d.ledger.Health()),
 		Warnings:    d.Warnings,
 	}
-	inForce, routesErr := d.routes.Current()
-	s.Routes = len(inForce.Rules)
 	state := d.broker.State()
 	polled, problems := d.telegram.Health()
 	s.Problems = problems
@@ -76,12 +78,10 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 		s.LastGoodPoll = new(polled.UTC().Truncate(time.Millisecond))
 	}
 	if s.Operators == 0 {
-		s.Problems = append(s.Problems, telegram.Problem{Code: Unpaired, Message: d.whyUnpaired()})
+		s.addProblem(Unpaired, d.whyUnpaired())
 	}
 	d.checkStorage(&s)
-	if routesErr != nil {
-		s.Problems = append(s.Problems, telegram.Problem{Code: OldRoutes, Message: "the last good routes stay in force: " + routesErr.Error()})
-	}
+	d.checkRoutes(&s)
 	s.Healthy = len(s.Problems) == 0
 	if origin.Remote {
 		s.ViaHubAs = origin.Host
@@ -98,6 +98,15 @@ func (d *Daemon) statusFor(origin action.Origin) Status {
 	s.ParkedRequests = state.Parked
 	s.Here = state.Here
 	return s
+}
+
+// addProblem keeps the first line of a message, once.
+func (s *Status) addProblem(code, message string) {
+	message, _, _ = strings.Cut(message, "\n")
+	problem := telegram.Problem{Code: code, Message: message}
+	if !slices.Contains(s.Problems, problem) {
+		s.Problems = append(s.Problems, problem)
+	}
 }
 
 func attachedKey(a agent.Agent) string { return a.Name + "_attached" }

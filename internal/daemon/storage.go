@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -11,23 +10,25 @@ import (
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/render"
-	"approvalbot/internal/telegram"
 )
+
+// chainPatience is how long a status waits for a check of the chain.
+const chainPatience = 400 * time.Millisecond
 
 // checkStorage adds to a status what is wrong with the disk and the files of the data directory.
 func (d *Daemon) checkStorage(s *Status) {
-	report := func(code, message string) {
-		message, _, _ = strings.Cut(message, "\n")
-		problem := telegram.Problem{Code: code, Message: message}
-		if !slices.Contains(s.Problems, problem) {
-			s.Problems = append(s.Problems, problem)
-		}
-	}
 	if !s.Ledger.OK {
-		report(Unlogged, "rows are not being recorded, and are kept for later: "+s.Ledger.Problem)
+		s.addProblem(Unlogged, "rows are not being recorded, and are kept for later: "+s.Ledger.Problem)
 	}
 	if d.journal.DiskFull() {
-		report(DiskFull, "the disk that holds "+d.DataDir+" is full, so rows can be lost; make room before you stop the daemon")
+		s.addProblem(DiskFull, "the disk that holds "+d.DataDir+" is full, so rows can be lost; make room before you stop the daemon")
+	}
+	fault, finished := d.ledger.ChainFault(chainPatience)
+	if fault != "" {
+		s.addProblem(BrokenChain, "the ledger's chain is broken: "+fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
+	}
+	if !finished {
+		s.Warnings = append(slices.Clip(s.Warnings), "the ledger's chain is still being checked; ask again, or run approvalbot audit verify")
 	}
 	stored, namesErr := names.Read(d.DataDir, d.key)
 	if stored.Doubt != nil {
@@ -37,7 +38,7 @@ func (d *Daemon) checkStorage(s *Status) {
 	_, droppedErr := admission.Dropped(d.DataDir)
 	for _, err := range append(d.journal.Damage(), d.ledger.Damage(), namesErr, droppedErr, leftErr, d.broker.Book.Damage()) {
 		if err != nil {
-			report(Damaged, err.Error())
+			s.addProblem(Damaged, err.Error())
 		}
 	}
 }
@@ -45,8 +46,9 @@ func (d *Daemon) checkStorage(s *Status) {
 // watchStorage tells the operators, once each time, that rows can no longer be stored.
 func (d *Daemon) watchStorage(ctx context.Context, sends *sync.WaitGroup) {
 	told := false
+	early := time.AfterFunc(lookEvery, func() { d.ledger.ChainFault(0) }) // so that the first status need not wait
+	defer early.Stop()
 	for ctx.Err() == nil {
-		d.broker.Policy() // ends lapsed grants, though nobody asks
 		cause := d.whyRowsAreAtRisk()
 		if cause != "" && !told {
 			words := "approvalbot on " + d.local.Host + ": " + cause + ". Your answers still count, but their record can be lost if the daemon stops. Run approvalbot status there."

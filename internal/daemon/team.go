@@ -14,9 +14,8 @@ func RouteChoices() routes.Choices {
 	return routes.Choices{Providers: append(providers.Names(), action.Exec.Name), Hints: everyHint.Labels()}
 }
 
-// rules goes by the file as it now is, or as it last was good.
 func (d *Daemon) rules() []routes.Rule {
-	file, _ := d.routes.Current() // status reports the error
+	file, _ := d.routesInForce() // status reports the error
 	return file.Rules
 }
 
@@ -27,4 +26,19 @@ func (d *Daemon) routedChats() (named []routing.Audience) {
 		}
 	}
 	return named
+}
+
+// checkRoutes adds to a status what is wrong with the routes.
+func (d *Daemon) checkRoutes(s *Status) {
+	inForce, err := d.routesInForce()
+	s.Routes = len(inForce.Rules)
+	switch {
+	case err != nil && s.Routes > 0:
+		s.addProblem(OldRoutes, "the last good routes stay in force: "+err.Error())
+	case err != nil:
+		s.addProblem(OldRoutes, err.Error())
+	}
+	if unmet := (routing.Router{Chat: d.Chat, Rules: inForce.Rules}).UnmetAlone(d.operators()); len(unmet) > 0 {
+		s.addProblem(UnmetRoute, unmet[0])
+	}
 }

@@ -72,7 +72,7 @@ func seal(key fingerprint.Key, row Row, h head) (line []byte, mac string, err er
 type link struct {
 	MAC, Prev           string
 	Seq                 int64
-	AskedAt, AnsweredAt string
+	AskedAt, AnsweredAt string // for a change, AnsweredAt alone holds its time
 }
 
 // Authentic reports whether a line, without its ending, was written under key.
@@ -97,8 +97,15 @@ func authentic(key fingerprint.Key, line []byte) (link, bool) {
 	seq, err := strconv.ParseInt(string(digits), 10, 64)
 	return link{
 		MAC: stringField(line, "chain_mac"), Prev: stringField(line, "chain_prev"), Seq: seq,
-		AskedAt: stringField(line, "asked_at"), AnsweredAt: stringField(line, "answered_at"),
+		AskedAt: stringField(line, "asked_at"), AnsweredAt: settledAt(line),
 	}, err == nil
+}
+
+func settledAt(line []byte) string {
+	if at := stringField(line, "answered_at"); at != "" {
+		return at
+	}
+	return stringField(line, "changed_at")
 }
 
 // newest returns the latest authentic row in the end of a file.

@@ -47,6 +47,11 @@ type Ledger struct {
 	resuming      bool                // asks of an earlier run may still lack an ending
 	headLost      bool                // the chain went on without its head
 	dropped       int
+
+	left       [2]stamp // the active file and the head, as we left them
+	intrusions int      // how often they were not found so
+	check      *check
+	chainFault string // that the last finished check found
 }
 
 // Health says whether rows are being recorded.
@@ -159,12 +164,16 @@ func (l *Ledger) locked(do func() error) error {
 		return err
 	}
 	if err == nil {
+		if l.files.stamps() != l.left {
+			l.intrusions++
+		}
 		err = do()
 	}
 	if err != nil {
 		l.reset()
 		return err
 	}
+	l.left = l.files.stamps()
 	release(l.files.lock)
 	return nil
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"errors"
 	"time"
 
@@ -43,7 +44,11 @@ func (l *Ledger) provenTime() (time.Time, error) {
 		}
 		return l.newestFirst(func(part Part) (more bool, err error) {
 			end, err := tail(part.file)
-			last = newest(l.key, end)
+			for line := range bytes.Lines(end) { // each start writes a change, so only an ask vouches for the clock
+				if row, ok := authentic(l.key, bytes.TrimSpace(line)); ok && row.AskedAt != "" && row.Seq > last.Seq {
+					last = row
+				}
+			}
 			return last.Seq == 0, err
 		})
 	})

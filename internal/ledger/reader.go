@@ -53,6 +53,11 @@ func open(directory string, whileLocked func()) (*Reader, error) {
 		return nil, err
 	}
 	whileLocked()
+	return openAll(dir)
+}
+
+// openAll opens every file of a ledger whose lock is held.
+func openAll(dir *safefile.Dir) (*Reader, error) {
 	segments, err := listSegments(dir)
 	r := &Reader{}
 	for _, s := range segments {

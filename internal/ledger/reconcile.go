@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -48,10 +49,10 @@ func (l *Ledger) reconcile() error {
 // it reads the newest, and those changed since the oldest owed row was asked.
 func (l *Ledger) forgetWritten() error {
 	lacking := map[string]bool{}
-	oldest := l.owed[0].AskedAt
+	oldest := Time(time.Now())
 	for _, row := range l.owed {
 		lacking[row.Dedup] = true
-		oldest = min(oldest, row.AskedAt)
+		oldest = min(oldest, cmp.Or(row.AskedAt, row.ChangedAt))
 	}
 	opened := 0
 	err := l.newestFirst(func(part Part) (more bool, err error) {

@@ -27,6 +27,7 @@ const (
 const (
 	Asked    = "asked"
 	Answered = "answered"
+	Changed  = "changed" // who may decide
 )
 
 // The labels of what the guard and the rules stopped.
@@ -44,12 +45,17 @@ type Row struct {
 	Action             string   `json:"action"`
 	ActorRef           string   `json:"actor_ref,omitzero"`   // if a person acted
 	ActorRefs          []string `json:"actor_refs,omitempty"` // everyone whose answer counted
+	AddedRefs          []string `json:"added_refs,omitempty"` // the operators that a change adds
 	AnsweredAt         string   `json:"answered_at,omitzero"`
 	ApprovalRef        string   `json:"approval_ref"`
+	ApprovalsNeeded    int      `json:"approvals_needed,omitzero"` // on an answered row
 	AskedAt            string   `json:"asked_at"`
 	ChainMAC           string   `json:"chain_mac,omitzero"` // Append sets the chain's fields
 	ChainPrev          string   `json:"chain_prev,omitzero"`
 	ChainSeq           int64    `json:"chain_seq,omitzero"`
+	Change             string   `json:"change,omitzero"` // how something has changed
+	ChangeID           string   `json:"change_id,omitzero"`
+	ChangedAt          string   `json:"changed_at,omitzero"`
 	ClosingHash        string   `json:"closing_hash,omitzero"` // on an answered row whose card is due a closing line
 	CodeRef            string   `json:"code_ref,omitzero"`     // the card's request code
 	Decision           string   `json:"decision,omitzero"`
@@ -64,9 +70,11 @@ type Row struct {
 	Mode               string   `json:"mode,omitzero"`
 	Origin             string   `json:"origin,omitzero"` // if the guard or auto mode stopped the call
 	Outcome            string   `json:"outcome,omitzero"`
+	PreviousHash       string   `json:"previous_hash,omitzero"` // the StateHash before a change
 	Provider           string   `json:"provider"`
 	Reason             string   `json:"reason,omitzero"`
 	RedactionFlags     []string `json:"redaction_flags"`
+	RemovedRefs        []string `json:"removed_refs,omitempty"`
 	RequestFingerprint string   `json:"request_fingerprint"`
 	RequestRef         string   `json:"request_ref"`
 	Rule               string   `json:"rule,omitzero"` // if the request had a risk hint, or a rule matched
@@ -74,10 +82,13 @@ type Row struct {
 	Scope              string   `json:"scope,omitzero"` // on an answered row that gave a grant or used one
 	Segments           int      `json:"segments"`
 	SessionRef         string   `json:"session_ref"`
-	SSHRef             string   `json:"ssh_ref,omitzero"` // the target of exec --ssh
+	ShortYesRefs       []string `json:"short_yes_refs,omitempty"` // everyone whose yes did not allow it
+	SSHRef             string   `json:"ssh_ref,omitzero"`         // the target of exec --ssh
+	StateHash          string   `json:"state_hash,omitzero"`      // of what has changed, under the stored key
 	TargetShape        string   `json:"target_shape"`
 	Tool               string   `json:"tool,omitzero"`
 	TurnRef            string   `json:"turn_ref"`
+	What               What     `json:"what,omitzero"`
 	YesRef             string   `json:"yes_ref,omitzero"` // the ApprovalRef of the ask whose yes or grant allowed this one
 }
 
@@ -116,7 +127,7 @@ func (r Row) dedupKey() string {
 	if r.Event == Asked {
 		phase = ":asked"
 	}
-	sum := sha256.Sum256([]byte(r.ApprovalRef + phase))
+	sum := sha256.Sum256([]byte(r.ApprovalRef + r.ChangeID + phase))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -44,6 +44,11 @@ func Verify(directory, dataDir string, visit func(at Position, line []byte, auth
 		return Verification{}, err
 	}
 	defer reader.Close()
+	return verify(reader, stored, dataDir, visit)
+}
+
+// verify takes the head's file as it was when the reader was opened.
+func verify(reader *Reader, stored []byte, dataDir string, visit func(at Position, line []byte, authentic bool)) (Verification, error) {
 	key, err := ReadKey(dataDir)
 	keyless := errors.Is(err, fs.ErrNotExist)
 	if keyless {

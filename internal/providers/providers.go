@@ -3,13 +3,16 @@ package providers
 
 import (
 	"slices"
+	"strings"
 
+	"approvalbot/internal/config"
 	"approvalbot/internal/providers/acp"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/claude"
 	"approvalbot/internal/providers/codex"
 	"approvalbot/internal/providers/copilot"
 	"approvalbot/internal/providers/opencode"
+	"approvalbot/internal/wire"
 )
 
 // Agents returns every agent, installed or not.
@@ -49,4 +52,18 @@ func Hooked() []agent.Agent {
 // Attaching returns the agents that have an Attachment.
 func Attaching() []agent.Agent {
 	return slices.DeleteFunc(Agents(), func(a agent.Agent) bool { return a.Attachment == nil })
+}
+
+// Installed says which agents of this machine are hooked, and which are guarded.
+func Installed(settings config.Settings) wire.Agents {
+	var hooked, guarded []string
+	for _, a := range Agents() {
+		if a.Installation != nil && a.Installation.InUse(settings) {
+			hooked = append(hooked, a.Name)
+		}
+		if guardable, ok := a.Installation.(agent.Guardable); ok && guardable.Guarded(settings) {
+			guarded = append(guarded, a.Name)
+		}
+	}
+	return wire.Agents{Hooked: strings.Join(hooked, " "), Guarded: strings.Join(guarded, " ")}
 }

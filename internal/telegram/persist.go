@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"approvalbot/internal/approval/cards"
@@ -82,7 +83,7 @@ func (c *Client) try(d delivery, patience time.Duration) *Fault {
 	switch {
 	case fault == nil || fault.Kind == unchanged:
 		fault = nil
-	case c.life.Err() != nil || fault.Kind == gone:
+	case c.life.Err() != nil || fault.Kind == gone, d.message.Optional && slices.Contains([]Kind{Forbidden, NoChat, Rejected}, fault.Kind):
 		return fault
 	case fault.Kind == Limited:
 		c.pacer.pause(d.chat, fault)

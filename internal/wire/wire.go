@@ -1,6 +1,20 @@
 // Package wire is the daemon's Unix socket. A client sends a hello and the
 // agent's bytes, and reads lines of JSON until one is final. It can ask and
 // withdraw; nothing that it can send answers a request.
+//
+// A connection starts with a Hello, and Size bytes of payload. For an event, one Answer ends it.
+// A request, whose Hello has Context, goes on like this:
+//
+//	client  Update{ContextSize}, and so many bytes of context
+//	daemon  Answer{Waiting, TimeoutMS, AtDeadline}: it is open
+//	daemon  Answer{Waiting, WantsContext}: a parked request is asked anew
+//	daemon  Answer{Waiting, Confirm}: an operator has allowed, and the pins are to be checked within 10 seconds
+//	client  Update{Confirmed}, or Update{Withdraw}; after Answer{Changed} it asks anew
+//	daemon  Answer{Reply}, Answer{Note} or an empty Answer, which is no decision
+//
+// Closing the connection withdraws the request. A session's events and requests take effect in the order
+// in which they connected. Through a hub each connection is a yamux stream, before which the relay puts
+// a Hello of its own that names the host. A daemon that meets another Version or an unknown Kind decides nothing.
 package wire
 
 import (
@@ -32,8 +46,9 @@ type Kind string
 const (
 	Exec   Kind = "exec"
 	Status Kind = "status"
-	Relay  Kind = "relay" // names the host of the hello that follows
-	Link   Kind = "link"  // a relay holds it open for as long as its host is joined
+	Relay  Kind = "relay"  // names the host of the hello that follows
+	Report Kind = "agents" // says which agents a joined machine has
+	Link   Kind = "link"   // a relay holds it open for as long as its host is joined
 
 	// A daemon takes these from its own machine alone.
 	ListHosts Kind = "hosts"
@@ -61,8 +76,16 @@ type Hello struct {
 	IsEdit   bool   `json:"is_edit,omitzero"`  // it is doing so
 	Replaces string `json:"replaces,omitzero"` // in hex, the digest by which events name the call that was edited
 
+	Agents Agents `json:"agents,omitzero"` // of a Report
+
 	// Ruling is the guard's, if it has judged the call that the payload is about.
 	Ruling *ruling.Ruling `json:"ruling,omitzero"`
+}
+
+// Agents are the names of a machine's agents, with blanks between them.
+type Agents struct {
+	Hooked  string `json:"hooked,omitzero"`
+	Guarded string `json:"guarded,omitzero"`
 }
 
 // An Update is a later line from a client.

@@ -53,7 +53,7 @@ func TestLedgerOfCCCNodeOpensInPlace(t *testing.T) {
 	allow(t, b, "make")
 	Equal(t, "their rows are kept", strings.HasPrefix(Read(b.LedgerPath()), theirs), true)
 	Contains(t, b.Run("audit", "--json").Stdout, `"terminal_records":297`)
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 2 rows", "601 unchained lines")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 6 rows", "601 unchained lines")
 }
 
 // releasedLedger installs the data directory that the first release wrote.
@@ -71,7 +71,7 @@ func TestReleasedLedgerOpens(t *testing.T) {
 	Contains(t, b.Spawn(Testdata("ledger-v1/card.txt"), "audit", "match").Wait().Stdout, "allow, owner_allow", "The chain vouches")
 	b.Serve()
 	allow(t, b, "make")
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 8 rows")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 12 rows")
 }
 
 func TestMatchAndVerify(t *testing.T) {
@@ -91,13 +91,13 @@ func TestMatchAndVerify(t *testing.T) {
 		Lacks(t, r.Stdout, "sha256", "NOT")
 	}
 	Equal(t, "another text", match(strings.Replace(settled, "make", "bake", 1)).Status, 1)
-	Contains(t, settled, " · receipt 2 "+b.Rows()[1].ChainMAC[:12])
-	Contains(t, match(settled).Stdout, "closing line agrees", "receipt agrees with row 2")
-	for old, forged := range map[string]string{"» Denied": "» Allowed once", " · Operator · ": " · Oncall · ", "receipt 2": "receipt 1"} {
+	Contains(t, settled, " · receipt 6 "+b.Rows()[1].ChainMAC[:12])
+	Contains(t, match(settled).Stdout, "closing line agrees", "receipt agrees with row 6")
+	for old, forged := range map[string]string{"» Denied": "» Allowed once", " · Operator · ": " · Oncall · ", "receipt 6": "receipt 1"} {
 		Equal(t, forged, match(strings.Replace(settled, old, forged, 1)).Status, 1)
 	}
 	Equal(t, "verify", b.Run("audit", "verify").Status, 0)
-	Contains(t, b.Run("audit", "verify", "--json").Stdout, `{"ok":true,"state":"whole","chained_rows":2,`)
+	Contains(t, b.Run("audit", "verify", "--json").Stdout, `{"ok":true,"state":"whole","chained_rows":6,`)
 	Contains(t, b.Run("audit", "--prometheus").Stdout, "\napprovalbot_answered_by_decision{decision=\"deny\"} 1\n")
 	Equal(t, "two formats", b.Run("audit", "--prometheus", "--json").Status, 2)
 
@@ -105,10 +105,10 @@ func TestMatchAndVerify(t *testing.T) {
 	Contains(t, match(settled).Stdout, "does NOT vouch", "broken")
 	r := b.Run("audit", "verify")
 	Equal(t, "verify", r.Status, 1)
-	Contains(t, r.Stdout, "line 2: row 2 was edited")
+	Contains(t, r.Stdout, "line 6: row 6 was edited")
 	r = b.Run("audit", "verify", "--json")
 	Equal(t, "verify --json", r.Status, 1)
-	Contains(t, r.Stdout, `"ok":false,"state":"broken"`, "row 2 was edited")
+	Contains(t, r.Stdout, `"ok":false,"state":"broken"`, "row 6 was edited")
 	Contains(t, b.Run("audit", "verify", "--json", "--data-dir", filepath.Join(b.Home, "typo")).Stdout, `"state":"unreadable"`, "no ledger at")
 }
 

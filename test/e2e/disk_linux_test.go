@@ -31,7 +31,7 @@ func TestFullDiskLosesNoRow(t *testing.T) {
 	limit(unix.RLIM_INFINITY)
 	allow(t, b, "make again")
 	Equal(t, "earlier rows are kept", strings.HasPrefix(Read(b.LedgerPath()), before), true)
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 10 rows", "line 7 is torn")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 14 rows", "line 11 is torn")
 }
 
 // The test runs itself again, where the disk that it mounts is seen by nobody else.
@@ -67,5 +67,5 @@ func TestAFullDiskIsReportedAtOnce(t *testing.T) {
 	Check(os.Remove(filler))
 	Equal(t, "status --check with room", b.Run("status", "--check").Status, 0)
 	Equal(t, "messages about the disk", strings.Count(b.Transcript(), "the disk is full"), 1)
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 4 rows")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 8 rows")
 }

@@ -22,7 +22,7 @@ func TestALostKeyStopsTheDaemonUntilItIsBack(t *testing.T) {
 	Contains(t, b.Run("serve").Stderr, "audit.key is missing", "restore it", "start a new chain")
 	Write(path, key)
 	b.Serve()
-	Contains(t, b.Run("audit", "verify").Stdout, "whole: 2 rows")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 7 rows")
 }
 
 func TestAnOperatorIsRemovedWithoutTelegram(t *testing.T) {
@@ -51,7 +51,7 @@ func TestAuditLogDoesNotVouchForAChange(t *testing.T) {
 		r := b.Run("audit", "log", format)
 		Contains(t, r.Stdout, "unverified")
 		Lacks(t, r.Stdout, "allow", "Operator")
-		Contains(t, r.Stderr, "row 2 was edited")
+		Contains(t, r.Stderr, "row 6 was edited")
 	}
 
 	Write(b.LedgerPath(), `{"event":"answered","decision":"allow","approval_ref":"`+b.Rows()[0].ApprovalRef+`"}`+"\n"+rows)

@@ -94,7 +94,7 @@ func TestUnsafeLedgerChangesNoDecision(t *testing.T) {
 	b.Serve()
 	allow(t, b, "make")
 	Contains(t, b.Daemon.Stderr.String(), "chmod 600")
-	Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, `"unwritten_rows":2`, `"owed_rows":2`)
+	Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, `"unwritten_rows":6`, `"owed_rows":6`)
 	r := b.Run("audit", "--json")
 	Equal(t, "audit", r.Status, 2)
 	Contains(t, r.Stdout, `"reason": "read-error"`)

@@ -12,8 +12,10 @@ import (
 	"approvalbot/test/kit/agents"
 )
 
-func readmeBlocks(language string) (blocks []string) {
-	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(Read(Root(), "README.md"), -1) {
+func readmeBlocks(language string) []string { return blocksOf("README.md", language) }
+
+func blocksOf(page, language string) (blocks []string) {
+	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(Read(Root(), page), -1) {
 		blocks = append(blocks, m[1])
 	}
 	return blocks
@@ -39,7 +41,7 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	t.Parallel()
 	b := newcomer(t)
 	installAndSetUp := readmeBlocks("sh")[0]
-	commands := strings.Split(readmeBlocks("sh")[1], "\n")
+	commands := strings.Split(readmeBlocks("sh")[2], "\n")
 	toolchain := strings.Fields(string(Must(exec.Command("go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output())))
 	run := func(line string) *exec.Cmd {
 		cmd := exec.Command("sh", "-c", line)
@@ -51,7 +53,6 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	Contains(t, Spawn(t, run(commands[0])).Wait().Stdout, "4 asked, 4 answered")
 
 	varying := regexp.MustCompile(` · \S+ · shop|\d\d:\d\d|request \w{13}|restore \w{4}|session \w+`)
-	Contains(t, Spawn(t, run(commands[1])).Wait().Stdout, "DEPLOY_TOKEN=⟦masked token⟧ npm run release")
 	Equal(t, "card", varying.ReplaceAllString(readmeCard(t), "…"), varying.ReplaceAllString(readmeBlocks("text")[0], "…"))
 
 	p := SpawnOnTerminal(t, run(installAndSetUp))
@@ -60,13 +61,40 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 	p.Answer("May diffs", "\n\nn\ny")
 	b.Tap(b.Card("test card"), "Allow once")
 	Equal(t, "status", p.Wait().Status, 0)
-	Contains(t, Read(Root(), ".ci", "run"), "\n"+strings.Fields(commands[2])[0]+"\n")
+	Contains(t, Read(Root(), ".ci", "run"), "\n"+strings.Fields(commands[1])[0]+"\n")
 }
 
-func TestReadmeHookEntries(t *testing.T) {
+// The scripted model stands in for one that does as the README's prompt says.
+func TestTheReadmeLeadsToAHeldCallAndARestoredFile(t *testing.T) {
+	b, m := withAgents(t)
+	Equal(t, "install", b.Run("install", "claude", "--guard", "--yes").Status, 0)
+	steps := strings.Split(strings.ReplaceAll(readmeBlocks("sh")[1], "~/try", m.Project), "\n")
+	run := func(line string) *exec.Cmd {
+		cmd := exec.Command("sh", "-ec", strings.Replace(line, "approvalbot", Binary(), 1))
+		cmd.Dir, cmd.Env = m.Project, append(b.Env, "PATH=/usr/bin:/bin")
+		return cmd
+	}
+	Equal(t, steps[0], Spawn(t, run(steps[0])).Wait().Status, 0)
+	Contains(t, Spawn(t, run(steps[1])).Wait().Stdout, "Guard: ask")
+	command, output, _ := strings.Cut(blocksOf("docs/card-contents.md", "console")[0], "\n")
+	Equal(t, command, Spawn(t, run(strings.TrimPrefix(command, "$ "))).Wait().Stdout, output)
+
+	Contains(t, steps[2], "-p --permission-mode bypassPermissions", "rm -rf notes")
+	m.Setenv("IS_SANDBOX", "1") // root may not bypass otherwise
+	agent := m.ClaudePrint(m.Script(agents.ClaudeBash("rm -rf notes")), "--permission-mode", "bypassPermissions")
+	b.Tap(b.Card("Held:"), "Allow once")
+	agent.Wait()
+	Equal(t, "the notes are left", Exists(m.Project, "notes"), false)
+	restore := SpawnOnTerminal(t, run(steps[3]))
+	restore.Answer("Restore this?", "y")
+	restore.Wait()
+	Equal(t, "the plan", Read(m.Project, "notes", "plan.md"), "A day of work\n")
+}
+
+func TestTheManualsHookEntries(t *testing.T) {
 	b, m := Start(t), agents.New(t)
-	Write(filepath.Join(m.Home, ".claude", "settings.json"), readmeBlocks("json")[0])
-	Write(filepath.Join(m.CodexHome(), "hooks.json"), readmeBlocks("json")[1])
+	Write(filepath.Join(m.Home, ".claude", "settings.json"), blocksOf("docs/agents.md", "json")[0])
+	Write(filepath.Join(m.CodexHome(), "hooks.json"), blocksOf("docs/agents.md", "json")[1])
 	Check(os.Symlink(Binary(), filepath.Join(b.Home, "bin", "approvalbot")))
 	m.Setenv("PATH", b.Home+"/bin:/usr/bin:/bin")
 	m.Setenv("BOT_DATA_DIR", b.Dir)
@@ -99,7 +127,7 @@ func TestManualNamesOnlyWhatExists(t *testing.T) {
 	for _, file := range Sources() {
 		source.WriteString(Read(file))
 	}
-	for _, page := range append(Must(filepath.Glob(filepath.Join(Root(), "docs", "*.md"))), filepath.Join(Root(), "README.md")) {
+	for _, page := range append(Must(filepath.Glob(filepath.Join(Root(), "docs", "*.md"))), filepath.Join(Root(), "README.md"), filepath.Join(Root(), "SECURITY.md"), filepath.Join(Root(), "CHANGELOG.md"), filepath.Join(Root(), "test", "guard", "doc.go")) {
 		for _, name := range regexp.MustCompile(`\b(Test|Benchmark|Fuzz)[A-Z]\w+`).FindAllString(Read(page), -1) {
 			Equal(t, page+" names "+name, strings.Contains(source.String(), "func "+name+"("), true)
 		}

@@ -21,20 +21,47 @@ const (
 	staging    = 43
 )
 
+const teamRoutes = `[people]
+lead = 111111
+oncall = 222222
+intern = 333333
+
+# Production has its own topic, and the intern cannot answer there.
+[[route]]
+hosts = ["prod-*"]
+approvers = ["lead", "oncall"]
+chat = -1001234567890
+topic = 42
+
+# A script on production needs both of them.
+[[route]]
+hosts = ["prod-*"]
+providers = ["exec"]
+approvals = 2
+
+[[route]]
+hosts = ["staging-*"]
+chat = -1001234567890
+topic = 43
+`
+
+func withTestIDs(text string) string {
+	return strings.NewReplacer("111111", fmt.Sprint(Operator.ID), "222222", fmt.Sprint(Second.ID), "-1001234567890", fmt.Sprint(Forum)).Replace(text)
+}
+
 // teamsBlocks returns the code blocks of the page for teams, with the tests' people and group in them.
 func teamsBlocks(language string) (blocks []string) {
-	ids := strings.NewReplacer("111111", fmt.Sprint(Operator.ID), "222222", fmt.Sprint(Second.ID), "-1001234567890", fmt.Sprint(Forum))
 	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(Read(Root(), "docs", "teams.md"), -1) {
-		blocks = append(blocks, ids.Replace(m[1]))
+		blocks = append(blocks, withTestIDs(m[1]))
 	}
 	return blocks
 }
 
-// withTeam gives a bot the manual's topics and routes.
+// withTeam gives a bot topics and routes.
 func withTeam(b *Bot) *Bot {
 	b.Telegram.AddTopic(Forum, production)
 	b.Telegram.AddTopic(Forum, staging)
-	b.Routes(teamsBlocks("toml")[0])
+	b.Routes(withTestIDs(teamRoutes))
 	return b
 }
 
@@ -76,7 +103,7 @@ func TestTwoHostsInTwoTopicsAndTwoApprovers(t *testing.T) {
 func TestAWrongRoutesFileNeverWidens(t *testing.T) {
 	t.Parallel()
 	b := newTeam(t)
-	good := teamsBlocks("toml")[0]
+	good := withTestIDs(teamRoutes)
 	wrong := strings.Replace(good, "approvals", "aprovals", 1)
 	b.Routes(wrong)
 	for _, command := range [][]string{{"serve"}, {"doctor"}, {"preview", "exec", "true"}} {
@@ -87,7 +114,7 @@ func TestAWrongRoutesFileNeverWidens(t *testing.T) {
 
 	b.Routes("[[route]]\napprovals = 3")
 	b.Serve()
-	Equal(t, "healthy", b.Run("status", "--check").Status, 0)
+	Contains(t, b.Run("status", "--check").Stdout, "unhealthy", "3 must allow, but only 2 may")
 	b.Routes(wrong)
 	Contains(t, b.Run("exec", "true").Stderr, "3 must allow, but only 2 may")
 	Equal(t, "status", b.Run("status").Status, 0)
@@ -124,8 +151,11 @@ func TestTheCommandsForTeams(t *testing.T) {
 	Write(filepath.Join(b.Dir, "config.env"), "TELEGRAM_BOT_TOKEN="+b.Telegram.Token())
 	Write(filepath.Join(b.Dir, "operators"), fmt.Sprintln(Operator.ID))
 	next()
-	withTeam(b).Serve()
-	Contains(t, next(), "topic 43 can be reached", teamsBlocks("text")[0])
+	withTeam(b).Routes(teamsBlocks("toml")[0])
+	b.Serve()
+	checked := next()
+	Contains(t, checked, "topic 42 can be reached", teamsBlocks("text")[0])
+	Lacks(t, checked, "cannot be met")
 	Contains(t, next(), "3 in force")
 
 	script := b.Spawn(nil, "exec", "--ssh", "deploy@prod-db", "--", "true")
@@ -134,7 +164,7 @@ func TestTheCommandsForTeams(t *testing.T) {
 	script.Wait()
 	b.Endings("owner_deny")
 	logged := next()
-	Contains(t, logged, "prod-db", "oncall")
+	Contains(t, logged, "prod-db", "bo (")
 
 	b.Stop(syscall.SIGTERM)
 	next()

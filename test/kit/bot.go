@@ -264,7 +264,7 @@ func (b *Bot) Rows() (rows []ledger.Row) {
 	data, _ := os.ReadFile(b.LedgerPath())
 	for line := range bytes.Lines(data) {
 		var row ledger.Row
-		if json.Unmarshal(line, &row) == nil {
+		if json.Unmarshal(line, &row) == nil && row.Event != ledger.Changed {
 			rows = append(rows, row)
 		}
 	}

@@ -36,7 +36,7 @@ func (e *exam) checkRoutes(ctx context.Context) {
 	}
 }
 
-// checkApprovers tries each rule by itself. Which rules meet depends on the request.
+// checkApprovers tries each rule by itself, and then each pair.
 func (e *exam) checkApprovers(file routes.File) {
 	ids, _ := operators.Roster{DataDir: e.settings.DataDir, Named: e.settings.Operators}.IDs() // the check of pairing reports an error
 	if len(ids) == 0 || e.daemon.Running && e.daemon.Operators != len(ids) {
@@ -44,10 +44,11 @@ func (e *exam) checkApprovers(file routes.File) {
 		return
 	}
 	var strangers []int64
+	router := routing.Router{Chat: e.settings.Chat, Rules: file.Rules}
+	unmet := router.UnmetAlone(ids)
 	for _, rule := range file.Rules {
-		route := routing.Router{Chat: e.settings.Chat}.Apply([]routes.Rule{rule}, ids)
-		// Another rule may name the chat, so the default one is no fault of this rule.
-		if route.Refusal != "" && (rule.Chat != 0 || len(route.Approvers) < route.Quorum) {
+		route := router.Apply([]routes.Rule{rule}, ids)
+		if slices.Contains(unmet, route.Refusal) {
 			e.add("route_approvers", Fail, route.Refusal)
 		} else if route.Refusal != "" {
 			e.add("route_approvers", Warn, route.Refusal)
@@ -58,6 +59,23 @@ func (e *exam) checkApprovers(file routes.File) {
 				e.add("route_approvers", Warn, fmt.Sprintf("%s, in the route on line %d, is no operator and cannot answer; "+
 					"take them out, or run approvalbot setup --operator %d", file.NameOf(id), rule.Line, id))
 			}
+		}
+	}
+	e.checkPairs(router, ids)
+}
+
+func (e *exam) checkPairs(router routing.Router, ids []int64) {
+	const most = 10
+	named := 0
+	for why, samePlaces := range router.UnmetPairs(ids) {
+		if samePlaces {
+			e.add("route_approvers", Fail, "for a request that matches both, "+why)
+		} else {
+			e.add("route_approvers", Warn, "for a request that names the places of both, as ssh can, "+why)
+		}
+		named++
+		if named == most {
+			return
 		}
 	}
 }

@@ -10,6 +10,7 @@
 package ask
 
 import (
+	"slices"
 	"time"
 
 	"approvalbot/internal/action"
@@ -60,6 +61,7 @@ type Ask struct {
 	Questions questions.Questionnaire // empty unless the request is one
 
 	Yeses   []Actor // of different approvers, in order; never the one that settles the ask
+	Said    []Actor // everyone who has said yes, whatever came of it
 	LastYes Yes     // while Confirming
 	Outcome Outcome // once Parked or Settled
 	Parking Parking
@@ -108,6 +110,15 @@ func (a Ask) Deciders() []Actor {
 	}
 	return []Actor{a.Outcome.By}
 }
+
+// ShortYeses returns everyone whose yes did not allow the ask.
+func (a Ask) ShortYeses() []Actor {
+	return slices.DeleteFunc(slices.Clone(a.Said), func(said Actor) bool {
+		return a.Outcome.Ending.Allows() && slices.ContainsFunc(a.Deciders(), said.is)
+	})
+}
+
+func (a Actor) is(other Actor) bool { return a.ID == other.ID }
 
 // A Parking is what has become of an ask since it was parked.
 type Parking struct {

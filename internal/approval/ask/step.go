@@ -149,8 +149,11 @@ const later Saying = -1
 
 // yes counts an approver's allow. The one that completes the quorum has the pins checked.
 func (s *step) yes(y Yes) Saying {
+	if !slices.ContainsFunc(s.Said, y.Answer.By.is) {
+		s.Said = append(slices.Clip(s.Said), y.Answer.By)
+	}
 	switch {
-	case slices.ContainsFunc(s.Yeses, func(earlier Actor) bool { return earlier.ID == y.Answer.By.ID }):
+	case slices.ContainsFunc(s.Yeses, y.Answer.By.is):
 		return AlreadyAllowed
 	case !s.oneYesShort():
 		s.Yeses = append(slices.Clip(s.Yeses), y.Answer.By)

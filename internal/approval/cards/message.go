@@ -30,13 +30,14 @@ type Message struct {
 	Buttons [][]Button
 	Topic   int // of a forum, for a send; zero is its general one
 
-	Urgent  bool // an open request waits on it
-	Closing bool // it takes the buttons off a settled card
-	Awaited bool // an operator has just acted, and is looking for it
-	Silent  bool // it arrives without a sound
-	Patient bool // keep trying for as long as the context lasts
-	Origin  action.Origin
-	Session fingerprint.Keyed // hosts and sessions take turns
+	Urgent   bool // an open request waits on it
+	Closing  bool // it takes the buttons off a settled card
+	Awaited  bool // an operator has just acted, and is looking for it
+	Silent   bool // it arrives without a sound
+	Patient  bool // keep trying for as long as the context lasts
+	Optional bool // a chat that refuses it is no fault
+	Origin   action.Origin
+	Session  fingerprint.Keyed // hosts and sessions take turns
 }
 
 // A Button sends its token when tapped.

@@ -7,6 +7,7 @@ import (
 
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/presence"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/render"
 )
 
@@ -33,6 +34,9 @@ func (c *Chat) here(argument string, by cards.Actor, sent time.Time) render.Text
 		}
 		end = render.Clock(until) + " or /away"
 	}
+	if host == "" && len(c.Broker.Operators()) > 1 {
+		return withHosts("Nothing changed: which machine are you at? Others answer here too, so send /here with its name.", hosts)
+	}
 	c.Broker.Arrive(by, host, until)
 	if host == "" {
 		return render.Say("You are at the terminal. Agents' requests are handed back at once, until " + end + ". Those that you could not decide alone still get a card.")
@@ -44,7 +48,7 @@ func (c *Chat) here(argument string, by cards.Actor, sent time.Time) render.Text
 func (c *Chat) hereRanOut(by cards.Actor, host string) render.Text {
 	isReplaced := func(s presence.Stay) bool { return s.By == by.ID && s.Host == host }
 	if slices.ContainsFunc(c.Broker.Presence.Stays(), isReplaced) {
-		c.Broker.Presence.Leave(by.ID, host)
+		c.leave(by, host)
 	}
 	return render.Say("That /here reached me late, and its time has run out. Send it again if you are still at the terminal.")
 }
@@ -55,7 +59,7 @@ func (c *Chat) away(argument string, by cards.Actor) render.Text {
 	if rest != "" {
 		return withHosts("Nothing changed: /away takes one host, or nothing.", hosts)
 	}
-	c.Broker.Presence.Leave(by.ID, host)
+	c.leave(by, host)
 	var attended []string
 	for _, stay := range c.Broker.Presence.Stays() {
 		if stay.Host == "" {
@@ -68,6 +72,13 @@ func (c *Chat) away(argument string, by cards.Actor) render.Text {
 		return render.Say(away)
 	}
 	return render.Quote(away+" It is still on for these hosts, until /away names them:", strings.Join(attended, "\n"))
+}
+
+func (c *Chat) leave(by cards.Actor, host string) {
+	if len(c.Broker.Presence.Stays()) > 0 {
+		c.Broker.RecordChange(by, ledger.Change{What: ledger.Presence, How: "away", Host: host})
+	}
+	c.Broker.Presence.Leave(by.ID, host)
 }
 
 func withHosts(words string, hosts []string) render.Text {

@@ -9,6 +9,7 @@ import (
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/render"
 	"approvalbot/internal/snapshot"
 )
@@ -35,7 +36,7 @@ func (c *Chat) Tap(t cards.Tap, respond func(cards.Feedback)) {
 	case !revokes && !fetches, !c.Broker.IsOperator(t.Actor.ID):
 		c.Broker.Tap(t, respond)
 	case revokes:
-		respond(c.revoke(grant, in))
+		respond(c.revoke(grant, in, t.Actor))
 	case !c.Broker.Fetch(request, t, in, respond):
 		gone := cards.Declined("That request has ended, or has a newer card. The list is up to date again.")
 		gone.Redraw = new(c.Pending(in))
@@ -101,12 +102,13 @@ func (c *Chat) grantsSeenBy(to routing.Audience) []grants.Grant {
 }
 
 // revoke ends one grant or all that an audience sees, and has the list that was tapped show what is left.
-func (c *Chat) revoke(id string, to routing.Audience) cards.Feedback {
+func (c *Chat) revoke(id string, to routing.Audience, by cards.Actor) cards.Feedback {
 	feedback := cards.Declined("That grant has already ended.")
 	chosen := map[string]bool{}
 	for _, g := range c.grantsSeenBy(to) {
 		if id == g.ID || id == everyGrant {
 			chosen[g.ID] = true
+			c.Broker.RecordChange(by, ledger.Change{What: ledger.Grants, How: "revoked", Host: g.Subject.Host, YesRef: g.YesRef})
 			feedback = cards.Feedback{Text: render.Say("Revoked. Such requests will ask again."), Taken: true}
 		}
 	}

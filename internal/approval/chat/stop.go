@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"approvalbot/internal/approval/routing"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/render"
 )
@@ -54,6 +55,16 @@ func (c *Chat) setStopped(command Command, stopped bool, may func(routing.Route,
 		}
 		return stops
 	})
+	how := "resumed"
+	if stopped {
+		how = "stopped"
+	}
+	if everyHost {
+		hosts = []string{""}
+	}
+	for _, host := range hosts {
+		c.Broker.RecordChange(command.By, ledger.Change{What: ledger.Hosts, How: how, Host: host})
+	}
 	answer = stopsInWords(c.Broker.Stops(), stopped)
 	if err != nil {
 		answer = answer.Then("This could not be stored, so a restart undoes it. Run approvalbot doctor.")

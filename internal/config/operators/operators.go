@@ -35,7 +35,8 @@ func (r Roster) IDs() ([]int64, error) {
 	}
 	var ids []int64
 	for i, line := range safefile.Lines(data) {
-		more, err := Parse(line)
+		listed, _, _ := strings.Cut(line, "#")
+		more, err := Parse(listed)
 		if err != nil {
 			return nil, fmt.Errorf("%s line %d: %w", filepath.Join(r.DataDir, fileName), i+1, err)
 		}
@@ -50,7 +51,7 @@ func (r Roster) Add(more ...int64) error {
 	if err != nil || len(more) == 0 {
 		return err
 	}
-	return r.store(distinct(append(ids, more...)))
+	return r.rewrite(nil, slices.DeleteFunc(distinct(slices.Clone(more)), func(id int64) bool { return slices.Contains(ids, id) }))
 }
 
 // Remove unpairs operators.
@@ -64,12 +65,33 @@ func (r Roster) Remove(gone []int64) error {
 			return fmt.Errorf("%d is not an operator; the operators are: %s", id, Format(ids, ", "))
 		}
 	}
-	staying := slices.DeleteFunc(ids, func(id int64) bool { return slices.Contains(gone, id) })
-	return errors.Join(r.store(staying), r.noteLeft(gone))
+	return errors.Join(r.rewrite(gone, nil), r.noteLeft(gone))
 }
 
-func (r Roster) store(ids []int64) error {
-	return safefile.WriteFile(r.DataDir, fileName, []byte(Format(ids, "\n")+"\n"))
+// rewrite keeps the file's comments. One that follows ids goes with the last of them.
+func (r Roster) rewrite(gone, added []int64) error {
+	data, err := safefile.ReadOptional(r.DataDir, fileName)
+	if err != nil {
+		return err
+	}
+	var text []byte
+	for _, line := range safefile.Lines(data) {
+		listed, comment, hasComment := strings.Cut(line, "#")
+		ids, _ := Parse(listed) // IDs has read them
+		staying := slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return slices.Contains(gone, id) })
+		switch {
+		case len(staying) > 0 && hasComment:
+			text = fmt.Appendf(text, "%s #%s\n", Format(staying, "\n"), comment)
+		case len(staying) > 0:
+			text = fmt.Appendln(text, Format(staying, "\n"))
+		case len(ids) == 0 && hasComment:
+			text = fmt.Appendln(text, line)
+		}
+	}
+	for _, id := range added {
+		text = fmt.Appendln(text, id)
+	}
+	return safefile.WriteFile(r.DataDir, fileName, text)
 }
 
 // Format joins ids.

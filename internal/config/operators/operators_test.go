@@ -74,7 +74,7 @@ func TestAnUnreadableFileAdmitsNobodyAndSaysWhy(t *testing.T) {
 	r := operators.Roster{DataDir: TempDir(t)}
 	for content, want := range map[string]string{
 		"7\r\n@alice\r\n":            `operators line 2: "@alice" is not a numeric user id`,
-		"7\n\n# 8\n":                 "operators line 3: a list of user ids takes no comment",
+		"7\n\n// 8\n":                "operators line 3: \"//\" is not a numeric user id",
 		strings.Repeat("7\n", 1<<20): "larger than 1 MiB",
 	} {
 		Write(filepath.Join(r.DataDir, "operators"), content)

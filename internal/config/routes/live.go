@@ -2,6 +2,7 @@ package routes
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"sync"
@@ -23,6 +24,7 @@ type Live struct {
 
 	mu      sync.Mutex
 	good    File
+	digest  string // of what good says
 	data    []byte // what was last parsed
 	wrong   error  // why data is not in force
 	settled stamp  // data's, once no later change can share it
@@ -71,7 +73,26 @@ func (l *Live) adopt(data []byte) error {
 		return fmt.Errorf("%s is gone or holds no route; put it back, or restart the daemon to do without routes", Path(l.dataDir))
 	}
 	l.good = file
+	l.digest = file.digest()
 	return nil
+}
+
+// Digest stands for who must approve what in the file that is in force. Comments and layout do not change it.
+func (l *Live) Digest() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.digest
+}
+
+func (f File) digest() string {
+	if len(f.Rules) == 0 {
+		return ""
+	}
+	sum := sha256.New()
+	for _, r := range f.Rules {
+		_, _ = fmt.Fprintf(sum, "%q %q %q %q %d %d %d %d\n", r.Hosts, r.Directories, r.Providers, r.Risk, r.Approvers, r.Approvals, r.Chat, r.Topic) // a hash takes any write
+	}
+	return string(sum.Sum(nil))
 }
 
 // stamp is unknown for a file that has only just changed.

@@ -23,15 +23,16 @@ var Decisions = []string{"allow", "deny", "timeout", "invalidated", Open, Unveri
 // A Filter narrows a listing, in the words of its user. What is empty admits every ask.
 type Filter struct {
 	Since    time.Time
-	Host     string // a name or a pattern, of the asker or of the target of exec --ssh
-	Actor    string // a name or a Telegram id
+	Until    time.Time // it admits only what is earlier
+	Host     string    // a name or a pattern, of the asker or of the target of exec --ssh
+	Actor    string    // a name or a Telegram id
 	Decision string
 	Request  string // the code on a card
 }
 
 // A Selection is a filter in the ledger's terms. The zero value admits every ask.
 type Selection struct {
-	since          time.Time
+	since, until   time.Time
 	hosts, actors  refSet // nil admits any
 	code, decision string
 }
@@ -41,7 +42,7 @@ type refSet map[string]bool
 func (s Selection) admits(r *report.Row) bool {
 	isWanted := func(ref []byte) bool { return s.actors[string(ref)] }
 	switch {
-	case r.AskedAt.Before(s.since):
+	case r.AskedAt.Before(s.since), !s.until.IsZero() && !r.AskedAt.Before(s.until):
 		return false
 	case s.decision != "" && r.Decision != s.decision:
 		return false
@@ -50,7 +51,7 @@ func (s Selection) admits(r *report.Row) bool {
 	case s.hosts != nil && !s.hosts[string(r.Host)] && !s.hosts[string(r.SSH)]:
 		return false
 	}
-	return s.actors == nil || slices.ContainsFunc(r.Actors, isWanted)
+	return s.actors == nil || slices.ContainsFunc(r.Actors, isWanted) || slices.ContainsFunc(r.ShortYeses, isWanted)
 }
 
 var requestCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:request +)?([0-9a-z]{13})$`) })
@@ -59,7 +60,7 @@ var requestCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // that it gives in full is known from then on, even if its name was never stored.
 func (n *Names) Select(f Filter) (s Selection, err error) {
 	host, actor, request := plain(f.Host), plain(f.Actor), plain(f.Request)
-	s = Selection{since: f.Since, decision: plain(f.Decision)}
+	s = Selection{since: f.Since, until: f.Until, decision: plain(f.Decision)}
 	if s.decision != "" && !slices.Contains(Decisions, s.decision) {
 		return s, fmt.Errorf("--decision %q is not known; give one of %s", f.Decision, strings.Join(Decisions, ", "))
 	}

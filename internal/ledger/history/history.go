@@ -34,6 +34,13 @@ type Entry struct {
 	Reason     string  `json:"reason"`
 	Scope      string  `json:"scope"`
 	Actors     []Actor `json:"actors"`
+
+	Origin          string  `json:"origin,omitzero"`
+	ApprovalsNeeded int64   `json:"approvals_needed,omitzero"`
+	ShortYeses      []Actor `json:"short_yeses,omitempty"` // who said yes, but did not allow it
+	// Ref names an ask whose yes may allow others, and YesRef the one that allowed this. Each is the end of an approval_ref.
+	Ref    string `json:"ref,omitzero"`
+	YesRef string `json:"yes_ref,omitzero"`
 }
 
 // An Actor is someone whose answer counted.
@@ -58,7 +65,7 @@ func List(directory string, known *Names, selection Selection, trust Trust, out 
 		}
 	})
 	convert := func(row *report.Row) *record { return newRecord(row, known, selection, trust) }
-	counts.Malformed, err = report.Rows(directory, convert, asks.add, nil)
+	counts.Malformed, err = report.Rows(directory, report.OfAsks, convert, asks.add, nil)
 	if err != nil {
 		return counts, err
 	}

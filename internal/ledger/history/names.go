@@ -55,11 +55,23 @@ func (n *Names) actor(ref []byte) Actor {
 
 // unknown stands in for a name. It has enough of the reference to tell parties apart.
 func unknown(ref []byte) string {
+	return strings.TrimSuffix("unknown:"+endOf(ref), ":")
+}
+
+// endOf returns the last digits of a reference, or nothing if it is none.
+func endOf(ref []byte) string {
 	end := string(ref[max(0, len(ref)-6):])
 	if strings.Trim(end, "0123456789abcdef") != "" {
-		return "unknown"
+		return ""
 	}
-	return "unknown:" + end
+	return end
+}
+
+func (n *Names) all(refs [][]byte) (actors []Actor) {
+	for _, ref := range refs {
+		actors = append(actors, n.actor(ref))
+	}
+	return actors
 }
 
 // visible replaces what could break a line, drive a terminal or hide from a reader.

@@ -35,7 +35,8 @@ func newRecord(row *report.Row, known *Names, selection Selection, trust Trust) 
 	if !r.trusted && trust == OnlySigned {
 		row.Decision = Unverified
 		row.Outcome, row.Reason, row.Scope = "", "", ""
-		row.Actors = nil
+		row.Actors, row.ShortYeses, row.Yes = nil, nil, nil
+		row.Needed = 0
 	}
 	r.selected = selection.admits(row)
 	r.Entry = Entry{
@@ -50,9 +51,15 @@ func newRecord(row *report.Row, known *Names, selection Selection, trust Trust) 
 		Outcome:    row.Outcome,
 		Reason:     row.Reason,
 		Scope:      row.Scope,
+		Actors:     known.all(row.Actors),
+
+		Origin:          row.Origin,
+		ApprovalsNeeded: row.Needed,
+		ShortYeses:      known.all(row.ShortYeses),
+		YesRef:          endOf(row.Yes),
 	}
-	for _, ref := range row.Actors {
-		r.Actors = append(r.Actors, known.actor(ref))
+	if len(row.Actors) > 0 && row.Decision == "allow" && (row.Scope != "" || row.Origin != "") {
+		r.Ref = endOf(row.Approval)
 	}
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,12 +47,27 @@ func (w *textWriter) Write(e *Entry) error {
 		w.heading = false
 		_ = w.line("ASKED (UTC)", "HOST", "PROVIDER", "TOOL", "RISK", "ENDING", "WHO") // the next line has the same error
 	}
-	when, _, _ := strings.Cut(strings.Replace(e.AskedAt, "T", " ", 1), ".")
 	host := e.Host
 	if e.SSH != "" {
 		host += " → " + e.SSH
 	}
-	return w.line(when, host, e.Provider, e.Tool, e.Risk, ending(e), describe(e.Actors))
+	who := joinLabelled("", describe(e.Actors), "a yes that fell short:", describe(e.ShortYeses), "ref", e.Ref, "under ref", e.YesRef)
+	return w.line(toSecond(e.AskedAt), host, e.Provider, e.Tool, e.Risk, ending(e), who)
+}
+
+func toSecond(moment string) string {
+	when, _, _ := strings.Cut(strings.Replace(moment, "T", " ", 1), ".")
+	return when
+}
+
+// joinLabelled takes labels, each followed by its value, and leaves out those whose value is empty.
+func joinLabelled(pairs ...string) (joined string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			joined += "; " + strings.TrimPrefix(pair[0]+" "+pair[1], " ")
+		}
+	}
+	return strings.TrimPrefix(joined, "; ")
 }
 
 func (w *textWriter) line(when, host, provider, tool, risk, ending, who string) error {

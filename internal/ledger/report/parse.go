@@ -19,14 +19,18 @@ type Row struct {
 	Host, SSH, Code              []byte
 	Actor                        []byte // all that an older row has of Actors
 	Actors                       [][]byte
-	AskedAt, AnsweredAt          time.Time
-	LatencyMS, DelayMS, Segments int64 // negative if missing
+	ShortYeses, Added, Removed   [][]byte
+	Yes, State                   []byte
+	Needed                       int64
+	AskedAt, AnsweredAt          time.Time // for a change, AskedAt holds its time
+	LatencyMS, DelayMS, Segments int64     // negative if missing
 }
 
 // Labels are the words of a row. Each has passed Label, and may be kept.
 type Labels struct {
 	Event, Provider, Action, Tool, Rule, Mode string
 	Decision, Outcome, Reason, Scope          string
+	Origin, What, Change                      string
 }
 
 // A parser turns lines into rows. Each worker has its own.
@@ -111,8 +115,28 @@ func (p *parser) set(key []byte, v *fastjson.Value) {
 		for _, ref := range v.GetArray() {
 			r.Actors = append(r.Actors, ref.GetStringBytes())
 		}
-	case "asked_at":
-		_ = r.AskedAt.UnmarshalText(v.GetStringBytes()) // a fault leaves it zero
+	case "short_yes_refs":
+		r.ShortYeses = refs(v)
+	case "added_refs":
+		r.Added = refs(v)
+	case "removed_refs":
+		r.Removed = refs(v)
+	case "yes_ref":
+		r.Yes = v.GetStringBytes()
+	case "state_hash":
+		r.State = v.GetStringBytes()
+	case "approvals_needed":
+		r.Needed = max(0, count(v))
+	case "origin":
+		r.Origin = p.label(v)
+	case "what":
+		r.What = p.label(v)
+	case "change":
+		r.Change = p.label(v)
+	case "asked_at", "changed_at":
+		if text := v.GetStringBytes(); len(text) > 0 {
+			_ = r.AskedAt.UnmarshalText(text) // a fault leaves it zero
+		}
 	case "answered_at":
 		_ = r.AnsweredAt.UnmarshalText(v.GetStringBytes())
 	case "latency_ms":
@@ -122,6 +146,13 @@ func (p *parser) set(key []byte, v *fastjson.Value) {
 	case "segments":
 		r.Segments = count(v)
 	}
+}
+
+func refs(list *fastjson.Value) (all [][]byte) {
+	for _, ref := range list.GetArray() {
+		all = append(all, ref.GetStringBytes())
+	}
+	return all
 }
 
 func count(v *fastjson.Value) int64 {

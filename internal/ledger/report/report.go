@@ -78,7 +78,7 @@ type Options struct {
 // Summarise reads the ledger in a directory.
 func Summarise(directory string, o Options) (*Report, error) {
 	t := newTally(o.Since)
-	malformed, err := Rows(directory, newRecord, t.add, o.Progress)
+	malformed, err := Rows(directory, OfAsks, newRecord, t.add, o.Progress)
 	if err != nil {
 		return nil, err
 	}

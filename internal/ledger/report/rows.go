@@ -3,12 +3,16 @@ package report
 import (
 	"bytes"
 	"runtime"
+	"slices"
 
 	"approvalbot/internal/ledger"
 )
 
 // batchSize is how many bytes of lines a worker takes at a time.
 const batchSize = 128 << 10
+
+// OfAsks are the events of an ask's rows.
+var OfAsks = []string{ledger.Asked, ledger.Answered}
 
 // A batch is a run of lines on its way through a worker.
 type batch[R any] struct {
@@ -19,8 +23,8 @@ type batch[R any] struct {
 }
 
 // Rows reads the ledger in a directory, and counts the lines that are not a JSON object. It calls convert
-// for each asked or answered row, on every core, and then take in the ledger's order. progress may be nil.
-func Rows[R any](directory string, convert func(*Row) R, take func(R), progress func(done, total int64)) (malformed int, err error) {
+// for each row of the given events, on every core, and then take in the ledger's order. progress may be nil.
+func Rows[R any](directory string, events []string, convert func(*Row) R, take func(R), progress func(done, total int64)) (malformed int, err error) {
 	reader, err := ledger.Open(directory)
 	if err != nil {
 		return 0, err
@@ -40,7 +44,7 @@ func Rows[R any](directory string, convert func(*Row) R, take func(R), progress 
 		free <- &batch[R]{parsed: make(chan struct{}, 1)}
 	}
 	for range workers {
-		go parseBatches(work, convert)
+		go parseBatches(work, events, convert)
 	}
 	go func() {
 		err = fillBatches(reader, free, func(b *batch[R]) {
@@ -81,7 +85,7 @@ func fillBatches[R any](reader *ledger.Reader, free <-chan *batch[R], emit func(
 	return err
 }
 
-func parseBatches[R any](work <-chan *batch[R], convert func(*Row) R) {
+func parseBatches[R any](work <-chan *batch[R], events []string, convert func(*Row) R) {
 	p := newParser()
 	for b := range work {
 		for line := range bytes.Lines(b.text) {
@@ -89,7 +93,7 @@ func parseBatches[R any](work <-chan *batch[R], convert func(*Row) R) {
 			switch {
 			case row == nil:
 				b.malformed++
-			case row.Event == ledger.Asked || row.Event == ledger.Answered:
+			case slices.Contains(events, row.Event):
 				b.results = append(b.results, convert(row))
 			}
 		}

@@ -1,0 +1,29 @@
+package hub
+
+import (
+	"context"
+	"time"
+
+	"approvalbot/internal/providers"
+	"approvalbot/internal/wire"
+)
+
+// reportEvery is how soon the hub learns that an agent was hooked or guarded here, or is no longer.
+const reportEvery = 2 * time.Second
+
+// reportAgents tells the hub which agents are hooked and guarded, at once and after each change, until ctx ends.
+func (c *Client) reportAgents(ctx context.Context) {
+	var taken *wire.Agents
+	for ctx.Err() == nil {
+		if now := providers.Installed(c.Settings); taken == nil || *taken != now {
+			answer, err := wire.Call{DataDir: c.Settings.DataDir, Hello: wire.Hello{Kind: wire.Report, Agents: now}}.Do(ctx)
+			if err == nil && answer.Note == "" {
+				taken = &now
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(reportEvery):
+		}
+	}
+}

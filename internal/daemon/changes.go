@@ -1,0 +1,197 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"approvalbot/internal/config/admission"
+	"approvalbot/internal/config/operators"
+	"approvalbot/internal/config/routes"
+	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/ledger"
+	"approvalbot/internal/safefile"
+)
+
+const (
+	// stateFile holds a MAC under the stored key, and on its second line a recorded in JSON.
+	stateFile = "audit.state"
+	// lookEvery is how soon a change is found while no request comes. One that a request meets is recorded before it counts.
+	lookEvery = time.Second
+)
+
+// recorded is who may decide, as the ledger last had it.
+type recorded struct {
+	Operators []int64  `json:"operators"`
+	Routes    string   `json:"routes"`
+	Routed    bool     `json:"routed"` // there have been routes since their file was last absent at a start
+	Dropped   []string `json:"dropped"`
+	Retention string   `json:"retention"`
+	Daemon    string   `json:"daemon"`
+	Untold    []notice `json:"untold"`
+}
+
+// A record keeps the ledger in step with the files that say who may decide.
+type record struct {
+	mu sync.Mutex // held from a file's reading to its row, so that rows have the order of the changes
+	recorded
+}
+
+func (d *Daemon) hashOf(what ledger.What, value string) string {
+	return d.key.Ref("state", string(what), value).String()
+}
+
+// recordStart records what has changed since the last run. With nothing to compare, it only records the state.
+func (d *Daemon) recordStart() {
+	r := &d.record
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := d.loadRecorded()
+	if err != nil {
+		r.Operators, _ = d.roster.IDs() // open has read them
+		r.Routes = d.hashOf(ledger.Routes, d.routes.Digest())
+		r.Retention = d.hashOf(ledger.Retention, d.Retention.String())
+		r.Dropped, _ = admission.Dropped(d.DataDir) // status reports a fault
+		d.journal.Change(d.key, ledger.Change{What: ledger.Operators, How: "recorded", Added: r.Operators, State: d.hashOfOperators(r.Operators)})
+		d.journal.Change(d.key, ledger.Change{What: ledger.Routes, How: "recorded", State: r.Routes})
+		d.journal.Change(d.key, ledger.Change{What: ledger.Retention, How: "recorded", State: r.Retention})
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		d.tell("the record of who may decide was damaged, so a change made while the daemon was down may have been missed")
+	}
+	if retention := d.hashOf(ledger.Retention, d.Retention.String()); retention != r.Retention {
+		d.journal.Change(d.key, ledger.Change{What: ledger.Retention, How: "edited", State: retention, Before: r.Retention})
+		r.Retention = retention
+	}
+	settings := d.hashOf(ledger.Daemon, fmt.Sprintln(d.Version, d.BotName, d.APIURL, d.Chat, d.Timeout, d.ShowDiffs, d.Edits))
+	d.journal.Change(d.key, ledger.Change{What: ledger.Daemon, How: "started", State: settings, Before: r.Daemon})
+	r.Daemon = settings
+	file, _ := d.routes.Current() // open has read it
+	r.Routed = len(file.Rules) > 0 || r.Routed && routes.Exists(d.DataDir)
+	d.saveRecorded()
+}
+
+func (d *Daemon) hashOfOperators(ids []int64) string {
+	return d.hashOf(ledger.Operators, operators.Format(slices.Sorted(slices.Values(ids)), " "))
+}
+
+// operators admits nobody if the list cannot be read.
+func (d *Daemon) operators() []int64 {
+	r := &d.record
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ids, err := d.roster.IDs()
+	added, removed := without(ids, r.Operators), without(r.Operators, ids)
+	if len(added)+len(removed) == 0 {
+		return ids
+	}
+	if err != nil {
+		d.Log.Error().Err(err).Msg("the operators cannot be read")
+	}
+	d.journal.Change(d.key, ledger.Change{
+		What: ledger.Operators, How: "edited", Added: added, Removed: removed, State: d.hashOfOperators(ids), Before: d.hashOfOperators(r.Operators),
+	})
+	if len(r.Operators) > 0 { // or else this is the first pairing
+		d.tell("the operators have changed"+listed(". Added: ", added)+listed(". Removed: ", removed), removed...)
+	}
+	r.Operators = slices.Clone(ids)
+	d.saveRecorded()
+	return ids
+}
+
+func listed(heading string, ids []int64) string {
+	const most = 50
+	switch {
+	case len(ids) == 0:
+		return ""
+	case len(ids) > most:
+		return fmt.Sprint(heading, len(ids), " people")
+	}
+	return heading + operators.Format(ids, ", ")
+}
+
+func without[T comparable](list, others []T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return slices.Contains(others, item) })
+}
+
+// routesInForce goes by the file as it now is, or as it last was good. An error says why those differ.
+func (d *Daemon) routesInForce() (routes.File, error) {
+	r := &d.record
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	file, err := d.routes.Current()
+	if state := d.hashOf(ledger.Routes, d.routes.Digest()); state != r.Routes {
+		d.journal.Change(d.key, ledger.Change{What: ledger.Routes, How: "edited", State: state, Before: r.Routes})
+		d.tell(fmt.Sprintf("the routes have changed, and with them who must approve what. In force now: %d", len(file.Rules)))
+		r.Routes = state
+		r.Routed = r.Routed || len(file.Rules) > 0
+		d.saveRecorded()
+	}
+	if err == nil && r.Routed && len(file.Rules) == 0 {
+		err = fmt.Errorf("%s has become empty, so any operator decides alone; put the routes back, or delete the file and restart the daemon", routes.Path(d.DataDir))
+	}
+	return file, err
+}
+
+// recordDropped records each machine that was dropped or admitted, by a command or by hand.
+func (d *Daemon) recordDropped() {
+	r := &d.record
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	dropped, err := admission.Dropped(d.DataDir)
+	if err != nil || slices.Equal(dropped, r.Dropped) {
+		return
+	}
+	for _, name := range without(dropped, r.Dropped) {
+		d.journal.Change(d.key, ledger.Change{What: ledger.Hosts, How: "dropped", Host: name})
+	}
+	for _, name := range without(r.Dropped, dropped) {
+		d.journal.Change(d.key, ledger.Change{What: ledger.Hosts, How: "admitted", Host: name})
+	}
+	r.Dropped = dropped
+	d.saveRecorded()
+}
+
+func (d *Daemon) loadRecorded() error {
+	data, err := safefile.ReadFile(d.DataDir, stateFile)
+	if err != nil {
+		return err
+	}
+	mac, state, _ := bytes.Cut(data, []byte("\n"))
+	if !fingerprint.SameToken(string(mac), d.key.Sum(stateFile, state).String()) {
+		return errors.New("it is not this key's")
+	}
+	return json.Unmarshal(state, &d.record.recorded)
+}
+
+func (d *Daemon) saveRecorded() {
+	state, _ := json.Marshal(d.record.recorded) // plain data always encodes
+	data := fmt.Appendf(nil, "%s\n%s", d.key.Sum(stateFile, state), state)
+	if err := safefile.WriteFile(d.DataDir, stateFile, data); err != nil {
+		d.Log.Warn().Err(err).Msg("the recorded state was not kept, so the next start records this change again")
+	}
+}
+
+// watchChanges looks for changes until ctx ends.
+func (d *Daemon) watchChanges(ctx context.Context) {
+	for ctx.Err() == nil {
+		d.broker.Policy() // it reads the operators and the routes, and ends lapsed grants
+		d.recordDropped()
+		d.lookAtMachines()
+		pause(ctx, lookEvery)
+	}
+}
+
+func pause(ctx context.Context, howLong time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(howLong):
+	}
+}
