@@ -262,11 +262,14 @@ func (r *rig) reply(who int64, m message, text string) response {
 	return got
 }
 
+// rows returns the rows of asks.
 func (r *rig) rows() (rows []ledger.Row) {
 	for text := range bytes.Lines(Must(os.ReadFile(filepath.Join(ledger.Directory(r.dir), "approval-audit.jsonl")))) {
 		var row ledger.Row
 		Check(json.Unmarshal(text, &row))
-		rows = append(rows, row)
+		if row.Event != ledger.Changed {
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }

@@ -66,8 +66,7 @@ func TestReadmeCommandsAndCard(t *testing.T) {
 
 // The scripted model stands in for one that does as the README's prompt says.
 func TestTheReadmeLeadsToAHeldCallAndARestoredFile(t *testing.T) {
-	b, m := withAgents(t)
-	Equal(t, "install", b.Run("install", "claude", "--guard", "--yes").Status, 0)
+	b, m := withGuardedAgent(t, "claude")
 	steps := strings.Split(strings.ReplaceAll(readmeBlocks("sh")[1], "~/try", m.Project), "\n")
 	run := func(line string) *exec.Cmd {
 		cmd := exec.Command("sh", "-ec", strings.Replace(line, "approvalbot", Binary(), 1))
@@ -80,7 +79,6 @@ func TestTheReadmeLeadsToAHeldCallAndARestoredFile(t *testing.T) {
 	Equal(t, command, Spawn(t, run(strings.TrimPrefix(command, "$ "))).Wait().Stdout, output)
 
 	Contains(t, steps[2], "-p --permission-mode bypassPermissions", "rm -rf notes")
-	m.Setenv("IS_SANDBOX", "1") // root may not bypass otherwise
 	agent := m.ClaudePrint(m.Script(agents.ClaudeBash("rm -rf notes")), "--permission-mode", "bypassPermissions")
 	b.Tap(b.Card("Held:"), "Allow once")
 	agent.Wait()
