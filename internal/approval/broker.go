@@ -28,8 +28,9 @@ import (
 type Options struct {
 	Presenter cards.Presenter
 	Journal   *journal.Journal
-	StoredKey fingerprint.Key // makes references that survive a restart; never keys request text
-	DataDir   string          // holds the kept grants
+	Leftovers []journal.Leftover // what an earlier run left to close
+	StoredKey fingerprint.Key    // makes references that survive a restart; never keys request text
+	DataDir   string             // holds the kept grants
 	Operators func() []int64
 	Chat      int64                     // if zero, each operator's private chat
 	Rules     func() []routes.Rule      // the routes in force; may be nil
@@ -83,7 +84,7 @@ func New(o Options) *Broker {
 	b.notifier = notices.New(b.sendNotice)
 	b.Presence = presence.Open(o.Journal, o.WallClock, b.recallParked)
 	b.Presence.Watch()
-	for _, left := range o.Journal.Recover() {
+	for _, left := range o.Leftovers {
 		b.tasks.Add(1)
 		b.closeEach(left.ID, len(left.Cards), b.tasks.Done, func(i int, closed func(error)) {
 			closed(b.desk.CloseLeftover(left, left.Cards[i]))

@@ -30,6 +30,7 @@ const (
 // recorded is who may decide, as the ledger last had it.
 type recorded struct {
 	Operators []int64  `json:"operators"`
+	Paired    bool     `json:"paired"` // there has been an operator
 	Routes    string   `json:"routes"`
 	Routed    bool     `json:"routed"` // there have been routes since their file was last absent at a start
 	Dropped   []string `json:"dropped"`
@@ -56,6 +57,7 @@ func (d *Daemon) recordStart() {
 	err := d.loadRecorded()
 	if err != nil {
 		r.Operators, _ = d.roster.IDs() // open has read them
+		r.Paired = len(r.Operators) > 0
 		r.Routes = d.hashOf(ledger.Routes, d.routes.Digest())
 		r.Retention = d.hashOf(ledger.Retention, d.Retention.String())
 		r.Dropped, _ = admission.Dropped(d.DataDir) // status reports a fault
@@ -98,10 +100,11 @@ func (d *Daemon) operators() []int64 {
 	d.journal.Change(d.key, ledger.Change{
 		What: ledger.Operators, How: "edited", Added: added, Removed: removed, State: d.hashOfOperators(ids), Before: d.hashOfOperators(r.Operators),
 	})
-	if len(r.Operators) > 0 { // or else this is the first pairing
+	if r.Paired { // the first pairing is no news
 		d.tell("the operators have changed"+listed(". Added: ", added)+listed(". Removed: ", removed), removed...)
 	}
 	r.Operators = slices.Clone(ids)
+	r.Paired = true
 	d.saveRecorded()
 	return ids
 }

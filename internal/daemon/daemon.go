@@ -131,7 +131,11 @@ func (d *Daemon) open(ctx context.Context) error {
 	if err := wire.ForgetHub(d.DataDir); err != nil {
 		d.Log.Warn().Err(err).Msg("this machine is still marked as joined to a hub")
 	}
+	leftovers := d.journal.Recover() // the last run's rows come first
+	d.loadKnown()
+	d.recordStart()
 	d.broker = approval.New(approval.Options{
+		Leftovers: leftovers,
 		Presenter: d.telegram,
 		Journal:   d.journal,
 		StoredKey: d.key,
@@ -149,8 +153,6 @@ func (d *Daemon) open(ctx context.Context) error {
 		OnStops:   d.rememberStop,
 	})
 	d.rememberStop(d.broker.Stops())
-	d.loadKnown()
-	d.recordStart() // after the broker has finished the last run's rows
 	d.broker.Policy()
 	return nil
 }

@@ -35,6 +35,7 @@ func TestAChangeThatIsUndoneStillShows(t *testing.T) {
 	setup := func(flag string) {
 		Equal(t, flag, b.Run("setup", "--yes", "--agents", "none", "--no-service", flag, fmt.Sprint(Stranger.ID)).Status, 0)
 	}
+	b.Telegram.AddChat(Stranger.ID)
 	b.Routes("[[route]]\napprovals = 1\n")
 	setup("--operator")
 	command := b.Spawn(nil, "exec", "echo", "ran")
@@ -92,10 +93,12 @@ func TestAYesThatFellShortIsOnTheRecord(t *testing.T) {
 func TestStatusFailsOnASecurityFault(t *testing.T) {
 	t.Parallel()
 	for want, spoil := range map[string]func(*Bot){
-		"was edited":       func(b *Bot) { Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "stopped", 1)) },
-		"were removed":     func(b *Bot) { Check(os.Remove(b.LedgerPath())) },
-		"only 2 may":       func(b *Bot) { b.Routes("[[route]]\napprovals = 3\n") },
-		"has become empty": func(b *Bot) { b.Stop(syscall.SIGTERM); b.Routes("# none\n"); b.Serve() },
+		"was edited":           func(b *Bot) { Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "stopped", 1)) },
+		"were removed":         func(b *Bot) { Check(os.Remove(b.LedgerPath())) },
+		"audit.key is missing": func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.key"))) },
+		"head":                 func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.head"))) },
+		"only 2 may":           func(b *Bot) { b.Routes("[[route]]\napprovals = 3\n") },
+		"has become empty":     func(b *Bot) { b.Stop(syscall.SIGTERM); b.Routes("# none\n"); b.Serve() },
 	} {
 		b := startPaired(t, twoMustAllow)
 		Equal(t, "at first", b.Run("status", "--check").Status, 0)

@@ -108,7 +108,7 @@ func TestMatchSaysThatTheRetentionDeletedACardsRows(t *testing.T) {
 	Eventually(t, "the rows to be deleted", func() bool {
 		b.Stop(syscall.SIGTERM)
 		b.Serve()
-		return strings.Contains(b.Run("audit", "verify").Stdout, "retention has deleted")
+		return !strings.Contains(b.Run("audit", "log").Stdout, "deny")
 	})
 	for _, text := range []string{open.Text, settled.Text} {
 		r := b.Spawn([]byte(text), "audit", "match").Wait()

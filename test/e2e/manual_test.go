@@ -131,6 +131,7 @@ func TestManualNamesOnlyWhatExists(t *testing.T) {
 		}
 		for _, link := range regexp.MustCompile(`\]\(([^:)#]+)(?:#([^)]+))?\)`).FindAllStringSubmatch(Read(page), -1) {
 			target := strings.ReplaceAll(strings.ToLower(Read(filepath.Dir(page), link[1])), " ", "-")
+			target = strings.ReplaceAll(target, ",", "")
 			Equal(t, page+" links to "+link[0], link[2] == "" || strings.Contains(target, "#-"+link[2]+"\n"), true)
 		}
 	}

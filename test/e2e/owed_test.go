@@ -47,7 +47,8 @@ func recordedAllows(t *testing.T, b *Bot) (allows int) {
 	for _, both := range events {
 		Equal(t, "rows of an approval", both, "asked answered ")
 	}
-	Contains(t, b.Run("audit", "verify").Stdout, fmt.Sprintf("whole: %d rows", 2*len(events)))
+	changes := strings.Count(b.Run("audit", "log", "--changes").Stdout, "\n")
+	Contains(t, b.Run("audit", "verify").Stdout, fmt.Sprintf("whole: %d rows", 2*len(events)+changes))
 	return allows
 }
 
@@ -95,10 +96,10 @@ func TestOwedRowsOutliveARestart(t *testing.T) {
 	release := holdLedgerLock(b)
 	allow(t, b, "make")
 	Contains(t, b.Run("status").Stdout, "2 owed", "locked by another process")
-	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+	for i, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
 		b.Stop(signal)
-		b.Serve()
-		Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, `"owed_rows":2`)
+		b.Serve() // each start owes a row of its own
+		Contains(t, b.Run("status", "--json").Stdout, `"healthy":false`, fmt.Sprintf(`"owed_rows":%d`, 3+i))
 	}
 	release()
 	b.Endings("owner_allow")
