@@ -140,6 +140,7 @@ func (l *Ledger) resume(end []byte) error {
 	case ok && stored.Last >= l.head.Last:
 		l.head = stored
 	case l.head.First > 0: // this process knows better than the file
+		l.headMended = l.headMended || !ok
 	default:
 		l.head = head{First: 1, Last: last.Seq, MAC: lostHead}
 	}

@@ -111,8 +111,13 @@ func (l *Ledger) Damage() error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err == nil && l.headLost {
-		return fmt.Errorf("%s was missing or damaged, so the chain is broken; start a new chain as docs/approval-audit.md says", filepath.Join(l.dataDir, headName))
+	head := filepath.Join(l.dataDir, headName)
+	switch {
+	case err != nil:
+	case l.headLost:
+		return fmt.Errorf("%s was missing or damaged, so the chain is broken; start a new chain as docs/approval-audit.md says", head)
+	case l.headMended:
+		return fmt.Errorf("%s went missing or was damaged, and the daemon wrote it again from memory; find out what did that, then restart the daemon", head)
 	}
 	return err
 }

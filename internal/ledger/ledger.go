@@ -46,6 +46,7 @@ type Ledger struct {
 	unsure        bool                // some owed rows may be on disk already
 	resuming      bool                // asks of an earlier run may still lack an ending
 	headLost      bool                // the chain went on without its head
+	headMended    bool                // it went missing or was damaged while the ledger was open
 	dropped       int
 
 	left       [2]stamp // the active file and the head, as we left them

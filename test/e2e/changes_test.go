@@ -93,12 +93,12 @@ func TestAYesThatFellShortIsOnTheRecord(t *testing.T) {
 func TestStatusFailsOnASecurityFault(t *testing.T) {
 	t.Parallel()
 	for want, spoil := range map[string]func(*Bot){
-		"was edited":           func(b *Bot) { Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "stopped", 1)) },
-		"were removed":         func(b *Bot) { Check(os.Remove(b.LedgerPath())) },
-		"audit.key is missing": func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.key"))) },
-		"head":                 func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.head"))) },
-		"only 2 may":           func(b *Bot) { b.Routes("[[route]]\napprovals = 3\n") },
-		"has become empty":     func(b *Bot) { b.Stop(syscall.SIGTERM); b.Routes("# none\n"); b.Serve() },
+		"was edited":              func(b *Bot) { Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "stopped", 1)) },
+		"were removed":            func(b *Bot) { Check(os.Remove(b.LedgerPath())) },
+		"audit.key is missing":    func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.key"))) },
+		"audit.head went missing": func(b *Bot) { Check(os.Remove(filepath.Join(b.Dir, "audit.head"))) },
+		"only 2 may":              func(b *Bot) { b.Routes("[[route]]\napprovals = 3\n") },
+		"has become empty":        func(b *Bot) { b.Stop(syscall.SIGTERM); b.Routes("# none\n"); b.Serve() },
 	} {
 		b := startPaired(t, twoMustAllow)
 		Equal(t, "at first", b.Run("status", "--check").Status, 0)

@@ -65,7 +65,7 @@ func (s *step) consider(ans Answer) {
 	case c == nil:
 		response.Says = NotOffered
 	case ans.On.Message == 0:
-		c.fetch()
+		c.fetched = true // it has arrived, even if its send has not returned
 		response.Says = TextUnknown
 	default:
 		response.Says = s.applyOrHold(c, ans)
