@@ -10,6 +10,8 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
+	"hash"
+	"sync"
 )
 
 // KeySize is the length of a key in bytes.
@@ -46,8 +48,14 @@ func NewKey() Key {
 
 // KeyOf returns the key with the given secret.
 func KeyOf(secret [KeySize]byte) Key {
+	var idle sync.Pool // of HMACs, since making one costs as much as hashing a row
 	return Key{sum: func(purpose string, parts [][]byte) (sum Keyed) {
-		mac := hmac.New(sha256.New, secret[:])
+		mac, isReused := idle.Get().(hash.Hash)
+		if !isReused {
+			mac = hmac.New(sha256.New, secret[:])
+		}
+		defer idle.Put(mac)
+		mac.Reset()
 		var length [8]byte
 		for _, part := range append([][]byte{[]byte(purpose)}, parts...) {
 			binary.BigEndian.PutUint64(length[:], uint64(len(part)))

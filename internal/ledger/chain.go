@@ -70,9 +70,9 @@ func seal(key fingerprint.Key, row Row, h head) (line []byte, mac string, err er
 
 // A link is the part of a row that the chain needs.
 type link struct {
-	MAC, Prev           string
-	Seq                 int64
-	AskedAt, AnsweredAt string // for a change, AnsweredAt alone holds its time
+	MAC, Prev string
+	Seq       int64
+	line      []byte
 }
 
 // Authentic reports whether a line, without its ending, was written under key.
@@ -92,20 +92,11 @@ func authentic(key fingerprint.Key, line []byte) (link, bool) {
 	if !Authentic(key, line) {
 		return link{}, false
 	}
-	_, rest, _ := bytes.Cut(line, []byte(`"chain_seq":`))
+	fields := line[bytes.Index(line, macField):] // the chain's three stand together
+	_, rest, _ := bytes.Cut(fields, []byte(`"chain_seq":`))
 	digits, _, _ := bytes.Cut(rest, []byte(","))
 	seq, err := strconv.ParseInt(string(digits), 10, 64)
-	return link{
-		MAC: stringField(line, "chain_mac"), Prev: stringField(line, "chain_prev"), Seq: seq,
-		AskedAt: stringField(line, "asked_at"), AnsweredAt: settledAt(line),
-	}, err == nil
-}
-
-func settledAt(line []byte) string {
-	if at := stringField(line, "answered_at"); at != "" {
-		return at
-	}
-	return stringField(line, "changed_at")
+	return link{MAC: stringField(fields, "chain_mac"), Prev: stringField(fields, "chain_prev"), Seq: seq, line: line}, err == nil
 }
 
 // newest returns the latest authentic row in the end of a file.

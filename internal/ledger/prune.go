@@ -45,7 +45,8 @@ func (l *Ledger) provenTime() (time.Time, error) {
 		return l.newestFirst(func(part Part) (more bool, err error) {
 			end, err := tail(part.file)
 			for line := range bytes.Lines(end) { // each start writes a change, so only an ask vouches for the clock
-				if row, ok := authentic(l.key, bytes.TrimSpace(line)); ok && row.AskedAt != "" && row.Seq > last.Seq {
+				row, ok := authentic(l.key, bytes.TrimSpace(line))
+				if ok && stringField(line, "event") != Changed && row.Seq > last.Seq {
 					last = row
 				}
 			}
@@ -57,16 +58,17 @@ func (l *Ledger) provenTime() (time.Time, error) {
 	if steady.Before(now) {
 		now = steady
 	}
-	written := writtenAt(last.AskedAt, last.AnsweredAt)
+	written := writtenAt(last.line)
 	if now.Sub(written) > trustedSilence {
 		return written, err
 	}
 	return now, err
 }
 
-// writtenAt returns the later of a row's times, or zero if it has none.
-func writtenAt(asked, answered string) time.Time {
-	t, _ := time.Parse(time.RFC3339, max(asked, answered))
+// writtenAt returns the latest of a row's times, or zero if it has none.
+func writtenAt(line []byte) time.Time {
+	latest := max(stringField(line, "asked_at"), stringField(line, "answered_at"), stringField(line, "changed_at"))
+	t, _ := time.Parse(time.RFC3339, latest)
 	return t
 }
 
@@ -96,7 +98,7 @@ func (l *Ledger) expiredAt(cutoff time.Time) (expired []segment, lastSeq int64, 
 		}
 		// A segment of unknown age goes only with a later one: it has no row of
 		// ours, or it ends while the clock was set back.
-		setBack := latest.Sub(writtenAt(last.AskedAt, last.AnsweredAt)) > disorder
+		setBack := latest.Sub(writtenAt(last.line)) > disorder
 		if last.Seq > 0 && !setBack {
 			expired = segments[:i+1]
 			lastSeq = last.Seq
@@ -114,7 +116,7 @@ func (l *Ledger) survey(dir *safefile.Dir, s segment) (last link, latest time.Ti
 	defer part.close()
 	end, err := tail(part.file)
 	for _, line := range part.Lines(&err) {
-		written := writtenAt(stringField(line, "asked_at"), stringField(line, "answered_at"))
+		written := writtenAt(line)
 		if written.After(latest) {
 			latest = written
 		}

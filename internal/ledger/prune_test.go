@@ -34,3 +34,19 @@ func TestPruneKeepsRowsWhenTheClockIsInDoubt(t *testing.T) {
 		})
 	}
 }
+
+func TestPruneKeepsARecentChangeBesideOldAsks(t *testing.T) {
+	dir := TempDir(t)
+	old := AskedRow(0)
+	old.AskedAt = ledger.Time(time.Now().Add(-48 * time.Hour))
+	change := ledger.Change{What: ledger.Routes, How: "edited"}.Rows(Must(ledger.EnsureKey(dir)), time.Now())[0]
+	first := open(t, dir, ledger.Options{})
+	Check(first.Append(old))
+	Check(first.Append(change))
+	first.Close()
+
+	l := open(t, dir, ledger.Options{SegmentSize: 1, Retention: time.Hour})
+	Check(l.Append(AskedRow(1)))
+	Check(l.Prune())
+	Equal(t, "deleted rows", verify(dir).Pruned, 0)
+}

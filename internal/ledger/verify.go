@@ -67,20 +67,22 @@ func verify(reader *Reader, stored []byte, dataDir string, visit func(at Positio
 
 	stated, _ := names.Read(dataDir, key) // a file that cannot be read names nobody
 	v.Unsigned = stated.Unsigned()
-	var readErr, misnamed error
-	for _, part := range reader.Parts {
-		for number, line := range part.Lines(&readErr) {
-			at := Position{File: part.Name, Line: number}
-			l, ok := authentic(key, line)
-			visit(at, line, ok)
-			if ok {
-				v.chained(at, l)
-				misnamed = cmp.Or(misnamed, stated.CheckRow(line))
-			} else {
-				v.unauthentic(at, line)
-			}
+	var misnamed error
+	authenticate := func(line []byte) *link {
+		if l, ok := authentic(key, line); ok {
+			return &l
 		}
+		return nil
 	}
+	readErr := Each(reader, func() func([]byte) *link { return authenticate }, func(at Position, line []byte, l *link) {
+		visit(at, line, l != nil)
+		if l == nil {
+			v.unauthentic(at, line)
+			return
+		}
+		v.chained(at, *l)
+		misnamed = cmp.Or(misnamed, stated.CheckRow(line))
+	})
 	switch {
 	case keyless && (v.suspect != nil || stored != nil):
 		v.Fault = filepath.Join(dataDir, keyName) + " is missing, so nothing can be checked; pass the daemon's directory as --data-dir"

@@ -3,11 +3,13 @@ package kit
 import (
 	"bufio"
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"approvalbot/internal/ledger"
@@ -27,9 +29,11 @@ func AskedRow(n int) ledger.Row {
 	}
 }
 
-// WriteLedger writes a ledger of made-up approvals in one go. Its rows have the
-// size and shape of chained ones, with no valid MAC.
+// WriteLedger writes a ledger of made-up approvals in one go, as a whole chain with its key and head.
 func WriteLedger(dataDir string, rows int) string {
+	key := Must(ledger.EnsureKey(dataDir))
+	blank := strings.Repeat("0", 64)
+	previous := blank
 	path := Write(filepath.Join(ledger.Directory(dataDir), "approval-audit.jsonl"), "")
 	f := Must(os.OpenFile(path, os.O_WRONLY, 0))
 	out := bufio.NewWriter(f)
@@ -45,10 +49,16 @@ func WriteLedger(dataDir string, rows int) string {
 		row.Dedup = fmt.Sprintf("%064x", n)
 		row.SchemaVersion = 1
 		row.ChainSeq = int64(n + 1)
-		row.ChainMAC = row.Dedup
-		row.ChainPrev = row.Dedup
-		Must(out.Write(append(Must(json.Marshal(&row)), '\n')))
+		row.ChainMAC = blank
+		row.ChainPrev = previous
+		line := Must(json.Marshal(&row))
+		mac := key.Sum("row", line)
+		previous = hex.EncodeToString(mac[:])
+		Must(fmt.Fprintln(out, strings.Replace(string(line), blank, previous, 1)))
 	}
+	head := fmt.Sprintf("1 %019d %019d %s", 1, rows, previous)
+	mac := key.Sum("head", []byte(head))
+	Write(filepath.Join(dataDir, "audit.head"), fmt.Sprintf("%s %x\n", head, mac[:]))
 	Check(errors.Join(out.Flush(), f.Sync(), f.Close()))
 	return path
 }
