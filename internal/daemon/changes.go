@@ -32,7 +32,8 @@ type recorded struct {
 	Operators []int64  `json:"operators"`
 	Paired    bool     `json:"paired"` // there has been an operator
 	Routes    string   `json:"routes"`
-	Routed    bool     `json:"routed"` // there have been routes since their file was last absent at a start
+	Quorums   []int64  `json:"quorums"` // of each route
+	Routed    bool     `json:"routed"`  // there have been routes since their file was last absent at a start
 	Dropped   []string `json:"dropped"`
 	Retention string   `json:"retention"`
 	Daemon    string   `json:"daemon"`
@@ -54,8 +55,12 @@ func (d *Daemon) recordStart() {
 	r := &d.record
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	err := d.loadRecorded()
-	if err != nil {
+	file, _ := d.routes.Current() // open has read it
+	if err := d.loadRecorded(); err != nil {
+		if !errors.Is(err, fs.ErrNotExist) || d.ledger.RecordsChanges() {
+			d.tell(stateFile + " was missing or damaged, so the operators or the routes may have changed while the daemon was down")
+		}
+		r.Quorums = quorums(file)
 		r.Operators, _ = d.roster.IDs() // open has read them
 		r.Paired = len(r.Operators) > 0
 		r.Routes = d.hashOf(ledger.Routes, d.routes.Digest())
@@ -65,9 +70,6 @@ func (d *Daemon) recordStart() {
 		d.journal.Change(d.key, ledger.Change{What: ledger.Routes, How: "recorded", State: r.Routes})
 		d.journal.Change(d.key, ledger.Change{What: ledger.Retention, How: "recorded", State: r.Retention})
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		d.tell("the record of who may decide was damaged, so a change made while the daemon was down may have been missed")
-	}
 	if retention := d.hashOf(ledger.Retention, d.Retention.String()); retention != r.Retention {
 		d.journal.Change(d.key, ledger.Change{What: ledger.Retention, How: "edited", State: retention, Before: r.Retention})
 		r.Retention = retention
@@ -75,7 +77,6 @@ func (d *Daemon) recordStart() {
 	settings := d.hashOf(ledger.Daemon, fmt.Sprintln(d.Version, d.BotName, d.APIURL, d.Chat, d.Timeout, d.ShowDiffs, d.Edits))
 	d.journal.Change(d.key, ledger.Change{What: ledger.Daemon, How: "started", State: settings, Before: r.Daemon})
 	r.Daemon = settings
-	file, _ := d.routes.Current() // open has read it
 	r.Routed = len(file.Rules) > 0 || r.Routed && routes.Exists(d.DataDir)
 	d.saveRecorded()
 }
@@ -101,7 +102,7 @@ func (d *Daemon) operators() []int64 {
 		What: ledger.Operators, How: "edited", Added: added, Removed: removed, State: d.hashOfOperators(ids), Before: d.hashOfOperators(r.Operators),
 	})
 	if r.Paired { // the first pairing is no news
-		d.tell("the operators have changed"+listed(". Added: ", added)+listed(". Removed: ", removed), removed...)
+		d.tell("the operators have changed. Added: "+listed(added)+". Removed: "+listed(removed), removed...)
 	}
 	r.Operators = slices.Clone(ids)
 	r.Paired = true
@@ -109,15 +110,23 @@ func (d *Daemon) operators() []int64 {
 	return ids
 }
 
-func listed(heading string, ids []int64) string {
+// listed writes the first of some numbers.
+func listed(numbers []int64) string {
 	const most = 50
 	switch {
-	case len(ids) == 0:
-		return ""
-	case len(ids) > most:
-		return fmt.Sprint(heading, len(ids), " people")
+	case len(numbers) == 0:
+		return "none"
+	case len(numbers) > most:
+		return fmt.Sprintf("%s and %d more", operators.Format(numbers[:most], ", "), len(numbers)-most)
 	}
-	return heading + operators.Format(ids, ", ")
+	return operators.Format(numbers, ", ")
+}
+
+func quorums(file routes.File) (each []int64) {
+	for _, rule := range file.Rules {
+		each = append(each, int64(max(1, rule.Approvals)))
+	}
+	return each
 }
 
 func without[T comparable](list, others []T) []T {
@@ -132,7 +141,9 @@ func (d *Daemon) routesInForce() (routes.File, error) {
 	file, err := d.routes.Current()
 	if state := d.hashOf(ledger.Routes, d.routes.Digest()); state != r.Routes {
 		d.journal.Change(d.key, ledger.Change{What: ledger.Routes, How: "edited", State: state, Before: r.Routes})
-		d.tell(fmt.Sprintf("the routes have changed, and with them who must approve what. In force now: %d", len(file.Rules)))
+		before := r.Quorums
+		r.Quorums = quorums(file)
+		d.tell("the routes have changed. Approvals that each needed: " + listed(before) + ". Now: " + listed(r.Quorums))
 		r.Routes = state
 		r.Routed = r.Routed || len(file.Rules) > 0
 		d.saveRecorded()

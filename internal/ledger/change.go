@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"slices"
 	"time"
 
@@ -59,6 +60,20 @@ func (c Change) Rows(key fingerprint.Key, at time.Time) (rows []Row) {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// RecordsChanges reports whether the latest rows are of a release that records changes.
+func (l *Ledger) RecordsChanges() (records bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = l.locked(func() error { // Health reports a fault
+		return l.newestFirst(func(part Part) (more bool, err error) {
+			end, err := tail(part.file)
+			records = bytes.Contains(end, []byte(`"changed_at":`)) || bytes.Contains(end, []byte(`"approvals_needed":`))
+			return len(end) == 0, err
+		})
+	})
+	return records
 }
 
 func actorRefs(key fingerprint.Key, people []int64) (refs []string) {

@@ -47,7 +47,7 @@ func TestAChangeThatIsUndoneStillShows(t *testing.T) {
 	b.Routes("# As it was.\n" + twoMustAllow)
 	Equal(t, "removal", b.Run("setup", "--remove-operator", fmt.Sprint(Stranger.ID)).Status, 0)
 	b.Serve()
-	toldIn(b, Operator.ID, "the routes have changed")
+	toldIn(b, Operator.ID, "the routes have changed. Approvals that each needed: 2. Now: 1.")
 	toldIn(b, Second.ID, fmt.Sprint("Added: ", Stranger.ID))
 	toldIn(b, Stranger.ID, fmt.Sprint("Removed: ", Stranger.ID))
 	Equal(t, "the comments", Read(b.Dir, "operators"), fmt.Sprintf("# The team\n%d # lead\n%d\n", Operator.ID, Second.ID))
@@ -66,6 +66,25 @@ func TestAChangeThatIsUndoneStillShows(t *testing.T) {
 	Equal(t, "before any", b.Run("audit", "log", "--changes", "--until", "2020-01-01").Stdout, "")
 	Contains(t, b.Run("audit", "--json").Stdout, `"asks":1,`)
 	Equal(t, "status --check", b.Run("status", "--check").Status, 0)
+}
+
+func TestDeletingTheRecordedStateHidesNoChange(t *testing.T) {
+	t.Parallel()
+	b := startPaired(t, twoMustAllow)
+	b.Stop(syscall.SIGTERM)
+	b.Routes("[[route]]\napprovals = 1\n")
+	Check(os.Remove(filepath.Join(b.Dir, "audit.state")))
+	b.Serve()
+	toldIn(b, Operator.ID, "audit.state was missing")
+}
+
+func TestAnOperatorWhoIsAddedToAnEmptiedListIsNews(t *testing.T) {
+	t.Parallel()
+	b := startPaired(t, "")
+	Write(filepath.Join(b.Dir, "operators"), "# nobody\n")
+	toldIn(b, Operator.ID, "Added: none")
+	Write(filepath.Join(b.Dir, "operators"), fmt.Sprintln(Operator.ID, Stranger.ID))
+	toldIn(b, Operator.ID, fmt.Sprintf("Added: %d, %d", Operator.ID, Stranger.ID))
 }
 
 func TestAYesThatFellShortIsOnTheRecord(t *testing.T) {
