@@ -21,10 +21,17 @@ func Passed(deadline, now time.Time) bool { return Left(deadline, now) <= 0 }
 // SleepUntil waits for a deadline, and reports false if ctx ends first.
 func SleepUntil(ctx context.Context, deadline time.Time) bool {
 	for ctx.Err() == nil && !Passed(deadline, time.Now()) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(min(Left(deadline, time.Now()), Check)):
-		}
+		Sleep(ctx, min(Left(deadline, time.Now()), Check))
 	}
 	return ctx.Err() == nil
+}
+
+// Sleep pauses, and reports false if ctx ends first.
+func Sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
 }

@@ -12,7 +12,7 @@ func (s Settings) ForService() (carried Values, missed []Key) {
 		switch {
 		case value == "":
 		case d.Key == CodexHome:
-			carried[d.Key] = s.CodexHome // absolute
+			carried[d.Key] = value
 		case value == stored[d.Key]:
 		case d.Key == Proxy && s.Proxy != nil && s.Proxy.User == nil:
 			carried[d.Key] = value

@@ -99,6 +99,9 @@ func Load(dataDir string, flags Values) (Settings, error) {
 		}
 	}
 	s.settleTransientProxy(transient)
+	if transient[CodexHome] != "" {
+		transient[CodexHome] = s.CodexHome // absolute
+	}
 	if err == nil && s.Delay >= s.Timeout {
 		s.Warnings = append(s.Warnings, "a request can time out before its card is sent; make APPROVAL_DELAY shorter than APPROVAL_TIMEOUT")
 	}

@@ -163,7 +163,7 @@ func (d *Daemon) rememberStop(stops journal.Stops) {
 }
 
 func (d *Daemon) openTelegram(ctx context.Context) (err error) {
-	d.telegram, err = telegram.New(telegram.Options{Token: d.Token, APIURL: d.APIURL, Proxy: d.Proxy, Rate: d.Rate, Log: d.Log})
+	d.telegram, err = telegram.New(d.Settings, d.Log)
 	if err != nil {
 		return err
 	}

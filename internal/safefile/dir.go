@@ -15,10 +15,8 @@ import (
 	"approvalbot/internal/inspect/shellquote"
 )
 
-// An UnsafeError says why a path cannot be trusted, and how to repair it.
-type UnsafeError struct{ Path, Problem, Fix string }
-
-func (e *UnsafeError) Error() string { return fmt.Sprintf("%s %s; %s", e.Path, e.Problem, e.Fix) }
+// untrusted says why a path cannot be trusted, and how to repair it.
+func untrusted(path, problem, fix string) error { return fmt.Errorf("%s %s; %s", path, problem, fix) }
 
 // A Dir is an open directory that no other user can write, nor any above it.
 type Dir struct {
@@ -35,11 +33,10 @@ type Options struct {
 const (
 	directoryFlags = unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
 	listFlags      = directoryFlags | unix.O_RDONLY
-	passFlags      = directoryFlags | searchOnly // for the directories above ours
 )
 
 // SearchFlags open a directory only to pass through it, and follow no link.
-const SearchFlags = passFlags
+const SearchFlags = directoryFlags | searchOnly
 
 // Open walks to a directory of the current user, following no link.
 func Open(path string, o Options) (*Dir, error) {
@@ -47,7 +44,7 @@ func Open(path string, o Options) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	fd, err := unix.Open("/", passFlags, 0)
+	fd, err := unix.Open("/", SearchFlags, 0)
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: "/", Err: err}
 	}
@@ -65,7 +62,7 @@ func Open(path string, o Options) (*Dir, error) {
 
 func (d *Dir) step(name, goal string, o Options) (*Dir, error) {
 	path := d.Path(name)
-	flags := passFlags
+	flags := SearchFlags
 	if path == goal {
 		flags = listFlags
 	}
@@ -78,9 +75,9 @@ func (d *Dir) step(name, goal string, o Options) (*Dir, error) {
 	}
 	if errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ENOTDIR) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil && resolved != path {
-			return nil, &UnsafeError{Path: path, Problem: "is a symbolic link", Fix: "use the real path, " + resolved + goal[len(path):]}
+			return nil, untrusted(path, "is a symbolic link", "use the real path, "+resolved+goal[len(path):])
 		}
-		return nil, &UnsafeError{Path: path, Problem: "is not a directory", Fix: "move it away, or choose another path"}
+		return nil, untrusted(path, "is not a directory", "move it away, or choose another path")
 	}
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: path, Err: err}
@@ -108,11 +105,11 @@ func (d *Dir) check(last, strict bool) error {
 	}
 	switch {
 	case !trustedOwner:
-		return &UnsafeError{Path: d.path, Problem: "belongs to another user", Fix: "use a directory of your own"}
+		return untrusted(d.path, "belongs to another user", "use a directory of your own")
 	case last && strict && mode&^unix.S_ISGID != 0o700:
-		return &UnsafeError{Path: d.path, Problem: fmt.Sprintf("has mode %04o", mode), Fix: "run: " + shellquote.Join("chmod", "700", d.path)}
+		return untrusted(d.path, fmt.Sprintf("has mode %04o", mode), "run: "+shellquote.Join("chmod", "700", d.path))
 	case othersWrite && !sharedButSticky:
-		return &UnsafeError{Path: d.path, Problem: "can be written by other users", Fix: "run: " + shellquote.Join("chmod", "go-w", d.path)}
+		return untrusted(d.path, "can be written by other users", "run: "+shellquote.Join("chmod", "go-w", d.path))
 	}
 	return nil
 }

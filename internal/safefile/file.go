@@ -23,7 +23,7 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 	// Without O_NONBLOCK, a FIFO in the file's place would stall the open.
 	fd, err := unix.Openat(d.fd, name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC|unix.O_NONBLOCK, 0o600)
 	if errors.Is(err, unix.ELOOP) {
-		return nil, &UnsafeError{Path: path, Problem: "is a symbolic link", Fix: "put the file itself there"}
+		return nil, untrusted(path, "is a symbolic link", "put the file itself there")
 	}
 	if errors.Is(err, unix.ENXIO) || errors.Is(err, unix.EISDIR) { // a socket, an unread pipe, or a directory
 		return nil, notRegular(path)
@@ -42,7 +42,7 @@ func (d *Dir) File(name string, flags int) (*os.File, error) {
 }
 
 func notRegular(path string) error {
-	return &UnsafeError{Path: path, Problem: "is not a regular file", Fix: "move it away"}
+	return untrusted(path, "is not a regular file", "move it away")
 }
 
 func (d *Dir) checkFile(fd int, name string) error {
@@ -56,11 +56,11 @@ func (d *Dir) checkFile(fd int, name string) error {
 	case st.Mode&unix.S_IFMT != unix.S_IFREG:
 		return notRegular(path)
 	case int(st.Uid) != os.Geteuid():
-		return &UnsafeError{Path: path, Problem: "belongs to another user", Fix: "replace it with a copy of your own"}
+		return untrusted(path, "belongs to another user", "replace it with a copy of your own")
 	case mode != 0o600:
-		return &UnsafeError{Path: path, Problem: fmt.Sprintf("has mode %04o", mode), Fix: "run: " + shellquote.Join("chmod", "600", path)}
+		return untrusted(path, fmt.Sprintf("has mode %04o", mode), "run: "+shellquote.Join("chmod", "600", path))
 	case st.Nlink > 1:
-		return &UnsafeError{Path: path, Problem: "has another hard link", Fix: "remove the other link, or replace the file with a copy"}
+		return untrusted(path, "has another hard link", "remove the other link, or replace the file with a copy")
 	}
 	return nil
 }

@@ -7,10 +7,11 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"approvalbot/internal/config"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -21,15 +22,6 @@ const (
 	callDeadline = 10 * time.Second
 	pollTime     = 10 * time.Second
 )
-
-// Options say which bot to be.
-type Options struct {
-	Token  func() string
-	APIURL string
-	Proxy  *url.URL // for an https APIURL; if nil, the environment's
-	Rate   float64  // messages a second in one private chat
-	Log    zerolog.Logger
-}
 
 // A Client is one bot's connection to the Bot API.
 type Client struct {
@@ -48,17 +40,17 @@ type Client struct {
 }
 
 // New returns a client. It makes no call yet.
-func New(o Options) (*Client, error) {
+func New(settings config.Settings, log zerolog.Logger) (*Client, error) {
 	c := &Client{
-		transport:   newTransport(o.Proxy),
-		pacer:       newPacer(o.Rate),
-		health:      health{log: o.Log},
-		log:         o.Log,
+		transport:   newTransport(settings.Proxy),
+		pacer:       newPacer(settings.Rate),
+		health:      health{log: log},
+		log:         log,
 		errandSlots: make(chan struct{}, maxErrands),
 	}
 	c.life, c.end = context.WithCancel(context.Background())
-	api, err := bot.New(o.Token(),
-		bot.WithServerURL(o.APIURL),
+	api, err := bot.New(settings.Token(),
+		bot.WithServerURL(settings.APIURL),
 		bot.WithSkipGetMe(),
 		bot.WithNotAsyncHandlers(),
 		bot.WithHTTPClient(pollTime+time.Second, newCaller(c.transport, &c.health)),

@@ -37,15 +37,15 @@ const (
 // token, or a user's message.
 type Fault struct {
 	Kind       Kind
-	cause      string
-	remedy     string // set, with cause, if a chat refuses the bot
+	cause      string // why the Bot API cannot be reached
+	advice     string // the cause and the fix, if a chat refuses the bot
 	retryAfter time.Duration
 	newChat    int
 }
 
 func (f *Fault) Error() string {
-	if f.remedy != "" {
-		return f.cause + "; " + f.remedy
+	if f.advice != "" {
+		return f.advice
 	}
 	switch f.Kind {
 	case Unauthorized:
@@ -84,10 +84,8 @@ func classify(err error) *Fault {
 	if migrated, ok := errors.AsType[*bot.MigrateError](err); ok {
 		return &Fault{Kind: Migrated, newChat: migrated.MigrateToChatID}
 	}
-	for _, r := range refusals() {
-		if r.matches(err) {
-			return &Fault{Kind: r.kind, cause: r.cause, remedy: r.remedy}
-		}
+	if refused := refusal(err); refused != nil {
+		return refused
 	}
 	return &Fault{Kind: Unreachable, cause: whyUnreachable(err)}
 }

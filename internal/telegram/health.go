@@ -97,22 +97,17 @@ func (h *health) sent(to destination, f *Fault) {
 
 // report logs a fault once, not each time it repeats.
 func (h *health) report(previous, f *Fault) {
-	if previous == nil || previous.Kind != f.Kind || previous.remedy != f.remedy {
+	if previous == nil || previous.Kind != f.Kind || previous.advice != f.advice {
 		h.log.Error().Str("fault", string(f.Kind)).Msg(f.Error())
 	}
 }
 
-// watch has the faults of a chat or topic stand only while inUse reports it.
-func (h *health) watch(inUse func(routing.Audience) bool) {
+// watch has the faults of a chat or topic stand only while inUse reports it, and
+// has recovered called whenever polls or a chat's calls work again.
+func (h *health) watch(inUse func(routing.Audience) bool, recovered func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.inUse = inUse
-}
-
-// onRecovery has recovered called whenever polls or a chat's calls work again.
-func (h *health) onRecovery(recovered func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	h.recovered = recovered
 }
 
@@ -149,7 +144,7 @@ func (h *health) state() (lastPoll time.Time, problems []Problem) {
 	defer h.mu.Unlock()
 	for to, f := range h.chats {
 		problem := f.problem()
-		if f.remedy != "" {
+		if f.advice != "" {
 			problem.Message = fmt.Sprintf("in %v, %s", to, problem.Message)
 		}
 		problems = append(problems, problem)

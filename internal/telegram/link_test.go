@@ -292,7 +292,6 @@ func TestWhichCallsTakeTheProxy(t *testing.T) {
 	} {
 		chosen := kit.Must(newTransport(proxy).Proxy(&http.Request{URL: kit.Must(url.Parse(address))}))
 		kit.Equal(t, address, fmt.Sprint(chosen), want)
-		kit.Equal(t, address+" is exempt", NoProxyExempts(address, proxy), strings.Contains(address, "inside"))
 	}
 }
 

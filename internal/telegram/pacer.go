@@ -51,13 +51,10 @@ type queue struct {
 	sessions map[fingerprint.Keyed]int
 }
 
+// A ticket is a message that waits for its turn.
 type ticket struct {
-	urgent  bool
-	closing bool
-	awaited bool
-	origin  action.Origin
-	session fingerprint.Keyed
-	ready   chan struct{}
+	cards.Message
+	ready chan struct{}
 }
 
 func newPacer(perSecond float64) *pacer {
@@ -80,14 +77,7 @@ func (p *pacer) queue(chat int64) *queue {
 
 // wait blocks until it is m's turn.
 func (p *pacer) wait(ctx context.Context, chat int64, m cards.Message) error {
-	t := &ticket{
-		urgent:  m.Urgent,
-		closing: m.Closing,
-		awaited: m.Awaited,
-		origin:  m.Origin,
-		session: m.Session,
-		ready:   make(chan struct{}),
-	}
+	t := &ticket{Message: m, ready: make(chan struct{})}
 	p.join(chat, t)
 	select {
 	case <-t.ready:
@@ -148,15 +138,15 @@ func untilToken(l *rate.Limiter, now time.Time) time.Duration {
 // leads, new cards and closing edits alternate, and notices come last.
 func (q *queue) rank(t *ticket) int {
 	switch {
-	case t.awaited && q.sinceUrgent < maxAwaitedRun:
+	case t.Awaited && q.sinceUrgent < maxAwaitedRun:
 		return 0
-	case t.closing && q.sinceUrgent == 0:
+	case t.Closing && q.sinceUrgent == 0:
 		return 1
-	case t.urgent && !t.awaited:
+	case t.Urgent && !t.Awaited:
 		return 2
-	case t.awaited:
+	case t.Awaited:
 		return 3
-	case t.closing:
+	case t.Closing:
 		return 4
 	}
 	return 5
@@ -166,18 +156,18 @@ func (q *queue) rank(t *ticket) int {
 // session that have waited longest for a turn.
 func (q *queue) next() *ticket {
 	t := slices.MinFunc(q.tickets, func(a, b *ticket) int {
-		return cmp.Or(q.rank(a)-q.rank(b), q.hosts[a.origin]-q.hosts[b.origin], q.sessions[a.session]-q.sessions[b.session])
+		return cmp.Or(q.rank(a)-q.rank(b), q.hosts[a.Origin]-q.hosts[b.Origin], q.sessions[a.Session]-q.sessions[b.Session])
 	})
 	q.remove(t)
 	if len(q.sessions) > 4*approval.MaxOpen { // a queue that never empties would remember every session
 		clear(q.sessions)
 	}
 	q.sinceUrgent++
-	if t.urgent && !t.awaited {
+	if t.Urgent && !t.Awaited {
 		q.sinceUrgent = 0
 	}
 	q.turn++
-	q.hosts[t.origin] = q.turn
-	q.sessions[t.session] = q.turn
+	q.hosts[t.Origin] = q.turn
+	q.sessions[t.Session] = q.turn
 	return t
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/clock"
 )
 
 const (
@@ -63,9 +64,7 @@ func (c *Client) persist(ctx context.Context, d delivery) error {
 		if !d.message.Patient && failing >= giveUpAfter {
 			return fault
 		}
-		select {
-		case <-time.After(backoff):
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, backoff) {
 			return ctx.Err()
 		}
 	}

@@ -34,8 +34,7 @@ type Inbox struct {
 // the network only to learn the bot's name, if that is still unknown.
 func (c *Client) Listen(ctx context.Context, inbox *Inbox) {
 	c.inbox = inbox
-	c.health.watch(inbox.Broker.SendsTo)
-	c.health.onRecovery(inbox.Broker.Reachable)
+	c.health.watch(inbox.Broker.SendsTo, inbox.Broker.Reachable)
 	c.errand(c.registerCommands)
 	c.api.Start(ctx)
 }

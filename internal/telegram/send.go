@@ -99,14 +99,6 @@ func missedTopic(sent *models.Message, topic int) bool {
 	return topic != 0 && (!sent.IsTopicMessage || sent.MessageThreadID != topic)
 }
 
-func noTopics() *Fault {
-	return &Fault{
-		Kind:   Rejected,
-		cause:  "the chat has no topics, so messages land in the chat itself",
-		remedy: "turn on Topics in the group's settings, or take the topic out of routes.toml",
-	}
-}
-
 // Edit implements cards.Presenter.
 func (c *Client) Edit(ctx context.Context, at cards.Place, m cards.Message) error {
 	params := &bot.EditMessageTextParams{

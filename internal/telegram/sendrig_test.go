@@ -23,6 +23,7 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/config"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/journal"
 	"approvalbot/internal/providers/claude"
@@ -115,7 +116,7 @@ func noFault(fakeapi.Call) fakeapi.Fault { return fakeapi.Fault{} }
 func runSends(t *testing.T, group int64, fate func(fakeapi.Call) fakeapi.Fault, test func(*testing.T, *sendRig)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &sendRig{memoryAPI: memoryAPI{fate: fate}, t: t, start: time.Now()}
-		c := kit.Must(New(Options{Token: func() string { return "1:x" }, APIURL: "http://127.0.0.1:1", Rate: 1, Log: zerolog.Nop()}))
+		c := kit.Must(New(config.Settings{Token: func() string { return "1:x" }, APIURL: "http://127.0.0.1:1", Rate: 1}, zerolog.Nop()))
 		c.api = kit.Must(bot.New("1:x", bot.WithServerURL("http://127.0.0.1:1"), bot.WithSkipGetMe(), bot.WithHTTPClient(time.Minute, &r.memoryAPI)))
 		dir := kit.TempDir(t)
 		key := kit.Must(ledger.EnsureKey(dir))

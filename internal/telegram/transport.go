@@ -45,19 +45,6 @@ func proxyRules(proxy *url.URL) *httpproxy.Config {
 	return rules
 }
 
-// NoProxyExempts reports whether only the environment's NO_PROXY keeps calls to apiURL from proxy.
-func NoProxyExempts(apiURL string, proxy *url.URL) bool {
-	target, err := url.Parse(apiURL)
-	if err != nil {
-		return false
-	}
-	rules := proxyRules(proxy)
-	withList, _ := rules.ProxyFunc()(target) // fails only under CGI
-	rules.NoProxy = ""
-	withoutList, _ := rules.ProxyFunc()(target)
-	return withList == nil && withoutList != nil
-}
-
 // checkTunnel names a proxy's refusal by its number alone: its words could echo the password.
 func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
 	switch response.StatusCode {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/inspect/project"
 )
 
@@ -106,10 +107,8 @@ func (c Call) Do(ctx context.Context) (Answer, error) {
 		if !errors.Is(err, ErrNoDaemon) || !keepsLooking {
 			return answer, err
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, pause) {
 			return Answer{}, context.Cause(ctx)
-		case <-time.After(pause):
 		}
 		pause = min(2*pause+20*time.Millisecond, 500*time.Millisecond)
 	}

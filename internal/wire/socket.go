@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/safefile"
 )
 
@@ -85,10 +86,8 @@ func (l *Lock) Watch(ctx context.Context) error {
 		return err
 	}
 	for {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, watchEvery) {
 			return nil
-		case <-time.After(watchEvery):
 		}
 		if isGone(filepath.Join(l.dataDir, lockName), held) {
 			return fmt.Errorf("%s, or the lock in it, was deleted or replaced; start approvalbot again", l.dataDir)

@@ -127,10 +127,14 @@ type Answer struct {
 }
 
 // A Line is anything that is sent as a line.
-type Line interface{ Hello | Update | Answer }
+type Line interface{ maxSize() int }
+
+func (Hello) maxSize() int  { return maxClientLine }
+func (Update) maxSize() int { return maxClientLine }
+func (Answer) maxSize() int { return maxDaemonLine }
 
 // Write sends one line.
-func Write[L Line](w io.Writer, line L) error {
+func Write(w io.Writer, line Line) error {
 	encoded, err := json.Marshal(line)
 	if err == nil {
 		_, err = w.Write(append(encoded, '\n'))
@@ -143,11 +147,7 @@ var ErrGarbled = errors.New("the other end does not speak approvalbot's protocol
 
 // Read receives one line. Its errors quote none of it.
 func Read[L Line](r *bufio.Reader) (line L, err error) {
-	limit := maxClientLine
-	if _, fromDaemon := any(line).(Answer); fromDaemon {
-		limit = maxDaemonLine
-	}
-	text, err := readLine(r, limit)
+	text, err := readLine(r, line.maxSize())
 	if err != nil {
 		return line, err
 	}

@@ -21,7 +21,7 @@ func findings(t *testing.T, b *Bot) string {
 	Lacks(t, r.Stdout, b.Telegram.Token())
 	found := ""
 	for _, c := range report.Checks {
-		if c.Status == doctor.Fail || c.Status == doctor.Warn {
+		if c.Status == "fail" || c.Status == "warn" {
 			found += c.Name + " " + string(c.Status) + ": " + c.Detail + "; " + c.Fix + "\n"
 			Equal(t, c.Name+" has a fix", c.Fix != "", true)
 		}

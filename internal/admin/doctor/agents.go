@@ -11,17 +11,17 @@ import (
 
 func (e *exam) agents(ctx context.Context) {
 	if err := install.CheckHomes(e.settings); err != nil {
-		e.add("hooks", Fail, err.Error())
+		e.add("hooks", agent.Fail, err.Error())
 		return
 	}
 	against := agent.Exam{
 		Machine:     agent.Machine{Program: e.program, Settings: e.settings},
 		TimeoutSecs: cmp.Or(e.daemon.TimeoutSecs, e.settings.Timeout.Seconds()),
-		Absent:      Fail,
+		Absent:      agent.Fail,
 	}
 	for _, a := range install.Agents() {
 		if a.Installation.InUse(e.settings) {
-			against.Absent = Warn
+			against.Absent = agent.Warn
 		}
 	}
 	for _, a := range install.Agents() {
@@ -33,7 +33,7 @@ func (e *exam) agents(ctx context.Context) {
 
 func examineAgent(ctx context.Context, a agent.Agent, against agent.Exam) []agent.Finding {
 	if !install.Found(a, against.Settings) {
-		return []agent.Finding{agent.Hooks.Finds(Skip, a.Title+" was not found")}
+		return []agent.Finding{agent.Hooks.Finds(agent.Skip, a.Title+" was not found")}
 	}
 	findings := a.Installation.Examine(ctx, against)
 	if slices.ContainsFunc(findings, func(f agent.Finding) bool { return f.Check == agent.GuardCheck }) {
@@ -45,14 +45,14 @@ func examineAgent(ctx context.Context, a agent.Agent, against agent.Exam) []agen
 // checkGuard counts every failure among an agent's findings against its guard.
 func checkGuard(a agent.Agent, against agent.Exam, findings []agent.Finding) agent.Finding {
 	guardable, ok := a.Installation.(agent.Guardable)
-	failed := slices.IndexFunc(findings, func(f agent.Finding) bool { return f.Status == Fail })
+	failed := slices.IndexFunc(findings, func(f agent.Finding) bool { return f.Status == agent.Fail })
 	switch {
 	case !ok:
-		return agent.GuardCheck.Finds(Skip, "not guarded, and it cannot be")
+		return agent.GuardCheck.Finds(agent.Skip, "not guarded, and it cannot be")
 	case !guardable.Guarded(against.Settings):
-		return agent.GuardCheck.Finds(Skip, "not guarded; to turn the guard on, run approvalbot install "+a.Name+" --guard")
+		return agent.GuardCheck.Finds(agent.Skip, "not guarded; to turn the guard on, run approvalbot install "+a.Name+" --guard")
 	case failed >= 0:
-		return agent.GuardCheck.Finds(Fail, "the guard is installed, but may not fire; repair "+a.Name+"_"+string(findings[failed].Check))
+		return agent.GuardCheck.Finds(agent.Fail, "the guard is installed, but may not fire; repair "+a.Name+"_"+string(findings[failed].Check))
 	}
-	return agent.GuardCheck.Finds(OK, "guarded in every permission mode")
+	return agent.GuardCheck.Finds(agent.OK, "guarded in every permission mode")
 }

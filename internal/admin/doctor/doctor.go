@@ -14,26 +14,15 @@ import (
 	"approvalbot/internal/telegram"
 )
 
-// A Status is how a check came out.
-type Status = agent.Status
-
-// The statuses. Only Fail makes a report unhealthy.
-const (
-	OK   = agent.OK
-	Skip = agent.Skip
-	Warn = agent.Warn
-	Fail = agent.Fail
-)
-
 // A Check is one finding.
 type Check struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitzero"`
+	Name   string       `json:"name"`
+	Status agent.Status `json:"status"`
+	Detail string       `json:"detail"`
+	Fix    string       `json:"fix,omitzero"`
 }
 
-// A Report is every finding.
+// A Report is every finding. Only a failure makes it unhealthy.
 type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
@@ -64,7 +53,7 @@ func Examine(ctx context.Context, dataDir, program, version string) Report {
 	e.storage()
 	e.agents(ctx)
 	e.checkRules()
-	e.OK = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == Fail })
+	e.OK = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == agent.Fail })
 	return e.Report
 }
 
@@ -80,18 +69,18 @@ func (e *exam) checkSettings(loadErr error) {
 		e.result("settings", loadErr, "they can be read")
 	}
 	for _, warning := range warnings {
-		e.add("settings", Warn, warning)
+		e.add("settings", agent.Warn, warning)
 	}
 }
 
 // add takes a message in the form of all our errors: the cause, a semicolon, the fix.
-func (e *exam) add(name string, status Status, message string) {
+func (e *exam) add(name string, status agent.Status, message string) {
 	message, _, _ = strings.Cut(message, "\n")
 	c := Check{Name: name, Status: status, Detail: message}
 	if at := strings.LastIndex(message, "; "); at >= 0 {
 		c.Detail = message[:at]
 		c.Fix = message[at+len("; "):]
-	} else if status == Fail {
+	} else if status == agent.Fail {
 		c.Fix = "see docs/troubleshooting.md"
 	}
 	e.Checks = append(e.Checks, c)
@@ -99,9 +88,9 @@ func (e *exam) add(name string, status Status, message string) {
 
 func (e *exam) result(name string, err error, fine string) {
 	if err != nil {
-		e.add(name, Fail, err.Error())
+		e.add(name, agent.Fail, err.Error())
 	} else {
-		e.add(name, OK, fine)
+		e.add(name, agent.OK, fine)
 	}
 }
 

@@ -3,14 +3,15 @@ package doctor
 import (
 	"testing"
 
+	"approvalbot/internal/providers/agent"
 	"approvalbot/test/kit"
 )
 
 func TestAMessageIsSplitIntoCauseAndFix(t *testing.T) {
 	for message, want := range map[string]Check{
-		"fine":            {Status: OK, Detail: "fine"},
-		"one; two; do it": {Status: Warn, Detail: "one; two", Fix: "do it"},
-		"broken\nmore; x": {Status: Fail, Detail: "broken", Fix: "see docs/troubleshooting.md"},
+		"fine":            {Status: agent.OK, Detail: "fine"},
+		"one; two; do it": {Status: agent.Warn, Detail: "one; two", Fix: "do it"},
+		"broken\nmore; x": {Status: agent.Fail, Detail: "broken", Fix: "see docs/troubleshooting.md"},
 	} {
 		var e exam
 		e.add("", want.Status, message)

@@ -9,13 +9,14 @@ import (
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
 	"approvalbot/internal/daemon"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/telegram"
 )
 
 // checkRoutes says nothing where there is no routes.toml.
 func (e *exam) checkRoutes(ctx context.Context) {
 	if stale := e.problem(daemon.OldRoutes); stale != nil {
-		e.add("routes", Fail, stale.Error())
+		e.add("routes", agent.Fail, stale.Error())
 		return
 	}
 	if !routes.Exists(e.settings.DataDir) {
@@ -24,13 +25,13 @@ func (e *exam) checkRoutes(ctx context.Context) {
 	file, err := routes.Load(e.settings.DataDir, daemon.RouteChoices())
 	switch {
 	case err != nil:
-		e.add("routes", Fail, err.Error())
+		e.add("routes", agent.Fail, err.Error())
 	case e.onHub():
-		e.add("routes", Warn, "only the hub's routes.toml counts; move this one there")
+		e.add("routes", agent.Warn, "only the hub's routes.toml counts; move this one there")
 	case len(file.Rules) == 0:
-		e.add("routes", Warn, "routes.toml holds no route, so any operator decides alone; add a [[route]] if that is not meant")
+		e.add("routes", agent.Warn, "routes.toml holds no route, so any operator decides alone; add a [[route]] if that is not meant")
 	default:
-		e.add("routes", OK, fmt.Sprint("routes.toml can be read, routes: ", len(file.Rules)))
+		e.add("routes", agent.OK, fmt.Sprint("routes.toml can be read, routes: ", len(file.Rules)))
 		e.checkApprovers(file)
 		e.checkChats(ctx, file.Rules)
 	}
@@ -40,7 +41,7 @@ func (e *exam) checkRoutes(ctx context.Context) {
 func (e *exam) checkApprovers(file routes.File) {
 	ids, _ := operators.Roster{DataDir: e.settings.DataDir, Named: e.settings.Operators}.IDs() // the check of pairing reports an error
 	if len(ids) == 0 || e.daemon.Running && e.daemon.Operators != len(ids) {
-		e.add("route_approvers", Skip, "the daemon's operators are not known here")
+		e.add("route_approvers", agent.Skip, "the daemon's operators are not known here")
 		return
 	}
 	var strangers []int64
@@ -49,14 +50,14 @@ func (e *exam) checkApprovers(file routes.File) {
 	for _, rule := range file.Rules {
 		route := router.Apply([]routes.Rule{rule}, ids)
 		if slices.Contains(unmet, route.Refusal) {
-			e.add("route_approvers", Fail, route.Refusal)
+			e.add("route_approvers", agent.Fail, route.Refusal)
 		} else if route.Refusal != "" {
-			e.add("route_approvers", Warn, route.Refusal)
+			e.add("route_approvers", agent.Warn, route.Refusal)
 		}
 		for _, id := range rule.Approvers {
 			if !slices.Contains(ids, id) && !slices.Contains(strangers, id) {
 				strangers = append(strangers, id)
-				e.add("route_approvers", Warn, fmt.Sprintf("%s, in the route on line %d, is no operator and cannot answer; "+
+				e.add("route_approvers", agent.Warn, fmt.Sprintf("%s, in the route on line %d, is no operator and cannot answer; "+
 					"take them out, or run approvalbot setup --operator %d", file.NameOf(id), rule.Line, id))
 			}
 		}
@@ -69,9 +70,9 @@ func (e *exam) checkPairs(router routing.Router, ids []int64) {
 	named := 0
 	for why, samePlaces := range router.UnmetPairs(ids) {
 		if samePlaces {
-			e.add("route_approvers", Fail, "for a request that matches both, "+why)
+			e.add("route_approvers", agent.Fail, "for a request that matches both, "+why)
 		} else {
-			e.add("route_approvers", Warn, "for a request that names the places of both, as ssh can, "+why)
+			e.add("route_approvers", agent.Warn, "for a request that names the places of both, as ssh can, "+why)
 		}
 		named++
 		if named == most {
@@ -94,7 +95,7 @@ func (e *exam) checkChats(ctx context.Context, rules []routes.Rule) {
 		}
 		tried[at] = true
 		if e.telegram == nil {
-			e.add("route_chat", Skip, "there is no token here that works")
+			e.add("route_chat", agent.Skip, "there is no token here that works")
 			return
 		}
 		name := fmt.Sprint("chat ", at.chat)
@@ -104,12 +105,12 @@ func (e *exam) checkChats(ctx context.Context, rules []routes.Rule) {
 		err := e.telegram.Probe(ctx, at.chat, at.topic)
 		switch {
 		case telegram.Is(err, telegram.Limited), telegram.Is(err, telegram.Unreachable):
-			e.add("route_chat", Warn, fmt.Sprintf("the routes from line %d on were not tried: %v", rule.Line, err))
+			e.add("route_chat", agent.Warn, fmt.Sprintf("the routes from line %d on were not tried: %v", rule.Line, err))
 			return
 		case err != nil:
-			e.add("route_chat", Fail, fmt.Sprintf("%s, of the route on line %d: %v", name, rule.Line, err))
+			e.add("route_chat", agent.Fail, fmt.Sprintf("%s, of the route on line %d: %v", name, rule.Line, err))
 		default:
-			e.add("route_chat", OK, name+" can be reached")
+			e.add("route_chat", agent.OK, name+" can be reached")
 		}
 	}
 }

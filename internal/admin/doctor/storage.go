@@ -9,6 +9,7 @@ import (
 
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/ledger"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/safefile"
 )
 
@@ -19,15 +20,15 @@ func (e *exam) storage() {
 	e.result("directories", cmp.Or(unsafe, e.problem(daemon.DiskFull, daemon.Damaged)), "only you can change "+data)
 
 	if _, err := os.Lstat(records); err != nil || unsafe != nil {
-		e.add("chain", Skip, "there is no ledger here that can be read")
+		e.add("chain", agent.Skip, "there is no ledger here that can be read")
 		return
 	}
 	v, err := ledger.Verify(records, data, func(ledger.Position, []byte, bool) {})
 	switch {
 	case err != nil:
-		e.add("chain", Fail, err.Error())
+		e.add("chain", agent.Fail, err.Error())
 	case v.Fault != "":
-		e.add("chain", Fail, v.Fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
+		e.add("chain", agent.Fail, v.Fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
 	default:
 		e.result("chain", e.problem(daemon.Unlogged), fmt.Sprintf("whole, with %d rows", v.Chained))
 	}

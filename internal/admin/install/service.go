@@ -17,6 +17,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/inspect/shellquote"
@@ -235,10 +236,8 @@ func absolutePath() string {
 func retry(ctx context.Context, retries int, try func() error) error {
 	err := try()
 	for i := 0; err != nil && i < retries; i++ {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, firstPause<<i) {
 			return err
-		case <-time.After(firstPause << i):
 		}
 		err = try()
 	}

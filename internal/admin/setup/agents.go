@@ -20,13 +20,10 @@ func (s *Setup) agents(ctx context.Context) error {
 	for _, a := range install.Agents() {
 		var err error
 		switch {
-		case slices.Contains(s.Agents, a.Name):
+		case slices.Contains(s.Agents, a.Name), s.Agents == nil && install.Found(a, s.settings):
 			err = s.connect(ctx, a)
-		case s.Agents != nil:
-		case !install.Found(a, s.settings):
+		case s.Agents == nil:
 			missing = append(missing, a.Name)
-		default:
-			err = s.connect(ctx, a)
 		}
 		if err != nil && !errors.Is(err, agent.ErrDeclined) {
 			return err

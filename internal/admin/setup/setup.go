@@ -3,6 +3,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rs/zerolog"
 
@@ -110,22 +110,9 @@ func (s *Setup) storeGiven(ctx context.Context) error {
 	if info, err := os.Stat(values[config.BotTokenFile]); err == nil && !info.Mode().IsRegular() {
 		return errors.New("the daemon reads the token's file at each start, so it must be a regular one; name one, or pipe the token to setup --yes")
 	}
-	if values[config.CodexHome] != "" {
-		values[config.CodexHome] = s.settings.CodexHome // absolute
-	}
-	if !s.needsProxy() {
-		delete(values, config.Proxy)
-	} else if values[config.Proxy] != "" {
-		values[config.Proxy] = s.settings.Proxy.String() // escaped, so that any password can be stored
-	}
 	delete(values, config.BotToken)
 	delete(values, config.BotTokenFile)
 	return s.store(ctx, values)
-}
-
-// needsProxy reports whether there is a usable proxy that a service, which sees no NO_PROXY, should take.
-func (s *Setup) needsProxy() bool {
-	return s.settings.Proxy != nil && !telegram.NoProxyExempts(s.settings.APIURL, s.settings.Proxy)
 }
 
 func (s *Setup) service(ctx context.Context) error {
@@ -149,18 +136,9 @@ func (s *Setup) service(ctx context.Context) error {
 		return err
 	}
 	s.stale = false
-	return s.awaitDaemon(ctx)
-}
-
-func (s *Setup) awaitDaemon(ctx context.Context) error {
-	for range 100 {
-		s.running = daemon.Query(ctx, s.DataDir).Running
-		if s.running || ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
-	return errors.New("the service was started but its daemon does not answer; run approvalbot serve to see why")
+	err = s.AwaitService(ctx)
+	s.running = err == nil
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 // withDaemon runs do while a daemon polls: the running one, or else one of our own.

@@ -51,7 +51,9 @@ func (s *Setup) askToken(ctx context.Context) error {
 }
 
 func (s *Setup) check(ctx context.Context, token config.Token) error {
-	client, err := telegram.New(telegram.Options{Token: token, APIURL: s.settings.APIURL, Proxy: s.settings.Proxy, Rate: s.settings.Rate, Log: s.Log})
+	settings := s.settings
+	settings.Token = token
+	client, err := telegram.New(settings, s.Log)
 	if err != nil {
 		return err
 	}

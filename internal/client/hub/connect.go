@@ -16,6 +16,7 @@ import (
 
 	"approvalbot/internal/client/copies"
 	"approvalbot/internal/client/guard"
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/inspect/sshname"
@@ -102,10 +103,8 @@ func (c *Client) keepLinked(ctx context.Context, link func(context.Context) erro
 		if time.Now().Before(eagerUntil) {
 			pause = min(pause, eagerPause)
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 		pause = min(2*pause, lastPause)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/wire"
 )
@@ -20,10 +21,8 @@ func stayAnnounced(ctx context.Context, dataDir string, link wire.Hello) error {
 		if err := admission.Check(dataDir, link.Host); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, announceEvery) {
 			return nil
-		case <-time.After(announceEvery):
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/wire"
 )
@@ -21,9 +22,6 @@ func (c *Client) reportAgents(ctx context.Context) {
 				taken = &now
 			}
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(reportEvery):
-		}
+		clock.Sleep(ctx, reportEvery)
 	}
 }

@@ -4,7 +4,6 @@ package admission
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,10 +20,7 @@ var ErrDropped = errors.New("the hub has dropped this machine; to let it back in
 
 // Dropped returns the names of the machines that the hub turns away, sorted.
 func Dropped(dataDir string) ([]string, error) {
-	data, err := safefile.ReadFile(dataDir, droppedName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+	data, err := safefile.ReadOptional(dataDir, droppedName)
 	if err != nil {
 		return nil, err
 	}
