@@ -14,6 +14,7 @@ import (
 	"approvalbot/internal/approval/decide"
 	"approvalbot/internal/approval/questions"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/render"
 )
 
@@ -91,6 +92,13 @@ func (e *entry) withdrawal() ask.Ended {
 // Ask blocks until r is settled and both of its rows are kept. Cancelling ctx
 // withdraws the request, even after it has been parked.
 func (b *Broker) Ask(ctx context.Context, r *Request) Result {
+	settled, finish := b.begin(ctx, r)
+	<-settled
+	return finish()
+}
+
+// begin admits a request and records it. It stands apart so that a waiting request does not keep its large frame.
+func (b *Broker) begin(ctx context.Context, r *Request) (settled <-chan struct{}, finish func() Result) {
 	e := b.newEntry(ctx, r)
 	policy := b.Policy()
 	done := func() {}
@@ -112,8 +120,10 @@ func (b *Broker) Ask(ctx context.Context, r *Request) Result {
 	asked := b.askedRow(e, admitted)
 	b.contained(e, func() { b.recordAsked(e, asked) })
 	b.report(e, ask.Recorded{})
-	<-e.open.Done()
+	return e.open.Done(), func() Result { return b.finish(e, asked, done) }
+}
 
+func (b *Broker) finish(e *entry, asked ledger.Row, done func()) Result {
 	var result Result
 	var settled ask.Ask
 	b.locked(func() { result, settled = e.result, e.ask })
