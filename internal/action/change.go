@@ -37,17 +37,8 @@ type Change struct {
 
 // addLosses tells a subject what c may destroy.
 func (c Change) addLosses(s *project.Subject) {
-	var removed, added strings.Builder
-	for line := range strings.Lines(c.Hunks) {
-		switch line[0] {
-		case '-':
-			removed.WriteString(line[1:])
-		case '+':
-			added.WriteString(line[1:])
-		}
-	}
 	whole := c.Operation != Update && c.Operation != ReplaceAll
-	addsNothing := strings.TrimSpace(added.String()) == ""
+	addsNothing := strings.TrimSpace(Added(c.Hunks)) == ""
 	if c.Rewritten != nil {
 		whole = true
 		addsNothing = strings.TrimSpace(*c.Rewritten) == ""
@@ -58,10 +49,26 @@ func (c Change) addLosses(s *project.Subject) {
 	case c.MoveTo != "" && c.MoveTo != c.Path:
 		s.Cuts = append(s.Cuts, project.Cut{Name: c.MoveTo, Whole: true})
 	case addsNothing:
-		s.Cuts = append(s.Cuts, project.Cut{Name: c.Path, Whole: whole, Text: removed.String()})
+		s.Cuts = append(s.Cuts, project.Cut{Name: c.Path, Whole: whole, Text: Removed(c.Hunks)})
 	case whole:
 		s.Replaced = append(s.Replaced, c.Path)
 	}
+}
+
+// Added returns the lines that hunks add, without their signs.
+func Added(hunks string) string { return signed(hunks, '+') }
+
+// Removed returns the lines that hunks remove, without their signs.
+func Removed(hunks string) string { return signed(hunks, '-') }
+
+func signed(hunks string, sign byte) string {
+	var text strings.Builder
+	for line := range strings.Lines(hunks) {
+		if line[0] == sign {
+			text.WriteString(line[1:])
+		}
+	}
+	return text.String()
 }
 
 // A Replacement is an edit that names the text which it replaces.

@@ -94,5 +94,5 @@ func (r route) unreadable(payload []byte, why error) (input, error) {
 
 // ShowOf returns what the settings let a card hold.
 func ShowOf(s config.Settings) snapshot.Show {
-	return snapshot.Show{Diffs: s.ShowDiffs, DiffFirst: s.DiffOnCard, NoTasks: !s.ShowTasks, Reason: s.ShowReason}
+	return snapshot.Show{DiffFirst: s.DiffOnCard, NoTasks: !s.ShowTasks, Reason: s.ShowReason}
 }

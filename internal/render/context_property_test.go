@@ -21,7 +21,7 @@ var carriers = []func(text string) preview{
 	func(text string) preview { return ofRelease(withRecipe("@" + strings.ReplaceAll(text, "\n", "\n-@"))) },
 	func(text string) preview {
 		scene := inShop()
-		scene.Show = snapshot.Show{Diffs: true, DiffFirst: true}
+		scene.Show = snapshot.Show{DiffFirst: true}
 		scene.Context.Runs = []project.Run{{Scripts: []project.Script{{Name: "run.sh", Size: int64(len(text)), Body: project.Known(text)}}}}
 		return ofRelease(scene)
 	},
@@ -45,7 +45,7 @@ func TestEveryTextOfAContextFitsOneMessage(t *testing.T) {
 	Property(t, "15", func(t *rapid.T) {
 		text := awkwardText(t)
 		scene := withTask(text, project.Step{Name: text, Text: text, Runs: text})
-		scene.Show = snapshot.Show{Diffs: true, DiffFirst: true, Reason: true}
+		scene.Show = snapshot.Show{DiffFirst: true, Reason: true}
 		scene.Context.Root = "/" + text
 		scene.Context.Branch = text
 		scene.Context.Runs[0].Scripts = []project.Script{{Name: text, Body: project.Known(text)}}

@@ -117,7 +117,7 @@ func TestTheModelsReasonIsShownOnlyIfAskedFor(t *testing.T) {
 
 func TestADiffGoesOnTheCardOnlyIfItFits(t *testing.T) {
 	scene := inShop()
-	scene.Show = snapshot.Show{Diffs: true, DiffFirst: true}
+	scene.Show = snapshot.Show{DiffFirst: true}
 	for lines, fits := range map[int]bool{3: true, 900: false} {
 		p := ofClaudeIn(scene, Tool("Write", `{"file_path":"a","content":`+JSON(strings.Repeat("hello\n", lines))+`}`))
 		what := fmt.Sprint(lines, " lines")

@@ -20,8 +20,7 @@ func (s Snapshot) IsAppeal() bool { return s.Appeal.Stage != action.NoAppeal }
 func (s Snapshot) Appealed(a *action.Action, show Show) Snapshot {
 	s.Appeal.Stage = a.Appeal
 	if show.Reason {
-		masker := builder{s: s}
-		s.Appeal.Reason = masker.maskedProse(strings.TrimSpace(a.AutoModesReason))
+		s.Appeal.Reason = s.maskedProse(strings.TrimSpace(a.AutoModesReason))
 	}
 	s.Hold.InHook = true
 	s.Repeatable = false

@@ -16,8 +16,7 @@ import (
 
 // Show says what the settings let a card hold.
 type Show struct {
-	Diffs     bool // behind Show diff
-	DiffFirst bool // and on the card itself, if it fits
+	DiffFirst bool // the diff goes on the card itself, if it fits
 	NoTasks   bool
 	Reason    bool // the model's own
 }
@@ -79,9 +78,9 @@ func Of(a *action.Action, found project.Fact[project.Context], show Show) (Snaps
 		b.s.Target = append(b.spellOut(b.hosts[:ownHosts], texts), b.s.Target...)
 	}
 	if show.Reason {
-		b.s.Reason = b.maskedProse(a.ModelsReason)
+		b.s.Reason = b.s.maskedProse(a.ModelsReason)
 	}
-	b.s.Purpose = b.maskedProse(a.Purpose)
+	b.s.Purpose = b.s.maskedProse(a.Purpose)
 	b.settleNames()
 	b.s.Loss = b.loss()
 	b.s.Ruled = context.Ruled
@@ -254,17 +253,19 @@ func fieldRoom(text string) int {
 	return len(text)
 }
 
+// bound cuts text to room, and counts what is dropped.
 func (b *builder) bound(text string, masks mask.Masks, room int) Text {
+	kept := cut(text, masks.Spans, room)
+	b.s.Dropped += len(text) - len(kept.Raw)
+	return kept
+}
+
+func cut(text string, masks []secrets.Span, room int) Text {
 	if len(text) <= room {
-		return Text{Raw: text, Masks: masks.Spans}
+		return Text{Raw: text, Masks: masks}
 	}
 	for room > 0 && !utf8.RuneStart(text[room]) {
 		room--
 	}
-	b.s.Dropped += len(text) - room
-	kept := slices.DeleteFunc(masks.Spans, func(s secrets.Span) bool { return s.Start >= room })
-	if n := len(kept); n > 0 {
-		kept[n-1].End = min(kept[n-1].End, room)
-	}
-	return Text{Raw: strings.Clone(text[:room]), Masks: kept}
+	return Text{Raw: strings.Clone(text[:room]), Masks: secrets.Within(masks, room)}
 }

@@ -22,13 +22,9 @@ func (s Snapshot) Diff() (diff Text, dropped int) {
 		text.WriteString(action.Terminated(c.Hunks))
 	}
 	raw := strings.TrimSuffix(text.String(), "\n")
-	for i := range spans {
-		spans[i].End = min(spans[i].End, len(raw))
-	}
-
-	var b builder
-	diff = b.bound(raw, mask.Masks{Spans: secrets.Merge(append(spans, secretsInDiff(raw)...))}, MaxTarget)
-	return diff, b.s.Dropped
+	spans = append(secrets.Within(spans, len(raw)), secretsInDiff(raw)...)
+	diff = cut(raw, secrets.Merge(spans), MaxTarget)
+	return diff, len(raw) - len(diff.Raw)
 }
 
 func (c change) header() string {
@@ -88,9 +84,7 @@ func secretsByLine(body string) map[string][]secrets.Span {
 
 func shifted(spans []secrets.Span, by int) (moved []secrets.Span) {
 	for _, s := range spans {
-		s.Start += by
-		s.End += by
-		moved = append(moved, s)
+		moved = append(moved, s.Shifted(by))
 	}
 	return moved
 }

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"slices"
-	"strings"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/reach"
@@ -37,12 +36,4 @@ func (b *builder) withEdits(ofCommand reach.Reach) reach.Reach {
 	return found
 }
 
-func addsCredential(edit reach.Edit) bool {
-	var added strings.Builder
-	for line := range strings.Lines(edit.Hunks) {
-		if text, isAdded := strings.CutPrefix(line, "+"); isAdded {
-			added.WriteString(text)
-		}
-	}
-	return len(data(added.String()).Spans) > 0
-}
+func addsCredential(edit reach.Edit) bool { return len(data(action.Added(edit.Hunks)).Spans) > 0 }

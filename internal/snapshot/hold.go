@@ -21,10 +21,9 @@ func (s Snapshot) IsHeld() bool { return s.Hold.Grounds != "" }
 // Held returns s as the guard's ruling leaves it. No wider grant covers it, and under a rule none does.
 func (s Snapshot) Held(r ruling.Ruling, inHook bool) Snapshot {
 	r.Verdict = ruling.Ask
-	masker := builder{s: s}
 	s.Hold = Hold{
 		Grounds: cmp.Or(r.Grounds(), "the guard gave no known reason"),
-		Reason:  masker.maskedProse(strings.TrimSpace(r.Reason)),
+		Reason:  s.maskedProse(strings.TrimSpace(r.Reason)),
 		InHook:  inHook,
 	}
 	s.Ruled = s.Ruled || r.ByRule()

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"approvalbot/internal/action"
-	"approvalbot/internal/inspect/mask"
 )
 
 // question adds a question with its numbered options.
@@ -22,8 +21,7 @@ func (b *builder) question(q action.Query) {
 		if o.HasPreview {
 			b.note(action.PreviewOmitted | action.BodyOmitted)
 		}
-		var scratch builder // a button may shorten what the card shows whole
-		choice.Options = append(choice.Options, scratch.bound(o.Label, mask.Data("", o.Label), MaxField))
+		choice.Options = append(choice.Options, cut(o.Label, data(o.Label).Spans, MaxField)) // a button may shorten what the card shows whole
 	}
 	b.depth--
 	b.s.Questions = append(b.s.Questions, choice)

@@ -54,7 +54,4 @@ func (b *builder) name(text string) Text {
 }
 
 // NameOf masks and bounds a name.
-func NameOf(text string) Text {
-	var scratch builder
-	return scratch.bound(text, mask.Path(text), fieldRoom(text))
-}
+func NameOf(text string) Text { return cut(text, mask.Path(text).Spans, fieldRoom(text)) }

@@ -21,6 +21,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/approval/chat"
+	"approvalbot/internal/config"
 	"approvalbot/internal/render"
 	"approvalbot/test/kit"
 	"approvalbot/test/kit/fakeapi"
@@ -88,7 +89,7 @@ type link struct {
 // remoteName is only ever dialled in memory.
 const remoteName = "bot-api.invalid"
 
-func newLink(t *testing.T, protocol fakeapi.Protocol, o Options) *link {
+func newLink(t *testing.T, protocol fakeapi.Protocol, o config.Settings) *link {
 	l := &link{network: newMemoryListener()}
 	l.server = kit.Must(fakeapi.StartOn(l.network, protocol, remoteName))
 	l.server.AddChat(kit.Operator.ID)
@@ -97,8 +98,7 @@ func newLink(t *testing.T, protocol fakeapi.Protocol, o Options) *link {
 	}
 	o.Token = l.server.Token
 	o.Rate = 1000
-	o.Log = zerolog.New(&l.log)
-	l.Client = kit.Must(New(o))
+	l.Client = kit.Must(New(o, zerolog.New(&l.log)))
 	l.transport.DialContext = l.network.dial
 	if protocol != fakeapi.Plain {
 		l.transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
@@ -148,7 +148,7 @@ func TestATapIsHeardWithin20sOfSilence(t *testing.T) {
 		for _, intoPoll := range []time.Duration{0, 4 * time.Second, pollTime - time.Millisecond, 25 * time.Second} {
 			t.Run(fmt.Sprint(name, " ", intoPoll), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					l := newLink(t, protocol, Options{})
+					l := newLink(t, protocol, config.Settings{})
 					l.listen(t, onlyOperator)
 					for range 2 {
 						time.Sleep(intoPoll)
@@ -176,7 +176,7 @@ func TestATapIsHeardWithin20sOfSilence(t *testing.T) {
 func TestASlowCallOutlivesPingsAndPolls(t *testing.T) {
 	for protocol, version := range map[fakeapi.Protocol]int{fakeapi.HTTP1: 1, fakeapi.HTTP2: 2} {
 		synctest.Test(t, func(t *testing.T) {
-			l := newLink(t, protocol, Options{})
+			l := newLink(t, protocol, config.Settings{})
 			l.server.OnSend(func(fakeapi.Message) { time.Sleep(5 * time.Minute) })
 			address := fmt.Sprintf("%s/bot%s/sendMessage?text=hello&chat_id=%d", l.server.URL(), l.server.Token(), kit.Operator.ID)
 			request := kit.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, address, nil))
@@ -194,7 +194,7 @@ func TestAnotherServersReplyIsNoGoodPoll(t *testing.T) {
 		`{"ok":true,"result":{}}`, `{"ok":true,"result":[{"a":1}]}`, `{"ok":false,"result":[]}`,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			l := newLink(t, fakeapi.Plain, Options{})
+			l := newLink(t, fakeapi.Plain, config.Settings{})
 			l.server.Intercept(body)
 			_, err := l.Identify(t.Context())
 			kit.Equal(t, body+" is unreachable", Is(err, Unreachable), true)
@@ -216,7 +216,7 @@ func TestAnotherServersReplyIsNoGoodPoll(t *testing.T) {
 func TestEachRefusalKeepsItsCauseAndRemedy(t *testing.T) {
 	const group = -1001234567890
 	synctest.Test(t, func(t *testing.T) {
-		l := newLink(t, fakeapi.Plain, Options{})
+		l := newLink(t, fakeapi.Plain, config.Settings{})
 		l.server.AddChat(group)
 		for ban, want := range map[fakeapi.Ban][]string{
 			fakeapi.TopicClosed:    {"rejected", "closed", "reopen"},
@@ -246,7 +246,7 @@ func TestEachRefusalKeepsItsCauseAndRemedy(t *testing.T) {
 
 func TestACardThatIsGoneIsNoFault(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLink(t, fakeapi.Plain, Options{})
+		l := newLink(t, fakeapi.Plain, config.Settings{})
 		for _, loss := range []fakeapi.Loss{fakeapi.Deleted, fakeapi.NotFound, fakeapi.DeletedCached, fakeapi.Frozen} {
 			at := kit.Must(l.say(t, kit.Operator.ID))
 			l.server.Lose(l.server.Message(at.Chat, at.Message), loss)
@@ -260,7 +260,7 @@ func TestACardThatIsGoneIsNoFault(t *testing.T) {
 
 func TestAPanicCostsOneUpdate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLink(t, fakeapi.Plain, Options{})
+		l := newLink(t, fakeapi.Plain, config.Settings{})
 		var panicked atomic.Bool
 		l.listen(t, func() []int64 {
 			if !panicked.Swap(true) {
@@ -299,7 +299,7 @@ func TestAProxysRefusalIsNamedWithoutItsPassword(t *testing.T) {
 	t.Setenv("NO_PROXY", "none.invalid")
 	synctest.Test(t, func(t *testing.T) {
 		proxy := kit.Must(url.Parse("http://me:Wren41Lake@127.0.0.1:3128"))
-		l := newLink(t, fakeapi.Plain, Options{APIURL: "https://" + remoteName, Proxy: proxy})
+		l := newLink(t, fakeapi.Plain, config.Settings{APIURL: "https://" + remoteName, Proxy: proxy})
 		_, refused := l.Identify(t.Context()) // the stand-in is no proxy
 		kit.Check(l.network.Close())
 		_, down := l.Identify(t.Context())

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 
 	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/config"
 	"approvalbot/internal/render"
 	"approvalbot/test/kit"
 	"approvalbot/test/kit/fakeapi"
@@ -18,7 +19,7 @@ const (
 )
 
 func forumLink(t *testing.T) *link {
-	l := newLink(t, fakeapi.Plain, Options{})
+	l := newLink(t, fakeapi.Plain, config.Settings{})
 	l.server.AddTopic(kit.Forum, openTopic)
 	l.server.AddTopic(kit.Forum, closedTopic)
 	l.server.BanTopic(kit.Forum, closedTopic, fakeapi.TopicClosed)

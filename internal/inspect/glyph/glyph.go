@@ -58,22 +58,10 @@ func Hidden(s string) iter.Seq2[int, rune] {
 
 // AnyHidden reports whether s holds a hidden character.
 func AnyHidden(s string) bool {
-	if isPrintableASCII(s) { // nearly every word, and much quicker to tell
-		return false
-	}
 	for range Hidden(s) {
 		return true
 	}
 	return false
-}
-
-func isPrintableASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return true
 }
 
 // RightToLeft reports whether s holds a letter that reorders its line.

@@ -80,7 +80,7 @@ func quotedSetting(w shell.Word) []secrets.Span {
 	}
 	for start, end := range w.Source(len(name), len(name)+2) {
 		if s, ok := secrets.Named(name, value); ok && end-start == 1 {
-			return []secrets.Span{{Start: len(name) + 1 + s.Start, End: len(name) + 1 + s.End, Kind: s.Kind}}
+			return []secrets.Span{s.Shifted(len(name) + 1)}
 		}
 	}
 	return nil

@@ -29,10 +29,7 @@ func Step(text, runs string) Masks {
 	text = window(text)
 	ran := ofShell(runs)
 	if strings.HasPrefix(runs, text) {
-		spans := slices.DeleteFunc(ran.Spans, func(s secrets.Span) bool { return s.Start >= len(text) })
-		for i := range spans {
-			spans[i].End = min(spans[i].End, len(text))
-		}
+		spans := secrets.Within(ran.Spans, len(text))
 		return Masks{Spans: spans, HidesCode: ran.HidesCode && len(spans) > 0}
 	}
 	// Both readings have the length of the text, so that every span keeps its place.
@@ -44,7 +41,7 @@ func Step(text, runs string) Masks {
 	hidesCode := ran.HidesCode || written.HidesCode && len(ran.Spans) == 0
 	for _, s := range ran.Spans {
 		secret := runs[s.Start:s.End]
-		copies := occurrences(text, strings.ReplaceAll(secret, "$", "$$"), s.Kind)
+		copies := Occurrences(text, strings.ReplaceAll(secret, "$", "$$"), s.Kind)
 		// A short secret may also be spelt by a part of a command.
 		hidesCode = hidesCode || len(copies) > countOf(runs, ran.Spans, secret)
 		spans = append(spans, copies...)
@@ -74,7 +71,8 @@ func ofShell(text string) Masks {
 	return Command(text, script)
 }
 
-func occurrences(text, secret string, kind secrets.Kind) (spans []secrets.Span) {
+// Occurrences finds each copy of a secret in text.
+func Occurrences(text, secret string, kind secrets.Kind) (spans []secrets.Span) {
 	for start := 0; secret != ""; start += len(secret) {
 		at := strings.Index(text[start:], secret)
 		if at < 0 {

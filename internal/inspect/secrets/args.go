@@ -17,7 +17,7 @@ type ArgSpan struct {
 type argScan struct {
 	args      []string
 	found     []ArgSpan
-	explained []bool // the options that the table accounts for; nil if there are none
+	explained []bool // the options that the table accounts for
 }
 
 // InArgs finds the credentials that their place in an argument vector gives away.
@@ -31,7 +31,7 @@ func InArgs(args []string) []ArgSpan {
 
 // InCall is InArgs for a command that is already matched.
 func InCall(call *programs.Call) []ArgSpan {
-	s := argScan{args: call.Args}
+	s := argScan{args: call.Args, explained: make([]bool, len(call.Args))}
 	s.clients(call)
 	s.explainListed(call)
 	s.namedOptions()
@@ -45,20 +45,11 @@ func InCall(call *programs.Call) []ArgSpan {
 
 // InOptions is the part of InArgs that options alone give away.
 func InOptions(args []string) []ArgSpan {
-	s := argScan{args: args}
+	s := argScan{args: args, explained: make([]bool, len(args))}
 	s.clients(nil)
 	s.namedOptions()
 	return s.found
 }
-
-func (s *argScan) explain(option int) {
-	if s.explained == nil {
-		s.explained = make([]bool, len(s.args))
-	}
-	s.explained[option] = true
-}
-
-func (s *argScan) isExplained(i int) bool { return s.explained != nil && s.explained[i] }
 
 // explainListed lets the table's word on an option outrank a guess from its name.
 func (s *argScan) explainListed(call *programs.Call) {
@@ -66,7 +57,7 @@ func (s *argScan) explainListed(call *programs.Call) {
 		isWhole := part.Role == programs.Option && part.Text == s.args[part.Arg]
 		isAttached := part.Role == programs.OptionValue && part.At > 0 && part.Kind.Is(programs.Value)
 		if !part.Unsure && (isWhole && part.Kind != 0 || isAttached) {
-			s.explain(part.Arg)
+			s.explained[part.Arg] = true
 		}
 	}
 }
@@ -85,7 +76,7 @@ func (s *argScan) isListedFlag(i int) bool {
 // namedOptions finds the values of options whose names say that they are secret, in any program.
 func (s *argScan) namedOptions() {
 	for i, arg := range s.args {
-		if s.isExplained(i) || !strings.HasPrefix(arg, "-") {
+		if s.explained[i] || !strings.HasPrefix(arg, "-") {
 			continue
 		}
 		name, _, attached := strings.Cut(arg, "=")
@@ -102,9 +93,7 @@ func (s *argScan) operand(i int) bool { return i < len(s.args) && !strings.HasPr
 
 // add records a span of args[i][from:].
 func (s *argScan) add(i, from int, span Span) {
-	span.Start += from
-	span.End += from
-	s.found = append(s.found, ArgSpan{Arg: i, Span: span})
+	s.found = append(s.found, ArgSpan{Arg: i, Span: span.Shifted(from)})
 }
 
 func (s *argScan) named(name string, i, from int) {
@@ -149,7 +138,7 @@ func (s *argScan) settings(program *programs.Program) {
 		case namesUser && isPasswordOfUser(previous, arg):
 			s.value(Password, i, 0)
 		}
-		if i > 0 && isConfigVerb(previous) {
+		if i > 0 && slices.Contains(configVerbs, lowerASCII(previous)) {
 			configures = true
 		}
 	}
@@ -161,14 +150,6 @@ func isUserOption(arg string) bool {
 
 func isPasswordOfUser(previous, arg string) bool {
 	return (previous == "-p" || previous == "-P") && Generated(arg) && !strings.ContainsAny(arg, ":=")
-}
-
-func isConfigVerb(word string) bool {
-	switch lowerASCII(word) {
-	case "set", "config", "env:set", "config:set", "setenv", "setx", "connect", "modify":
-		return true
-	}
-	return false
 }
 
 // isOneValue is false of a value that goes on to another field, another line or a host.

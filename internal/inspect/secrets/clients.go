@@ -60,7 +60,7 @@ func (s *argScan) clientOptions(call *programs.Call, offset int) {
 		case arg == option || s.operand(arg):
 			s.value(Password, arg, part.At)
 		}
-		s.explain(option)
+		s.explained[option] = true
 	}
 }
 

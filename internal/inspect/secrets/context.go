@@ -5,7 +5,8 @@ import "strings"
 // contextual is Contextual for text without noise. The finders that it calls
 // append to spans; some also return the offset of the last byte that they used.
 func contextual(text string) []Span {
-	if len(text) < 4 || !hasSeparator(text) {
+	const separators = "=: \t\n<(,%" // what may stand between a name and a value
+	if len(text) < 4 || !strings.ContainsAny(text, separators) {
 		return nil
 	}
 	var spans []Span
@@ -68,7 +69,7 @@ func blockScalar(spans []Span, text, name string, nameStart, start int) []Span {
 			break
 		}
 		if s, ok := Named(name, value); ok {
-			spans = append(spans, s.shifted(start+from))
+			spans = append(spans, s.Shifted(start+from))
 		}
 		start += len(line)
 	}
@@ -129,23 +130,11 @@ func commandLines(spans []Span, text string) []Span {
 		}
 		if commandEnds := !isBlank(byteAt(text, i)); commandEnds {
 			for _, s := range InOptions(args) {
-				spans = append(spans, s.shifted(offsets[s.Arg]))
+				spans = append(spans, s.Shifted(offsets[s.Arg]))
 			}
 			args = args[:0]
 			offsets = offsets[:0]
 		}
 	}
 	return spans
-}
-
-// hasSeparator reports whether text has a byte that may stand between a name and a value.
-// It runs on every word, where a plain loop is quicker than strings.ContainsAny.
-func hasSeparator(text string) bool {
-	for i := range len(text) {
-		switch text[i] {
-		case '=', ':', ' ', '\t', '\n', '<', '(', ',', '%':
-			return true
-		}
-	}
-	return false
 }

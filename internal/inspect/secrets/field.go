@@ -47,7 +47,7 @@ func field(spans []Span, text string, sep int) ([]Span, int) {
 	if !ok {
 		return spans, sep
 	}
-	spans = append(spans, secret.shifted(start))
+	spans = append(spans, secret.Shifted(start))
 	if secret.Start > 0 { // what stays visible may hold another secret
 		return spans, sep
 	}

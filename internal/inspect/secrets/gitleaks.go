@@ -50,10 +50,7 @@ var keywords = sync.OnceValue(func() map[string][]keyword {
 	}
 	index := map[string][]keyword{}
 	for _, r := range file.Rules {
-		if slices.Contains(replacedRules, r.ID) {
-			continue
-		}
-		if r.Path != "" || r.Regex == "" {
+		if slices.Contains(replacedRules, r.ID) || r.Path != "" || r.Regex == "" {
 			continue
 		}
 		name, _, _ := strings.Cut(r.ID, "-")
@@ -75,16 +72,13 @@ func gitleaks(text string) []Span {
 	index := keywords()
 	lower := lowerASCII(text)
 	var spans []Span
-	var searched map[*rule]int // how far each rule has looked
+	searched := map[*rule]int{} // how far each rule has looked
 	for i := 0; i+2 <= len(lower); i++ {
 		for _, k := range index[lower[i:i+2]] {
 			if !strings.HasPrefix(lower[i:], k.text) || i < searched[k.rule] {
 				continue
 			}
 			end := skip(text, min(len(text), i+2*after), alnumOr("_-./+="))
-			if searched == nil {
-				searched = map[*rule]int{}
-			}
 			searched[k.rule] = max(end-after, i+1)
 			if end == len(text) {
 				searched[k.rule] = end

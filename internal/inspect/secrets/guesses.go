@@ -17,7 +17,7 @@ func (s *argScan) guesses() {
 	for i, arg := range s.args {
 		previous := s.args[max(0, i-1)]
 		switch {
-		case i == 0, s.isExplained(i):
+		case i == 0, s.explained[i]:
 		case strings.HasPrefix(arg, "-"):
 			s.guessOption(i, namesUser || announced >= 0)
 			if isAnyClient {

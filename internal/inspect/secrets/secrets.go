@@ -32,8 +32,8 @@ type Span struct {
 	Kind       Kind
 }
 
-// shifted returns a span that was found in text[by:] as a span of text.
-func (s Span) shifted(by int) Span { return Span{Start: s.Start + by, End: s.End + by, Kind: s.Kind} }
+// Shifted returns a span that was found in text[by:] as a span of text.
+func (s Span) Shifted(by int) Span { return Span{Start: s.Start + by, End: s.End + by, Kind: s.Kind} }
 
 // Tokens finds the credentials that can be recognised with no context: vendor
 // tokens, JWTs and bot tokens. They hold no blanks or shell syntax.
@@ -57,6 +57,15 @@ func Merge(spans []Span) []Span {
 		}
 	}
 	return merged
+}
+
+// Within returns what is left of spans, which it overwrites, in a text that is cut to a size.
+func Within(spans []Span, size int) []Span {
+	kept := slices.DeleteFunc(spans, func(s Span) bool { return s.Start >= size })
+	for i := range kept {
+		kept[i].End = min(kept[i].End, size)
+	}
+	return kept
 }
 
 // throughNoise runs find on text as it is, and again without colour codes and

@@ -14,36 +14,25 @@ func storeVerb(call *programs.Call) int {
 		return 0
 	}
 	head := call.Args[:min(len(call.Args), 8)]
-	verb := slices.IndexFunc(head, isStoreVerb)
+	verb := slices.IndexFunc(head, func(word string) bool { return slices.Contains(storeVerbs, word) })
 	if verb < 0 || !slices.ContainsFunc(head, namesStore) {
 		return 0
 	}
 	return verb
 }
 
-func isStoreVerb(word string) bool {
-	switch word {
-	case "set", "put", "create", "add", "write", "update", "patch", "store", "insert", "import", "edit", "encrypt_string",
-		"put-parameter", "create-secret", "put-secret-value", "update-secret":
-		return true
+var (
+	storeVerbs = []string{
+		"set", "put", "create", "add", "write", "update", "patch", "store", "insert", "import", "edit", "encrypt_string",
+		"put-parameter", "create-secret", "put-secret-value", "update-secret",
 	}
-	return false
-}
+	storeNouns = []string{"secret", "secrets", "secretsmanager", "keyvault", "user-secrets", "ssm", "--secret", "variable"}
+	// storeOptions take the value that is stored.
+	storeOptions = []string{"--value", "--body", "-b", "--secret-string", "--secret-binary", "--data", "--plaintext", "--text"}
+)
 
 func namesStore(word string) bool {
-	switch word {
-	case "secret", "secrets", "secretsmanager", "keyvault", "user-secrets", "ssm", "--secret", "variable":
-		return true
-	}
-	return !strings.Contains(word, "/") && programs.Lookup(word).Has(programs.Stores)
-}
-
-func takesStoredValue(option string) bool {
-	switch option {
-	case "--value", "--body", "-b", "--secret-string", "--secret-binary", "--data", "--plaintext", "--text":
-		return true
-	}
-	return false
+	return slices.Contains(storeNouns, word) || !strings.Contains(word, "/") && programs.Lookup(word).Has(programs.Stores)
 }
 
 // stored finds every value given to a command that stores secrets.
@@ -63,7 +52,7 @@ func (s *argScan) stored(call *programs.Call) {
 		case name == "--from-literal" && at < len(s.args):
 			s.value(Secret, at, from+strings.IndexByte(s.args[at][from:], '=')+1)
 			i = at
-		case takesStoredValue(name):
+		case slices.Contains(storeOptions, name):
 			s.value(Secret, at, from)
 			i = at
 		case name == "--secret":

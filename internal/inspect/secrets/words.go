@@ -94,6 +94,9 @@ var credentialVerbs = []string{
 	"login", "signin", "signup", "register", "auth", "authorize", "authenticate", "unlock", "encrypt", "decrypt", "encryption",
 }
 
+// configVerbs are followed by a setting's name and its value.
+var configVerbs = []string{"set", "config", "env:set", "config:set", "setenv", "setx", "connect", "modify"}
+
 // numberedWords hold a digit and are still words.
 var numberedWords = []string{
 	"sha256", "sha512", "base64", "base32", "oauth2", "ed25519", "argon2", "argon2id", "pbkdf2", "aes256", "uint8array",

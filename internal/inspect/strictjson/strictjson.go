@@ -188,15 +188,22 @@ func (o Object) Get(name string) Value {
 	return Value{}
 }
 
-// Strings returns the named members, all of which must be strings.
-func (o Object) Strings(names ...string) ([]string, error) {
-	texts := make([]string, len(names))
+// Text returns a member that must be a string.
+func (o Object) Text(name string) (string, error) {
+	v := o.Get(name)
+	if !v.IsString() {
+		return "", fmt.Errorf("%q is missing or is not a string", name)
+	}
+	return v.Text(), nil
+}
+
+// Strings is Text for several members.
+func (o Object) Strings(names ...string) (texts []string, err error) {
+	texts = make([]string, len(names))
 	for i, name := range names {
-		v := o.Get(name)
-		if !v.IsString() {
-			return nil, fmt.Errorf("%q is missing or is not a string", name)
+		if texts[i], err = o.Text(name); err != nil {
+			return nil, err
 		}
-		texts[i] = v.Text()
 	}
 	return texts, nil
 }

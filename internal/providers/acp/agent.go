@@ -16,6 +16,6 @@ func Agent() agent.Agent {
 		CardTitle: payload.Provider.Title,
 
 		Connections: []agent.Connection{{Kind: payload.Kind, Read: payload.Read, Reply: payload.Reply}},
-		Proxy:       &agent.Proxy{Kind: payload.Kind, Open: relay.Open},
+		Proxy:       &agent.Proxy{Open: relay.Open},
 	}
 }

@@ -2,15 +2,11 @@ package agent
 
 import (
 	"io"
-
-	"approvalbot/internal/wire"
 )
 
 // A Proxy stands between an editor and an agent that talk over stdio. The
 // command that has the agent's name runs it.
 type Proxy struct {
-	// Kind is that of the Connection which takes its payloads.
-	Kind wire.Kind
 	// Open starts the relay for one run of the agent.
 	Open func(Ends) Relay
 }

@@ -58,7 +58,7 @@ func startAction(p *hookjson.Payload, tool action.Tool, handled ...string) *acti
 }
 
 func describeBash(p *hookjson.Payload) (*action.Action, error) {
-	command, err := p.Argument("command")
+	command, err := p.Input.Text("command")
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func describeEdit(p *hookjson.Payload) (*action.Action, error) {
 
 // describeEdits leaves the edits among the arguments too, since it reads only a part of each.
 func describeEdits(p *hookjson.Payload) (*action.Action, error) {
-	path, err := p.Argument("file_path")
+	path, err := p.Input.Text("file_path")
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func describeEdits(p *hookjson.Payload) (*action.Action, error) {
 }
 
 func describeNotebookEdit(p *hookjson.Payload) (*action.Action, error) {
-	path, err := p.Argument("notebook_path")
+	path, err := p.Input.Text("notebook_path")
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func describeNotebookEdit(p *hookjson.Payload) (*action.Action, error) {
 }
 
 func describeRead(p *hookjson.Payload) (*action.Action, error) {
-	path, err := p.Argument("file_path")
+	path, err := p.Input.Text("file_path")
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func describeRead(p *hookjson.Payload) (*action.Action, error) {
 
 // describeFetch puts the address first, so that a long prompt cannot push it off the card.
 func describeFetch(p *hookjson.Payload) (*action.Action, error) {
-	url, err := p.Argument("url")
+	url, err := p.Input.Text("url")
 	if err != nil {
 		return nil, err
 	}

@@ -82,17 +82,8 @@ func (a *ask) describeRest(b *action.Action, handled ...string) {
 	b.Arguments(a.action.Without(slices.Concat(commonMembers, handled)...))
 }
 
-// text returns a member of the action that must be a string.
-func (a *ask) text(member string) (string, error) {
-	values, err := a.action.Strings(member)
-	if err != nil {
-		return "", err
-	}
-	return values[0], nil
-}
-
 func (a *ask) describeCommand(b *action.Action, handled ...string) error {
-	command, err := a.text("fullCommandText")
+	command, err := a.action.Text("fullCommandText")
 	if err != nil {
 		return err
 	}
@@ -125,7 +116,7 @@ func (a *ask) otherDirectory() string {
 }
 
 func (a *ask) describeRead(b *action.Action) error {
-	path, err := a.text("path")
+	path, err := a.action.Text("path")
 	if err != nil {
 		return err
 	}
@@ -135,7 +126,7 @@ func (a *ask) describeRead(b *action.Action) error {
 }
 
 func (a *ask) describeURL(b *action.Action) error {
-	url, err := a.text("url")
+	url, err := a.action.Text("url")
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func pathsOf(edits []edit) (paths []string) {
 }
 
 func (a *ask) describeWrite(b *action.Action) error {
-	target, err := a.text("fileName")
+	target, err := a.action.Text("fileName")
 	if err != nil {
 		return err
 	}

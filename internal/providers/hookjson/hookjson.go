@@ -71,15 +71,6 @@ func IsRequest(data []byte) bool {
 	return strictjson.Peek(data, "hook_event_name") == PermissionRequest
 }
 
-// Argument returns a member of the tool's input that must be a string.
-func (p *Payload) Argument(name string) (string, error) {
-	values, err := p.Input.Strings(name)
-	if err != nil {
-		return "", err
-	}
-	return values[0], nil
-}
-
 // Action starts the action of a permission request.
 func (p *Payload) Action(tool action.Tool) *action.Action {
 	a := action.New(p.Source, tool, p.Directory)

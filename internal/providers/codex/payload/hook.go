@@ -83,7 +83,7 @@ func describeHook(p *hookjson.Payload) (*action.Action, error) {
 }
 
 func describeBash(p *hookjson.Payload) (*action.Action, error) {
-	command, err := p.Argument("command")
+	command, err := p.Input.Text("command")
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func describeBash(p *hookjson.Payload) (*action.Action, error) {
 }
 
 func describeApplyPatch(p *hookjson.Payload) (*action.Action, error) {
-	patch, err := p.Argument("command")
+	patch, err := p.Input.Text("command")
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func describeApplyPatch(p *hookjson.Payload) (*action.Action, error) {
 }
 
 func describeWriteStdin(p *hookjson.Payload) (*action.Action, error) {
-	typed, err := p.Argument("chars")
+	typed, err := p.Input.Text("chars")
 	if err != nil {
 		return nil, err
 	}
