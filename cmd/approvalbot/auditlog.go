@@ -39,6 +39,9 @@ func auditLogCommand() *cobra.Command {
 			var untilErr error
 			filter.Since, err = parseMoment("--since", since)
 			filter.Until, untilErr = parseMoment("--until", until)
+			if !filter.Until.IsZero() && !filter.Since.Before(filter.Until) {
+				return errors.New("--until must be later than --since; a date means the start of that day")
+			}
 			return errors.Join(err, untilErr, cobra.NoArgs(cmd, args))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {

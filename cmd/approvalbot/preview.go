@@ -13,12 +13,14 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/client/gate"
 	"approvalbot/internal/client/guard"
 	"approvalbot/internal/client/survey"
 	"approvalbot/internal/config"
 	"approvalbot/internal/daemon"
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/providers"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/argv"
@@ -39,8 +41,9 @@ func previewCommand() *cobra.Command {
 		Use:   "preview " + strings.Join(names, "|") + "|exec",
 		Short: "Print the card and the route for a request",
 		Long: `Print the card for the hook payload on stdin, with its context on this machine, or for a command
-after "exec --". If there is a routes.toml, its route follows. Nothing is sent or run, and it
-needs no daemon, token or data directory.`,
+after "exec --". A PreToolUse payload gets the guard's verdict, and a card if it is held.
+If there is a routes.toml, the route follows. Nothing is sent or run, and it needs no daemon,
+token or data directory.`,
 		Example: fmt.Sprintf(`  approvalbot preview %[1]s < testdata/%[1]s/request-bash.json
   approvalbot preview exec --host prod-db -- systemctl restart postgresql`, names[0]),
 		ValidArgs: append(names, action.Exec.Name),
@@ -51,8 +54,10 @@ needs no daemon, token or data directory.`,
 			if flags.ssh != "" {
 				return errors.New("--ssh goes only with preview exec")
 			}
-			_, err := namedReader(args)
-			return err
+			if _, ok := providers.Named(strings.Join(args, " ")); !ok {
+				return errors.New("name one agent: " + strings.Join(names, " or "))
+			}
+			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return preview(cmd, args, flags) },
 	}
@@ -63,25 +68,17 @@ needs no daemon, token or data directory.`,
 	return cmd
 }
 
-// namedReader returns the reader of the one agent that args name.
-func namedReader(args []string) (agent.Reader, error) {
-	a, ok := providers.Named(strings.Join(args, " "))
-	if !ok {
-		return nil, errors.New("name one agent: " + strings.Join(providers.Names(), " or "))
-	}
-	return a.Connections[0].Read, nil
-}
-
 func previewsExec(args []string) bool { return len(args) > 0 && args[0] == action.Exec.Name }
 
 func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) {
 	settings, hasDataDir := previewSettings(cmd)
 	var asked *action.Action
+	var isToolCall bool
 	if previewsExec(args) {
 		asked, err = execAction(gate.Command{Args: args[1:], SSH: flags.ssh})
 	} else {
-		read, _ := namedReader(args) // Args has checked it
-		asked, err = readAction(read)
+		named, _ := providers.Named(args[0]) // Args has checked it
+		asked, isToolCall, err = readAction(named)
 	}
 	if err != nil {
 		return err
@@ -89,6 +86,14 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 	request, err := approval.NewRequest(asked, guard.Look(asked.Subject(), settings.DataDir).Report(), daemon.ShowOf(settings))
 	if err != nil {
 		return fmt.Errorf("the payload is refused: %w", err)
+	}
+	if isToolCall {
+		verdict := guard.Weigh(asked, copies.Keeper{DataDir: settings.DataDir}).Ruling
+		if verdict.Verdict != ruling.Ask {
+			fmt.Printf("No card. Guard: %s\n", verdict.Verdict)
+			return nil
+		}
+		request.Hold(verdict, true)
 	}
 	request.Origin.Host = cmp.Or(flags.host, daemon.Hostname())
 	card := render.NewCard(request.Snapshot, render.Heading{Host: request.Origin.Host, Session: request.Session, Until: time.Now().Add(time.Hour)})
@@ -127,23 +132,27 @@ func execAction(c gate.Command) (*action.Action, error) {
 	return in.Action, err
 }
 
-// readAction reads the payload on stdin.
-func readAction(read agent.Reader) (*action.Action, error) {
+// readAction reads the payload on stdin: an agent's request, or a tool call that only its guard would judge.
+func readAction(from agent.Agent) (asked *action.Action, isToolCall bool, err error) {
 	payload, oversized, err := wire.ReadPayload(os.Stdin)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if oversized {
-		return nil, wire.ErrOversized
+		return nil, false, wire.ErrOversized
 	}
-	in, err := read(payload)
+	in, err := from.Connections[0].Read(payload)
+	isToolCall = err == nil && in.Action == nil && from.Hook != nil && from.Hook.Guard != nil
+	if isToolCall {
+		in, err = from.Hook.Guard.Read(payload)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("the payload is refused: %w", err)
+		return nil, false, fmt.Errorf("the payload is refused: %w", err)
 	}
 	if in.Action == nil {
-		return nil, errors.New("this event has no card; pass a PermissionRequest payload")
+		return nil, false, errors.New("this event has no card; pass a PermissionRequest or a PreToolUse payload")
 	}
-	return in.Action, nil
+	return in.Action, isToolCall, nil
 }
 
 func printCard(card render.Card, s snapshot.Snapshot, flags previewFlags) {

@@ -247,3 +247,12 @@ func TestACopiedCallGoesOnAndIsCounted(t *testing.T) {
 	}
 	Equal(t, "rows", len(b.Rows()), 0)
 }
+
+func TestPreviewShowsWhatTheGuardWouldSend(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	for _, agent := range []string{"claude", "codex"} {
+		Contains(t, b.Spawn(callIn(b.Home, "npm publish"), "preview", agent).Wait().Stdout, "Held: it publishes", "npm publish")
+		Equal(t, agent, b.Spawn(callIn(b.Home, "touch a"), "preview", agent).Wait().Stdout, "No card. Guard: pass\n")
+	}
+}

@@ -70,7 +70,7 @@ func (l *Live) adopt(data []byte) error {
 		return inFile(l.dataDir, err)
 	}
 	if len(file.Rules) == 0 && len(l.good.Rules) > 0 {
-		return fmt.Errorf("%s is gone or holds no route; put it back, or restart the daemon to do without routes", Path(l.dataDir))
+		return fmt.Errorf("%s is gone or holds no route; put it back or, to do without routes, delete it and restart the daemon", Path(l.dataDir))
 	}
 	l.good = file
 	l.digest = file.digest()
