@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 )
@@ -41,11 +40,7 @@ func KeepCopiesFor(dataDir string, flags Values) (time.Duration, error) {
 	if fileErr != nil {
 		delete(file, KeepCopies)
 	}
-	value, from := firstValue([]source{
-		{values: flags, where: "a flag"},
-		{values: Values{KeepCopies: os.Getenv(string(KeepCopies))}, where: "the environment"},
-		{values: file, where: FilePath(dataDir)},
-	}, KeepCopies)
+	value, from := firstValue(sourcesOf(dataDir, flags, file), KeepCopies)
 	s := Settings{KeepCopies: DefaultKeepCopies}
 	if value == "" {
 		return s.KeepCopies, fileErr

@@ -73,18 +73,9 @@ func Load(dataDir string, flags Values) (Settings, error) {
 	s := Defaults(dataDir)
 	file, warnings, err := readFile(dataDir)
 	s.Warnings = warnings
-	environment := Values{}
 	transient := Values{}
 	s.Transient = func() Values { return maps.Clone(transient) }
-	for _, d := range Definitions {
-		environment[d.Key] = os.Getenv(string(d.Key))
-	}
-	environment[Proxy] = cmp.Or(environment[Proxy], os.Getenv("https_proxy"))
-	sources := []source{
-		{values: flags, where: "a flag", transient: true},
-		{values: environment, where: "the environment", transient: true},
-		{values: file, where: FilePath(dataDir)},
-	}
+	sources := sourcesOf(dataDir, flags, file)
 	if err := keepFirstToken(sources); err != nil {
 		return s, err
 	}
@@ -127,6 +118,20 @@ type source struct {
 	values    Values
 	where     string // for errors
 	transient bool   // it lasts only as long as this process
+}
+
+// sourcesOf returns the places that settings come from. An earlier one wins.
+func sourcesOf(dataDir string, flags, file Values) []source {
+	environment := Values{}
+	for _, d := range Definitions {
+		environment[d.Key] = os.Getenv(string(d.Key))
+	}
+	environment[Proxy] = cmp.Or(environment[Proxy], os.Getenv("https_proxy"))
+	return []source{
+		{values: flags, where: "a flag", transient: true},
+		{values: environment, where: "the environment", transient: true},
+		{values: file, where: FilePath(dataDir)},
+	}
 }
 
 func firstValue(sources []source, key Key) (string, source) {

@@ -103,16 +103,13 @@ func (c *Client) Identify(ctx context.Context) (name string, err error) {
 
 // CheckWebhook fails if a webhook is set. It does not disturb a poller.
 func (c *Client) CheckWebhook(ctx context.Context) error {
-	set := false
-	err := once(ctx, func(ctx context.Context) error {
+	return once(ctx, func(ctx context.Context) error {
 		info, err := c.api.GetWebhookInfo(ctx)
-		set = err == nil && info.URL != ""
+		if err == nil && info.URL != "" {
+			return &Fault{Kind: Webhook}
+		}
 		return err
 	})
-	if set {
-		return &Fault{Kind: Webhook}
-	}
-	return err
 }
 
 func (c *Client) pollFailed(err error) {

@@ -3,8 +3,11 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"approvalbot/internal/config"
+	"approvalbot/internal/providers/userfile"
 )
 
 // An Installation is whatever makes an agent call us: entries in its settings,
@@ -29,6 +32,22 @@ type Machine struct {
 	Program  string // the path that an agent should run; empty for Uninstall
 	Settings config.Settings
 	Guard    GuardChoice // only a Guardable heeds it
+}
+
+// Astray says how a hook that runs a program with a data directory misses m's, or is "".
+func (m Machine) Astray(program, dataDir string) string {
+	found := userfile.Locate(program)
+	switch {
+	case found == "":
+		return fmt.Sprintf("runs %q, which is missing or cannot be run", program)
+	case !filepath.IsAbs(found):
+		return fmt.Sprintf("runs %q, which depends on the working directory", program)
+	case !userfile.Same(found, m.Program):
+		return fmt.Sprintf("runs %q, which is not this program", program)
+	case filepath.Clean(dataDir) != m.Settings.DataDir:
+		return fmt.Sprintf("uses another data directory, %q", dataDir)
+	}
+	return ""
 }
 
 // A Guardable is an Installation whose agent can have every tool call judged.

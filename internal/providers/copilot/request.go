@@ -125,9 +125,6 @@ func Reply(r action.Prompt, v action.Verdict) []byte {
 }
 
 func (r result) encode() []byte {
-	encoded, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil
-	}
+	encoded, _ := json.Marshal(r, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
 	return append(encoded, '\n')
 }

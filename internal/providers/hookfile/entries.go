@@ -56,7 +56,8 @@ func (f File) apply(data []byte, r rewrite) (edited, error) {
 	r.found = Entries{}
 	r.placed = map[string]bool{}
 	err = r.run()
-	return edited{text: doc.bytes(), found: r.found, shifted: r.shifted, shared: r.shared}, err
+	r.text = doc.bytes()
+	return r.edited, err
 }
 
 // A rewrite is an edit in the making.
@@ -66,10 +67,8 @@ type rewrite struct {
 	agent    string
 	wanted   []entry
 
-	found   Entries
-	placed  map[string]bool // the events that keep an entry of ours
-	shifted bool
-	shared  []int
+	edited
+	placed map[string]bool // the events that keep an entry of ours
 }
 
 func (r *rewrite) run() error {
@@ -140,9 +139,7 @@ func (r *rewrite) updateEvent(event string, groups *hujson.Array) (emptied bool)
 	groupGone := false
 	return dropElements(groups, func(group *hujson.Value) bool {
 		gone := r.updateGroup(event, group, groupGone)
-		if gone {
-			groupGone = true
-		}
+		groupGone = groupGone || gone
 		return gone
 	})
 }

@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/providers/hookjson"
-	"approvalbot/internal/providers/userfile"
 )
 
 // defaultTimeout is how many seconds the agents give a hook that names no timeout.
@@ -85,21 +83,9 @@ func (f File) hindered(h Handler) string {
 // astray says how an entry of ours misses this program or its data directory.
 func (f File) astray(h Handler, m agent.Machine) string {
 	in := h.invocation(f.Agent)
-	program := userfile.Locate(in.program)
-	switch {
-	case program == "":
-		return fmt.Sprintf("runs %q, which is missing or cannot be run", in.program)
-	case !filepath.IsAbs(program):
-		return fmt.Sprintf("runs %q, which depends on the working directory", in.program)
-	case !userfile.Same(program, m.Program):
-		return fmt.Sprintf("runs %q, which is not this program", in.program)
-	}
 	dir := config.Configured(cmp.Or(in.dataDirFlag, in.dataDirVariable, f.InheritedDataDir))
 	if dir == "" {
 		dir, _ = config.DataDir("") // one that cannot be found is not ours
 	}
-	if filepath.Clean(dir) != m.Settings.DataDir {
-		return fmt.Sprintf("uses another data directory, %q", dir)
-	}
-	return ""
+	return m.Astray(in.program, dir)
 }

@@ -123,9 +123,6 @@ func answer(r action.Prompt, answers []action.Answer) []byte {
 }
 
 func (r reply) line() []byte {
-	encoded, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil
-	}
+	encoded, _ := json.Marshal(r, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
 	return append(encoded, '\n')
 }

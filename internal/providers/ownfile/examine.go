@@ -28,7 +28,10 @@ func (f File) Examine(exam agent.Exam) agent.Finding {
 	if !found {
 		return agent.Hooks.Finds(agent.Fail, f.Path+" has been edited, and may not run our hook"+reinstall)
 	}
-	if fault := astray(installed, exam.Machine); fault != "" {
+	if !filepath.IsAbs(installed.Program) {
+		return agent.Hooks.Finds(agent.Fail, fmt.Sprintf("%s runs %q, which is not a full path%s", f.Path, installed.Program, reinstall))
+	}
+	if fault := exam.Astray(installed.Program, installed.Settings.DataDir); fault != "" {
 		return agent.Hooks.Finds(agent.Fail, f.Path+" "+fault+reinstall)
 	}
 	current, err := f.Text(installed)
@@ -49,19 +52,4 @@ func (f File) installedFor(script string) (m agent.Machine, found bool) {
 		return m, false
 	}
 	return agent.Machine{Program: command[0], Settings: config.Settings{DataDir: command[4]}}, true
-}
-
-// astray says how an installed script misses this program or its data directory.
-func astray(installed, here agent.Machine) string {
-	switch {
-	case !filepath.IsAbs(installed.Program):
-		return fmt.Sprintf("runs %q, which is not a full path", installed.Program)
-	case userfile.Locate(installed.Program) == "":
-		return fmt.Sprintf("runs %q, which is missing or cannot be run", installed.Program)
-	case !userfile.Same(installed.Program, here.Program):
-		return fmt.Sprintf("runs %q, which is not this program", installed.Program)
-	case filepath.Clean(installed.Settings.DataDir) != here.Settings.DataDir:
-		return fmt.Sprintf("uses another data directory, %q", installed.Settings.DataDir)
-	}
-	return ""
 }
