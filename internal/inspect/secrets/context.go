@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // contextual is Contextual for text without noise. The finders that it calls
 // append to spans; some also return the offset of the last byte that they used.
@@ -137,4 +140,111 @@ func commandLines(spans []Span, text string) []Span {
 		}
 	}
 	return spans
+}
+
+// userInfo finds the password in the URL whose authority starts at start, and
+// returns the offset of the authority's last byte.
+func userInfo(spans []Span, text string, start int) ([]Span, int) {
+	end := skip(text, start, visibleExcept("/?#\\\"'`"))
+	if at := strings.IndexByte(text[start:end], ';'); at >= 0 && anotherField(text[start+at:end]) {
+		end = start + at // JDBC's properties follow the host
+	}
+	user, afterColon, hasColon := strings.Cut(text[start:end], ":")
+	noPort := afterColon != "" && !isDigit(afterColon[0])
+	if noPort && !strings.ContainsAny(text[start:end], "@[") && utf8.ValidString(text[start:end]) {
+		// This may be a password with an unescaped / or #.
+		const longestRest = 128
+		at := skip(text[:min(len(text), end+longestRest)], end, visibleExcept("@\\\"'`"))
+		if byteAt(text, at) == '@' {
+			end = at + 1
+		}
+	}
+	at := start + strings.LastIndexByte(text[start:end], '@')
+	if at < start {
+		return spans, end - 1
+	}
+	password := start + len(user) + 1
+	if !hasColon || password > at {
+		user = text[start:at]
+	} else if !isReference(text[password:at]) {
+		spans = append(spans, Span{Start: password, End: at, Kind: Password})
+	}
+	if looksRandom(user, 20) {
+		spans = append(spans, Span{Start: start, End: start + len(user), Kind: Token})
+	}
+	return spans, end - 1
+}
+
+// IsHost reports whether word starts with a dotted host name or an IPv4 address.
+func IsHost(word string) bool {
+	end := skip(word, 0, alnumOr(".-"))
+	dot := strings.LastIndexByte(word[:end], '.')
+	endsAsHost := end == len(word) || isOneOf(word[end], "/:")
+	if dot <= 0 || !endsAsHost {
+		return false
+	}
+	lastLabel := word[dot+1 : end]
+	isName := len(lastLabel) >= 2 && consistsOf(lastLabel, isLetter)
+	isAddress := strings.Count(word[:end], ".") == 3 && consistsOf(lastLabel, isDigit)
+	return isName || isAddress
+}
+
+// privateKeys finds each line of a PEM body. It needs no closing line, and ends
+// at the first thing that is not part of a key.
+func privateKeys(spans []Span, text string) []Span {
+	const label = "PRIVATE KEY"
+	i := 0
+	for {
+		at := strings.Index(text[i:], label)
+		if at < 0 {
+			return spans
+		}
+		i += at + len(label)
+		begins := strings.Contains(text[max(0, i-40):i], "BEGIN")
+		i = skipPrefix(text, i, " BLOCK")
+		i = skip(text, i, func(c byte) bool { return c == '-' })
+		if begins {
+			spans, i = keyBody(spans, text, i)
+		}
+	}
+}
+
+// keyBody finds the lines of the key at i, and returns where it stopped reading.
+func keyBody(spans []Span, text string, i int) ([]Span, int) {
+	const fullLine = 16
+	for {
+		start := lineBreaks(text, i)
+		if hasAnyPrefix(text[start:], "Proc-Type:", "DEK-Info:", "Version:", "Comment:") {
+			i = skip(text, start, alnumOr(" :,.-"))
+			continue
+		}
+		i = skip(text, start, alnumOr("+/="))
+		line := text[start:i]
+		next := text[lineBreaks(text, i):]
+		isLastLine := strings.HasSuffix(line, "=") || hasAnyPrefix(next, "-----END", "=")
+		if line == "" || len(line) < fullLine && !isLastLine {
+			return spans, i
+		}
+		spans = append(spans, Span{Start: start, End: i, Kind: PrivateKey})
+	}
+}
+
+// lineBreaks skips white space, real or escaped.
+func lineBreaks(text string, i int) int {
+	for {
+		rest := text[i:]
+		switch {
+		case strings.HasPrefix(rest, `\n`), strings.HasPrefix(rest, `\r`):
+			i += 2
+		case rest != "" && rest[0] <= ' ':
+			i++
+		default:
+			return i
+		}
+	}
+}
+
+// IsKeyLine reports whether a line could be from the middle of a PEM body.
+func IsKeyLine(line string) bool {
+	return looksRandom(line, 60) && consistsOf(line, alnumOr("+/=")) && strings.ToLower(line) != line
 }
