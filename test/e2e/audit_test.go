@@ -63,6 +63,26 @@ func releasedLedger(b *Bot) {
 	}
 }
 
+func TestAReleasedTeamsDirectoryOpens(t *testing.T) {
+	t.Parallel()
+	b := New(t, "ALLOWED_USER_IDS=")
+	for _, name := range strings.Fields("audit.key audit.head audit.names approval-audit/approval-audit.jsonl operators routes.toml here dropped-hosts") {
+		Write(filepath.Join(b.Dir, name), string(Testdata("team-v1/"+name)))
+	}
+	Write(filepath.Join(b.Dir, "audit.spare"), strings.Repeat("\x00", 256<<10))
+	b.Serve()
+	Contains(t, b.Run("status", "--json").Stdout, `"healthy":true`, `"here":true`, `"operators":2`, `"routes":1`)
+	Contains(t, b.Run("hosts").Stdout, "Dropped: old-laptop")
+	Contains(t, b.Run("audit", "verify").Stdout, "whole: 10 rows")
+	listed := b.Run("audit", "log", "--json").Stdout
+	for entry := range strings.Lines(string(Testdata("team-v1/log.jsonl"))) {
+		Contains(t, listed, strings.TrimSuffix(entry, "}\n")) // newer keys may follow
+	}
+	Equal(t, "summary", summary(b.Run("audit", "--json").Stdout), summary(string(Testdata("team-v1/report.json"))))
+	b.Say("/status")
+	Lacks(t, b.Transcript(), "changed")
+}
+
 func TestReleasedLedgerOpens(t *testing.T) {
 	t.Parallel()
 	b := New(t)
