@@ -12,7 +12,7 @@ import (
 func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
-		Short: "See three approvals and a restore, with no token and no network",
+		Short: "See cards, a held call and a restore, with no token and no network",
 		Example: `  approvalbot demo               # answer at the keyboard
   approvalbot demo < /dev/null   # watch it answer itself`,
 		Args: cobra.NoArgs,

@@ -32,7 +32,7 @@ func ReadKey(dataDir string) (fingerprint.Key, error) {
 }
 
 func keyFault(dataDir, what string) error {
-	return fmt.Errorf("%s %s; restore it from a backup, or start a new chain: move whichever of %s/, %s, %s and audit.names are there to another private directory",
+	return fmt.Errorf("%s %s; restore it from a backup, or start a new chain: move whichever of %s/, %s, %s, audit.names, audit.state and kept-grants are there to another private directory",
 		filepath.Join(dataDir, keyName), what, directoryName, keyName, headName)
 }
 

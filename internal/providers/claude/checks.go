@@ -20,6 +20,9 @@ func (in installation) Examine(ctx context.Context, exam agent.Exam) []agent.Fin
 }
 
 func checkHooks(ctx context.Context, exam agent.Exam, file hookfile.File, settings layers) []agent.Finding {
+	if managed, found := settings.managedHooks(file); found {
+		return checkManagedHooks(ctx, exam, managed, file, settings)
+	}
 	entries, err := file.Entries()
 	if err == nil {
 		err = checkLoaded(ctx, file, settings)

@@ -43,12 +43,20 @@ func (in installation) userSettings(settings config.Settings) layers {
 	return layers{readLayer(in.file(settings).Path, userScope)}
 }
 
+func (in installation) managedFile(settings config.Settings) (hookfile.File, bool) {
+	return readLayersOf(in.Home(settings), managedDir(), nil).managedHooks(in.file(settings))
+}
+
 func (in installation) InUse(settings config.Settings) bool {
 	entries, _ := in.file(settings).Entries()
-	return len(entries) > 0 || in.userSettings(settings).hasPlugin()
+	_, isManaged := in.managedFile(settings)
+	return len(entries) > 0 || isManaged || in.userSettings(settings).hasPlugin()
 }
 
 func (in installation) Guarded(settings config.Settings) bool {
+	if managed, found := in.managedFile(settings); found && managed.Guarded() {
+		return true
+	}
 	return in.file(settings).Guarded() || readLayers(in.Home(settings), managedDir()).hasGuardPlugin()
 }
 
@@ -56,7 +64,13 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 	file := in.file(m.Settings)
 	user := in.userSettings(m.Settings)
 	const swap = "%w, since a plugin has our hooks; run claude plugin uninstall %s, and then claude plugin install %s"
+	managed, isManaged := in.managedFile(m.Settings)
 	switch {
+	case isManaged && m.Guard.Wanted(managed.Guarded()) != managed.Guarded():
+		return fmt.Errorf("%w, since %s has our hooks; ask your administrator", agent.ErrUnguardable, managed.Path)
+	case isManaged:
+		editor.Say("%s has our hooks, so there is nothing to add.", managed.Path)
+		return nil
 	case user.hasGuardPlugin() && m.Guard == agent.GuardOff:
 		return fmt.Errorf(swap, agent.ErrUnguardable, guardPlugin, plainPlugin)
 	case user.hasGuardPlugin():
