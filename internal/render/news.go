@@ -5,9 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acarl005/stripansi"
+
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/mask"
-	"approvalbot/internal/inspect/secrets"
 	"approvalbot/internal/snapshot"
 )
 
@@ -47,7 +48,7 @@ func (n News) Text() Text {
 	if n.Denied != nil {
 		return boxes(strings.Join(lines, "\n")+ruleReason(*n.Denied), endVisibly(shorten(target(n.Denied.Target), longestQuote)))
 	}
-	said := secrets.StripColour(n.Said[:min(len(n.Said), mask.Window)])
+	said := stripansi.Strip(n.Said[:min(len(n.Said), mask.Window)])
 	return boxes(strings.Join(lines, "\n"), prose(said, "\n", longestQuote))
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/acarl005/stripansi"
+
 	"approvalbot/internal/inspect/glyph"
 )
 
@@ -113,7 +115,7 @@ func denoise(text string) (string, []int) {
 				tail = tail[:end]
 			}
 			code := text[i : next+len(tail)]
-			next = max(next, i+len(code)-len(StripColour(code)))
+			next = max(next, i+len(code)-len(stripansi.Strip(code)))
 		}
 	}
 	keep(next, len(text))
@@ -144,15 +146,4 @@ func alternations(s string) (count int) {
 		}
 	}
 	return count
-}
-
-// colourCode matches a terminal's escape sequences, as chalk's ansi-regex (MIT) defines them.
-var colourCode = &lazyPattern{source: `[\x1B\x9B][[\]()#;?]*(?:(?:[a-zA-Z\d]*(?:;[a-zA-Z\d]*)*)?\x07|(?:\d{1,4}(?:;\d{0,4})*)?[\dA-PRZcf-ntqry=><~])`}
-
-// StripColour removes a terminal's escape sequences.
-func StripColour(text string) string {
-	if !strings.ContainsAny(text, "\x1b\u009b") {
-		return text
-	}
-	return colourCode.compiled().ReplaceAllString(text, "")
 }
