@@ -93,7 +93,7 @@ func New(o Options) *Broker {
 	return b
 }
 
-// Policy reads who may decide what, as the files now have it, and ends the kept grants that have lapsed by that.
+// Policy reads who may decide what, as the files now have it, and ends the grants that have lapsed by that.
 func (b *Broker) Policy() decide.Policy {
 	policy := decide.Policy{Operators: b.Operators(), Router: routing.Router{Chat: b.Chat}}
 	if b.Rules != nil {

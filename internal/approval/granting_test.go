@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/inspect/reach"
 	. "approvalbot/test/kit"
@@ -65,5 +66,17 @@ func TestAnUnclearReplyCanBecomeTheReasonOfADeny(t *testing.T) {
 		r.press(owner, offer, second.Buttons[0].Token)
 		Equal(t, "ending", a.ending(), action.Denied)
 		Equal(t, "reason", a.verdict.Reason, "use make clean")
+	})
+}
+
+func TestAGrantDoesNotComeBackWithItsGiver(t *testing.T) {
+	current := []int64{owner}
+	run(t, func(o *approval.Options) { o.Operators = func() []int64 { return current } }, func(t *testing.T, r *rig) {
+		r.within("ls a", "reads")
+		r.tap(r.card("ls a"), "Allow similar: reads")
+		current = []int64{stranger}
+		r.Policy()
+		current = []int64{owner}
+		Equal(t, "a similar request", r.within("ls b", "reads").ending(), 0)
 	})
 }

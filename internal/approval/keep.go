@@ -44,18 +44,17 @@ func (b *Broker) hasNoCardAt(at cards.Place) (none bool) {
 	return none
 }
 
-// endLapsed ends for good the kept grants whose giver has been no operator at some time since,
+// endLapsed ends for good the grants whose giver has been no operator at some time since,
 // or whose host is dropped. If that cannot be told, they end too.
 func (b *Broker) endLapsed(current []int64) {
-	if !b.Book.HasKept() {
+	if b.Book.IsEmpty() {
 		return
 	}
 	left, leftErr := operators.Roster{DataDir: b.DataDir}.Left()
 	dropped, droppedErr := admission.Dropped(b.DataDir)
 	_ = b.Book.End(func(g *grants.Grant) bool { // status reports a failed write
-		keptAt := g.Until.Add(-grants.KeptLife)
-		giverLeft := leftErr != nil || !slices.Contains(current, g.Giver) || !left[g.Giver].Before(keptAt)
+		giverLeft := leftErr != nil || !slices.Contains(current, g.Giver) || !left[g.Giver].Before(g.GivenAt())
 		hostLeft := g.Remote && (droppedErr != nil || slices.Contains(dropped, g.Subject.Host))
-		return g.Scope == grants.Kept && (giverLeft || hostLeft)
+		return giverLeft || hostLeft
 	})
 }

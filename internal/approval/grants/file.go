@@ -2,6 +2,7 @@ package grants
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +19,10 @@ import (
 	"approvalbot/internal/safefile"
 )
 
-const fileName = "kept-grants"
+const (
+	fileName = "kept-grants"
+	sealName = "audit.grants"
+)
 
 // A file stores the kept grants of one data directory.
 type file struct {
@@ -38,21 +42,21 @@ type line struct {
 	Until      time.Time         `json:"until"`
 }
 
-func (f file) heading(lines []byte) []byte {
+func (f file) seal(lines []byte) []byte {
 	return fmt.Appendf(nil, "%s 1 %s", fileName, f.key.Sum("kept grants 1", lines))
 }
 
 func (f file) read() ([]*Grant, error) {
-	data, err := safefile.ReadFile(f.dataDir, fileName)
+	lines, err := safefile.ReadFile(f.dataDir, fileName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no grant is kept: %w", err)
 	}
-	damaged := fmt.Errorf("%s is damaged, so no grant is kept; keep a grant anew, or delete the file and restart the daemon", filepath.Join(f.dataDir, fileName))
-	heading, lines, _ := bytes.Cut(data, []byte("\n"))
-	if !fingerprint.SameToken(string(heading), string(f.heading(lines))) {
+	damaged := fmt.Errorf("%s is damaged or outdated, so no grant is kept; keep a grant anew, or delete the file and restart the daemon", filepath.Join(f.dataDir, fileName))
+	seal, _ := safefile.ReadFile(f.dataDir, sealName) // one that cannot be read fits no file
+	if !fingerprint.SameToken(string(seal), string(f.seal(lines))) {
 		return nil, damaged
 	}
 	var kept []*Grant
@@ -88,11 +92,11 @@ func (f file) write(list []Grant) error {
 		}
 		lines = fmt.Appendf(lines, "%s\n", text)
 	}
-	data := fmt.Appendf(f.heading(lines), "\n%s", lines)
-	if len(data) > safefile.MaxSmall {
+	if len(lines) > safefile.MaxSmall {
 		return errors.New("too many grants are kept; revoke some with /grants")
 	}
-	if err := safefile.WriteFile(f.dataDir, fileName, data); err != nil {
+	// The seal is written first, so that a crash between the two brings back no grant that has ended.
+	if err := cmp.Or(safefile.WriteFile(f.dataDir, sealName, f.seal(lines)), safefile.WriteFile(f.dataDir, fileName, lines)); err != nil {
 		return fmt.Errorf("the file of kept grants cannot be written: %w", err)
 	}
 	return nil

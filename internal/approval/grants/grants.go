@@ -3,13 +3,15 @@
 //
 // Kept grants are in the owner-only file kept-grants of the data directory:
 //
-//	kept-grants 1 hmac-sha256:HEX
 //	{"id":…,"host":…,"remote":…,"repository":…,"families":[…],"giver":…,"yes_ref":…,"until":…}
 //
-// The first line has the format's version, and a MAC of all later lines together under the
-// stored key. So a file with a line added, changed, removed or put back keeps no grant.
-// Each later line is one grant, oldest first. Its repository is a keyed reference, and
-// its families have names, flags and a hash of the files that define them.
+// Each line is one grant, oldest first. Its repository is a keyed reference, and its families
+// have names, flags and a hash of the files that define them. The file's seal is in audit.grants:
+//
+//	kept-grants 1 hmac-sha256:HEX
+//
+// That is the format's version, and a MAC of the whole file under the stored key.
+// So a file that was changed, or an older copy of it, keeps no grant.
 package grants
 
 import (
@@ -61,6 +63,14 @@ type Grant struct {
 
 	ID   string // the Book sets these two
 	Uses int
+}
+
+// GivenAt returns when the grant was given, or kept.
+func (g *Grant) GivenAt() time.Time {
+	if g.Scope == Kept {
+		return g.Until.Add(-KeptLife)
+	}
+	return g.Until.Add(-Life)
 }
 
 func (g *Grant) expired() bool { return clock.Passed(g.Until, time.Now()) }

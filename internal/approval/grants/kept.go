@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"approvalbot/internal/fingerprint"
+	"approvalbot/internal/safefile"
 )
 
 // KeptLife is how long a kept grant lasts.
@@ -17,10 +18,13 @@ var (
 	ErrNotAlone = errors.New("you could not decide that request alone")
 )
 
-// Open takes in the kept grants of a data directory. A damaged file keeps none.
+// Open takes in the kept grants of a data directory. A file that is damaged or absent ends them for good.
 func (b *Book) Open(dataDir string, key fingerprint.Key) {
 	b.file = file{dataDir: dataDir, key: key}
 	b.grants, b.damage = b.file.read()
+	if seal, _ := safefile.ReadFile(dataDir, sealName); len(b.grants) == 0 && len(seal) > 0 {
+		_ = safefile.WriteFile(dataDir, sealName, b.file.seal(nil)) // so that no file that is put back fits it
+	}
 }
 
 // Keep turns the live grant whose button has a token into a kept one, given by a person who
@@ -78,11 +82,11 @@ func (b *Book) dropStored(match func(*Grant) bool) (outdated bool) {
 	return kept > 0 || b.unsaved != nil
 }
 
-// HasKept reports whether the file may hold a grant.
-func (b *Book) HasKept() bool {
+// IsEmpty reports whether there is no grant, here or in the file.
+func (b *Book) IsEmpty() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.unsaved != nil || slices.ContainsFunc(b.grants, func(g *Grant) bool { return g.Scope == Kept })
+	return b.unsaved == nil && len(b.grants) == 0
 }
 
 // Damage says what is wrong with the file of kept grants.

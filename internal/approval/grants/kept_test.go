@@ -65,17 +65,24 @@ func TestAChangedFileKeepsNone(t *testing.T) {
 	dir := kit.TempDir(t)
 	b := opened(dir)
 	kit.Check(keepFamily(b, reach.Family{Name: "go vet"}))
-	_, revoked, _ := strings.Cut(kit.Read(dir, fileName), "\n")
+	revoked := kit.Read(dir, fileName)
 	kit.Check(b.End(func(*Grant) bool { return true }))
 	kit.Check(keepFamily(b, reach.Family{Name: "go test"}))
-	good := kit.Read(dir, fileName)
+	good, seal := kit.Read(dir, fileName), kit.Read(dir, sealName)
 	kit.Equal(t, "grants after a revocation", len(opened(dir).List()), 1)
 	for _, text := range []string{good + revoked, strings.Replace(good, "go test", "go run", 1), good[:len(good)-2], revoked, ""} {
-		kit.Check(os.WriteFile(filepath.Join(dir, fileName), []byte(text), 0o600))
+		kit.Write(filepath.Join(dir, sealName), seal)
+		kit.Write(filepath.Join(dir, fileName), text)
 		b := opened(dir)
 		kit.Equal(t, "grants", len(b.List()), 0)
 		kit.Contains(t, b.Damage().Error(), "is damaged")
 	}
+
+	kit.Write(filepath.Join(dir, sealName), seal)
+	kit.Check(os.Remove(filepath.Join(dir, fileName)))
+	kit.Check(opened(dir).Damage())
+	kit.Write(filepath.Join(dir, fileName), good)
+	kit.Equal(t, "grants of a deleted file that is put back", len(opened(dir).List()), 0)
 }
 
 func TestAFailedWritePromisesNothing(t *testing.T) {

@@ -27,7 +27,7 @@ func OfEdits(edits []Edit, directory string, found project.Context) Reach {
 			return Reach{}
 		}
 	}
-	return Reach{Root: found.Root, Edits: true}
+	return Reach{Root: found.Root, Repository: found.Repository, Edits: true}
 }
 
 // ordinaryRoot is false of a root that holds the home, or that is itself a folder of settings.

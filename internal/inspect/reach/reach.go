@@ -14,7 +14,7 @@ package reach
 // A Reach is what a grant must hold to cover one request. No grant covers the zero Reach.
 type Reach struct {
 	Root       string   // the project's
-	Repository string   // of a command, as in project.Context
+	Repository string   // as in project.Context
 	Families   []Family // that the parts of a command belong to, each once, in order
 	Edits      bool     // the request only creates and changes ordinary files under the root
 }
