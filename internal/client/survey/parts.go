@@ -49,13 +49,13 @@ func (s *surveyor) findsOwnRepository(directory string) bool {
 		folder := s.gitFolderOf(s.root)
 		return folder != "" && !project.Within(folder, s.root)
 	}
-	if !s.lookup(git).isFolder() {
+	if !s.lookup(git).isFolder() && !s.lookup(git).isAbsent() {
 		return false
 	}
 	if s.lookup(git+"/HEAD").isFile() && s.lookup(git+"/objects").isFolder() && s.lookup(git+"/refs").isFolder() {
 		return true
 	}
-	// Git passes over a .git that is not whole, and looks further up.
+	// Git passes over a .git that is absent or not whole, and looks further up.
 	for folder := s.root; folder != "/"; {
 		folder = path.Dir(folder)
 		if s.mayBeRepository(folder) {

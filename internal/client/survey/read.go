@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"approvalbot/internal/inspect/filenames"
+	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 )
 
@@ -124,10 +126,23 @@ func (s *surveyor) pinOf(name string) (project.Pin, error) {
 // version goes by a file's content, so that a touch or a checkout of the same text changes nothing. A file
 // that is large, secret or unreadable goes by its inode and by the time of its last change, which no user can set.
 func (s *surveyor) version(resolved string, e *entry) string {
-	if e.stat.Size <= maxHashed && !sensitive(resolved) {
-		if body, err := s.readStart(resolved, maxHashed); err == nil {
+	isSecret := sensitive(resolved)
+	if e.stat.Size <= maxHashed && (!isSecret || path.Base(resolved) == ".npmrc" || path.Base(resolved) == ".yarnrc.yml") {
+		if body, err := s.readStart(resolved, maxHashed); err == nil && (!isSecret || holdsNoLogin(string(body))) {
 			return fmt.Sprintf("%x %o", sha256.Sum256(body), e.stat.Mode&unix.S_IXUSR) // the one bit that checkouts agree on
 		}
 	}
 	return fmt.Sprint(e.stat.Ino, e.stat.Size, e.stat.Mtim.Nano(), e.stat.Ctim.Nano())
+}
+
+// holdsNoLogin reports whether a package manager's settings take every login from a variable, so that their hash gives none away.
+func holdsNoLogin(settings string) bool {
+	for line := range strings.Lines(strings.ToLower(settings)) {
+		setting, variable, _ := strings.Cut(strings.Trim(line, " \t\r\n\"'"), "${")
+		isVariable := strings.Trim(variable, "abcdefghijklmnopqrstuvwxyz0123456789_") == "}" && !strings.Contains(setting, "://")
+		if !isVariable && programs.AnyMatches([]string{line}, "*auth*", "*pass*", "*token*", "*key*", "*secret*", "*://*@*") {
+			return false
+		}
+	}
+	return true
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // repository names the root's repository, alike in all its worktrees, or is empty.
-// The inode tells it from a later clone in the same place.
+// A later clone in the same place may get the same inode, but not the time of a file that git writes only once.
 func (s *surveyor) repository() string {
 	if s.root == "" {
 		return ""
@@ -22,7 +22,7 @@ func (s *surveyor) repository() string {
 	if e.err != nil {
 		return ""
 	}
-	return fmt.Sprint(git, " ", e.stat.Ino)
+	return fmt.Sprint(git, " ", e.stat.Ino, s.lookup(git+"/description").stat.Mtim.Nano())
 }
 
 // commonFolder returns the git folder that has the root on record as a linked worktree.

@@ -50,7 +50,7 @@ func files() []Program {
 				{With: []string{"-c", "--create"}, If: namesRawDisk, Earns: Destructive},
 			},
 		},
-		{Names: []string{"touch", "mkdir"}, Traits: TakesPaths | NeverStores},
+		{Names: []string{"touch", "mkdir"}, Forms: folderForms, Traits: TakesPaths | NeverStores},
 		{Names: []string{"ls", "stat", "file", "du", "df", "realpath", "readlink"}, Forms: listingForms, Traits: TakesPaths, Earns: Reads},
 		{Names: []string{"lsblk", "blkid", "findmnt", "mountpoint", "iostat", "smartctl", "dumpe2fs", "lsof"}, Earns: Reads},
 		{Names: []string{"tree"}, Forms: listingForms, Traits: TakesPaths, Rules: []Rule{{Without: []string{"-o"}, Earns: Reads}}},

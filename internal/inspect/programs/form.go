@@ -125,7 +125,7 @@ func StartsTool(args []string) bool {
 	return slices.ContainsFunc(entry.Forms(), func(form Form) bool {
 		r := formReader{form: &form, args: args}
 		switch {
-		case form.Family == Reading, form.Facts&(RunsTask|UsesGit) != 0, form.Operands == TextOperands, !r.readPhrase():
+		case form.Family == Reading, form.Facts&(RunsTask|UsesGit|SwapsFiles) != 0, form.Operands == TextOperands, !r.readPhrase():
 			return false
 		case form.Operands == NodeCommand, form.Operands == PythonCommand:
 			return !r.atEnd() && StartsTool(args[r.next:])
@@ -273,10 +273,10 @@ func (r *formReader) readOption(arg Piece) bool {
 		return true
 	}
 	r.addValue(value)
-	if r.form.If == nil || r.form.Operands == PatternThenPaths && r.Family == Reading { // other conditions would judge the pattern in place of its match
+	if r.form.Operands == PatternThenPaths && r.Family == Reading { // elsewhere the pattern would be judged in place of its match
 		r.Globs = append(r.Globs, arg.Arg) // every match starts with the same option
 	}
-	return takesValue || slices.Contains(r.form.Flags, name+"=")
+	return takesValue && !isOption(value) || slices.Contains(r.form.Flags, name+"=")
 }
 
 func (r *formReader) readGroup(arg Piece) bool {
@@ -302,8 +302,11 @@ func (r *formReader) readGroup(arg Piece) bool {
 	return len(arg.Text) > 1
 }
 
-// readValue reads a value that stands by itself. It may not look like an option, and after an
-// operand it is also judged as a path, since BSD programs take it for one there.
+// isOption is true of a value that could become an option, if its program hands it to another.
+func isOption(value string) bool { return strings.HasPrefix(value, "-") && !isNumber(value[1:]) }
+
+// readValue reads a value that stands by itself. After an operand it is also
+// judged as a path, since BSD programs take it for one there.
 func (r *formReader) readValue(isFile bool) bool {
 	if r.atEnd() {
 		return false
@@ -313,7 +316,7 @@ func (r *formReader) readValue(isFile bool) bool {
 	if isFile || len(r.operands) > 0 && value.Text != "" {
 		r.Paths = append(r.Paths, value)
 	}
-	return !strings.HasPrefix(value.Text, "-") || isNumber(value.Text[1:])
+	return !isOption(value.Text)
 }
 
 // addValue records a value of the last option.

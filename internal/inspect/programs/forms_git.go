@@ -17,7 +17,7 @@ func gitReadingForms() []Form {
 	const diffFlags = "-U= -M= --stat= --shortstat --numstat --summary --name-only --name-status --patch --no-patch --cached --staged --check " +
 		"--unified= --color= --no-color --word-diff= --diff-filter= --no-ext-diff --quiet --exit-code --ignore-all-space --no-renames --find-renames= "
 	const logFlags = "--oneline --graph --all --decorate= --no-decorate --format= --pretty= --date= --abbrev-commit --reverse --follow " +
-		"--merges --no-merges --first-parent --left-right --cherry-pick --count --branches --remotes --tags --not"
+		"--merges --no-merges --first-parent --left-right --cherry-pick --count --branches --remotes --tags --not --ancestry-path --topo-order --date-order --source"
 	return reading(
 		Form{Phrase: "git status", Letters: "bsu", Flags: names("--short --branch --porcelain= --untracked-files= --ignored")},
 		Form{Phrase: "git status", Facts: Ungrouped, Flags: names("-s -sb --short --porcelain -uno -uall")},
@@ -31,6 +31,7 @@ func gitReadingForms() []Form {
 			Texts:   names("-n -S -G --max-count --skip --since --until --after --before --author --grep"),
 			If:      checksNoSignature,
 		},
+		Form{Phrase: "git grep", Facts: Descends, Letters: "cEFhiIlLnoPqvw", Texts: names("-e -A -B -C"), Operands: PatternThenPaths},
 		Form{Phrase: "git blame", Letters: "lsw", Flags: names("--porcelain --date="), Texts: names("-L")},
 		Form{Phrase: "git rev-parse", Letters: "q", Flags: names("--abbrev-ref --short= --verify --show-toplevel --git-dir --git-common-dir --is-inside-work-tree")},
 		Form{Phrase: "git cat-file", Letters: "epst"},
@@ -47,7 +48,8 @@ func gitReadingForms() []Form {
 			Texts:    names("--contains"),
 			Operands: NoOperands, // one would name a branch to create
 		},
-		Form{Phrase: "git tag", Letters: "l", Flags: names("--list"), Operands: NoOperands},
+		Form{Phrase: "git tag", Operands: NoOperands},
+		Form{Phrase: "git branch|tag --list|-l", Operands: TextOperands},
 		Form{Phrase: "git stash|worktree list", Operands: NoOperands},
 	)
 }
@@ -64,7 +66,7 @@ func checksNoSignature(u *Use) bool {
 func gitLocalForms() []Form {
 	return []Form{
 		{Phrase: "git add", Facts: Descends, Letters: "ANnuv", Flags: names("--all --update --intent-to-add --dry-run")},
-		{Phrase: "git commit", Letters: "aqs", Flags: names("--all --quiet --signoff --allow-empty"), Texts: names("-m --message"), If: needs("-m", "--message")},
+		{Phrase: "git commit", Letters: "aqs", Flags: names("--all --quiet --signoff --allow-empty --no-edit"), Texts: names("-m --message"), If: needs("-m", "--message", "--no-edit")},
 		{Phrase: "git checkout", Family: "git checkout -b", Facts: SwapsFiles, Letters: "q", Texts: names("-b"), If: needs("-b")},
 		{Phrase: "git switch", Facts: SwapsFiles, Letters: "q", Texts: names("-c --create")},
 		{Phrase: "git restore", Family: "git restore --staged", Flags: names("--staged"), If: needs("--staged")},

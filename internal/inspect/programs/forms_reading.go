@@ -27,6 +27,8 @@ func builtinForms() []Form {
 	)
 }
 
+func folderForms() []Form { return []Form{{Phrase: "mkdir", Facts: SwapsFiles, Letters: "p"}} }
+
 func entersOneFolder(u *Use) bool {
 	u.Globs = nil
 	return len(u.operands) == 1

@@ -67,6 +67,7 @@ const (
 
 func nodeToolForms() []Form {
 	const tool = NodeTool | Ungrouped
+	const modes = "-c -l -w --check --write --list-different" // with none, prettier prints every file that it meets
 	vitest := func(u *Use) bool { return namesNoOtherVerb(u) && namesOwnReporter(u) }
 	return []Form{
 		{Phrase: "tsc|vue-tsc|tsgo", Facts: tool | ArgumentFiles, Flags: names("-b --build --noEmit --pretty --skipLibCheck --strict --incremental"), Files: names("-p --project")},
@@ -74,7 +75,8 @@ func nodeToolForms() []Form {
 		{Phrase: "jest", Facts: tool, Flags: names(nodeTestFlags + "--ci --forceExit"), Texts: names(nodeTestTexts), If: namesOwnReporter},
 		{Phrase: "playwright test", Facts: tool, Flags: names("--list"), Texts: names("-g --grep --project --workers --timeout --reporter"), If: namesOwnReporter},
 		{Phrase: "eslint|oxlint|stylelint", Facts: tool, Flags: names("--fix --quiet --cache"), Texts: names("--ext --max-warnings")},
-		{Phrase: "prettier|oxfmt", Facts: tool, Flags: names("-c -l -w --check --write --list-different --ignore-unknown"), Texts: names("--log-level")},
+		{Phrase: "prettier", Facts: tool, Flags: names(modes + " --ignore-unknown"), Texts: names("--log-level"), If: needs(names(modes)...)},
+		{Phrase: "oxfmt", Facts: tool, Flags: names(modes)},
 		{Phrase: "biome check|lint|format|ci", Family: "biome", Facts: tool, Flags: names("--write --fix --max-diagnostics= --diagnostic-level=")},
 		{Phrase: "mocha", Facts: tool, Flags: names("--bail --exit"), Texts: names("-g --grep --timeout"), If: namesNoOtherVerb},
 		{Phrase: "svelte-check", Facts: tool, Files: names("--tsconfig"), Operands: NoOperands},

@@ -10,8 +10,11 @@ const plainLetters = "abcdefghijklmnopqrstuvwxyz0123456789_-."
 // IsHarmlessSetting is true of NAME=value where the variable picks a mode, and can name no file, program or option.
 func IsHarmlessSetting(setting string) bool {
 	name, value, _ := strings.Cut(setting, "=")
-	harmless := names("CI NODE_ENV NO_COLOR FORCE_COLOR CLICOLOR COLUMNS TZ NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG " +
+	harmless := names("CI NO_COLOR FORCE_COLOR CLICOLOR COLUMNS TZ NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG " +
 		"CGO_ENABLED GOOS GOARCH PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED")
+	if name == "NODE_ENV" { // any other may pick a real database
+		return value == "test" || value == "development"
+	}
 	return slices.Contains(harmless, name) && value != "" && isAlphanumeric(value[0]) && strings.Trim(strings.ToLower(value), plainLetters) == ""
 }
 

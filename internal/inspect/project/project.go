@@ -68,7 +68,7 @@ type Context struct {
 type Part struct {
 	Command       int    `json:"command"`                 // its index among the parsed script's
 	Directory     string `json:"directory"`               // with no link in it
-	OwnRepository bool   `json:"own_repository,omitzero"` // git would find the root's own .git; gh and glab would ask only about its remotes
+	OwnRepository bool   `json:"own_repository,omitzero"` // git would find no .git but the root's; gh and glab would ask only about its remotes
 	OnlyOrdinary  bool   `json:"only_ordinary,omitzero"`  // beyond the paths that it names, it would meet no sensitive file and no other repository
 }
 

@@ -55,7 +55,8 @@ func lastTyped(text string) *shell.Command {
 	return nil
 }
 
-// namesOnlyTests reports whether a tool would run none of the part's operands but tests. Each is judged by where it leads.
+// namesOnlyTests reports whether a tool would run none of the part's paths but tests. Each is judged by where it leads.
+// A task's tool may take the value of an option for one.
 func (p *part) namesOnlyTests(call []string) bool {
 	for _, piece := range p.use.Paths {
 		names := slices.Clone(p.leads(piece))
@@ -64,7 +65,8 @@ func (p *part) namesOnlyTests(call []string) bool {
 		}
 		for _, name := range names {
 			fromHere := path.Clean(strings.TrimPrefix(name+"/", p.site.Directory+"/"))
-			if slices.Contains(p.use.Globs, piece.Arg) && !programs.TakesForTest(call, fromHere) {
+			mayBeOperand := slices.Contains(p.use.Globs, piece.Arg) || p.use.Has(programs.RunsTask)
+			if mayBeOperand && !programs.TakesForTest(call, fromHere) {
 				return false
 			}
 		}

@@ -186,7 +186,7 @@ func (p *part) families() []Family {
 
 // runsCode is true of a part that runs or loads the project's own code, which an edit could change.
 func (p *part) runsCode() bool {
-	onlyReadsSource := slices.Contains([]string{programs.Reading, "go fmt", "gofmt", "gofumpt", "goimports", "ruff", "black", "cargo fmt"}, p.use.Family)
+	onlyReadsSource := slices.Contains([]string{programs.Reading, "mkdir", "go fmt", "gofmt", "gofumpt", "goimports", "ruff", "black", "cargo fmt"}, p.use.Family)
 	return !onlyReadsSource && !p.use.Has(programs.UsesGit|programs.UsesForge)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/client/survey"
@@ -74,6 +75,7 @@ var reads = []string{
 	"jq -r .scripts.test package.json", `printf '%s\n' a`, "test -f src/a.ts", "du -sh src", "stat src", "tree -L 2", "# look\nls \\\n src",
 	"git status --short", "git diff --stat HEAD~1 -- src", "git log --oneline -5", "git --no-pager show HEAD:src/a.ts", "git -C . log -1", "git branch -a",
 	"git blame -L 1,2 src/a.ts", "git rev-parse --abbrev-ref HEAD", "git ls-files", "git stash list", "git cat-file -t HEAD",
+	"git grep -n one -- src", "git branch --list 'fix/*'", "git tag -l", `ls; echo "exit: $?" status=$?`,
 }
 
 var others = map[string]string{
@@ -82,6 +84,8 @@ var others = map[string]string{
 	`git add -A && git commit -m "Mend the cart"`:        "git add, git commit",
 	"CI=1 NODE_ENV=test timeout 60s nice -n 5 npm test":  "npm test",
 	"time go test ./... | tail; env CI=true go vet":      "go test, reads, go vet",
+	"mkdir -p src/cart/parts":                            "mkdir",
+	"git commit --no-edit":                               "git commit",
 	"git checkout -b cart":                               "git checkout -b",
 	"gh pr view 12 --json title --jq .title":             "gh reads",
 	"gh api repos/a/b/pulls/1/comments --paginate":       "gh reads",
@@ -121,7 +125,7 @@ var uncovered = []string{
 	"go test ../other", "go test example.com/x", "go vet -vettool=x", "go build -o x", "env go test", "go test -args -test.cpuprofile=x",
 	"git -c core.pager=x diff", "git diff --output=a.go", "git diff --out=a", "git diff $(x)", "git push", "git diff --ext-diff", "git -C bare log",
 	"cd bare && git log", "cd nested && git status", "git branch x", "git tag v1", "git commit", "git commit -nm x", "git commit --amend -m x",
-	"git add -f x", "git show HEAD:.env", "git log --format=%GG", "git grep -O x", "git grep x", "git stash drop", "git checkout src", "git restore src",
+	"git add -f x", "git show HEAD:.env", "git log --format=%GG", "git grep -O x", "git grep --no-index x", "git grep --untracked x", "git grep x HEAD:.env", "git stash drop", "git checkout src", "git restore src",
 	"git switch x && cat a", "git diff -- '.en*'",
 	"rg --pre ./x y", "rg -z x", "rg -uu x", "rg -L x", "rg --hidden x", "rg -g '*' x", "rg -tsh x", "grep -r x", "grep -rn x conf", "grep -r x *", "grep -R x src",
 	"grep -f ../other/a src/a.ts", "grep -e x ../other/a", "grep x* src/a.ts", "diff links src", "cd dash && rg x *",
@@ -146,6 +150,9 @@ var uncovered = []string{
 	"npx prettier --write '[.][.]/other/a.ts'", "npx prettier '(.env)'", "node --test file:../other/a", "cat secrets.yaml",
 	"timeout 5 rm a", "timeout 5 cat .env", "timeout --foo 5 ls", "timeout 5 cd src", "nice -n -5 ls", "time cd src", "time -o x ls", "nice time -o x ls", "env CI=1 PATH=. ls", "env CI=1",
 	"CI=1", "CI=$(x) ls", "CI+=1 ls", "TZ=/etc/x ls", "NODE_OPTIONS=x npm test", "CI=1 PATH=. ls", "timeout 5 ./go test",
+	"NODE_ENV=production npm test", "env NODE_ENV=staging npm run build", "golangci-lint run --new-from-rev=--output=x", "golangci-lint run --new-from-rev=*",
+	"npx prettier '**/*.json'", "mkdir ../x", "mkdir .git/x", "mkdir -p links/out/x", "mkdir -m 777 x", "mkdir x && cat x/../src/a.ts", "mkdir .claude", "touch x",
+	"git branch --list -D x", "git tag -l -d x", "git branch x --list", "git commit --amend --no-edit", `echo "$?[PATH=1]"`, "echo $?[a]", "echo $x", `echo "$(x)$?"`, "echo ${?:-$(x)}", "cat $?",
 	"echo ghp_" + strings.Repeat("aB3dE6gH9", 4),
 }
 
@@ -232,10 +239,10 @@ func TestASearchMayMeetARepositoryWithNoLogin(t *testing.T) {
 	}
 }
 
-func TestGitNeedsTheRootsOwnRepository(t *testing.T) {
+func TestGitMayFindNoRepositoryButTheRoots(t *testing.T) {
 	for want, layouts := range map[string][]map[string]string{
-		"reads": {{".git": "gitdir: ../main/.git/worktrees/a"}},
-		"":      {{"a": ""}, {"HEAD": ""}, {".git": "gitdir: store"}, {".git/x": "", "HEAD": ""}, {".git/x": "", "../HEAD": ""}},
+		"reads": {{".git": "gitdir: ../main/.git/worktrees/a"}, {"a": ""}},
+		"":      {{"a": "", "../HEAD": ""}, {"HEAD": ""}, {".git": "gitdir: store"}, {".git/x": "", "HEAD": ""}, {".git/x": "", "../HEAD": ""}},
 	} {
 		for _, files := range layouts {
 			root := kit.TempDir(t) + "/shop"
@@ -256,6 +263,32 @@ func TestATaskIsPinnedToItsFile(t *testing.T) {
 	if after := reachOf(root, "npm test").Families[0]; after == before {
 		t.Errorf("got the same family after the script changed: %v", after)
 	}
+}
+
+func TestATasksPinIsTheSameInAnotherCheckout(t *testing.T) {
+	for settings, want := range map[string]bool{
+		"save-exact=true\n@shop:registry=https://npm.example.com/\n//npm.example.com/:_authToken=${NPM_TOKEN}\n": true,
+
+		"//npm.example.com/:_password=plum\n":         false,
+		"_auth=${LOGIN:-plum}\n":                      false,
+		"proxy=http://dev:plum@example.com:${PORT}\n": false,
+	} {
+		first, second := shop(t), shop(t)
+		put(t, first+"/.npmrc", settings)
+		put(t, second+"/.npmrc", settings)
+		family := reachOf(first, "npm test").Families[0]
+		kit.Equal(t, settings, reachOf(second, "npm test").Families[0] == family, want)
+		put(t, second+"/.npmrc", settings+"fund=false\n")
+		kit.Equal(t, "with other settings", reachOf(second, "npm test").Families[0] == family, false)
+	}
+}
+
+func TestALaterCloneInTheSamePlaceIsAnotherRepository(t *testing.T) {
+	root := shop(t)
+	put(t, root+"/.git/description", "")
+	before := reachOf(root, "ls").Repository
+	kit.Check(os.Chtimes(root+"/.git/description", time.Time{}, time.Now().Add(time.Second)))
+	kit.Equal(t, "it has the same name", reachOf(root, "ls").Repository == before, false)
 }
 
 func TestATasksArgumentsGoOnlyToATool(t *testing.T) {

@@ -58,6 +58,12 @@ func TestAPartIsJudgedByTheFilesThatItWouldMeet(t *testing.T) {
 	}
 }
 
+func TestWithNoRepositoryGitComparesOnlyOrdinaryFiles(t *testing.T) {
+	root := tree(t, "conf/.env", ".gitignore=.env", "lib/a.ts", "api/.git/HEAD")
+	kit.Check(os.RemoveAll(root + "/.git"))
+	wantCovered(t, root, "git status ; git diff src lib", "git diff src conf ; git diff src ../other ; git diff /dev/null conf/.env ; cd api && git status")
+}
+
 func TestATreeTooLargeToJudgeIsNotCovered(t *testing.T) {
 	root := tree(t, "node_modules/a")
 	for i := range 33000 {
@@ -98,13 +104,13 @@ func TestForgeReadsStayWithTheProjectsRemotes(t *testing.T) {
 }
 
 func TestARunnerIsGivenOnlyTests(t *testing.T) {
-	root := tree(t, "scripts/drop-db.js", "test/a.js", `package.json={"scripts": {"test": "node --test", "test:all": "npm test --", "test:unit": "vitest"}}`)
+	root := tree(t, "scripts/drop-db.js", "test/a.js", `package.json={"scripts": {"test": "node --test", "test:all": "npm test --", "test:unit": "vitest", "test:bun": "bun test"}}`)
 	kit.Check(os.Symlink("../scripts/drop-db.js", root+"/src/link.test.js"))
 	wantCovered(t, root,
 		"npm test ; npm test -- src/a.test.js ; node --test test/a.js ; npm run test:unit -- src/a.ts ; pytest tests/unit -k cart ; pytest a/test_b.py ; bun test cart ; npx mocha test",
 		"npm test -- scripts/drop-db.js ; npm run test:all -- scripts/drop-db.js ; npm test -- scripts ; npm test -- src/link.test.js ; node --test scripts/* ; "+
 			"node --test test/../scripts/drop-db.js ; npx mocha scripts ; bun test ./scripts/drop-db.js ; pytest scripts/drop_db.py ; uv run pytest scripts ; "+
-			"python -m pytest tests/drop_db.py::a ; pytest notes.txt")
+			"python -m pytest tests/drop_db.py::a ; pytest notes.txt ; npm run test:bun -- --testPathPattern ./scripts/drop-db.js")
 }
 
 func TestEditsLeaveOutWhatSettingsName(t *testing.T) {

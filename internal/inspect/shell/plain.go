@@ -11,7 +11,8 @@ import (
 )
 
 // isPlain reports whether code is only simple commands of literal words, in pipes, lists and
-// subshells, which bash and zsh read alike; with harmless variables, and a commit's message from a here-document. It is an allow-list of syntax.
+// subshells, which bash and zsh read alike; with harmless variables, an echo of $?,
+// and a commit's message from a here-document. It is an allow-list of syntax.
 func isPlain(file *syntax.File, source string) bool {
 	isOdd := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 	splitsWord := strings.Count(source, "\\\n") != strings.Count(source, " \\\n")
@@ -84,7 +85,9 @@ func splitsInSh(call *syntax.CallExpr, redirects []*syntax.Redirect) bool {
 func plainCall(call *syntax.CallExpr, source string) bool {
 	for i, word := range call.Args {
 		isMessage := i > 2 && call.Args[0].Lit() == "git" && programs.AnyMatches([]string{call.Args[i-1].Lit()}, "-m", "-am", "-qm", "-sm", "--message")
-		if !plainParts(word.Parts, source, unquoted) && (!isMessage || !plainMessage(word, source)) {
+		isEchoed := i > 0 && call.Args[0].Lit() == "echo"
+		isPlain := plainParts(word.Parts, source, unquoted) || isMessage && plainMessage(word, source) || isEchoed && endsInStatus(word.Parts, source, unquoted)
+		if !isPlain {
 			return false
 		}
 	}
@@ -92,6 +95,15 @@ func plainCall(call *syntax.CallExpr, source string) bool {
 		isSimple := len(call.Args) > 0 && !a.Append && a.Index == nil && a.Value != nil && a.Value.Lit() != ""
 		return !isSimple || !programs.IsHarmlessSetting(a.Name.Value+"="+a.Value.Lit())
 	})
+}
+
+// endsInStatus is true of plain text and then $?. With text after it, zsh could read a subscript.
+func endsInStatus(parts []syntax.WordPart, source string, q quoting) bool {
+	if quoted, ok := only[*syntax.DblQuoted](parts); ok && !quoted.Dollar && len(quoted.Parts) > 0 {
+		return endsInStatus(quoted.Parts, source, doubleQuoted)
+	}
+	last, ok := parts[len(parts)-1].(*syntax.ParamExp)
+	return ok && last.Short && last.Param.Value == "?" && plainParts(parts[:len(parts)-1], source, q)
 }
 
 // timesAlike is false of a command that time runs in the shell itself in bash, and apart from it in sh.
