@@ -62,8 +62,7 @@ func (b *Broker) newEntry(ctx context.Context, r *Request) *entry {
 	}
 	card := render.NewCard(r.Snapshot, render.Heading{Host: r.Origin.Host, Session: r.Session, Until: terms.Deadline, Code: r.Code})
 	terms.Signer = ask.Signer{Key: b.key, ID: fingerprint.NewID(), Request: r.fingerprint(b.key), Display: fingerprint.OfText(card.Text.String())}
-	facts := r.Facts(card, b.key)
-	facts.Need.Repository = b.repositoryRef(r, facts.Need)
+	facts := b.factsOf(r, card)
 	terms.Offer = r.offer(card, facts.Need, b.ShowDiffs)
 	e := &entry{
 		request: r,

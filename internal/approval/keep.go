@@ -10,17 +10,17 @@ import (
 	"approvalbot/internal/approval/grants"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
-	"approvalbot/internal/fingerprint"
 	"approvalbot/internal/ledger"
 	"approvalbot/internal/render"
 )
 
-// repositoryRef names a request's repository on its host, alike in every run. It is zero if there is none.
-func (b *Broker) repositoryRef(r *Request, need grants.Need) fingerprint.Keyed {
-	if need.Reach.Repository == "" {
-		return fingerprint.Keyed{}
+// factsOf is r.Facts, with a name for r's repository on its host that is alike in every run.
+func (b *Broker) factsOf(r *Request, card render.Card) decide.Facts {
+	facts := r.Facts(card, b.key)
+	if repository := facts.Need.Reach.Repository; repository != "" {
+		facts.Need.Repository = b.StoredKey.Ref("repository", strconv.FormatBool(r.Origin.Remote), r.Origin.Host, repository)
 	}
-	return b.StoredKey.Ref("repository", strconv.FormatBool(r.Origin.Remote), r.Origin.Host, need.Reach.Repository)
+	return facts
 }
 
 // keep answers an operator's tap on Keep for 30 days.

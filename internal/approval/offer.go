@@ -55,7 +55,7 @@ func (b *Broker) wouldOpenAll(r *Request) bool {
 		return slices.ContainsFunc(r.Families, func(f reach.Family) bool { return f.RunsCode })
 	}
 	wanted := r.Snapshot.Reach
-	return slices.ContainsFunc(b.Book.Of(r.Facts(render.Card{Allowable: true}, b.key).Need), func(held grants.Grant) bool {
+	return slices.ContainsFunc(b.Book.Of(b.factsOf(r, render.Card{Allowable: true}).Need), func(held grants.Grant) bool {
 		given := held.For.Reach
 		return held.Scope != grants.Exact && (wanted.Edits && runsCode(given) || given.Edits && runsCode(wanted))
 	})

@@ -8,6 +8,7 @@ import (
 	"approvalbot/internal/approval"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
+	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/render"
 	"approvalbot/internal/wire"
 )
@@ -38,6 +39,9 @@ func (d *Daemon) ask(ctx context.Context, c *client, r route, request *approval.
 			answer.Stopped = d.stoppedFor(c)
 			answer.Allowed = verdict.Allows()
 			answer.Denied = verdict.Denies() && len(answer.Reply) > 0
+			if verdict.Stops { // first, since the refusal lets the model go on
+				c.host.attachments.interrupt(request.Source, request.Turn, verdict.Denial)
+			}
 			c.answer(answer)
 			return
 		}
@@ -65,6 +69,9 @@ func (d *Daemon) prepare(c *client, request *approval.Request, updates *listener
 		request.Snapshot.Changes = nil
 	}
 	request.Editing = d.editing(c.hello, request.Tool)
+	if c.host.attachments.serving(request.Source) != nil {
+		request.EndsTurn = agent.OfMainAgent(request.Prompt)
+	}
 	request.Confirm = updates.confirm
 	request.Admitted = c.ticket.leave
 	request.Code = render.NewCode()

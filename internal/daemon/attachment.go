@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -20,6 +21,7 @@ const (
 
 // An attachment is a client that is connected to an agent's own server, and the sessions loaded there.
 type attachment struct {
+	client   *client
 	provider action.Provider
 	sessions map[string]bool
 }
@@ -30,7 +32,7 @@ type attachments struct {
 	byProvider map[action.Provider][]*attachment
 }
 
-func (as *attachments) add(provider action.Provider) (*attachment, error) {
+func (as *attachments) add(c *client, provider action.Provider) (*attachment, error) {
 	as.mu.Lock()
 	defer as.mu.Unlock()
 	if len(as.byProvider[provider]) >= maxAttachments {
@@ -39,7 +41,7 @@ func (as *attachments) add(provider action.Provider) (*attachment, error) {
 	if as.byProvider == nil {
 		as.byProvider = map[action.Provider][]*attachment{}
 	}
-	a := &attachment{provider: provider, sessions: map[string]bool{}}
+	a := &attachment{client: c, provider: provider, sessions: map[string]bool{}}
 	as.byProvider[provider] = append(as.byProvider[provider], a)
 	return a, nil
 }
@@ -66,13 +68,23 @@ func (as *attachments) has(provider action.Provider) bool {
 	return len(as.byProvider[provider]) > 0
 }
 
-// serve reports whether the requests of a session, or of its subagent, reach us through an attachment.
-func (as *attachments) serve(from action.Source) bool {
+// serving returns the attachment through which the requests of a session, or of its subagent, reach us. It may be nil.
+func (as *attachments) serving(from action.Source) *attachment {
 	as.mu.Lock()
 	defer as.mu.Unlock()
-	return slices.ContainsFunc(as.byProvider[from.Provider], func(a *attachment) bool {
-		return a.sessions[from.Session] || a.sessions[from.Agent]
-	})
+	for _, a := range as.byProvider[from.Provider] {
+		if a.sessions[from.Session] || a.sessions[from.Agent] {
+			return a
+		}
+	}
+	return nil
+}
+
+// interrupt ends the turn of a session or a subagent, if an attachment serves it.
+func (as *attachments) interrupt(from action.Source, turn, reason string) {
+	if a := as.serving(from); a != nil {
+		a.client.answer(wire.Answer{Interrupt: wire.Interrupt{Session: cmp.Or(from.Agent, from.Session), Turn: turn, Reason: reason}})
+	}
 }
 
 // attachmentProvider returns the provider whose attachment opens a kind of connection.
@@ -86,7 +98,7 @@ func attachmentProvider(kind wire.Kind) (action.Provider, bool) {
 }
 
 func (d *Daemon) serveAttachment(c *client, provider action.Provider) {
-	a, err := c.host.attachments.add(provider)
+	a, err := c.host.attachments.add(c, provider)
 	if err != nil {
 		c.refuse(err)
 		return

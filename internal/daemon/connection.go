@@ -137,6 +137,9 @@ func (d *Daemon) serve(ctx context.Context, c *client) {
 		}
 		c.answer(wire.Answer{})
 		return
+	case wire.StopCheck:
+		c.answer(wire.Answer{Stopped: new(d.broker.Stops().Has(c.origin.Host))})
+		return
 	case wire.ListHosts, wire.DropHost, wire.AdmitHost:
 		d.serveHosts(c)
 		return
@@ -157,10 +160,14 @@ func (d *Daemon) servePayload(ctx context.Context, c *client, r route) {
 		in.event.Origin = c.origin
 		c.ticket.awaitTurn(in.event.Session, false)
 		d.broker.Observe(in.event)
-		c.answer(wire.Answer{Stopped: d.stoppedFor(c)})
+		stopped := d.stoppedFor(c)
+		c.answer(wire.Answer{Stopped: stopped})
+		if stopped != nil && *stopped {
+			c.host.attachments.interrupt(in.event.Source, in.event.Turn, action.HostStopped)
+		}
 	case in.request == nil:
 		c.answer(wire.Answer{})
-	case r.YieldsToAttachment && c.host.attachments.serve(in.request.Source):
+	case r.YieldsToAttachment && c.host.attachments.serving(in.request.Source) != nil:
 		c.answer(wire.Answer{})
 	case d.hosts.crowded(wire.MaxClients()):
 		c.answer(wire.Answer{Unavailable: true, Note: wire.ErrCrowded.Error()})

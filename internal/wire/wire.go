@@ -44,11 +44,12 @@ type Kind string
 
 // The kinds of connection that are no agent's. An agent's own are in its descriptor.
 const (
-	Exec   Kind = "exec"
-	Status Kind = "status"
-	Relay  Kind = "relay"  // names the host of the hello that follows
-	Report Kind = "agents" // says which agents a joined machine has
-	Link   Kind = "link"   // a relay holds it open for as long as its host is joined
+	Exec      Kind = "exec"
+	Status    Kind = "status"
+	Relay     Kind = "relay"      // names the host of the hello that follows
+	Report    Kind = "agents"     // says which agents a joined machine has
+	StopCheck Kind = "stop-check" // whether the client's machine is stopped
+	Link      Kind = "link"       // a relay holds it open for as long as its host is joined
 
 	// A daemon takes these from its own machine alone.
 	ListHosts Kind = "hosts"
@@ -121,9 +122,18 @@ type Answer struct {
 	// Stopped tells the guard whether an operator has stopped its machine. Nil says nothing.
 	Stopped *bool `json:"stopped,omitzero"`
 
+	Interrupt Interrupt `json:"interrupt,omitzero"`
+
 	Allowed bool `json:"allowed,omitzero"` // the request may run; for some agents the Reply is then empty
 	Denied  bool `json:"denied,omitzero"`  // the Reply tells the agent no
 	Changed bool `json:"changed,omitzero"` // the request ended because they had changed
+}
+
+// An Interrupt has an attachment end a turn, which it names by the agent's own ids.
+type Interrupt struct {
+	Session string `json:"session"`
+	Turn    string `json:"turn"`
+	Reason  string `json:"reason"` // for the model
 }
 
 // A Line is anything that is sent as a line.

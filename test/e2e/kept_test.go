@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"syscall"
@@ -56,4 +57,49 @@ func TestRealClaudeUsesAKeptGrantInAnotherWorktreeAfterARestart(t *testing.T) {
 	b.Serve()
 	Contains(t, b.Run("status").Stdout, "kept-grants is damaged")
 	asksAgain(t, b, "claude", bashIn(first, "npm test"))
+}
+
+// keepGoTest keeps the family go test in a new repository.
+func keepGoTest(t *testing.T, b *Bot) (root string) {
+	root = TempDir(t)
+	Write(filepath.Join(root, ".git", "HEAD"), "ref: refs/heads/main\n")
+	hook := b.Hook("claude", bashIn(root, "go test"))
+	card := b.Card("go test")
+	b.Tap(card, "Allow similar: go test")
+	hook.Wait()
+	Contains(t, b.Tap(b.Offering(card, "Keep for 30 days"), "Keep for 30 days"), "Kept")
+	return root
+}
+
+func TestAnOlderFileRevivesNoKeptGrant(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	root := keepGoTest(t, b)
+	older := Read(b.Dir, "kept-grants")
+	b.Tap(b.Say("/grants"), "Revoke 1")
+	b.Stop(syscall.SIGTERM)
+	Write(filepath.Join(b.Dir, "kept-grants"), older)
+	b.Serve()
+	Contains(t, b.Run("status").Stdout, "kept-grants is damaged or outdated")
+	asksAgain(t, b, "claude", bashIn(root, "go test"))
+}
+
+func TestAKeptGrantEndsWithAGiverWhoIsStruckOutByHand(t *testing.T) {
+	t.Parallel()
+	b := New(t, "ALLOWED_USER_IDS=")
+	pair := func(id int64) { Write(filepath.Join(b.Dir, "operators"), fmt.Sprintln(id)) }
+	pair(Operator.ID)
+	b.Serve()
+	root := keepGoTest(t, b)
+	pair(Second.ID)
+	Eventually(t, "the grant to end", func() bool { return Read(b.Dir, "kept-grants") == "" })
+	pair(Operator.ID)
+	asksAgain(t, b, "claude", bashIn(root, "go test"))
+}
+
+func TestEditsBesideAKeptTestFamilyAreWarnedOf(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	b.Hook("claude", writeIn(keepGoTest(t, b), "a.go", `"session_id":"later"`))
+	Contains(t, b.Card("a.go").Text, "run anything")
 }

@@ -8,6 +8,7 @@ import (
 
 	. "approvalbot/test/kit"
 	"approvalbot/test/kit/agents"
+	"approvalbot/test/kit/openssh"
 )
 
 func TestAStopOutlastsTheDaemon(t *testing.T) {
@@ -96,4 +97,49 @@ func TestDenyAndStopEndsOpenCodesTurn(t *testing.T) {
 		run.Wait()
 		Equal(t, "a call ran", Exists(m.Project, ".approvalbot.toml") || Exists(m.Project, "later.txt"), false)
 	})
+}
+
+func TestAStopReachesItsHostThroughAHub(t *testing.T) {
+	t.Parallel()
+	hub, server := Start(t), openssh.Serve(t)
+	laptop, build := join(machine(t, hub, server, "laptop")), join(machine(t, hub, server, "build"))
+	call := func(m *Bot) Result { return m.Spawn(callIn(m.Home, "ls"), "hook", "claude", "--guard").Wait() }
+	held := laptop.Spawn(callIn(laptop.Home, "npm publish"), "hook", "claude", "--guard")
+	hub.Card("npm publish")
+
+	Contains(t, hub.Say("/stop laptop").Text, "Stopped")
+	Contains(t, held.Wait().Stdout, `"continue":false`, `"deny"`)
+	Contains(t, call(laptop).Stdout, `"continue":false`, `"deny"`)
+	Equal(t, "another host", decisionOf(t, call(build)), "silence")
+	Equal(t, "the hub itself", decisionOf(t, call(hub)), "silence")
+	hub.Say("/go laptop")
+	Eventually(t, "a call to pass", func() bool { return call(laptop).Stdout == "" })
+
+	hub.Say("/stop")
+	Eventually(t, "an idle machine to learn of it", func() bool { return Exists(build.Dir, "stopped") })
+	server.Silent.Store(true)
+	Contains(t, call(build).Stdout, `"continue":false`, `"deny"`)
+}
+
+func TestAStopEndsTheTurnOfCodexOnItsDaemon(t *testing.T) {
+	b, m := withGuardedAgent(t, "codex")
+	const interrupted = "Conversation interrupted"
+	for file, call := range map[string]agents.Call{
+		".approvalbot.toml": codexTools.shell("touch .approvalbot.toml"), // the guard holds it
+		"escalated":         agents.CodexCommand("touch escalated"),      // Codex asks
+	} {
+		tui := codexOnItsDaemon(t, b, m, call, codexTools.shell("touch later"))
+		card := b.Card(file)
+		b.Reply(card, "Stop, leave "+file+" alone")
+		b.Closed(card)
+		tui.Await(interrupted)
+		tui.Submit(m.Script())
+		m.AwaitModelRead("leave " + file + " alone")
+		Equal(t, "a call ran", Exists(m.Project, file) || Exists(m.Project, "later"), false)
+	}
+	Lacks(t, b.Transcript(), "cannot be ended")
+
+	b.Say("/stop")
+	m.CodexTUI(m.Script(codexTools.shell("touch later"))).Await(interrupted)
+	Equal(t, "a call ran on a stopped host", Exists(m.Project, "later"), false)
 }

@@ -25,3 +25,17 @@ func (c *Client) reportAgents(ctx context.Context) {
 		clock.Sleep(ctx, reportEvery)
 	}
 }
+
+// followStops keeps the hub's word on whether this machine is stopped, for calls that a slow or lost link leaves unanswered.
+func (c *Client) followStops(ctx context.Context) {
+	for ctx.Err() == nil {
+		answer, _ := wire.Call{DataDir: c.Settings.DataDir, Hello: wire.Hello{Kind: wire.StopCheck}}.Do(ctx) // the next round tries again
+		if answer.Stopped != nil {
+			wire.RememberStop(c.Settings.DataDir, *answer.Stopped)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(reportEvery):
+		}
+	}
+}

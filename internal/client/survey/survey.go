@@ -155,7 +155,7 @@ func (s *surveyor) gather(subject project.Subject) project.Fact[project.Context]
 	if parts := s.parts(script, subject.Directory, found); len(s.failures) == 0 {
 		found.Parts = parts
 	}
-	if len(found.Parts) > 0 {
+	if len(found.Parts)+len(found.Files) > 0 {
 		found.Repository = s.repository()
 	}
 	return project.Known(found)

@@ -30,10 +30,9 @@ func Agent() agent.Agent {
 				Reply: payload.CallReply,
 			},
 			{
-				Kind:     payload.AppKind,
-				Read:     payload.ReadApp,
-				Reply:    payload.AppAnswer,
-				EndsTurn: payload.AppEndsTurn,
+				Kind:  payload.AppKind,
+				Read:  payload.ReadApp,
+				Reply: payload.AppAnswer,
 			},
 		},
 		// Codex holds its prompt back until the hook has ended, so there is no terminal to watch.

@@ -51,5 +51,6 @@ func (u *TUI) Submit(line string) {
 	time.Sleep(settleTime)
 	u.Keys(line)
 	u.Await(line)
+	time.Sleep(settleTime) // or Codex takes the Enter for part of a paste
 	u.Keys("Enter")
 }

@@ -1,6 +1,7 @@
 package appserver
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"time"
@@ -92,4 +93,21 @@ func (s *session) steer(ctx context.Context, f facts, text string) <-chan struct
 	params := steerParams{ThreadID: f.ThreadID, TurnID: f.TurnID, Input: []textInput{{Type: "text", Text: text}}}
 	_ = call(ctx, s.peer, "turn/steer", params, func(message) { close(queued) })
 	return queued
+}
+
+// interruptWhenTold ends each turn that the daemon names, until it has gone. A failed write shows in the next read.
+func (s *session) interruptWhenTold(ctx context.Context) {
+	in := bufio.NewReader(s.daemon)
+	for {
+		told, err := wire.Read[wire.Answer](in)
+		if err != nil {
+			return
+		}
+		stop := told.Interrupt
+		_ = call(ctx, s.peer, "turn/interrupt", threadParams{ThreadID: stop.Session, TurnID: stop.Turn}, func(message) {
+			// An interrupt drops what waits for the model, so the reason goes into the history afterwards.
+			reason := historyItem{Type: "message", Role: "user", Content: []textInput{{Type: "input_text", Text: stop.Reason}}}
+			_ = call(ctx, s.peer, "thread/inject_items", threadParams{ThreadID: stop.Session, Items: []historyItem{reason}}, nil)
+		})
+	}
 }

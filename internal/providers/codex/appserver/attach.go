@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -118,7 +117,7 @@ func attachOnce(ctx context.Context, socket string, settings config.Settings, su
 	}
 	// If the daemon goes, so does this connection; the next one replays what is open.
 	go func() {
-		_, _ = io.Copy(io.Discard, s.daemon)
+		s.interruptWhenTold(ctx)
 		cancel()
 	}()
 	go leaveWhenUnwanted(ctx, settings, func() {

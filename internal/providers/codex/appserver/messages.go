@@ -40,6 +40,14 @@ type threadParams struct {
 	ThreadID     string         `json:"threadId"`
 	ExcludeTurns bool           `json:"excludeTurns,omitzero"`
 	Page         jsontext.Value `json:"initialTurnsPage,omitzero"`
+	TurnID       string         `json:"turnId,omitzero"`
+	Items        []historyItem  `json:"items,omitzero"`
+}
+
+type historyItem struct {
+	Type    string      `json:"type"`
+	Role    string      `json:"role"`
+	Content []textInput `json:"content"`
 }
 
 type steerParams struct {

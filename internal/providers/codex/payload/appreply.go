@@ -42,10 +42,7 @@ func AppAnswer(r action.Prompt, v action.Verdict) []byte {
 		reply.Result = jsontext.Value(a.acceptance(v.Answers()))
 	case v.Denies():
 		reply.Result = jsontext.Value(a.refusal())
-		if v.Stops && a.refusal() == decline {
-			reply.Result = jsontext.Value(cancel)
-		}
-		if v.HasReason {
+		if v.HasReason && !v.Stops { // a stop brings its own reason
 			reply.Steer = v.Denial
 		}
 	default:
@@ -56,18 +53,6 @@ func AppAnswer(r action.Prompt, v action.Verdict) []byte {
 		return nil
 	}
 	return encoded
-}
-
-// The refusals of a command or a patch. Only those have one that ends the turn.
-const (
-	decline = `{"decision":"decline"}`
-	cancel  = `{"decision":"cancel"}`
-)
-
-// AppEndsTurn reports whether AppAnswer can end the turn of a request.
-func AppEndsTurn(r action.Prompt) bool {
-	a, err := parseApp(r.Canonical)
-	return err == nil && r.Agent == "" && a.refusal() == decline
 }
 
 func (a appRequest) acceptance(given []action.Answer) string {
@@ -91,7 +76,7 @@ func (a appRequest) refusal() string {
 	case questionMethod:
 		return `{"answers":{}}`
 	}
-	return decline
+	return `{"decision":"decline"}`
 }
 
 func answers(questions []question, given []action.Answer) string {
