@@ -49,8 +49,9 @@ func (s *session) noteEvent(e *action.Event, stopped bool) {
 	switch e.Kind {
 	case action.CallsStarting:
 		s.activity.Guarded = e.Guarded
-		s.activity.State = render.Working
+		s.activity.State = render.Idle // a turn that is stopped may report no end
 		if !stopped {
+			s.activity.State = render.Working
 			s.count(render.Counts{Calls: 1, Edits: oneIf(e.Edits), Copies: oneIf(e.Copied)})
 		}
 	case action.TurnStarted, action.CallsEnded:

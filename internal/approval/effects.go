@@ -155,6 +155,9 @@ func (b *Broker) settle(e *entry) {
 	if o.By.ID != 0 || o.Ending == action.HandedBack || o.Ending.Allows() {
 		b.notifier.Attended(e.session.ref)
 	}
+	if o.Stops && e.request.EndsTurn { // the agent may report no end
+		e.session.activity.State = render.Idle
+	}
 	if len(e.ask.Cards) > 0 {
 		b.settled.add(e.ask)
 	}

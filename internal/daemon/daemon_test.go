@@ -81,7 +81,7 @@ var (
 
 func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 	var all attachments
-	a := kit.Must(all.add(oneAgent))
+	a := kit.Must(all.add(nil, oneAgent))
 	tooLong := strings.Repeat("x", maxSessionID+1)
 	for _, update := range []wire.Update{{Loaded: "open"}, {Loaded: "closed"}, {Closed: "closed"}, {Loaded: tooLong}} {
 		all.update(a, update)
@@ -93,7 +93,7 @@ func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 		{Provider: oneAgent, Session: tooLong}:                false,
 		{Provider: anotherAgent, Session: "open"}:             false,
 	} {
-		kit.Equal(t, fmt.Sprint(from), all.serve(from), want)
+		kit.Equal(t, fmt.Sprint(from), all.serving(from) != nil, want)
 	}
 	all.remove(a)
 	kit.Equal(t, "attached after it has gone", all.has(oneAgent), false)
@@ -102,11 +102,11 @@ func TestAttachmentsServeTheirOwnSessions(t *testing.T) {
 func TestAttachmentsAreBoundedForEachAgent(t *testing.T) {
 	var all attachments
 	for range maxAttachments {
-		kit.Must(all.add(oneAgent))
+		kit.Must(all.add(nil, oneAgent))
 	}
-	_, err := all.add(oneAgent)
+	_, err := all.add(nil, oneAgent)
 	kit.Equal(t, "one more", fmt.Sprint(err), "this host has 4 attachments to One, which is the limit")
-	_, err = all.add(anotherAgent)
+	_, err = all.add(nil, anotherAgent)
 	kit.Equal(t, "another agent's", err, nil)
 }
 

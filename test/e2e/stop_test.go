@@ -37,6 +37,8 @@ func TestAStopOutlastsTheDaemon(t *testing.T) {
 	b.ClosedWith(card, "cannot be ended")
 	Contains(t, b.Hook("claude", Bash("touch b")).Wait().Stdout, `"interrupt":true`)
 	b.Endings("owner_deny", "host_stopped")
+	call("claude", "ls")
+	Equal(t, "sessions at work", strings.Count(b.Say("/sessions").Text, "Working"), 1) // the one with no guard
 	allAreRefused()
 
 	b.Stop(syscall.SIGTERM)
@@ -63,6 +65,7 @@ func TestAStopEndsTheTurn(t *testing.T) {
 	b.Tap(card, "Deny and stop")
 	Contains(t, held.Wait().Stdout, `"continue":false`, `"deny"`)
 	b.ClosedWith(card, "turn is ended")
+	Lacks(t, b.Say("/sessions").Text, "Working")
 
 	asked := b.Hook("claude", Bash("touch a"))
 	b.Reply(b.Card("touch a"), "Stop, use the other branch")

@@ -172,8 +172,7 @@ func (c *Client) use(ctx context.Context, link pipe) {
 	c.Log.Info().Msg("connected to the hub")
 	attached, detach := context.WithCancel(ctx)
 	defer detach()
-	go c.reportAgents(attached)
-	go c.followStops(attached)
+	go c.keepInStep(attached)
 	for _, a := range providers.Attaching() {
 		go a.Attachment.Run(attached, c.Settings, guard.Surveyor(copies.Keeper{DataDir: c.Settings.DataDir}), c.Log)
 	}

@@ -9,13 +9,18 @@ import (
 	"approvalbot/internal/wire"
 )
 
-// reportEvery is how soon the hub learns that an agent was hooked or guarded here, or is no longer.
+// reportEvery is how soon the hub learns that an agent was hooked or guarded here, or is no longer, and how soon this machine learns of a stop.
 const reportEvery = 2 * time.Second
 
-// reportAgents tells the hub which agents are hooked and guarded, at once and after each change, until ctx ends.
-func (c *Client) reportAgents(ctx context.Context) {
+// keepInStep tells the hub which agents are hooked and guarded, at once and after each change, until ctx ends.
+// It also keeps the hub's word on a stop, for the calls that a slow or lost link leaves unanswered.
+func (c *Client) keepInStep(ctx context.Context) {
 	var taken *wire.Agents
 	for ctx.Err() == nil {
+		told, _ := wire.Call{DataDir: c.Settings.DataDir, Hello: wire.Hello{Kind: wire.StopCheck}}.Do(ctx) // the next round tries again
+		if told.Stopped != nil {
+			wire.RememberStop(c.Settings.DataDir, *told.Stopped)
+		}
 		if now := providers.Installed(c.Settings); taken == nil || *taken != now {
 			answer, err := wire.Call{DataDir: c.Settings.DataDir, Hello: wire.Hello{Kind: wire.Report, Agents: now}}.Do(ctx)
 			if err == nil && answer.Note == "" {
@@ -23,19 +28,5 @@ func (c *Client) reportAgents(ctx context.Context) {
 			}
 		}
 		clock.Sleep(ctx, reportEvery)
-	}
-}
-
-// followStops keeps the hub's word on whether this machine is stopped, for calls that a slow or lost link leaves unanswered.
-func (c *Client) followStops(ctx context.Context) {
-	for ctx.Err() == nil {
-		answer, _ := wire.Call{DataDir: c.Settings.DataDir, Hello: wire.Hello{Kind: wire.StopCheck}}.Do(ctx) // the next round tries again
-		if answer.Stopped != nil {
-			wire.RememberStop(c.Settings.DataDir, *answer.Stopped)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(reportEvery):
-		}
 	}
 }
