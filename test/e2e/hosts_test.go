@@ -20,7 +20,8 @@ func TestADroppedMachineStaysOutUntilItIsAdmitted(t *testing.T) {
 	Contains(t, hub.Run("hosts").Stdout, "No machine is joined")
 	laptop, build := join(machine(t, hub, server, "laptop")), join(machine(t, hub, server, "build"))
 	release := strings.Fields(hub.Run("version").Stdout)[1]
-	hostsSays(t, hub, `"name":"build","release":"`+release+`","connected_since":"2`)
+	hostsSays(t, hub, `"name":"build","release":"`+release+`","last_seen":"2`)
+	hostsSays(t, hub, `"connected_since":"2`)
 
 	dropped, kept := laptop.Spawn(nil, "exec", "echo", "one"), build.Spawn(nil, "exec", "echo", "two")
 	droppedCard, keptCard := hub.Card("echo one"), hub.Card("echo two")
