@@ -45,7 +45,7 @@ func TestADroppedMachineStaysOutUntilItIsAdmitted(t *testing.T) {
 	hub.Serve()
 	hostsSays(t, hub, `"name":"build"`)
 	Contains(t, hub.Run("hosts").Stdout, "Dropped: laptop")
-	Contains(t, laptop.Run("exec", "true").Stderr, "dropped")
+	Eventually(t, "its next try to be refused", func() bool { return strings.Contains(laptop.Run("exec", "true").Stderr, "dropped") })
 
 	Equal(t, "admit", hub.Run("hosts", "admit", "laptop").Status, 0)
 	laptop.Stop(syscall.SIGTERM) // sooner than its next try
