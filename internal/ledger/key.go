@@ -32,8 +32,8 @@ func ReadKey(dataDir string) (fingerprint.Key, error) {
 }
 
 func keyFault(dataDir, what string) error {
-	return fmt.Errorf("%s %s; restore it from a backup, or start a new chain: move whichever of %s/, %s, %s, audit.names, audit.state and kept-grants are there to another private directory",
-		filepath.Join(dataDir, keyName), what, directoryName, keyName, headName)
+	return fmt.Errorf("%s %s; restore it from a backup, or start a new chain: move whichever of %s/, kept-grants and the audit.* files are there to another private directory",
+		filepath.Join(dataDir, keyName), what, directoryName)
 }
 
 // EnsureKey returns the key of the stored chain, and makes one only if no chain has
