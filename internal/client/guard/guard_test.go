@@ -235,3 +235,82 @@ func TestWritesAndTools(t *testing.T) {
 		}
 	}
 }
+
+func TestALauncherHidesNothing(t *testing.T) {
+	s := newShop(t)
+	s.expect(t, ruling.Ask, ruling.Loses, "nix develop -c rm -rf notes", "nix shell nixpkgs#git --command bash -c 'git reset --hard'", "mise x -- rm .env", "asdf exec rm .env")
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		"railway run npx prisma migrate reset", `fly ssh console -C "rm -rf /data"`, "gcloud compute ssh web --command='rm -rf /srv/data'", "acme exec app -- dropdb shop",
+		"uvx --from awscli aws s3 rb s3://b", "vendor/bin/sail artisan migrate:fresh", `doppler run --command="prisma migrate reset"`, "go run ./cmd/migrate down",
+		"uv run --env-file .env alembic downgrade base", "node scripts/reset-db.js", "deno task db:reset", "mise run db:reset", "python drop_tables.py")
+	s.expect(t, ruling.Ask, ruling.Publishes, "npx -y vercel@latest --prod", "npx @railway/cli up", "rustup run stable cargo publish")
+	s.expect(t, ruling.Pass, "", "nix develop -c rm -rf dist", "railway run npm test", "cargo run -- rm a", `codex exec "try terraform destroy"`, "node scripts/remove-unused-imports.js",
+		"node --test reset-db.test.js", `ollama run llama3 "git reset --hard, explained"`)
+}
+
+func TestCodeIsJudgedByWhatItDoesAndNotByWhatItQuotes(t *testing.T) {
+	s := newShop(t)
+	python := func(code string) string { return "python3 - <<'E'\n" + code + "\nE" }
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		python("db.drop_all()"), python("cur.execute(\"\"\"\n DROP TABLE a\n\"\"\")"), python("# don't\ncur.execute(\"DELETE FROM a\")"), `node -e "fetch(url, {method: 'DELETE'})"`,
+		`node -e 's.replace(/"/g, ""); fs.rmSync("notes")'`, python(`exec("shutil.rmtree('notes')")`),
+		`python manage.py shell -c "User.objects.all().delete()"`, "echo User.destroy_all | rails console", "rails runner User.delete_all", `php artisan tinker --execute="User::truncate();"`)
+	s.expect(t, ruling.Pass, "",
+		python(`s = s.replace("""fs.rmSync(dir)""", "await db.user.deleteMany()")`), python(`s = s.replace('subprocess.run(["git", "push", "-f"])', 'it\'s')`),
+		python("print(db.execute('select * from a'))"), python("c.execute('select 1'); print('Drop rate')"), python("frame.drop(columns=['a'])"), `python manage.py shell -c "print(User.objects.count())"`)
+}
+
+func TestStatementsAreJudgedWhereverTheyStand(t *testing.T) {
+	s := newShop(t)
+	s.write("drop.sql", "-- start again\nDROP TABLE a;\n")
+	s.write("../dump.sql", "DROP TABLE IF EXISTS a;\n")
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		"psql -f drop.sql", "cd src && sqlite3 a.db < ../drop.sql", "cat drop.sql | docker exec -i db psql", `sqlite3 a.db ".read drop.sql"`, "mysql shop < ~/dump.sql",
+		"npx prisma db execute --file drop.sql", "echo 'DROP TABLE a' > /tmp/new.sql && psql -f /tmp/new.sql",
+		"aws rds-data execute-statement --sql 'drop table a'", "heroku pg:psql -c 'drop table a'", `curl https://example.com/query -d '{"query": "DROP TABLE a"}'`)
+	s.expect(t, ruling.Pass, "", "psql -f migrations/001.sql", "cat drop.sql && psql -l", "sqlfluff lint drop.sql", "gcloud sql instances describe drop-zone")
+}
+
+func TestWhatCanBeHadAgainPasses(t *testing.T) {
+	s := newShop(t)
+	for _, name := range []string{"../.cache/pip/a", "../.gradle/caches/a", "../.gradle/gradle.properties", "../loose/node_modules/a"} {
+		s.write(name, name)
+	}
+	s.expect(t, ruling.Pass, "",
+		"docker rm -f web", "docker rmi shop:test", "docker builder prune -af", "curl -X DELETE localhost:3000/todos/1", "nvm uninstall 18", "dotnet remove package A", "ng generate component delete-dialog",
+		"rm -rf ~/.cache/pip ~/.gradle/caches ~/loose/node_modules", "docker exec web rm -rf /app/.next", "rsync -a --delete src/ dist/", "xcrun simctl terminate booted app")
+	s.expect(t, ruling.Ask, ruling.Loses, "rm -rf ~/.gradle", "rm -rf ~/.cache/../letter.txt", "rsync -a --delete src/ notes/")
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		"docker rm -fv db", "docker rm -f $(docker ps -aq)", "docker ps -aq | xargs docker rm", "docker -H ssh://web1 rm web", "docker image prune -a", "docker volume rm data",
+		"curl -X DELETE https://example.com/a/1", "curl -X DELETE localhost:9200/orders", "curl -X DELETE --unix-socket /run/docker.sock localhost/volumes/a",
+		"ssh web1 rm -rf node_modules/../data", "rsync -a --delete src/ web1:app/", "rsync -a --delete src/ notes/ --exclude-from skip")
+}
+
+func TestFindLosesOnlyWhatItCanMatch(t *testing.T) {
+	s := newShop(t)
+	s.expect(t, ruling.Pass, "", `find . \( -name dist -o -name '*.aux' \) -exec rm -rf {} +`, "find . -name '*.orig' -o -name '*.log' | xargs rm", "find . -type d -empty -delete")
+	s.expect(t, ruling.Ask, ruling.Loses, `find . \( -name dist -o -name '*.md' \) -delete`, `find . ! \( -name a -o -name b \) -delete`, "find notes -type d -exec rm -r {} +", "find notes ! -type d -delete")
+	s.write("draft.md copy.log", "log")
+	s.expect(t, ruling.Ask, ruling.LossUnknown, "find . -name '*.log' | xargs rm", "find dist -name 'a*' | xargs rm")
+}
+
+func TestOverwritesThatNameNoFilePlainly(t *testing.T) {
+	s := newShop(t)
+	patch := func(line string) string {
+		return "apply_patch <<'E'\n*** Begin Patch\n*** " + line + "\n*** End Patch\nE"
+	}
+	s.expect(t, ruling.Ask, ruling.SwitchesOff,
+		"tar -C ~/.claude -xf a.tar", "cd ~/.codex && tar xzf a.tgz", "unzip -o a.zip -d ~/.local/state/approvalbot", "ls && "+patch("Add File: .claude/settings.json"))
+	s.expect(t, ruling.Ask, ruling.Loses, "scp web1:app/.env .env", "mogrify -resize 50% notes/*", "cd src && "+patch("Delete File: ../.env"))
+	s.expect(t, ruling.Ask, ruling.LossUnknown, "for f in $(git diff --name-only); do git show HEAD:$f > $f; done", "find notes -type f -exec cp run.sh {} ';'")
+	s.expect(t, ruling.Ask, ruling.Publishes, "scp index.php web1:/var/www/shop/", "rsync -az ./ web1:/opt/shop", "git push heroku main")
+	s.expect(t, ruling.Pass, "", "tar xzf a.tgz", "tar -C ~/.claude -czf /tmp/a.tgz .", "sips -g pixelWidth notes/*", "ls && "+patch("Update File: src/cart.ts"),
+		`ls | while read f; do wc "$f" > "$f.n"; done`, `for f in a b; do cp "src/$f" "/tmp/out/$f"; done`)
+}
+
+func TestARepositoryDeepInBuildOutputIsALoss(t *testing.T) {
+	s := newShop(t)
+	s.write("dist/a/b/site/page.md", "only here")
+	s.git("-C dist/a/b/site init -q")
+	s.expect(t, ruling.Ask, ruling.Loses, "rm -rf dist")
+}

@@ -27,7 +27,7 @@ func (e *exam) judgeParts() {
 			return
 		case part.Command != nil && !part.Excused:
 			e.judgeCommand(part)
-		case part.Command == nil && part.Redirect == nil && !e.excused[part.Runner]:
+		case part.Command == nil && part.Redirect == nil:
 			e.judgeScript(part.Script)
 		}
 	}
@@ -38,9 +38,7 @@ func (e *exam) judgeParts() {
 		return
 	}
 	own := e.trace.Parts[0].Script
-	for _, run := range context.Runs {
-		e.holdIf(failedToRead(run) && !e.excused[own.Commands[run.Command]], ruling.Unread)
-	}
+	e.holdIf(slices.ContainsFunc(context.Runs, failedToRead), ruling.Unread)
 	isHeld := func(c *shell.Command) bool { return !e.excused[c] }
 	e.holdIf(slices.ContainsFunc(own.Commands, isHeld) && masksCode(e.subject.Command, own), ruling.MaskedCode)
 }

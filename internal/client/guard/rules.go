@@ -30,7 +30,7 @@ func (e *exam) applyRules() {
 	e.applyToPushes()
 	for i := range e.trace.Parts {
 		part := &e.trace.Parts[i]
-		part.Excused = e.applyCommandRules(*part) || lifted[i] || e.excused[part.Runner] || e.passesWhole
+		part.Excused = e.applyCommandRules(*part) || lifted[i] || e.passesWhole
 		if part.Command != nil {
 			e.excused[part.Command] = part.Excused
 		}

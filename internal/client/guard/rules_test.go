@@ -50,16 +50,18 @@ func TestPathRulesMatchWhatIsWrittenOrDeleted(t *testing.T) {
 func TestPassLiftsOnePartOfTheUsersOwn(t *testing.T) {
 	s := newShop(t)
 	lifts := rule("command", "terraform apply", "pass") + rule("command", "rm notes", "pass") + rule("command", "npm run ship", "pass") + rule("command", "sudo", "pass") +
-		rule("command", "psql test_*", "pass") + rule("command", "approvalbot", "pass") + rule("path", ".env", "pass") + rule("path", ".claude/**", "pass") + rule("tool", "mcp__linear__*", "pass")
+		rule("command", "psql test_*", "pass") + rule("command", "approvalbot", "pass") + rule("path", ".env", "pass") + rule("path", ".claude/**", "pass") + rule("tool", "mcp__linear__*", "pass") +
+		rule("tool", "mcp__my_shop__*", "pass")
 	s.write(".approvalbot.toml", lifts)
 	s.expect(t, ruling.Ask, "", "terraform apply", "rm -rf notes")
 
 	s.userRules(lifts + rule("command", "terraform apply prod*", "ask"))
-	s.expect(t, ruling.Pass, ruling.Rule, "terraform apply -auto-approve", "rm -rf notes && rm -rf dist", "npm run ship", "sudo ls", "echo 'DROP TABLE a' | psql test_db", "rm .env")
+	s.expect(t, ruling.Pass, ruling.Rule, "terraform apply -auto-approve", "rm -rf notes && rm -rf dist", "npm run clean", "sudo ls", "echo 'DROP TABLE a' | psql test_db", "rm .env")
 	s.expect(t, ruling.Ask, "", "terraform apply && git reset --hard", "terraform apply prod.plan", "./terraform apply", "sudo git clean -fd", "terraform apply $(rm ../letter.txt)",
-		"echo 'DROP TABLE a' | psql shop", "rm .env ../letter.txt", "vercel --prod")
+		"echo 'DROP TABLE a' | psql shop", "rm .env ../letter.txt", "vercel --prod", "npm run ship")
 	s.expect(t, ruling.Ask, ruling.SwitchesOff, "approvalbot uninstall", "echo {} > .claude/settings.json")
 	Equal(t, "a tool", s.weigh(s.mcp("linear__delete_issue", "{}")).Verdict, ruling.Pass)
+	Equal(t, "a tool whose server's name was split early", s.weigh(s.mcp("my__shop_delete_order", "{}")).Verdict, ruling.Pass)
 	Equal(t, "another tool", s.weigh(s.mcp("jira__delete_issue", "{}")).Verdict, ruling.Ask)
 }
 

@@ -127,7 +127,7 @@ func (s switches) areTouchedBy(w loss.Write) bool {
 			return true
 		}
 		for _, own := range s.ours {
-			if project.Within(name, own) && (!w.Unsure || name != own) || w.Tree && !w.Unsure && project.Within(own, name) {
+			if project.Within(name, own) && (!w.Unsure || w.Tree || name != own) || w.Tree && !w.Unsure && project.Within(own, name) {
 				return true
 			}
 		}

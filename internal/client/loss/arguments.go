@@ -12,6 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/pattern"
 
+	"approvalbot/internal/inspect/filenames"
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
@@ -251,7 +252,7 @@ func (m *measurer) locate(a argument, follow bool) (string, bool) {
 	case a.text == "", isStream(a.text):
 		return "", false
 	case m.dir().Elsewhere:
-		if !programs.AnyMatches([]string{path.Clean(a.text)}, "/tmp/*", "/var/tmp/*") {
+		if name := path.Clean(a.text); !programs.AnyMatches([]string{name}, "/tmp/*", "/var/tmp/*") && !filenames.InSureOutput(name) {
 			m.doubt(project.Elsewhere)
 		}
 		return "", false

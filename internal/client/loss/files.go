@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -10,6 +11,8 @@ import (
 
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
+	"approvalbot/internal/inspect/risk"
+	"approvalbot/internal/inspect/shell"
 )
 
 // files plays a program that removes, copies or moves files.
@@ -34,6 +37,16 @@ func (m *measurer) files(c call, deletion programs.Deletion) {
 	case programs.Outputs:
 		if !c.has("-a", "--append") {
 			m.overwriteAll(c.operands())
+		}
+	case programs.Rewritten:
+		if c.Lasting()&programs.Destructive != 0 {
+			m.overwriteAll(c.operands())
+		}
+	case programs.Unpacked:
+		m.unpack(c)
+	case programs.Patched:
+		for _, name := range m.patched(c, "Delete File") {
+			m.remove(argument{text: name, named: true}, false)
 		}
 	case programs.OutputOption:
 		m.outputOption(c)
@@ -100,11 +113,54 @@ func (m *measurer) truncate(c call) {
 	m.loss.AtMost = m.loss.AtMost || err != nil
 }
 
+// unpack doubts a folder that may hold work, since the archive is not opened.
+func (m *measurer) unpack(c call) {
+	folder, unpacks := unpacksInto(c)
+	if !unpacks {
+		return
+	}
+	if real, ok := m.locate(argument{text: folder}, true); ok && m.lstat(real) != nil && !m.isTemporary(real) {
+		m.doubt(project.Undetermined)
+	}
+}
+
+// unpacksInto returns the folder that tar or unzip fills, if it fills one.
+func unpacksInto(c call) (folder string, unpacks bool) {
+	unpacks = !c.has("-l", "-p", "-t", "-v", "-Z")
+	if c.Program.Names[0] == "tar" {
+		unpacks = c.has("-x", "--extract") || len(c.Args) > 1 && strings.HasPrefix(strings.TrimLeft(c.Args[1], "zjJv"), "x")
+	}
+	return cmp.Or(c.value("-C", "--directory", "-d"), "."), unpacks
+}
+
+// patched returns the files that the patch of an apply_patch names under some headers.
+func (m *measurer) patched(c call, headers ...string) (names []string) {
+	isCurrent := func(other *shell.Command) bool { return other == m.part.Command }
+	for _, patch := range append(risk.TextsFor(m.part.Script, isCurrent), c.Args...) {
+		for line := range strings.Lines(patch) {
+			header, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			if header, ok := strings.CutPrefix(header, "*** "); ok && slices.Contains(headers, header) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
 // sync plays an rsync to this machine as the cp that overwrites the most.
 func (m *measurer) sync(c call) {
 	operands := c.operands()
 	isRemote := func(a argument) bool { return strings.Contains(strings.Split(a.text, "/")[0], ":") }
-	if len(operands) < 2 || isRemote(operands[len(operands)-1]) || c.has("-n", "--dry-run", "--list-only", "--ignore-existing", "-b", "--backup") {
+	isToHere := len(operands) > 1 && !isRemote(operands[len(operands)-1])
+	switch {
+	case c.Lasting()&programs.Destructive == 0:
+	case !isToHere, c.has("--remove-source-files"), endsInOptionValue(c):
+		m.doubt(project.Unmeasured)
+	default:
+		m.remove(argument{text: operands[len(operands)-1].text + "/."}, true)
+		m.loss.AtMost = true
+	}
+	if !isToHere || c.has("-n", "--dry-run", "--list-only", "--ignore-existing", "-b", "--backup") {
 		return
 	}
 	arguments := []argument{{text: "cp"}, {text: "-r"}, {text: "--"}}
@@ -120,6 +176,12 @@ func (m *measurer) sync(c call) {
 	before := len(m.doomed)
 	m.transfer(call{Call: programs.Match(texts(arguments)), arguments: arguments}, programs.CopyTargets)
 	m.loss.AtMost = m.loss.AtMost || len(m.doomed) > before
+}
+
+// endsInOptionValue reports whether the last operand may be the value of an option that the table lacks.
+func endsInOptionValue(c call) bool {
+	words := c.Words()
+	return strings.HasPrefix(c.Args[words[len(words)-1].Arg-1], "-")
 }
 
 // transfer plays cp, mv, ln and their kin.

@@ -33,6 +33,7 @@ type Part struct {
 	Runner    *shell.Command // whose task or script it belongs to; nil in the request's own text
 	Directory string         // where it runs; empty if that is not known
 	Excused   bool           // what it loses is left out
+	Erases    bool           // a file of statements that it runs deletes data
 	Maybe     bool           // it may run in another directory instead, for which there is a Part too
 }
 
@@ -169,8 +170,9 @@ func (m *measurer) redirect(f *shell.File) {
 	if !f.Truncated {
 		return
 	}
-	for _, target := range m.expand(f.Path) {
-		m.overwrite(target)
+	m.overwriteAll(m.expand(f.Path))
+	if risk.IsListed(m.part.Script, f.Path) {
+		m.loss.Blind = true
 	}
 }
 
@@ -188,7 +190,7 @@ func (m *measurer) command(c *shell.Command) {
 		}
 	}
 	switch {
-	case risk.DeletesUnmeasured(c):
+	case m.part.Erases, risk.DeletesUnmeasured(c):
 		m.doubt(project.Unmeasured)
 	case c.Call.OnlyReads():
 		return

@@ -12,8 +12,10 @@ import (
 	"approvalbot/internal/inspect/project"
 )
 
-// maxVisited is how many files and folders one request may list.
-const maxVisited = 300_000
+const (
+	maxVisited  = 300_000 // how many files and folders one request may list
+	maxSearched = 5_000   // and how many of them in one folder of build output
+)
 
 // A doomedFile is one whose present content a part would remove from its place.
 type doomedFile struct {
@@ -94,8 +96,8 @@ func (m *measurer) doom(name string, info fs.FileInfo, how reach) {
 	r := m.repositoryOf(folder)
 	isScratch := r == nil && !how.throughLink && m.isTemporary(name)
 	switch {
-	case r != nil && r.isBuildOutput(name), isScratch && filenames.IsBuildOutput(path.Base(name)):
-		if info.IsDir() && path.Base(name) != "node_modules" {
+	case r != nil && r.isBuildOutput(name), isScratch && filenames.IsBuildOutput(path.Base(name)), r == nil && m.isCache(name):
+		if info.IsDir() {
 			m.doomClones(name)
 		}
 	case info.IsDir():
@@ -107,15 +109,30 @@ func (m *measurer) doom(name string, info fs.FileInfo, how reach) {
 	}
 }
 
-// doomClones dooms the repositories that lie directly in a folder of build output, which is not walked further.
-func (m *measurer) doomClones(folder string) {
-	entries, err := m.list(folder)
-	if err != nil {
-		m.fail(err)
-	}
-	for _, entry := range entries {
-		if name := path.Join(folder, entry.Name()); entry.IsDir() && m.lstat(name+"/.git") != nil {
-			m.doomEntries(name, reach{})
+// isCache reports whether a path that is in no repository holds only what tools fetch or build again.
+func (m *measurer) isCache(name string) bool {
+	return filenames.InSureOutput(name) || m.Home != "" && project.Within(name, m.Home+"/.cache") && !project.Within(m.Root, m.Home+"/.cache")
+}
+
+// doomClones dooms the repositories among the topmost folders of build output, which is not walked further.
+func (m *measurer) doomClones(output string) {
+	folders := []string{output}
+	for i, limit := 0, m.visited+maxSearched; i < len(folders) && m.visited < limit; i++ {
+		if filenames.HoldsDependencies(path.Base(folders[i])) {
+			continue
+		}
+		entries, err := m.list(folders[i])
+		if err != nil {
+			m.fail(err)
+		}
+		if i > 0 && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
+			m.doomEntries(folders[i], reach{})
+			continue
+		}
+		for _, entry := range entries {
+			if entry.IsDir() {
+				folders = append(folders, path.Join(folders[i], entry.Name()))
+			}
 		}
 	}
 }

@@ -91,13 +91,20 @@ func (m *measurer) targetsOf(command *shell.Command) ([]string, Write) {
 	case programs.CopyTargets, programs.LinkTargets, programs.SyncTargets:
 		_, landings := m.landings(c)
 		return landings, Write{Tree: true}
+	case programs.Unpacked:
+		if folder, unpacks := unpacksInto(c); unpacks {
+			return []string{folder}, Write{Tree: true, Unsure: true}
+		}
+		return operands, Write{Unsure: true}
+	case programs.Patched:
+		return m.patched(c, "Add File", "Update File", "Delete File", "Move to"), Write{}
 	case programs.OutputOption, programs.SavedFile:
 		return outputsOf(c), Write{}
 	case programs.GitRemove, programs.GitMove, programs.GitRestore, programs.GitCheckout, programs.GitClean:
 		return pathspecsOf(c), Write{Tree: deletion == programs.GitRemove || deletion == programs.GitMove}
 	case programs.Matches:
 		return operands[:min(len(operands), 1)], Write{Tree: slices.Contains(c.Args, "-delete"), Unsure: true}
-	case programs.NoData, programs.Unlisted:
+	case programs.NoData, programs.Unlisted, programs.Rewritten:
 		makes := command.Name == "touch" || command.Name == "mkdir"
 		changes := deletion == programs.NoData && c.Has(programs.TakesPaths)
 		if command.Name == "git" {

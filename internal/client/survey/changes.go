@@ -97,12 +97,6 @@ func keepsContents(c *shell.Command) bool {
 		return startsBranch || c.Call.OnlyReads() || slices.Equal(args[1:], []string{"stash", "list"}) ||
 			slices.Contains([]string{"add", "commit", "push", "fetch", "tag", "branch"}, args[1])
 	}
-	if args := c.Call.Args; c.Name == "git" && len(args) > 2 {
-		startsBranch := len(args) == 4 && (args[1] == "checkout" && args[2] == "-b" || args[1] == "switch" && args[2] == "-c")
-		if startsBranch || args[2] == "list" && (args[1] == "stash" || args[1] == "worktree") {
-			return true
-		}
-	}
 	return c.Call.OnlyReads() || c.Call.Has(programs.TakesText|programs.ChangesDir) || c.Name == "chmod" || c.Name == "mkdir"
 }
 

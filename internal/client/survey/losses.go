@@ -49,6 +49,19 @@ func (t *trail) noteScript(script *shell.Script, start string) (note func(*shell
 	}
 }
 
+// noteStatements marks a command whose file of statements deletes data. None of that text leaves this machine.
+func (t *trail) noteStatements(c *shell.Command, name string) {
+	resolved, _ := t.locate(name)
+	statements, _ := t.readStart(resolved, maxHashed) // what cannot be read cannot be run
+	if !programs.Erases(string(statements)) {
+		return
+	}
+	for i := range t.losing.Parts {
+		part := &t.losing.Parts[i]
+		part.Erases = part.Erases || part.Command == c
+	}
+}
+
 // noteWrites adds the files that a write or a patch deletes or empties, and the binary ones that it replaces.
 func (s *surveyor) noteWrites(subject project.Subject, files []project.File) {
 	for _, name := range subject.Deleted {

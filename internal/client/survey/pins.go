@@ -42,6 +42,7 @@ func (t *trail) pinProgram(name string) (changeable bool) {
 // A feeding says which text in a script may reach an interpreter or a database client.
 type feeding struct {
 	script   *shell.Script
+	queries  bool         // it has a database client
 	reaches  []bool       // by node
 	preloads []shell.Word // files that a variable makes interpreters load
 }
@@ -56,7 +57,8 @@ func feedingOf(script *shell.Script) feeding {
 			sinks = append(sinks, shell.Evaluated)
 		}
 	}
-	fed := feeding{script: script, reaches: script.Reaching(sinks...)}
+	queries := slices.ContainsFunc(script.Commands, func(c *shell.Command) bool { return c.Call.Has(programs.Queries) })
+	fed := feeding{script: script, queries: queries, reaches: script.Reaching(sinks...)}
 	for _, assign := range script.Assigns {
 		if assign.Name == "NODE_OPTIONS" || assign.Name == "RUBYOPT" {
 			fed.preloads = programsAmong(assign.Value, strings.FieldsFunc(assign.Value.S, separatesNames))
@@ -99,6 +101,9 @@ func (t *trail) pinPrograms(c *shell.Command, directory string, fed feeding) {
 			t.pinPackage(name)
 		case named:
 			t.pinProgram(name)
+			if fed.queries && path.Ext(name) == ".sql" {
+				t.noteStatements(c, name)
+			}
 		default:
 			t.run.Unpinned = true
 		}

@@ -25,10 +25,21 @@ const (
 
 // OfTool matches the name that an agent gives a tool.
 func (r Rule) OfTool(name string) Match {
-	if name != "" && programs.AnyMatches([]string{strings.ToLower(name)}, r.Tools...) {
-		return Yes
+	for _, pattern := range r.Tools {
+		if name != "" && programs.AnyMatches([]string{strings.ToLower(name)}, pattern, splitEarly(pattern)) {
+			return Yes
+		}
 	}
 	return No
+}
+
+// splitEarly spells mcp__my_shop__* as mcp__my__shop_*. OpenCode does not say where a server's name ends, so we name its tools that way.
+func splitEarly(pattern string) string {
+	rest, isMCP := strings.CutPrefix(pattern, "mcp__")
+	if !isMCP || strings.HasPrefix(rest, "*") {
+		return pattern
+	}
+	return "mcp__" + strings.Replace(strings.Replace(rest, "__", "_", 1), "_", "__", 1)
 }
 
 // OfCommand returns what matches rules to a program with its arguments: as they are typed, and as the table of programs splits them, as -rf into -r and -f.

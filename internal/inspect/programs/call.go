@@ -103,7 +103,7 @@ func (c *Call) RunsInUnknownDir() bool {
 	if c.HasOption(Moves) {
 		return true
 	}
-	if c.Wraps == nil {
+	if c.Wraps == nil || c.Wraps.Stays {
 		return false
 	}
 	return c.Wraps.Moves || slices.ContainsFunc(c.Parts, c.mayMove)

@@ -65,6 +65,7 @@ func aws() Program {
 				"* stop-instances|stop-db-*|stop-task|stop-logging|reboot*|disable*|deactivate*|release-address|release-hosts",
 				"* schedule-key-deletion|close-account|leave-organization|reset-*|failover-*",
 			).butNot(manual).lacking("--generate-cli-skeleton"),
+			{If: sendsErasure, Earns: Destructive},
 			destroysOn("s3 sync").given("--delete"),
 			destroysOn("route53 change-resource-record-sets").saying("*DELETE*"),
 			publishesOn(
@@ -88,7 +89,7 @@ const (
 // resourceRules judge commands such as "compute instances delete web" and "apps:destroy web".
 func resourceRules() []Rule {
 	const ownSettings = "config|configure|components|extension|context|plugin|plugins|update|upgrade|version|completion|bicep"
-	removes := Rule{Earns: Destructive, If: func(c *Call) bool { return c.actsBy(removingVerbs) }}
+	removes := Rule{Earns: Destructive, If: func(c *Call) bool { return c.actsBy(removingVerbs) || sendsErasure(c) }}
 	releases := Rule{Earns: Publishes, If: func(c *Call) bool { return c.actsBy(releasingVerbs) && !c.actsBy(removingVerbs) && !c.readsLater() }}
 	return []Rule{removes.butNot(ownSettings), releases.butNot(ownSettings)}
 }

@@ -22,6 +22,11 @@ func erasesData(c *Call) bool {
 	return slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Role != Option && Erases(part.Text) })
 }
 
+// sendsErasure is erasesData for a client of which only some calls take statements.
+func sendsErasure(c *Call) bool {
+	return AnyMatches(c.Args, "*sql*", "*query*", "*statement*") && slices.ContainsFunc(c.Parts, func(part Part) bool { return SpellsErasure(part.Text) })
+}
+
 func postgresTools() []Program {
 	// -W and --password only force a prompt.
 	connection := func() Options {
@@ -70,7 +75,7 @@ func otherSQLClients() []Program {
 			Traits: Queries | WordOptions,
 			Rules:  []Rule{{If: erasesData, Without: []string{"-readonly", "--readonly"}, Earns: Destructive}, destroysOnWord(".restore *")},
 		},
-		{Names: []string{"clickhouse-client", "clickhouse", "cockroach", "usql", "snowsql", "trino", "presto", "spark-sql", "hive"}, Traits: Queries, Rules: queries},
+		{Names: []string{"clickhouse-client", "clickhouse", "cockroach", "usql", "snowsql", "snow", "trino", "presto", "spark-sql", "hive"}, Traits: Queries, Rules: queries},
 		{Names: []string{"sqlite-utils"}, Rules: []Rule{destroysOn("drop-*"), {If: erasesData, Earns: Destructive}}},
 		{Names: []string{"sqlcmd"}, Traits: Queries, Options: Options{"-P": Password | Optional, "-Q": Value, "-q": Value}, Rules: queries},
 		{Names: []string{"bcp", "isql", "tsql"}, Options: Options{"-P": Password | Optional}},

@@ -15,15 +15,16 @@ const (
 	Traces       // the content of the files that it names, beyond recovery
 	Tails        // the content of the files that it names, past a size
 	Outputs      // the content of the files that it names, unless it appends
+	Rewritten    // the content of the files that it names, if the call is Destructive
+	Unpacked     // what the files of an archive land on
+	Patched      // the files that a patch on its input deletes
 	OutputOption // the content of the file after of= or -o
 	CopyTargets  // what its copies land on
 	MoveTargets  // what it moves files onto
 	LinkTargets  // with -f, what its links replace
 	Matches      // with -delete, what it finds
-
-	// A call of these that is Destructive also deletes data that we cannot tell.
-	SavedFile   // the content of the file that it is told to save to
-	SyncTargets // what its copies land on, on this machine
+	SyncTargets  // what its copies land on, and if the call is Destructive all else in their folder
+	SavedFile    // the content of the file that it is told to save to
 
 	GitReset
 	GitCheckout
@@ -55,5 +56,5 @@ func (c *Call) Deletion() Deletion {
 
 // DeletesUnmeasured reports whether the call deletes data in a way that the table does not describe.
 func (c *Call) DeletesUnmeasured() bool {
-	return slices.Contains([]Deletion{Unlisted, SavedFile, SyncTargets}, c.Deletion()) && c.allEffects()&Destructive != 0
+	return slices.Contains([]Deletion{Unlisted, Unpacked, SavedFile}, c.Deletion()) && c.allEffects()&Destructive != 0
 }

@@ -19,7 +19,7 @@ func files() []Program {
 	target := valued("-t", "--target-directory", "-S", "--suffix")
 	return []Program{
 		{Names: []string{"rm", "unlink"}, Traits: TakesPaths, Rules: removes, Deletes: NamedFiles},
-		{Names: []string{"rimraf"}, Traits: TakesPaths, Rules: removes, Deletes: Trees},
+		{Names: []string{"rimraf", "del-cli"}, Traits: TakesPaths, Rules: removes, Deletes: Trees},
 		{Names: []string{"shred", "srm", "wipe"}, Traits: TakesPaths, Options: valued("-n", "--iterations", "-s", "--size"), Rules: removes, Deletes: Traces},
 		{Names: []string{"truncate"}, Traits: TakesPaths, Options: valued("-s", "--size", "-r", "--reference"), Rules: removes, Deletes: Tails},
 		{Names: []string{"rmdir", "trash", "trash-put"}, Traits: TakesPaths, Rules: removes, Deletes: NoData},
@@ -43,7 +43,8 @@ func files() []Program {
 		{Names: []string{"ln"}, Options: target, Deletes: LinkTargets, Traits: TakesPaths | WritesOperands, Rules: []Rule{{With: []string{"-f", "--force"}, If: endsWithVital, Earns: Destructive}}},
 		{
 			Names:   []string{"tar"},
-			Options: Options{"--to-command": ShellText},
+			Deletes: Unpacked,
+			Options: valued("-C", "--directory").and(Options{"--to-command": ShellText}),
 			Traits:  TakesPaths,
 			Rules: []Rule{
 				{With: []string{"--remove-files", "--delete", "--recursive-unlink"}, Earns: Destructive},
@@ -82,7 +83,11 @@ func files() []Program {
 			},
 		},
 		{Names: []string{"7z", "7za", "7zz", "rar", "unrar"}, Options: Options{"-p": Password | Glued}},
-		{Names: []string{"zip", "unzip"}, Options: Options{"-P": Password}},
+		{Names: []string{"zip"}, Options: Options{"-P": Password}},
+		{Names: []string{"unzip"}, Deletes: Unpacked, Options: Options{"-P": Password, "-d": Value}},
+		{Names: []string{"mogrify"}, Deletes: Rewritten, Traits: WordOptions, Rules: []Rule{destroysWithout("-path", "-format", "-version")}},
+		{Names: []string{"sips"}, Deletes: Rewritten, Rules: []Rule{destroysWithout("-o", "--out", "-g", "--getProperty")}},
+		{Names: []string{"apply_patch", "applypatch"}, Deletes: Patched},
 	}
 }
 
@@ -122,8 +127,9 @@ func computesBothNames(c *Call) bool {
 	if len(operands) < 2 {
 		return false
 	}
-	_, target := path.Split(operands[len(operands)-1])
-	return varies(operands[0]) && varies(target)
+	folder, target := path.Split(operands[len(operands)-1])
+	copiesToScratch := c.Deletion() == CopyTargets && strings.HasPrefix(folder, "/tmp/")
+	return (varies(operands[0]) && varies(target) || folder+target == "{}") && !copiesToScratch
 }
 
 func copiesEmptiness(c *Call) bool { return !endsWithDevice(c) }

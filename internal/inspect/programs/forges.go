@@ -64,7 +64,7 @@ func writesToForge(c *Call) bool {
 }
 
 func deletesFromForge(c *Call) bool {
-	return matchesAny(forgeAction(c), []string{"delete*", "*-delete", "del", "remove", "rm", "revoke"}) && !c.rehearses()
+	return matchesAny(forgeAction(c), []string{"delete*", "*-delete", "del", "remove", "rm", "revoke"}) && !c.rehearses() && !c.saysAny("cache")
 }
 
 // apiFields returns the name=value pairs that an API call sends.
@@ -90,7 +90,7 @@ func apiWrites(c *Call) bool {
 }
 
 func apiDeletes(c *Call) bool {
-	return apiMethod(c) == "DELETE" || AnyMatches(apiFields(c), "query=*mutation*{*delete*(*")
+	return apiMethod(c) == "DELETE" || AnyMatches(apiFields(c), "query=*mutation*{*delete*(*", "force=true")
 }
 
 func apiPublishes(c *Call) bool {

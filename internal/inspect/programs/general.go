@@ -11,7 +11,7 @@ import (
 const maxVerbs = 3
 
 // verbsBeforeName are followed by a name, which may be any word, as in "tool open remove-old-yaml".
-const verbsBeforeName = "add|new|open|close|capture|attach|switch|checkout|cd|cat|read|print|edit|rename|path|wait|watch|tail|send|click|fill|type"
+const verbsBeforeName = "add|new|open|close|capture|attach|switch|checkout|cd|cat|read|print|edit|rename|path|wait|watch|tail|send|click|fill|type|generate|g"
 
 // guessedEffects judges a call that the table says nothing about, by the words that most tools share.
 func (c *Call) guessedEffects() Effects {

@@ -55,6 +55,7 @@ func gitRemoteVerbs() Verbs {
 				gitDestroysWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").lacking(dryRun...),
 				destroysOnWord("+*", ":*").lacking(dryRun...),
 				gitDestroysWith("--no-dry-run"),
+				publishesOn("push heroku*|dokku*|prod|production").lacking(dryRun...), // such a remote deploys what it gets
 			},
 		},
 		{Names: []string{"clone", "pull", "ls-remote"}, Traits: SSHRepository, Options: valued("-b", "--branch", "-o", "--origin", "-c", "--depth", "--filter"), Earns: Network},

@@ -81,8 +81,8 @@ func hosting() []Program {
 			Rules:     []Rule{destroysOn("delete*|purge-*|stop|unbind-*|unmap-route"), publishesOn("push|scale|restage|restart|rollback")},
 		},
 		{Names: []string{"kamal"}, Earns: Network, Rules: []Rule{destroysOn("remove|prune", "app|accessory|proxy remove|stop"), publishesOn("deploy|redeploy|setup|rollback")}},
-		{Names: []string{"convex", "deployctl", "trigger.dev", "shopify"}, Rules: []Rule{destroysOn("env remove", "theme|projects delete"), publishesOn("deploy", "app|theme deploy|push|publish|release")}},
-		{Names: []string{"eas", "eas-cli"}, Rules: []Rule{destroysOn("*:delete"), publishesOn("submit|update|deploy|update:republish|update:rollback"), connectsOn("build")}},
+		{Names: []string{"convex", "deployctl", "trigger.dev", "shopify"}, Rules: []Rule{destroysOn("env remove", "theme|projects delete"), destroysOn("import").given("--replace*"), publishesOn("deploy", "app|theme deploy|push|publish|release")}},
+		{Names: []string{"eas", "eas-cli"}, Rules: []Rule{destroysOn("*:delete"), publishesOn("submit|update|deploy|update:republish|update:rollback"), publishesOn("build").given("--auto-submit*"), connectsOn("build")}},
 	}
 }
 

@@ -22,15 +22,16 @@ func interpreters() []Program {
 			Traits:  Versioned,
 			Options: Options{"-c": Code, "-m": Module, "-W": Value, "-X": Value, "--version": Inert},
 			Runs:    Interpreter,
-			Rules:   managementScripts(),
+			Rules:   append(managementScripts(), erasingTask()),
 		},
-		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: Options{"--run": Module}.and(javaScript), Runs: Interpreter},
+		{Names: []string{"node", "nodejs", "tsx", "ts-node"}, Forms: nodeRunnerForms, Traits: Versioned, Options: Options{"--run": Module}.and(javaScript), Runs: Interpreter, Rules: []Rule{erasingTask()}},
 		{
 			Names:   []string{"bun"},
 			Forms:   nodeRunnerForms,
 			Traits:  Versioned,
 			Options: managerOptions("--cwd").and(selectors("--filter", "-F")).and(javaScript),
 			Runs:    Interpreter,
+			Rules:   []Rule{erasingTask()},
 			Verbs:   append(bunVerbs(), Verb{Names: []string{"run"}, Runs: Interpreter}),
 		},
 		{
@@ -38,6 +39,7 @@ func interpreters() []Program {
 			Traits:  Versioned,
 			Options: javaScript,
 			Runs:    Interpreter,
+			Rules:   []Rule{erasingTask()},
 			Verbs: Verbs{
 				{Names: []string{"run"}, Runs: Interpreter, Rules: []Rule{runsRemoteModule()}},
 				{Names: []string{"eval"}, Runs: CodeOperand},

@@ -129,7 +129,7 @@ func (m *matcher) wrap(w *Wrapper) {
 // markedStart finds a command that follows "--", or that is a shell.
 func (m *matcher) markedStart() (int, bool) {
 	for i := m.next; i < len(m.Args); i++ {
-		if m.Args[i] == "--" {
+		if m.Args[i] == "--" || slices.Contains(m.Wraps.Marks, m.Args[i]) {
 			return i + 1, true
 		}
 		noOperandFollows := i+1 == len(m.Args) || strings.HasPrefix(m.Args[i+1], "-")

@@ -3,6 +3,7 @@ package programs
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // migrations are the tools that change a database's schema. Going forward earns nothing;
@@ -11,6 +12,7 @@ func migrations() []Program {
 	return []Program{
 		{
 			Names: []string{"prisma"},
+			Verbs: Verbs{{Names: []string{"db"}, Verbs: Verbs{{Names: []string{"execute"}, Traits: Queries}}}},
 			Rules: []Rule{
 				destroysOn("migrate reset", "db push"),
 				destroysOn("migrate diff").given("--shadow-database-url"), // it resets that database
@@ -35,7 +37,7 @@ func migrations() []Program {
 					lacking("-T", "--tasks", "-D", "--describe", "-n", "--dry-run"),
 				destroysOn("new|generate|g").given("-f", "--force"),
 				destroysOn("destroy", "d").lacking("-p", "--pretend"),
-				destroysOn("runner *.destroy_all*", "runner *.delete_all*", "runner *.update_all*"),
+				publishesOn("release"),
 			},
 		},
 		{Names: []string{"manage.py", "django-admin", "django"}, Rules: []Rule{djangoRule("")}},
@@ -87,6 +89,25 @@ func managementScripts() []Rule {
 	return []Rule{djangoRule("*manage.py "), artisan, doctrine}
 }
 
+// erasingTask holds where the name of a script or a task says that it erases stored data, as reset-db.ts does.
+func erasingTask() Rule {
+	return Rule{Earns: Destructive, If: func(c *Call) bool {
+		name, _, ok := c.ScriptName()
+		if c.saysAny("task *") {
+			name = c.Words()[1]
+		}
+		words := wordsOfName(path.Base(name.Text))
+		effects, _ := judgeVerb(strings.Join(words, "-"), 0)
+		namesData := AnyMatches(words, "db", "database*", "data", "table*", "schema", "users", "prod*") && !AnyMatches(words, "test", "spec")
+		return ok && effects == Destructive && namesData && !c.rehearses()
+	}}
+}
+
+// OpensConsole reports whether the call runs code, from its arguments or its input, with an application's models at hand.
+func (c *Call) OpensConsole() bool {
+	return c.saysAny("*manage.py shell*", "*artisan tinker") || isChoice(path.Base(c.Args[0]), "rails|manage.py|flask|artisan") && c.saysAny("runner|r|console|c|shell*|tinker")
+}
+
 // djangoRule judges the command that follows prefix.
 func djangoRule(prefix string) Rule {
 	commands := []string{"flush", "reset_db", "reset_schema", "migrate * zero", "remove_stale_contenttypes"}
@@ -97,7 +118,7 @@ func djangoRule(prefix string) Rule {
 }
 
 func artisanRule() Rule {
-	return destroysOnWord("migrate:fresh", "migrate:refresh", "migrate:reset", "migrate:rollback", "db:wipe", "queue:clear", "queue:flush", "model:prune").lacking("--pretend")
+	return destroysOnWord("*migrate:fresh*", "*migrate:refresh*", "*migrate:reset*", "*migrate:rollback*", "*db:wipe*", "queue:clear", "queue:flush", "model:prune").lacking("--pretend")
 }
 
 // Migrates reports whether the call's words say that it changes a database's schema, forwards too.

@@ -9,7 +9,7 @@ import (
 func network() []Program { return slices.Concat(webClients(), remoteShells(), networkProbes()) }
 
 func webClients() []Program {
-	deletes := Rule{If: sendsDelete, Earns: Destructive}
+	deletes := []Rule{{If: sendsDelete, Earns: disrupts}, {If: func(c *Call) bool { return sendsDelete(c) && !triesOwnApplication(c) }, Earns: Destructive}}
 	return []Program{
 		{
 			Names:   []string{"curl", "curlie"},
@@ -22,11 +22,9 @@ func webClients() []Program {
 					"-b": Cookies, "--cookie": Cookies, "-d": Setting, "-F": Setting, "--form": Setting,
 				}),
 			Earns: Network,
-			Rules: []Rule{
-				deletes,
-				{With: []string{"-T", "--upload-file"}, If: leavesMachine, Earns: sends},
-				{Words: []string{"@/*", "@.*", "@~*", "@*.*", "*=@*"}, If: leavesMachine, Earns: sends},
-			},
+			Rules: append(deletes,
+				Rule{With: []string{"-T", "--upload-file"}, If: leavesMachine, Earns: sends},
+				Rule{Words: []string{"@/*", "@.*", "@~*", "@*.*", "*=@*"}, If: leavesMachine, Earns: sends}),
 		},
 		{
 			Names:   []string{"wget", "wget2"},
@@ -34,14 +32,14 @@ func webClients() []Program {
 			Traits:  Dials | Fetches | WritesOperands,
 			Options: valued("--method", "-P", "-O", "--output-document").and(Options{"--ask-password": Flag}),
 			Earns:   Network,
-			Rules:   []Rule{deletes, {With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: sends}},
+			Rules:   append(deletes, Rule{With: []string{"--post-file", "--body-file"}, If: leavesMachine, Earns: sends}),
 		},
 		{
 			Names:   []string{"http", "https", "xh", "xhs"},
 			Traits:  Dials | Fetches,
 			Options: Options{"-a": Login, "--auth": Login},
 			Earns:   Network,
-			Rules:   []Rule{deletes},
+			Rules:   deletes,
 		},
 		{Names: []string{"fetch", "aria2c", "axel", "nc", "ncat", "netcat", "socat", "websocat"}, Traits: Dials | Fetches, Earns: Network},
 		{Names: []string{"grpcurl"}, Traits: Dials | WordOptions, Earns: Network},
@@ -66,6 +64,8 @@ func webClients() []Program {
 
 func remoteShells() []Program {
 	uploads := Rule{If: copiesToRemote, Earns: sends}
+	served := []string{"*:/var/www*", "*:/srv/*", "*:/opt/*", "*:/etc/*", "*:/usr/*", "*:*public_html*"}
+	deploys := Rule{If: copiesToRemote, Words: served, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: Publishes}
 	route := Options{"-J": Value | JumpHosts, "-o": Value | SSHSetting}
 	copying := valued("-c", "-D", "-F", "-i", "-l", "-P", "-S", "-X").and(route)
 	ssh := Program{
@@ -81,7 +81,7 @@ func remoteShells() []Program {
 	return []Program{
 		ssh,
 		autossh,
-		{Names: []string{"scp"}, Traits: Dials | Client | SSHPaths, Options: copying, Earns: Network, Rules: []Rule{uploads}},
+		{Names: []string{"scp"}, Traits: Dials | Client | SSHPaths, Options: copying, Earns: Network, Rules: []Rule{uploads, deploys}, Deletes: SyncTargets},
 		{Names: []string{"sftp"}, Traits: Dials | Client | SSHLogin, Options: valued("-B", "-b", "-R", "-s").and(copying), Earns: Network, Rules: []Rule{uploads}},
 		{Names: []string{"sshfs"}, Traits: Dials | SSHLogin, Options: valued("-p", "-F").and(route), Earns: Network},
 		{
@@ -93,6 +93,7 @@ func remoteShells() []Program {
 			Rules: []Rule{
 				{If: namesRemotePath, Earns: Network},
 				{If: copiesToRemote, Without: []string{"-n", "--dry-run", "--list-only"}, Earns: sends},
+				deploys,
 				{With: []string{"--del*", "--remove-source*"}, Without: []string{"-n", "--dry-run"}, Earns: Destructive},
 			},
 		},
@@ -114,11 +115,20 @@ func networkProbes() []Program {
 	}
 }
 
-// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value, or a GraphQL mutation deletes.
+// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value, or a statement or a GraphQL mutation deletes.
 func sendsDelete(c *Call) bool {
 	return slices.ContainsFunc(c.Parts, func(part Part) bool {
-		return strings.EqualFold(part.Text, "DELETE") || matchesAny(strings.ToLower(part.Text), []string{"*mutation*{*delete*(*", "*mutation*{*destroy*(*"})
+		holdsStatement := matchesAny(part.Text, []string{"*DROP TABLE *", "*DROP SCHEMA *", "*DROP DATABASE *", "*TRUNCATE *", "*DELETE FROM *"})
+		return holdsStatement || strings.EqualFold(part.Text, "DELETE") || matchesAny(strings.ToLower(part.Text), []string{"*mutation*{*delete*(*", "*mutation*{*destroy*(*", "*/_delete_by_query*"})
 	})
+}
+
+// triesOwnApplication is true of a request to a path on this machine, but for the usual ports of databases, stores and clusters.
+func triesOwnApplication(c *Call) bool {
+	const stores = "*:2375/*|*:2379/*|*:5984/*|*:6333/*|*:7474/*|*:7700/*|*:8001/api*|*:8086/*|*:8108/*|*:8123/*|*:8200/*|*:8500/*|*:8983/*|*:9000/*|*:9200/*|*:15672/*|*:54321/*"
+	addresses := c.operandTexts()
+	reachesStore := slices.ContainsFunc(addresses, func(address string) bool { return isChoice(address, stores) })
+	return len(addresses) > 0 && !leavesMachine(c) && !reachesStore
 }
 
 // leavesMachine reports whether some operand may be a host other than this one.

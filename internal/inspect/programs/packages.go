@@ -10,7 +10,7 @@ func packages() []Program {
 			Forms:   goForms,
 			Traits:  Versioned | WordOptions,
 			Options: valued("-C", "-tags", "-ldflags", "-gcflags", "-mod", "-modfile", "-exec"),
-			Rules:   []Rule{installsOn("get", "mod download", "install *@*"), onPhrase(RemoteCode|Network, "run *@*")},
+			Rules:   []Rule{installsOn("get", "mod download", "install *@*"), onPhrase(RemoteCode|Network, "run *@*"), erasingTask(), destroysOn("run|tool *migrate*|*goose* down|reset|drop")},
 		},
 		{
 			Names:     []string{"cargo"},
@@ -22,7 +22,7 @@ func packages() []Program {
 				publishesOn("publish", "+* publish").lacking("-n"),
 				publishesOn("owner").given("-a", "--add", "-r", "--remove"),
 				publishesOn("release").given("-x", "--execute"),
-				destroysOn("yank").lacking("--undo"),
+				destroysOn("yank", "sqlx d* reset|drop", "sqlx migrate revert").lacking("--undo"),
 				disruptsOn("uninstall"),
 			},
 		},
@@ -34,10 +34,10 @@ func packages() []Program {
 			Verbs:  environmentVerbs(),
 			Rules:  []Rule{installsOn("install|add|update")},
 		},
-		{Names: []string{"composer"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|require|update|upgrade|reinstall|create-project", "global install|require|update")}},
+		{Names: []string{"composer"}, Traits: Versioned, Rules: []Rule{installsOn("install|i|require|update|upgrade|reinstall|create-project", "global install|require|update"), erasingTask()}},
 		{
 			Names: []string{"dotnet"},
-			Verbs: Verbs{{Names: []string{"nuget"}, Options: passwordOptions("-k", "--api-key", "-p")}, {Names: []string{"publish"}}}, // publish only fills a folder
+			Verbs: Verbs{{Names: []string{"nuget"}, Options: passwordOptions("-k", "--api-key", "-p")}, {Names: []string{"publish"}}, tidiesProject()}, // publish only fills a folder
 			Rules: []Rule{
 				installsOn("restore", "add package", "add * package", "tool|workload install|update"),
 				publishesOn("nuget push"),
@@ -74,7 +74,11 @@ func pythonPackages() []Program {
 			Options: placeOptions("--cwd"),
 			Traits:  Versioned | VerbAnywhere,
 			Verbs:   environmentVerbs(),
-			Rules:   []Rule{installsOn("install|create|update|upgrade", "env create|update"), destroysOn("remove|uninstall", "env remove")},
+			Rules:   []Rule{installsOn("install|create|update|upgrade", "env create|update"), disruptsOn("remove|uninstall"), destroysOn("remove").given("--all"), destroysOn("env remove")},
+		},
+		{ // what these remove can be fetched or built again
+			Names: []string{"nvm", "fnm", "volta", "sdk", "pre-commit", "lefthook", "coverage", "watchman", "swift", "ccache", "code", "cursor"},
+			Rules: []Rule{disruptsOn("uninstall|erase", "package reset|purge-cache"), {With: []string{"--uninstall*"}, Earns: disrupts}, publishesOn("package-registry publish")},
 		},
 		{Names: []string{"twine"}, Options: passwordOptions("-p"), Rules: []Rule{publishesOn("upload")}},
 	}

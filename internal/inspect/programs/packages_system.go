@@ -17,8 +17,8 @@ func systemPackages() []Program {
 			Names: []string{"brew"},
 			Rules: []Rule{
 				installsOn("install|reinstall|update|upgrade|bundle", "tap *", "cask install").butNot("bundle check|list|dump").lacking("-n"),
-				destroysOn("uninstall|remove|rm|autoremove|untap", "cask uninstall|zap").lacking("-n"),
-				destroysOn("bundle cleanup").given("-f", "--force"),
+				disruptsOn("uninstall|remove|rm|autoremove|untap", "cask uninstall").lacking("-n"),
+				destroysOn("bundle cleanup", "uninstall|remove|rm").given("-f", "--force", "--zap"),
 			},
 		},
 		{

@@ -112,12 +112,14 @@ type Wrapper struct {
 	// Launches is set where the command runs in a container or an environment. Such
 	// programs have too many options to list, so "--" or a shell's name marks the start.
 	Launches   bool
-	OnlyMarked bool // without such a mark, there is no command
+	OnlyMarked bool     // without such a mark, there is no command
+	Marks      []string // the program's own further marks
 
 	// Where the command runs. It is elsewhere, too, for a program that Dials, and for one
 	// that Launches unless it is Local.
 	Elsewhere bool // on another machine, in a container or under another root
 	Local     bool // it Launches on this machine
+	Stays     bool // in the same directory, whatever its options
 	Moves     bool // in a directory of the program's choice
 }
 

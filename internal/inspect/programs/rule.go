@@ -66,7 +66,11 @@ func (c *Call) allEffects() Effects {
 	if listed == Installs && c.startsUsualTool() {
 		listed = 0
 	}
-	return listed | c.guessedEffects() | c.effectsOfNamedTool() | c.effectsOfModule()
+	guessed := c.guessedEffects()
+	if listed&disrupts != 0 { // the table knows better than a guess
+		guessed &^= Destructive
+	}
+	return listed | guessed | c.effectsOfNamedTool() | c.effectsOfModule()
 }
 
 // OnlyReads reports whether the call is known to leave the files that it names as they are.

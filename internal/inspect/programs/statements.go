@@ -161,3 +161,9 @@ func callsErasingMethod(words []string) bool {
 	}
 	return false
 }
+
+// SpellsErasure is Erases for text that may as well be prose or a name, such as "drop rate" or drop-zone.
+func SpellsErasure(text string) bool {
+	forms := []string{"*drop table *", "*drop schema *", "*drop database *", "*drop column *", "*delete from *", "*truncate table *", "*update *set *=*"}
+	return (matchesAny(strings.ToLower(text), forms) || strings.Contains(text, "TRUNCATE ")) && Erases(text)
+}

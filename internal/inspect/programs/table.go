@@ -54,6 +54,9 @@ var unknown Program
 // RM is rm, as it is on macOS, and so is ${Q}rm. Neither is one of the shell's own commands.
 func Lookup(command string) *Program {
 	name := command[strings.LastIndexByte(command, '/')+1:]
+	if scope, ok := strings.CutSuffix(command, "/cli"); ok && strings.HasPrefix(scope, "@") { // a package, such as @railway/cli
+		name = scope[1:]
+	}
 	plain := name
 	for plain != "" && plain[0] == Hole {
 		plain = plain[1:]
@@ -68,6 +71,7 @@ func Lookup(command string) *Program {
 
 // entryOfStem also finds a name that ends in a version or a type.
 func entryOfStem(name string) *Program {
+	name, _, _ = strings.Cut(name, "@") // as in vercel@latest
 	if entry, ok := entryNamed(name); ok {
 		return entry
 	}

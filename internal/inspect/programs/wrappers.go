@@ -1,5 +1,7 @@
 package programs
 
+import "path"
+
 // wrappers are the programs whose main job is to run another.
 func wrappers() []Program {
 	return []Program{
@@ -37,8 +39,12 @@ func wrappers() []Program {
 		{Names: []string{"watch"}, Options: valued("-n", "-q", "--interval").and(Options{"-x": Direct, "--exec": Direct}), Wraps: &Wrapper{Joins: true}},
 		{Names: []string{"parallel"}, Options: valued("-j", "-n", "-N", "-I", "-P", "-a", "--jobs").and(Options{"-S": Value | Leaves, "-q": Direct, "--quote": Direct}), Wraps: &Wrapper{Joins: true, StartsShell: true}},
 		{Names: []string{"direnv"}, Verbs: Verbs{{Names: []string{"exec"}, Wraps: &Wrapper{Operands: 1}}}},
-		{Names: []string{"mise", "nix", "doppler", "aws-vault", "dotenvx"}, Traits: VerbAnywhere, Verbs: Verbs{launchMarkedLocally()}},
-		{Names: []string{"pdm"}, Traits: VerbAnywhere, Verbs: Verbs{launchInEnvironment()}},
+		{Names: []string{"mise", "doppler", "aws-vault", "dotenvx"}, Traits: VerbAnywhere, Options: Options{"--command": ShellText}, Verbs: Verbs{launchMarkedLocally()}, Rules: []Rule{erasingTask(), disruptsOn("uninstall|prune")}},
+		{Names: []string{"nix"}, Traits: VerbAnywhere, Verbs: Verbs{{
+			Names: []string{"develop", "shell", "run"},
+			Wraps: &Wrapper{Launches: true, OnlyMarked: true, Marks: []string{"-c", "--command"}, Local: true, Stays: true},
+		}}},
+		{Names: []string{"pdm", "asdf", "rbenv", "pyenv", "nodenv"}, Traits: VerbAnywhere, Verbs: environmentVerbs()},
 		{Names: []string{"adb"}, Traits: VerbAnywhere, Verbs: Verbs{{Names: []string{"shell", "exec-out"}, Wraps: &Wrapper{Joins: true, StartsShell: true, Elsewhere: true}}}},
 		{Names: []string{"pm"}, Rules: []Rule{destroysOn("uninstall|clear|remove-user")}}, // on Android
 	}
@@ -51,12 +57,29 @@ func launchMarked() Verb {
 
 // launchMarkedLocally is launchMarked for a command that stays on this machine.
 func launchMarkedLocally() Verb {
-	verb := launchMarked()
-	verb.Wraps.Local = true
-	return verb
+	return Verb{Names: []string{"exec", "x", "run", "shell"}, Wraps: &Wrapper{Launches: true, OnlyMarked: true, Local: true}}
 }
 
 // launchInEnvironment is the verb of a program whose first operand starts the command.
 func launchInEnvironment() Verb {
-	return Verb{Names: []string{"exec", "run", "shell"}, Options: valued("-n", "-p", "--with", "--python", "--name"), Wraps: &Wrapper{Launches: true, Local: true}}
+	options := valued("-n", "-p", "--with", "--with-requirements", "--python", "--name", "--env-file", "--extra", "--group", "--package", "--environment")
+	return Verb{Names: []string{"exec", "run", "shell"}, Options: options, Wraps: &Wrapper{Launches: true, Local: true}}
+}
+
+// Launched returns the arguments in which a program that the table does not describe as a wrapper
+// may have been given a command, as by "railway run" or "fly ssh console -C".
+func (c *Call) Launched() []string {
+	const takesNoCommand = Develops | Agent | TakesPaths | TakesText | PatternFirst | Dials | Queries | NeverStores
+	if c.Wraps != nil || c.Program.Forms != nil || c.Program.Runs != Nothing || c.Has(takesNoCommand) {
+		return nil
+	}
+	if isChoice(path.Base(c.Args[0]), "uvx|sail|ddev|lando|minikube") {
+		return c.Args[1:]
+	}
+	for i, arg := range c.Args {
+		if isChoice(arg, "run|exec|exec-env|ssh|--") {
+			return c.Args[i+1:]
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package risk
 
 import (
 	"path"
+	"slices"
 
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/shell"
@@ -34,6 +35,22 @@ func truncatesItsInput(s *shell.Script) bool {
 				return true
 			}
 		}
+	}
+	return false
+}
+
+// IsListed reports whether a word is nothing but a name that a listing of files gave, so that a file of that name exists.
+func IsListed(s *shell.Script, word shell.Word) bool {
+	buildsName := func(a shell.Assign) bool { return len(a.Value.S) > 1 && programs.HasHole(a.Value.S) }
+	if len(word.S) != 1 || slices.ContainsFunc(s.Assigns, buildsName) {
+		return false
+	}
+	for fill := range word.Fills() {
+		feeds := s.Reaching(fill.From)
+		return slices.ContainsFunc(s.Commands, func(c *shell.Command) bool {
+			lists := slices.Contains([]string{"ls", "find", "fd"}, c.Name) || programs.AnyMatches(c.Call.Args, "--name-only", "ls-files")
+			return lists && feeds[c.Output]
+		})
 	}
 	return false
 }

@@ -54,24 +54,31 @@ func targetsOf(c *shell.Command) (hosts []string) {
 	return hosts
 }
 
-// ofQueries judges the text that reaches a database client's input.
+// ofQueries judges the text that reaches a database client or an application's console.
 func ofQueries(s *shell.Script) Hints {
-	var inputs []shell.Node
+	isClient := func(c *shell.Command) bool { return c.Call.Has(programs.Queries) }
+	isConsole := func(c *shell.Command) bool { return c.Call.OpensConsole() }
+	return when(slices.ContainsFunc(TextsFor(s, isClient), programs.Erases) || slices.ContainsFunc(TextsFor(s, isConsole), consoleErases), Destructive)
+}
+
+// TextsFor returns the literal text that a script gives to some of its commands, on their input or in a file that it writes.
+func TextsFor(s *shell.Script, takes func(*shell.Command) bool) (texts []string) {
+	var sinks []shell.Node
 	for _, c := range s.Commands {
-		if c.Call.Has(programs.Queries) && c.Input != 0 {
-			inputs = append(inputs, c.Input)
+		if takes(c) {
+			sinks = append(sinks, c.Output) // all that a command is given reaches its output
 		}
 	}
-	if len(inputs) == 0 {
-		return 0
+	if len(sinks) == 0 {
+		return nil
 	}
-	queried := s.Reaching(inputs...)
+	given := s.Reaching(sinks...)
 	for _, w := range s.Printed() {
-		if queried[w.Into] && programs.Erases(w.S) {
-			return Destructive
+		if given[w.Into] {
+			texts = append(texts, w.S)
 		}
 	}
-	return 0
+	return texts
 }
 
 // RunDownloads returns the commands that make code which no card can show: a download or decoded text that is run.

@@ -104,12 +104,11 @@ func (r *reader) gitSettings(c *Command) {
 
 // mayLaunch reports whether a program whose arguments we cannot tell apart may start a script among them.
 func (c *Command) mayLaunch() bool {
-	given := func(patterns ...string) bool { return programs.AnyMatches(c.Call.Args[1:], patterns...) }
 	switch c.Name {
 	case "run-parts":
 		return true
-	case "direnv", "nix":
-		return given("exec", "-c", "--command")
+	case "direnv":
+		return programs.AnyMatches(c.Call.Args, "exec")
 	case "shellcheck", "shfmt", "code", "vi", "vim", "nvim", "nano":
 		return false
 	}
