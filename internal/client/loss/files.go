@@ -154,7 +154,7 @@ func (m *measurer) sync(c call) {
 	isToHere := len(operands) > 1 && !isRemote(operands[len(operands)-1])
 	switch {
 	case c.Lasting()&programs.Destructive == 0:
-	case !isToHere, c.has("--remove-source-files"), endsInOptionValue(c):
+	case !isToHere, c.has("--remove-source-files"), endsInOptionValue(c), !m.isWorkplace(operands[len(operands)-1]):
 		m.doubt(project.Unmeasured)
 	default:
 		m.remove(argument{text: operands[len(operands)-1].text + "/."}, true)

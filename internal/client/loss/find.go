@@ -59,13 +59,11 @@ func (m *measurer) removeFound(finder call, trees bool) {
 	}
 	isSplit := !programs.AnyMatches(finder.Args, "-print0", "-delete", "-exec*", "-ok*") // by xargs, at blanks
 	kind := requires(finder.Args[:len(finder.Args)-1], "-type")
-	if kind > 0 && finder.Args[kind+1] == "d" && !isSplit && (!trees || requires(finder.Args, "-empty") > 0) { // only empty folders go
-		return
-	}
+	onlyEmptyFolders := kind > 0 && finder.Args[kind+1] == "d" && !isSplit && (!trees || requires(finder.Args, "-empty") > 0)
 	before := len(m.doomed)
 	for _, start := range starts {
 		real, ok := m.locate(start, false)
-		if !ok || m.wasMoved(real) {
+		if !ok || onlyEmptyFolders && m.isWorkplace(start) || m.wasMoved(real) {
 			continue
 		}
 		m.doomFound(real, func(name string) bool {

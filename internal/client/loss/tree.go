@@ -171,6 +171,12 @@ func (m *measurer) doomsGitData(name string, info fs.FileInfo) bool {
 	return true
 }
 
+// isWorkplace reports whether an argument lies in the project or in a temporary folder. Elsewhere, even a folder that is empty or absent may be a mount point.
+func (m *measurer) isWorkplace(a argument) bool {
+	name := path.Clean(m.absolute(a.text))
+	return name == freshFolder || project.Within(name, m.Root) || m.isTemporary(name)
+}
+
 // isTemporary reports whether a path lies in a temporary folder, and neither in the project nor in the home.
 func (m *measurer) isTemporary(name string) bool {
 	folders := []string{"/tmp", "/var/tmp", "/dev/shm", "/var/folders", "/private/tmp", "/private/var/tmp", "/private/var/folders"}

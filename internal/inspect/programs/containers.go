@@ -56,8 +56,9 @@ func docker() Program {
 			destroysOn("volume|system|machine rm|remove|prune|reset", "container|pod prune", "service|stack|node|secret|config|plugin|context rm|remove|down", "swarm leave"),
 			disruptsOn("rm|rmi|kill|stop", "container|image|network|builder|buildx|compose|pod|manifest rm|remove|prune|kill", "container stop"),
 			// To remove a container or an image by its name is routine. Not so with its volumes, on another host, or all at once.
-			destroysOn("rm|rmi", "container|image|compose|pod rm|remove|prune").given("-v", "--volumes", "-a", "--all", "-H", "--host", "--context"),
+			destroysOn("rm|rmi", "container|image|builder|buildx|compose|pod rm|remove|prune").given("-v", "--volumes", "-a", "--all", "-H", "--host", "--context"),
 			destroysOn("rm|rmi", "container|image|pod rm|remove").saying("*"+holeText+"*", "{}"),
+			destroysOn("rmi", "image rm|remove").given("-f", "--force"), // even one that a container needs
 			destroysOn("down", "compose down").given("-v", "--volumes", "--rmi"),
 			destroysOn("up", "compose up").given("-V", "--renew-anon-volumes"),
 			publishesOn("push", "image|compose|manifest|plugin push|publish", "stack deploy|up", "service create|update|scale|rollback"),

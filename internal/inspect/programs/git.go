@@ -55,7 +55,7 @@ func gitRemoteVerbs() Verbs {
 				gitDestroysWith("-f", "-d", "--force-with-lease", "--delete", "--mirror", "--prune").lacking(dryRun...),
 				destroysOnWord("+*", ":*").lacking(dryRun...),
 				gitDestroysWith("--no-dry-run"),
-				publishesOn("push heroku*|dokku*|prod|production").lacking(dryRun...), // such a remote deploys what it gets
+				{Without: dryRun, If: pushesToPlatform, Earns: Publishes},
 			},
 		},
 		{Names: []string{"clone", "pull", "ls-remote"}, Traits: SSHRepository, Options: valued("-b", "--branch", "-o", "--origin", "-c", "--depth", "--filter"), Earns: Network},
@@ -174,6 +174,12 @@ func gitLFSRules(prefix string) []Rule {
 		sendsOn(prefix+"push").lacking("-d", "--dry-run"),
 		connectsOn(prefix + "fetch|pull|clone|lock|unlock"),
 	}
+}
+
+// pushesToPlatform is true of a remote that deploys what it gets.
+func pushesToPlatform(c *Call) bool {
+	remote, _ := c.FirstOperand()
+	return isChoice(remote.Text, "heroku*|dokku*|prod|production")
 }
 
 func mayPrune(c *Call) bool { return !AnyMatches(c.Args, "--no-prune", "--p*=never") }

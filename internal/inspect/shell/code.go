@@ -112,7 +112,7 @@ func (c *Command) mayLaunch() bool {
 	case "shellcheck", "shfmt", "code", "vi", "vim", "nvim", "nano":
 		return false
 	}
-	return c.Call.Program.Names == nil && slices.ContainsFunc(c.Args[1:], func(w Word) bool { return strings.HasSuffix(w.S, ".sh") })
+	return (c.Call.Program.Names == nil || c.Call.Launched() != nil) && slices.ContainsFunc(c.Args[1:], func(w Word) bool { return strings.HasSuffix(w.S, ".sh") })
 }
 
 // bringsCode reports whether a variable makes shells start with other code, or find programs in the directory.
