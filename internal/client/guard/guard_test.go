@@ -301,7 +301,7 @@ func TestOverwritesThatNameNoFilePlainly(t *testing.T) {
 	}
 	s.expect(t, ruling.Ask, ruling.SwitchesOff,
 		"tar -C ~/.claude -xf a.tar", "cd ~/.codex && tar xzf a.tgz", "unzip -o a.zip -d ~/.local/state/approvalbot", "ls && "+patch("Add File: .claude/settings.json"))
-	s.expect(t, ruling.Ask, ruling.Loses, "scp web1:app/.env .env", "mogrify -resize 50% notes/*", "cd src && "+patch("Delete File: ../.env"))
+	s.expect(t, ruling.Ask, ruling.Loses, "scp web1:app/.env .env", "mogrify -resize 50% notes/*", "sips -Z 800 notes/*", "cd src && "+patch("Delete File: ../.env"))
 	s.expect(t, ruling.Ask, ruling.LossUnknown, "for f in $(git diff --name-only); do git show HEAD:$f > $f; done", "find notes -type f -exec cp run.sh {} ';'")
 	s.expect(t, ruling.Ask, ruling.Publishes, "scp index.php web1:/var/www/shop/", "rsync -az ./ web1:/opt/shop", "git push heroku main")
 	s.expect(t, ruling.Pass, "", `git push "$REMOTE" fix/login`, "tar xzf a.tgz", "tar -C ~/.claude -czf /tmp/a.tgz .", "sips -g pixelWidth notes/*", "ls && "+patch("Update File: src/cart.ts"),

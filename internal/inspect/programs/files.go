@@ -86,7 +86,7 @@ func files() []Program {
 		{Names: []string{"zip"}, Options: Options{"-P": Password}},
 		{Names: []string{"unzip"}, Deletes: Unpacked, Options: Options{"-P": Password, "-d": Value}},
 		{Names: []string{"mogrify"}, Deletes: Rewritten, Traits: WordOptions, Rules: []Rule{destroysWithout("-path", "-format", "-version")}},
-		{Names: []string{"sips"}, Deletes: Rewritten, Rules: []Rule{destroysWithout("-o", "--out", "-g", "--getProperty")}},
+		{Names: []string{"sips"}, Deletes: Rewritten, Rules: []Rule{destroysWith("-z", "-Z", "-c", "-s", "--resample*", "--crop*", "--setProperty").lacking("-o", "--out")}},
 		{Names: []string{"apply_patch", "applypatch"}, Deletes: Patched},
 	}
 }
