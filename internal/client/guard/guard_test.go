@@ -277,11 +277,11 @@ func TestWhatCanBeHadAgainPasses(t *testing.T) {
 		s.write(name, name)
 	}
 	s.expect(t, ruling.Pass, "",
-		"docker rm -f web", "docker rmi shop:test", "docker builder prune -f", "curl -X DELETE localhost:3000/todos/1", "nvm uninstall 18", "dotnet remove package A", "ng generate component delete-dialog",
+		"docker rmi shop:test", "docker builder prune -f", "curl -X DELETE localhost:3000/todos/1", "nvm uninstall 18", "dotnet remove package A", "ng generate component delete-dialog",
 		"rm -rf ~/.cache/pip ~/.gradle/caches ~/loose/node_modules", "docker exec web rm -rf /app/.next", "rsync -a --delete src/ dist/", "xcrun simctl terminate booted app")
 	s.expect(t, ruling.Ask, ruling.Loses, "rm -rf ~/.gradle", "rm -rf ~/.cache/../letter.txt", "rsync -a --delete src/ notes/")
 	s.expect(t, ruling.Ask, ruling.LossUnknown,
-		"docker rm -fv db", "docker rm -f $(docker ps -aq)", "docker ps -aq | xargs docker rm", "docker -H ssh://web1 rm web", "docker image prune -a", "docker volume rm data",
+		"docker rm web", "docker rm -fv db", "docker rm -f $(docker ps -aq)", "docker ps -aq | xargs docker rm", "docker -H ssh://web1 rm web", "docker image prune -a", "docker volume rm data",
 		"curl -X DELETE https://example.com/a/1", "curl -X DELETE localhost:9200/orders", "curl -X DELETE --unix-socket /run/docker.sock localhost/volumes/a",
 		"ssh web1 rm -rf node_modules/../data", "rsync -a --delete src/ web1:app/", "rsync -a --delete src/ /mnt/backup/", "rsync -a --delete src/ notes/ --exclude-from skip")
 }
@@ -302,7 +302,10 @@ func TestOverwritesThatNameNoFilePlainly(t *testing.T) {
 	s.expect(t, ruling.Ask, ruling.SwitchesOff,
 		"tar -C ~/.claude -xf a.tar", "cd ~/.codex && tar xzf a.tgz", "unzip -o a.zip -d ~/.local/state/approvalbot", "ls && "+patch("Add File: .claude/settings.json"))
 	s.expect(t, ruling.Ask, ruling.Loses, "scp web1:app/.env .env", "mogrify -resize 50% notes/*", "sips -Z 800 notes/*", "cd src && "+patch("Delete File: ../.env"))
-	s.expect(t, ruling.Ask, ruling.LossUnknown, "for f in $(git diff --name-only); do git show HEAD:$f > $f; done", "find notes -type f -exec cp run.sh {} ';'")
+	s.expect(t, ruling.Ask, ruling.Loses, "aws s3 cp s3://b/env .env", "gsutil cp gs://b/env .env", "gcloud storage cp gs://b/env .env", "docker compose cp web:/app/.env .env",
+		"kubectl cp -n shop web:/app/.env .env", "rclone copyto store:env .env")
+	s.expect(t, ruling.Pass, "", "aws s3 cp s3://b/a.json /tmp/a.json", "aws s3 cp s3://b/a.json -", "docker cp run.sh web:/app/", "git apply -R fix.patch", "git diff main | git apply")
+	s.expect(t, ruling.Ask, ruling.LossUnknown, "git diff | git apply -R", "for f in $(git diff --name-only); do git show HEAD:$f > $f; done", "find notes -type f -exec cp run.sh {} ';'")
 	s.expect(t, ruling.Ask, ruling.Publishes, "scp index.php web1:/var/www/shop/", "rsync -az ./ web1:/opt/shop", "git push heroku main")
 	s.expect(t, ruling.Pass, "", `git push "$REMOTE" fix/login`, "tar xzf a.tgz", "tar -C ~/.claude -czf /tmp/a.tgz .", "sips -g pixelWidth notes/*", "ls && "+patch("Update File: src/cart.ts"),
 		`ls | while read f; do wc "$f" > "$f.n"; done`, `for f in a b; do cp "src/$f" "/tmp/out/$f"; done`)

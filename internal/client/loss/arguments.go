@@ -83,7 +83,7 @@ func (c call) operands() (operands []argument) {
 			operands = append(operands, c.arguments[part.Arg])
 		}
 	}
-	return operands
+	return operands[c.CopyingWords():]
 }
 
 // expand returns what the shell makes of a word.

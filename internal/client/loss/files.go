@@ -160,7 +160,8 @@ func (m *measurer) sync(c call) {
 		m.remove(argument{text: operands[len(operands)-1].text + "/."}, true)
 		m.loss.AtMost = true
 	}
-	if !isToHere || c.has("-n", "--dry-run", "--list-only", "--ignore-existing", "-b", "--backup") {
+	rehearses := c.has("-n") && c.value("-n") == "" // with a value, it is a namespace
+	if !isToHere || rehearses || c.has("--dry-run", "--dryrun", "--list-only", "--ignore-existing", "-b", "--backup") {
 		return
 	}
 	arguments := []argument{{text: "cp"}, {text: "-r"}, {text: "--"}}

@@ -9,6 +9,7 @@ func cloud() []Program {
 		{
 			Names:   []string{"gcloud"},
 			Options: valued("--project", "--account", "--configuration", "--format", "--filter", "--zone", "--region", "--secret", "--set-secrets", "--update-secrets", "--key-file"),
+			Copies:  []string{"storage cp"},
 			Earns:   Network,
 			Rules: append(resourceRules(),
 				destroysOn("storage rsync").given("--delete-unmatched-destination-objects"),
@@ -57,7 +58,8 @@ func aws() Program {
 			and(valued("--exclude", "--include", "--acl", "--secret-id", "--starting-token", "--next-token", "--client-token", "--client-request-token")).
 			and(passwordOptions("--secret-string", "--master-user-password", "--auth-token", "--token-code")).
 			and(Options{"--recursive": Flag, "--quiet": Flag, "--no-progress": Flag, "--no-sign-request": Flag}),
-		Earns: Network,
+		Copies: []string{"s3 cp"},
+		Earns:  Network,
 		Rules: []Rule{
 			destroysOn(
 				"s3 rm|rb|mv",

@@ -3,7 +3,7 @@ package programs
 // clusters are the clients of Kubernetes, and the tools that make or feed a cluster.
 func clusters() []Program {
 	return []Program{
-		{Names: []string{"kubectl", "kubecolor", "k"}, Traits: VerbAnywhere, Options: kubeOptions(), Verbs: Verbs{launchMarked()}, Earns: Network, Rules: kubeRules()},
+		{Names: []string{"kubectl", "kubecolor", "k"}, Traits: VerbAnywhere, Options: kubeOptions(), Verbs: Verbs{launchMarked()}, Copies: []string{"cp"}, Earns: Network, Rules: kubeRules()},
 		{
 			Names: []string{"oc"}, Traits: VerbAnywhere, Options: kubeOptions(), Verbs: Verbs{launchMarked(), login()}, Earns: Network,
 			Rules: append(kubeRules(), destroysOn("adm drain|prune"), publishesOn("new-app|start-build|rollback", "adm cordon|taint", "adm policy add-*|remove-*")),

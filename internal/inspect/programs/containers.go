@@ -38,6 +38,7 @@ func docker() Program {
 	return Program{
 		Names:  []string{"docker", "podman", "nerdctl", "finch", "docker-compose", "podman-compose"},
 		Traits: VerbAnywhere,
+		Copies: []string{"cp", "container cp", "compose cp"},
 		Options: valued("--context", "--config", "--log-level", "--file", "--project-name", "--project-directory", "--profile", "--env-file", "--filter", "--format", "--secret").
 			and(Options{"-H": Value | Endpoint, "--host": Value | Endpoint, "--url": Value | Endpoint, "--creds": Login}),
 		Verbs: Verbs{
@@ -53,11 +54,16 @@ func docker() Program {
 		Rules: []Rule{
 			{Words: []string{"--privileged", "--privileged=true", "--pid=host", "--cap-add*", "/:/*", "--volume=/:/*", "/var/run/docker.sock*"}, Earns: Privileged},
 			connectsOn("pull|login", "image|compose pull"),
-			destroysOn("volume|system|machine rm|remove|prune|reset", "container|pod prune", "service|stack|node|secret|config|plugin|context rm|remove|down", "swarm leave"),
-			disruptsOn("rm|rmi|kill|stop", "container|image|network|builder|buildx|compose|pod|manifest rm|remove|prune|kill", "container stop"),
-			// To remove a container or an image by its name is routine. Not so with its volumes, on another host, or all at once.
-			destroysOn("rm|rmi", "container|image|builder|buildx|compose|pod rm|remove|prune").given("-v", "--volumes", "-a", "--all", "-H", "--host", "--context"),
-			destroysOn("rm|rmi", "container|image|pod rm|remove").saying("*"+holeText+"*", "{}"),
+			destroysOn(
+				"rm", // a container's own files go with it
+				"container|compose|pod|volume|system|machine rm|remove|prune|reset",
+				"service|stack|node|secret|config|plugin|context rm|remove|down",
+				"swarm leave",
+			),
+			disruptsOn("rmi|kill|stop", "image|network|builder|buildx|manifest rm|remove|prune", "container|compose|pod kill", "container stop"),
+			// An image is build output. To remove all at once, or on another host, is still no routine.
+			destroysOn("rmi", "image|builder|buildx rm|remove|prune").given("-a", "--all", "-H", "--host", "--context"),
+			destroysOn("rmi", "image rm|remove").saying("*"+holeText+"*", "{}"),
 			destroysOn("rmi", "image rm|remove").given("-f", "--force"), // even one that a container needs
 			destroysOn("down", "compose down").given("-v", "--volumes", "--rmi"),
 			destroysOn("up", "compose up").given("-V", "--renew-anon-volumes"),

@@ -1,6 +1,9 @@
 package programs
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Deletion says what a program or a verb deletes, discards or overwrites.
 type Deletion uint8
@@ -51,7 +54,22 @@ func (c *Call) Deletion() Deletion {
 			return verb.Deletes
 		}
 	}
+	if c.CopyingWords() > 0 {
+		return SyncTargets
+	}
 	return c.Program.Deletes
+}
+
+// CopyingWords returns how many of the call's first words are a phrase of its program's Copies.
+func (c *Call) CopyingWords() int {
+	for _, phrase := range c.Program.Copies {
+		wanted := strings.Fields(phrase)
+		words := c.Words()
+		if len(words) >= len(wanted) && slices.EqualFunc(words[:len(wanted)], wanted, func(word Part, text string) bool { return word.Text == text }) {
+			return len(wanted)
+		}
+	}
+	return 0
 }
 
 // DeletesUnmeasured reports whether the call deletes data in a way that the table does not describe.

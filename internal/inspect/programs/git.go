@@ -68,6 +68,11 @@ func gitRemoteVerbs() Verbs {
 	}
 }
 
+// namesNoPatch is true of a git apply that reads its input, which no file keeps once the patch is undone.
+func namesNoPatch(c *Call) bool {
+	return !slices.ContainsFunc(c.Parts, func(part Part) bool { return part.Role == Operand && part.Text != "-" })
+}
+
 func gitWorkTreeVerbs() Verbs {
 	dryRun := gitDryRun()
 	force := abbreviated("-f", "--force")
@@ -93,6 +98,7 @@ func gitWorkTreeVerbs() Verbs {
 		},
 		{Names: []string{"rm"}, Deletes: GitRemove, Rules: []Rule{destroysWithout(abbreviated("-n", "--dry-run", "--cached")...)}},
 		{Names: []string{"mv"}, Deletes: GitMove, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
+		{Names: []string{"apply"}, Rules: []Rule{{With: abbreviated("-R", "--reverse"), Without: []string{"--check", "--cached"}, If: namesNoPatch, Earns: Destructive}}},
 		{Names: []string{"checkout-index"}, Rules: []Rule{destroysWith(force...).lacking(dryRun...)}},
 		{Names: []string{"read-tree"}, Rules: []Rule{{With: []string{"-u"}, Words: []string{"--res*"}, Without: dryRun, Earns: Destructive}}},
 		{Names: []string{"stash"}, Options: valued("-m", "--message"), Verbs: Verbs{{Names: []string{"drop", "clear"}, Deletes: GitStash, Earns: Destructive}}},

@@ -17,6 +17,7 @@ type Program struct {
 	Rules []Rule  // effects that depend on the arguments
 
 	Deletes Deletion // what it can delete, discard or overwrite
+	Copies  []string // phrases, none of Verbs, after which it copies as scp does, and so may overwrite a file here
 
 	Forms func() []Form // the calls that a grant may cover; built only when one is looked for
 

@@ -11,6 +11,7 @@ func storage() []Program {
 		{
 			Names:   []string{"gsutil"},
 			Options: valued("-h", "-o", "-u", "-i"),
+			Copies:  []string{"cp"},
 			Earns:   Network,
 			Rules: []Rule{
 				destroysOn("rm|rb|mv"),
@@ -23,6 +24,7 @@ func storage() []Program {
 		{
 			Names:   []string{"s3cmd", "s4cmd", "s5cmd"},
 			Options: passwordOptions("--secret_key", "--access_token"),
+			Copies:  []string{"cp", "get"},
 			Earns:   Network,
 			Rules: []Rule{
 				destroysOn("del|rm|rb|mv|expire|delpolicy").lacking("-n"),
@@ -44,6 +46,7 @@ func storage() []Program {
 		{
 			Names:     []string{"rclone"},
 			Passwords: []Place{{After: "obscure"}},
+			Copies:    []string{"copy", "copyto"},
 			Earns:     Network,
 			Rules:     []Rule{destroysOn("delete|deletefile|purge|rmdir|rmdirs|cleanup|sync|bisync|move|moveto|dedupe", "config delete").lacking("-n")},
 		},
