@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 )
 
+// openCodeProvider is the name that OpenCode shows beside the scripted model.
+const openCodeProvider = "Loopback"
+
 // An OpenCode is one of OpenCode's two lines, which name their tools differently.
 type OpenCode struct {
 	Program string
@@ -70,7 +73,13 @@ func (m *Machine) OpenCodeTUI(o OpenCode, model, prompt string) *TUI {
 // OpenCodeTUIAsSet opens OpenCode in a terminal, after SetUpOpenCode.
 func (m *Machine) OpenCodeTUIAsSet(o OpenCode, prompt string) *TUI {
 	m.t.Helper()
-	return m.openTUI(o.Program, append([]string{"--prompt", prompt}, o.flags...), "Permission required")
+	u := m.openTUI(o.Program, o.flags, "Permission required")
+	// With --prompt, OpenCode 2 may send the prompt to its default model before it has read its settings.
+	u.Await(openCodeProvider)
+	u.Keys(prompt)
+	u.Await(prompt)
+	u.Keys("Enter")
+	return u
 }
 
 // OpenCodeRun starts OpenCode with no terminal, after SetUpOpenCode.
@@ -87,8 +96,8 @@ func (m *Machine) SetUpOpenCode(model, permissionJSON string) {
 	home := filepath.Join(m.Home, ".config", "opencode")
 	m.writeFile(filepath.Join(home, "opencode.json"), fmt.Sprintf(`{"model":"scripted/%[1]s","permission":%[3]s,
 		"mcp":{"shop":{"type":"local","command":["sh","-c",%[4]s]}},
-		"provider":{"scripted":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"%[2]s/v1","apiKey":"x"},"models":{%[1]q:{}}}}}`,
-		model, m.modelURL, permissionJSON, toJSON(shopServer)))
+		"provider":{"scripted":{"name":%[5]q,"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"%[2]s/v1","apiKey":"x"},"models":{%[1]q:{}}}}}`,
+		model, m.modelURL, permissionJSON, toJSON(shopServer), openCodeProvider))
 	// Without these two, OpenCode 1 tries to install a package before it loads any plugin.
 	m.writeFile(filepath.Join(home, "node_modules", ".keep"), "")
 	m.writeFile(filepath.Join(home, "package-lock.json"), `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
