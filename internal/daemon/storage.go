@@ -23,11 +23,12 @@ func (d *Daemon) checkStorage(s *Status) {
 	if d.journal.DiskFull() {
 		s.addProblem(DiskFull, "the disk that holds "+d.DataDir+" is full, so rows can be lost; make room before you stop the daemon")
 	}
-	fault, finished := d.ledger.ChainFault(chainPatience)
-	if fault != "" {
-		s.addProblem(BrokenChain, "the ledger's chain is broken: "+fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
-	}
-	if !finished {
+	switch chain := d.ledger.Chain(chainPatience); {
+	case chain.Fault != "":
+		s.addProblem(BrokenChain, "the ledger's chain is broken: "+chain.Fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
+	case chain.Doubted:
+		s.addProblem(BrokenChain, "another program has changed the ledger's files, and the chain is still being checked; ask again, or run approvalbot audit verify")
+	case chain.Pending:
 		s.Warnings = append(slices.Clip(s.Warnings), "the ledger's chain is still being checked; ask again, or run approvalbot audit verify")
 	}
 	stored, namesErr := names.Read(d.DataDir, d.key)
@@ -46,7 +47,7 @@ func (d *Daemon) checkStorage(s *Status) {
 // watchStorage tells the operators, once each time, that rows can no longer be stored.
 func (d *Daemon) watchStorage(ctx context.Context, sends *sync.WaitGroup) {
 	told := false
-	early := time.AfterFunc(lookEvery, func() { d.ledger.ChainFault(0) }) // so that the first status need not wait
+	early := time.AfterFunc(lookEvery, func() { d.ledger.Chain(0) }) // so that the first status need not wait
 	defer early.Stop()
 	for ctx.Err() == nil {
 		cause := d.whyRowsAreAtRisk()

@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,10 +14,28 @@ const checkAgain = time.Hour
 
 // A check is one walk along the whole chain, in the background.
 type check struct {
-	of    string // the stamps of the files that it read
-	began time.Time
-	done  chan struct{}
-	fault string // set before done is closed
+	intrusions int   // that had been seen when it began
+	names      stamp // of audit.names
+	doubted    bool  // it began because of an intrusion
+	began      time.Time
+	done       chan struct{}
+	fault      string // set before done is closed
+}
+
+func (c *check) finished() bool {
+	select {
+	case <-c.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// A ChainState is what is known of the chain.
+type ChainState struct {
+	Fault   string // the first sign of tampering that the last finished check found
+	Pending bool   // a check is under way
+	Doubted bool   // that check began because another program changed a file
 }
 
 // A stamp changes whenever a file does.
@@ -39,33 +57,35 @@ func stampAt(path string) stamp {
 	return stamp{inode: info.Ino, size: info.Size, changed: info.Ctim}
 }
 
+func (l *Ledger) stampOfSegment(s segment) stamp { return stampAt(l.files.dir.Path(s.name())) }
+
 func (f *files) stamps() [2]stamp { return [2]stamp{stampOf(f.active), stampOf(f.head)} }
 
-// ChainFault returns the first sign of tampering that the latest check found. Our own appends need no new
-// check. Any other change starts one, for which it waits only so long; finished says whether that was enough.
-func (l *Ledger) ChainFault(patience time.Duration) (fault string, finished bool) {
+// Chain says what is known of the chain. Our own appends need no new check.
+// Any other change starts one, for which it waits only so long.
+func (l *Ledger) Chain(patience time.Duration) ChainState {
 	latest, earlier := l.startCheck()
 	if latest == nil {
-		return "", true // Health says why the files cannot be opened
+		return ChainState{} // Health says why the files cannot be opened
 	}
 	select {
 	case <-latest.done:
-		return latest.fault, true
 	case <-time.After(patience):
-		return earlier, false
 	}
+	if latest.finished() {
+		return ChainState{Fault: latest.fault}
+	}
+	return ChainState{Fault: earlier, Pending: true, Doubted: latest.doubted}
 }
 
 func (l *Ledger) startCheck() (latest *check, earlierFault string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.check != nil {
-		select {
-		case <-l.check.done:
-			l.chainFault = l.check.fault
-		default:
+		if !l.check.finished() {
 			return l.check, l.chainFault
 		}
+		l.chainFault = l.check.fault
 	}
 	_ = l.locked(l.checkIfChanged) // with the files out of reach, the last result stands
 	return l.check, l.chainFault
@@ -76,23 +96,33 @@ func (l *Ledger) checkIfChanged() error {
 	if err != nil {
 		return err
 	}
-	of := fmt.Append(nil, l.intrusions, stampAt(filepath.Join(l.dataDir, "audit.names")))
+	sealed := map[segment]stamp{}
 	for _, s := range segments {
-		of = fmt.Append(of, stampAt(l.files.dir.Path(s.name())))
+		sealed[s] = l.stampOfSegment(s)
 	}
-	if l.check != nil && l.check.of == string(of) && time.Since(l.check.began) < checkAgain {
+	if !maps.Equal(sealed, l.sealed) {
+		l.intrusions++
+		l.sealed = sealed
+	}
+	names := stampAt(filepath.Join(l.dataDir, "audit.names"))
+	doubted := l.check != nil && l.check.intrusions != l.intrusions
+	stands := l.check != nil && l.check.names == names && time.Since(l.check.began) < checkAgain
+	if stands && !doubted {
 		return nil
 	}
 	stored, err := tail(l.files.head)
 	if err != nil {
 		return err
 	}
+	started := &check{intrusions: l.intrusions, names: names, doubted: doubted, began: time.Now(), done: make(chan struct{})}
+	l.check = started
 	reader, err := openAll(l.files.dir)
 	if err != nil {
-		return err
+		started.fault = err.Error() // a segment that cannot be read vouches for nothing
+		started.began = time.Time{} // the next call tries again
+		close(started.done)
+		return nil
 	}
-	started := &check{of: string(of), began: time.Now(), done: make(chan struct{})}
-	l.check = started
 	go func() {
 		defer close(started.done)
 		defer reader.Close()

@@ -49,8 +49,9 @@ type Ledger struct {
 	headMended    bool                // it went missing or was damaged while the ledger was open
 	dropped       int
 
-	left       [2]stamp // the active file and the head, as we left them
-	intrusions int      // how often they were not found so
+	left       [2]stamp          // the active file and the head, as we left them
+	sealed     map[segment]stamp // likewise
+	intrusions int               // how often they were not found so
 	check      *check
 	chainFault string // that the last finished check found
 }
@@ -68,7 +69,10 @@ func New(dataDir string, key fingerprint.Key, o Options) *Ledger {
 	if o.SegmentSize == 0 {
 		o.SegmentSize = DefaultSegmentSize
 	}
-	return &Ledger{dataDir: dataDir, key: key, options: o, started: time.Now(), recent: map[string]bool{}, expected: map[string]*Receipt{}}
+	return &Ledger{
+		dataDir: dataDir, key: key, options: o, started: time.Now(),
+		recent: map[string]bool{}, expected: map[string]*Receipt{}, sealed: map[segment]stamp{},
+	}
 }
 
 // Health writes what is owed, and says what stands in the way. A lock that holds

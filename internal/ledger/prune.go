@@ -137,6 +137,7 @@ func (l *Ledger) remove(expired []segment, lastSeq int64) error {
 			if err := l.files.dir.Remove(s.name()); err != nil {
 				return err // going on would leave a gap
 			}
+			delete(l.sealed, s)
 		}
 		return nil
 	})

@@ -39,6 +39,7 @@ func (l *Ledger) rotate() error {
 	if err := l.files.dir.Rename(activeName, next.name()); err != nil {
 		return err
 	}
+	l.sealed[next] = l.stampOfSegment(next)
 	l.torn = false
 	return l.files.openActive()
 }

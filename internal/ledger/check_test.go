@@ -1,0 +1,54 @@
+package ledger_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"approvalbot/internal/ledger"
+	. "approvalbot/test/kit"
+)
+
+// checkedLedger has a segment for each row, and has been found whole.
+func checkedLedger(t *testing.T) (l *ledger.Ledger, dir string) {
+	dir = TempDir(t)
+	l = open(t, dir, ledger.Options{SegmentSize: 1, Retention: time.Hour})
+	for n := range 3 {
+		row := AskedRow(n)
+		row.AskedAt = ledger.Time(time.Now().Add(-2 * time.Hour))
+		Check(l.Append(row))
+	}
+	Equal(t, "the first check", l.Chain(time.Minute), ledger.ChainState{})
+	return l, dir
+}
+
+func TestOurOwnChangesNeedNoNewCheck(t *testing.T) {
+	l, dir := checkedLedger(t)
+	row := AskedRow(3)
+	row.AskedAt = ledger.Time(time.Now())
+	Check(l.Append(row))
+	Check(l.Prune())
+	Equal(t, "deleted rows", verify(dir).Pruned, 3)
+	Equal(t, "the chain", l.Chain(0), ledger.ChainState{})
+}
+
+func TestAChangedLedgerNeverPassesAsWhole(t *testing.T) {
+	edit := func(path string) { Write(path, strings.Replace(Read(path), `"asked"`, `"answered"`, 1)) }
+	for name, change := range map[string]func(segment, active string){
+		"an edited segment":     func(segment, _ string) { edit(segment) },
+		"a removed segment":     func(segment, _ string) { Check(os.Remove(segment)) },
+		"an unreadable segment": func(segment, _ string) { Check(os.Chmod(segment, 0o666)) },
+		"an edited active file": func(_, active string) { edit(active) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, dir := checkedLedger(t)
+			segments := Must(filepath.Glob(filepath.Join(ledger.Directory(dir), "*[0-9]*")))
+			change(segments[0], active(dir))
+			atOnce := l.Chain(0)
+			Equal(t, "faulted or doubted at once", atOnce.Fault != "" || atOnce.Doubted, true)
+			Equal(t, "faulted in the end", l.Chain(time.Minute).Fault != "", true)
+		})
+	}
+}
