@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"time"
 )
@@ -161,40 +160,4 @@ func keepFirstToken(sources []source) error {
 		found = hasToken || hasFile
 	}
 	return nil
-}
-
-// A warning is the error of a setter that has left the settings safe to run
-// with. Load puts it among the Warnings, which serve logs and which status and
-// doctor show. Like any error, it gives the cause, a semicolon, and the fix.
-type warning string
-
-func (w warning) Error() string { return string(w) }
-
-// stopsDaemon reports whether a fault in the setting is more than a warning.
-func (k Key) stopsDaemon(fault error) bool {
-	_, isWarning := errors.AsType[warning](fault)
-	return slices.Contains(strictKeys, k) && !isWarning
-}
-
-// ForService sorts the settings that came from the environment, which a service
-// does not see. Its file can carry those that describe the machine and hold no
-// secret. The others are missed, unless config.env has them too.
-func (s Settings) ForService() (carried Values, missed []Key) {
-	stored, _, _ := readFile(s.DataDir) // Load has reported any fault
-	given := s.Transient()
-	carried = Values{}
-	for _, d := range Definitions {
-		value := given[d.Key]
-		switch {
-		case value == "":
-		case d.Key == CodexHome:
-			carried[d.Key] = value
-		case value == stored[d.Key]:
-		case d.Key == Proxy && s.Proxy != nil && s.Proxy.User == nil:
-			carried[d.Key] = value
-		default:
-			missed = append(missed, d.Key)
-		}
-	}
-	return carried, missed
 }

@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"approvalbot/internal/inspect/shellquote"
 )
@@ -140,11 +137,4 @@ func WriteFile(path, name string, data []byte) error {
 	}
 	defer d.Close()
 	return d.Write(name, data)
-}
-
-// Lines splits a file that a person may have saved, with any byte order mark and any line ends.
-func Lines(data []byte) []string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes are replaced, never refused
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/reach"
 	"approvalbot/internal/inspect/ruling"
 )
@@ -29,27 +28,6 @@ func (s Snapshot) Held(r ruling.Ruling, inHook bool) Snapshot {
 	}
 	s.Ruled = s.Ruled || r.ByRule()
 	s.Repeatable = s.Repeatable && !s.Ruled
-	s.Reach = reach.Reach{}
-	return s
-}
-
-// An Appeal is what a card says of auto mode's refusal. The zero Appeal is that of any other request.
-type Appeal struct {
-	Stage  action.AppealStage
-	Reason Text // auto mode's own, if the settings show it
-}
-
-// IsAppeal reports whether auto mode has refused the call.
-func (s Snapshot) IsAppeal() bool { return s.Appeal.Stage != action.NoAppeal }
-
-// Appealed returns s as auto mode's refusal leaves it. It waits in its hook, and no grant covers it.
-func (s Snapshot) Appealed(a *action.Action, show Show) Snapshot {
-	s.Appeal.Stage = a.Appeal
-	if show.Reason {
-		s.Appeal.Reason = s.maskedProse(strings.TrimSpace(a.AutoModesReason))
-	}
-	s.Hold.InHook = true
-	s.Repeatable = false
 	s.Reach = reach.Reach{}
 	return s
 }

@@ -11,11 +11,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"approvalbot/internal/config"
+
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 	"github.com/rs/zerolog"
-
-	"approvalbot/internal/config"
 )
 
 const (
@@ -116,28 +116,4 @@ func (c *Client) pollFailed(err error) {
 	if !errors.Is(err, context.Canceled) {
 		c.health.pollFailed(classify(err))
 	}
-}
-
-const probeText = "approvalbot doctor is checking that cards can be sent here."
-
-// Probe fails unless a card could be sent to a chat and topic; topic zero is the general one.
-// Only a send shows that a topic is open, so it sends a silent message and then deletes it.
-func (c *Client) Probe(ctx context.Context, chat int64, topic int) error {
-	var sent *models.Message
-	err := once(ctx, func(ctx context.Context) (err error) {
-		params := &bot.SendMessageParams{ChatID: chat, MessageThreadID: topic, Text: probeText, DisableNotification: true}
-		sent, err = c.api.SendMessage(ctx, params)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	_ = once(ctx, func(ctx context.Context) error { // a message that stays does no harm
-		_, err := c.api.DeleteMessage(ctx, &bot.DeleteMessageParams{ChatID: chat, MessageID: sent.ID})
-		return err
-	})
-	if missedTopic(sent, topic) {
-		return noTopics()
-	}
-	return nil
 }

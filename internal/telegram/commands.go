@@ -2,16 +2,13 @@ package telegram
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
+	"approvalbot/internal/approval/chat"
+
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
-
-	"approvalbot/internal/approval/chat"
-	"approvalbot/internal/config/operators"
-	"approvalbot/internal/render"
 )
 
 func known(name string) bool {
@@ -81,22 +78,4 @@ func (c *Client) learnName() {
 	if _, err := c.Identify(ctx); err != nil {
 		c.log.Warn().Err(err).Msg("the bot's name is unknown, so a command with an @name was ignored")
 	}
-}
-
-// pair reports whether code was that of a pairing link.
-func (c *Client) pair(code string, id int64, respond func(render.Text)) bool {
-	err := c.inbox.Roster.Redeem(code, id)
-	switch {
-	case errors.Is(err, operators.ErrNotInvited):
-		return false
-	case errors.Is(err, operators.ErrExpired):
-		respond(render.Say("This link has expired. Run approvalbot setup for a new one."))
-	case err != nil:
-		c.log.Error().Err(err).Msg("the pairing was not stored")
-		respond(render.Say("The pairing could not be stored. The daemon's log says why."))
-	default:
-		c.log.Info().Int64("user_id", id).Msg("paired")
-		respond(render.Say("Paired. Requests will arrive here. /help says how to answer them."))
-	}
-	return true
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/hashicorp/yamux"
 
-	"approvalbot/internal/clock"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/inspect/bom"
 	"approvalbot/internal/inspect/shellquote"
@@ -172,41 +171,4 @@ func parsePublicKey(text string) (kind, encoded string, ok bool) {
 	}
 	// A key starts with its own type, after four bytes of length.
 	return kind, encoded, strings.HasPrefix(string(key[4:]), kind)
-}
-
-// announceEvery is how soon a daemon that has restarted learns of a link.
-const announceEvery = time.Second
-
-// stayAnnounced keeps a link known to the daemon, until ctx ends or the machine is no longer admitted.
-func stayAnnounced(ctx context.Context, dataDir string, link wire.Hello) error {
-	for {
-		announce(ctx, dataDir, link)
-		if err := admission.Check(dataDir, link.Host); err != nil {
-			return err
-		}
-		if !clock.Sleep(ctx, announceEvery) {
-			return nil
-		}
-	}
-}
-
-// announce holds one connection until the daemon ends it.
-func announce(ctx context.Context, dataDir string, link wire.Hello) {
-	daemon, err := wire.Dial(dataDir)
-	if err != nil {
-		return
-	}
-	defer func() { _ = daemon.Close() }()
-	defer context.AfterFunc(ctx, func() { _ = daemon.Close() })()
-	if wire.Write(daemon, link) == nil {
-		_, _ = io.Copy(io.Discard, daemon)
-	}
-}
-
-// plainRelease returns the release that a machine claims, or nothing if a terminal could not show it plainly.
-func plainRelease(release string) string {
-	if len(release) > maxName || strings.Trim(release, nameAlphabet+"+~") != "" {
-		return ""
-	}
-	return release
 }
