@@ -96,7 +96,7 @@ func judge(command, directory string, keeper copies.Keeper) judgement {
 	if err != nil { // it nests too deeply to be read
 		s = snapshot.Snapshot{Hints: risk.Unparsed}
 	}
-	return judgement{snapshot: s, loss: found.Loss, ruling: guard.Weigh(asked, keeper).Ruling}
+	return judgement{snapshot: s, loss: found.Loss, ruling: guard.WeighFound(asked, found, keeper).Ruling}
 }
 
 // An explainReport is what explain --json prints. Scripts rely on its keys.

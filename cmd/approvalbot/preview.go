@@ -83,12 +83,13 @@ func preview(cmd *cobra.Command, args []string, flags previewFlags) (err error) 
 	if err != nil {
 		return err
 	}
-	request, err := approval.NewRequest(asked, guard.Look(asked.Subject(), settings.DataDir).Report(), daemon.ShowOf(settings))
+	found := guard.Look(asked.Subject(), settings.DataDir)
+	request, err := approval.NewRequest(asked, found.Report(), daemon.ShowOf(settings))
 	if err != nil {
 		return fmt.Errorf("the payload is refused: %w", err)
 	}
 	if isToolCall {
-		verdict := guard.Weigh(asked, copies.Keeper{DataDir: settings.DataDir}).Ruling
+		verdict := guard.WeighFound(asked, found, copies.Keeper{DataDir: settings.DataDir}).Ruling
 		if verdict.Verdict != ruling.Ask {
 			fmt.Printf("No card. Guard: %s\n", verdict.Verdict)
 			return nil

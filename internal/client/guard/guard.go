@@ -25,7 +25,7 @@ type Judgement struct {
 
 // Judge rules on a call. Its verdict is Copy only once the copy is whole.
 func Judge(a *action.Action, keeper copies.Keeper) Judgement {
-	return rule(a, keeper.DataDir, func(l loss.Loss) bool {
+	return rule(a, keeper.DataDir, survey.Trace.Measure, func(l loss.Loss) bool {
 		_, isKept := keeper.Keep(l).Get()
 		return isKept
 	})
@@ -33,10 +33,15 @@ func Judge(a *action.Action, keeper copies.Keeper) Judgement {
 
 // Weigh says how Judge would rule, and writes nothing.
 func Weigh(a *action.Action, keeper copies.Keeper) Judgement {
-	return rule(a, keeper.DataDir, keeper.WouldKeep)
+	return rule(a, keeper.DataDir, survey.Trace.Measure, keeper.WouldKeep)
 }
 
-func rule(a *action.Action, dataDir string, keep func(loss.Loss) bool) (j Judgement) {
+// WeighFound is Weigh for a call that has just been surveyed, whose loss it need not measure again.
+func WeighFound(a *action.Action, found survey.Finding, keeper copies.Keeper) Judgement {
+	return rule(a, keeper.DataDir, found.LossOf, keeper.WouldKeep)
+}
+
+func rule(a *action.Action, dataDir string, lossOf func(survey.Trace) loss.Loss, keep func(loss.Loss) bool) (j Judgement) {
 	j.Ruling = ruling.Failed()
 	defer func() { _ = recover() }() // a fault holds the call
 
@@ -47,7 +52,7 @@ func rule(a *action.Action, dataDir string, keep func(loss.Loss) bool) (j Judgem
 	e.judgeSwitches()
 	e.judgeParts()
 	e.judgeAction(a)
-	j.Loss = e.measure()
+	j.Loss = e.measure(lossOf)
 	e.call.PlainRead = e.isPlainRead(a)
 
 	e.call.Copied = true
@@ -62,12 +67,12 @@ func rule(a *action.Action, dataDir string, keep func(loss.Loss) bool) (j Judgem
 }
 
 // measure adds what the parts lose that no rule has lifted.
-func (e *exam) measure() loss.Loss {
+func (e *exam) measure(lossOf func(survey.Trace) loss.Loss) loss.Loss {
 	if e.passesWhole {
 		return loss.Loss{}
 	}
 	e.trace.SparesLeases = true
-	lost := e.trace.Measure()
+	lost := lossOf(e.trace)
 	for _, file := range lost.Files {
 		e.restrictPath(file.Path)
 	}

@@ -2,9 +2,11 @@ package guard_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"approvalbot/internal/action"
+	"approvalbot/internal/client/copies"
 	"approvalbot/internal/client/guard"
 	"approvalbot/internal/inspect/ruling"
 	. "approvalbot/test/kit"
@@ -63,6 +65,19 @@ func TestPassLiftsOnePartOfTheUsersOwn(t *testing.T) {
 	Equal(t, "a tool", s.weigh(s.mcp("linear__delete_issue", "{}")).Verdict, ruling.Pass)
 	Equal(t, "a tool whose server's name was split early", s.weigh(s.mcp("my__shop_delete_order", "{}")).Verdict, ruling.Pass)
 	Equal(t, "another tool", s.weigh(s.mcp("jira__delete_issue", "{}")).Verdict, ruling.Ask)
+}
+
+func TestACardsLossServesTheGuardOnlyWhereItIsTheSame(t *testing.T) {
+	s := newShop(t)
+	s.userRules(rule("command", "rm notes", "pass") + rule("path", "draft.md", "pass"))
+	s.write("large.sh", strings.Repeat("# padding\n", 10_000)+"git clean -fd\n")
+	for _, a := range []*action.Action{
+		s.bash("git reset --hard"), s.bash("rm src/cart.ts"), s.bash("rm -rf notes"), s.bash("git push --force-with-lease"), s.bash("git push -f"),
+		s.bash("bash large.sh"), s.put("draft.md", ""), s.put(".env", ""), s.mcp("shell__run", `{"command": "rm -rf src"}`),
+	} {
+		got := guard.WeighFound(a, guard.Look(a.Subject(), s.dataDir), copies.Keeper{DataDir: s.dataDir})
+		Equal(t, fmt.Sprint(a.Parts), fmt.Sprint(got.Ruling), fmt.Sprint(s.weigh(a)))
+	}
 }
 
 func TestAWrongFileHoldsAllButAPlainRead(t *testing.T) {

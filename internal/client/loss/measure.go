@@ -25,6 +25,14 @@ type Request struct {
 	SparesLeases bool
 }
 
+// MayLeaveOut reports whether Measure may pass over a part that deletes.
+func (r Request) MayLeaveOut() bool {
+	return slices.ContainsFunc(r.Parts, func(part Part) bool {
+		isPush := part.Command != nil && part.Command.Call.Deletion() == programs.GitPush
+		return part.Excused || r.SparesLeases && isPush
+	})
+}
+
 // A Part is one command or one redirect, or with neither the script as a whole.
 type Part struct {
 	Script    *shell.Script

@@ -97,6 +97,17 @@ func (t Trace) Measure() loss.Loss {
 	return measured
 }
 
+// LossOf is t.Measure for another trace of f's subject. Where t adds nothing and leaves nothing out, f's own loss stands.
+func (f Finding) LossOf(t Trace) loss.Loss {
+	_, wasMeasured := f.Context.Get()
+	own := f.Trace
+	isAlike := len(t.Parts) == len(own.Parts) && slices.Equal(t.Deleted, own.Deleted) && slices.Equal(t.Emptied, own.Emptied)
+	if wasMeasured && isAlike && !t.MayLeaveOut() {
+		return f.Loss
+	}
+	return t.Measure()
+}
+
 // Writes returns the paths that the trace's parts would write or delete, or else why that is not known.
 func (t Trace) Writes() ([]loss.Write, project.Why) { return inTime(t, loss.Writes) }
 
