@@ -131,6 +131,7 @@ func (b *Broker) release(e *entry) {
 	if why == action.Edited {
 		e.session.calls.Unclaim(e.id())
 	}
-	e.session.calls.Release(e.id(), why != action.Edited && why != action.Denied && why != action.RuledOut && why != action.Halted && why != action.Cancelled)
+	neverRuns := slices.Contains([]action.Ending{action.Edited, action.Denied, action.RuledOut, action.Halted, action.Cancelled}, why)
+	e.session.calls.Release(e.id(), !neverRuns)
 	e.release()
 }

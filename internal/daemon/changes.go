@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config/admission"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
@@ -199,13 +200,6 @@ func (d *Daemon) watchChanges(ctx context.Context) {
 		d.broker.Policy() // it reads the operators and the routes, and ends lapsed grants
 		d.recordDropped()
 		d.lookAtMachines()
-		pause(ctx, lookEvery)
-	}
-}
-
-func pause(ctx context.Context, howLong time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(howLong):
+		clock.Sleep(ctx, lookEvery)
 	}
 }

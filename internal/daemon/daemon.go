@@ -16,6 +16,7 @@ import (
 	"approvalbot/internal/action"
 	"approvalbot/internal/approval"
 	"approvalbot/internal/approval/chat"
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config"
 	"approvalbot/internal/config/operators"
 	"approvalbot/internal/config/routes"
@@ -153,7 +154,7 @@ func (d *Daemon) open(ctx context.Context) error {
 		OnStops:   d.rememberStop,
 	})
 	d.rememberStop(d.broker.Stops())
-	d.broker.Policy()
+	d.broker.Policy() // records what has changed in the operators and the routes since the last run
 	return nil
 }
 
@@ -251,6 +252,6 @@ func (d *Daemon) pruneHourly(ctx context.Context) {
 		if err := d.ledger.Prune(); err != nil {
 			d.Log.Error().Err(err).Msg("old ledger segments were not deleted")
 		}
-		pause(ctx, time.Hour)
+		clock.Sleep(ctx, time.Hour)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"approvalbot/internal/approval/cards"
+	"approvalbot/internal/clock"
 	"approvalbot/internal/render"
 )
 
@@ -28,7 +29,7 @@ func (d *Daemon) tell(news string, removed ...int64) {
 
 // sendNotices tries each notice until it has arrived or is refused. One that a stop cuts off is sent after the next start.
 func (d *Daemon) sendNotices(ctx context.Context) {
-	for ; ctx.Err() == nil; pause(ctx, lookEvery/4) {
+	for ; ctx.Err() == nil; clock.Sleep(ctx, lookEvery/4) {
 		untold := d.takeUntold(0)
 		if len(untold) == 0 {
 			continue

@@ -89,6 +89,7 @@ func Decide(f Facts, w World) Decision {
 	d.Route = w.Router.Apply(d.Rules, w.Operators)
 	covering := grants.Covering(w.Grants, f.Need, d.Route.DecidesAlone, w.Now)
 	yes := slices.IndexFunc(w.Yeses, func(y Yes) bool { return y.covers(f, d.Route, w.Now) })
+	noAppeal := whyNoAppeal(f)
 	unanswerable := !f.FitsPhone || f.IsQuestion && d.Route.Quorum > 1 // a question has one answer, so no quorum can give it
 	switch {
 	case f.RuledOut:
@@ -113,8 +114,8 @@ func Decide(f Facts, w World) Decision {
 	case yes >= 0:
 		d.Kind = AlreadyAllowed
 		d.Yes = w.Yeses[yes].Ask
-	case whyNoAppeal(f) != "":
-		d.Why = whyNoAppeal(f)
+	case noAppeal != "":
+		d.Why = noAppeal
 	case (f.HasTerminal || f.Appeal == action.Appealed) && w.Stays.Attend(f.Subject.Host, d.Route, w.Operators):
 		d.Kind = HandBack
 	case len(covering) > 0:

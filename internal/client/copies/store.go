@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/safefile"
 )
@@ -270,9 +271,6 @@ func Forget(ctx context.Context, dataDir, id string) error {
 func ExpireHourly(ctx context.Context, dataDir string) {
 	for ctx.Err() == nil {
 		_, _ = List(ctx, dataDir) // restore reports what is wrong with the store
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Hour):
-		}
+		clock.Sleep(ctx, time.Hour)
 	}
 }

@@ -3,7 +3,6 @@ package guard
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/client/loss"
@@ -39,9 +38,10 @@ func (e *exam) judgeParts() {
 	}
 	own := e.trace.Parts[0].Script
 	e.holdIf(slices.ContainsFunc(context.Runs, failedToRead), ruling.Unread)
-	isHeld := func(c *shell.Command) bool { return !e.excused[c] }
-	e.holdIf(slices.ContainsFunc(own.Commands, isHeld) && masksCode(e.subject.Command, own), ruling.MaskedCode)
+	e.holdIf(slices.ContainsFunc(own.Commands, e.isUnexcused) && masksCode(e.subject.Command, own), ruling.MaskedCode)
 }
+
+func (e *exam) isUnexcused(c *shell.Command) bool { return !e.excused[c] }
 
 // masksCode reports whether a card would hide a part of what runs. Literal words that only reach a local program hide none.
 func masksCode(text string, s *shell.Script) bool {
@@ -59,7 +59,7 @@ func (e *exam) harmsMachine(w loss.Write) bool {
 	}
 	c := e.trace.Parts[w.Part].Command
 	changesTree := c != nil && programs.AnyMatches([]string{c.Name}, "chmod", "chown", "chgrp") && c.Call.Lasting()&programs.Destructive != 0
-	return changesTree && path.IsAbs(name) || filenames.IsVital(name) && !strings.Contains(name, "/.git")
+	return changesTree && path.IsAbs(name) || filenames.IsVitalToMachine(name)
 }
 
 func failedToRead(run project.Run) bool {
@@ -69,12 +69,11 @@ func failedToRead(run project.Run) bool {
 
 // judgeScript holds a call for what several of a script's commands do together.
 func (e *exam) judgeScript(s *shell.Script) {
-	isHeld := func(c *shell.Command) bool { return !e.excused[c] }
 	e.holdIf(len(s.Unparsed) > 0, ruling.Unparsed)
 	e.holdIf(slices.ContainsFunc(s.Unread, project.Why.IsFailure), ruling.Unread)
 	e.holdIf(s.Multiplies, ruling.LossUnknown)
-	e.holdIf(slices.ContainsFunc(risk.RunDownloads(s), isHeld), ruling.RemoteCode)
-	e.holdIf(slices.ContainsFunc(risk.SecretSenders(s), isHeld), ruling.SendsSecret)
+	e.holdIf(slices.ContainsFunc(risk.RunDownloads(s), e.isUnexcused), ruling.RemoteCode)
+	e.holdIf(slices.ContainsFunc(risk.SecretSenders(s), e.isUnexcused), ruling.SendsSecret)
 }
 
 func (e *exam) judgeCommand(part loss.Part) {

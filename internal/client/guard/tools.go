@@ -10,6 +10,7 @@ import (
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/ruling"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/inspect/shellquote"
 	"approvalbot/internal/inspect/strictjson"
 )
 
@@ -108,10 +109,10 @@ func eachArgument(a *action.Action, visit func(name, text string)) {
 		var words []string
 		for item := range v.Items() {
 			walk(name, item)
-			words = append(words, "'"+strings.ReplaceAll(item.Text(), "'", `'\''`)+"'")
+			words = append(words, item.Text())
 		}
 		if name == "command" && words != nil { // a program and its arguments
-			visit(name, strings.Join(words, " "))
+			visit(name, shellquote.Join(words...))
 		}
 	}
 	for _, part := range a.Parts {

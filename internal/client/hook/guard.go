@@ -187,24 +187,18 @@ func (c *toolCall) decide(ctx context.Context) ([]byte, error) {
 	if judged.Verdict != ruling.Pass {
 		c.catchSignals()
 	}
-	if allow := c.redeem(ctx, a, judged.Ruling); allow != nil {
+	allow := c.redeem(ctx, a, judged.Ruling)
+	switch {
+	case allow != nil, judged.Verdict == ruling.Pass, judged.Verdict == ruling.Copy:
 		if c.isStopped(c.announce(judged.Verdict)) {
 			return c.stop(), nil
 		}
 		return allow, nil
-	}
-	switch judged.Verdict {
-	case ruling.Pass, ruling.Copy:
-		if c.isStopped(c.announce(judged.Verdict)) {
-			return c.stop(), nil
-		}
-		return nil, nil
-	case ruling.Deny:
+	case judged.Verdict == ruling.Deny:
 		if c.isStopped(c.report(judged.Ruling)) {
 			return c.stop(), nil
 		}
 		return c.Hook.Guard.Refuse("approvalbot refused this call: " + judged.Why() + "."), nil
-	default:
 	}
 	held := &heldCall{action: a, ruling: judged.Ruling}
 	c.held.Store(held)

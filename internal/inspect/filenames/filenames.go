@@ -124,6 +124,9 @@ func IsVital(name string) bool {
 	return IsRawDisk(name) || vitalFiles.has(name) || strings.HasPrefix(name, "/boot/")
 }
 
+// IsVitalToMachine is IsVital without git's records.
+func IsVitalToMachine(name string) bool { return IsVital(name) && !strings.Contains(name, "/.git") }
+
 func isGitRecord(below []string) bool { return len(below) == 0 || gitRecords.has(below[0]) }
 
 // IsRawDisk is true of a device that holds a file system, or the machine's memory.

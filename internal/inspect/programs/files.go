@@ -168,7 +168,7 @@ func setsIdentityBit(c *Call) bool {
 func (c *Call) BreaksMachine() bool {
 	isNeeded := func(name string) bool {
 		name = strings.TrimPrefix(name, "of=")
-		return isSystemFolder(name) || path.IsAbs(name) && filenames.IsVital(name) && !strings.Contains(name, "/.git")
+		return isSystemFolder(name) || path.IsAbs(name) && filenames.IsVitalToMachine(name)
 	}
 	targets := c.operandTexts()
 	if c.Deletion() == CopyTargets && len(targets) > 0 {

@@ -3,16 +3,15 @@ package claude
 import (
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/providers/hookjson"
 )
 
 // withCommand returns a payload that differs from the one given only in its command.
 func withCommand(payload []byte, command string) []byte {
 	o, _ := strictjson.ParseObject(payload) // if it is none, the result is no request
-	input := o.Get("tool_input").Members().With("command", quoted(command))
+	input := o.Get("tool_input").Members().With("command", hookjson.Quote(command))
 	return o.With("tool_input", input.Canonical()).Canonical()
 }
 
@@ -39,10 +38,5 @@ func ranEdit(event []byte) []byte {
 }
 
 func editNews(input strictjson.Value) []byte {
-	return quoted("The user replaced your command from Telegram. Yours did not run, and the result is that of: " + input.Get("command").Text())
-}
-
-func quoted(text string) []byte {
-	encoded, _ := jsontext.AppendQuote(nil, text) // the text came from valid JSON
-	return encoded
+	return hookjson.Quote("The user replaced your command from Telegram. Yours did not run, and the result is that of: " + input.Get("command").Text())
 }

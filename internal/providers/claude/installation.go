@@ -31,7 +31,7 @@ func (in installation) file(settings config.Settings) hookfile.File {
 		Events: Events,
 		Newer:  []string{"PostToolUseFailure", "PostToolBatch", "StopFailure", "Interrupt"},
 		Since:  hookfile.Version{2, 1, 358},
-		Strict: []string{hookjson.PermissionRequest, "PreToolUse"},
+		Strict: []string{hookjson.PermissionRequest, hookjson.PreToolUse},
 
 		GuardEvents:  []string{configChange},
 		AppealEvents: []string{hookjson.PermissionDenied},

@@ -11,6 +11,7 @@ import (
 	"approvalbot/internal/providers/codex/appserver"
 	"approvalbot/internal/providers/codex/payload"
 	"approvalbot/internal/providers/hookfile"
+	"approvalbot/internal/providers/hookjson"
 )
 
 // installation is our entries in Codex's hooks.json, and its records of their trust.
@@ -30,7 +31,7 @@ func hooksFile(home string) hookfile.File {
 		Events:        payload.Events,
 		Newer:         []string{"Interrupt", "SessionEnd"},
 		Since:         hookfile.Version{0, 177, 3},
-		GuardEvents:   []string{"PreToolUse"},
+		GuardEvents:   []string{hookjson.PreToolUse},
 		StatusMessage: "Waiting for Telegram; tap Use terminal there to answer here",
 	}
 }

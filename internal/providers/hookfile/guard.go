@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"approvalbot/internal/providers/agent"
+	"approvalbot/internal/providers/hookjson"
 	"approvalbot/internal/providers/userfile"
 )
 
 const (
-	guardEvent   = "PreToolUse"
+	guardEvent   = hookjson.PreToolUse
 	guardStatus  = "approvalbot is checking this call; if it takes long, see Telegram"
 	appealStatus = "Auto mode refused this call; you can overrule that in Telegram"
 	// refuseCall is the onFailure without which a call runs when its hook dies.

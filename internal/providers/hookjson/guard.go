@@ -29,7 +29,7 @@ func ParseEvent(provider action.Provider, event string, data []byte) (*Payload, 
 // DecideCall returns the reply that gives a tool call a decision. It has no other member, since Codex runs a call whose reply it does not know.
 func DecideCall(decision, reason string) []byte {
 	const format = `{"hookSpecificOutput":{"hookEventName":%q,"permissionDecision":%q,"permissionDecisionReason":%s}}` + "\n"
-	return fmt.Appendf(nil, format, PreToolUse, decision, quote(strings.ToValidUTF8(reason, "\uFFFD")))
+	return fmt.Appendf(nil, format, PreToolUse, decision, Quote(strings.ToValidUTF8(reason, "\uFFFD")))
 }
 
 // RefuseCall returns the reply that keeps a tool call from running. Codex ignores one with no reason.

@@ -50,13 +50,14 @@ func (o object) withText(name, value string) object {
 	if value == "" {
 		return o
 	}
-	return o.with(name, quote(value))
+	return o.with(name, Quote(value))
 }
 
 func (o object) closed() []byte { return slices.Concat([]byte("{"), o, []byte("}")) }
 
-func quote(text string) []byte {
-	quoted, _ := jsontext.AppendQuote(nil, text) // the scanner's strings are valid
+// Quote returns valid UTF-8 as a JSON string.
+func Quote(text string) []byte {
+	quoted, _ := jsontext.AppendQuote(nil, text) // it fails only on invalid text
 	return quoted
 }
 
@@ -98,7 +99,7 @@ func lastThatFit(calls []Call, form func(Call) object, room int) (written []obje
 	return written
 }
 
-func (c Call) idOnly() object { return object{}.with("tool_use_id", quote(c.ID)) }
+func (c Call) idOnly() object { return object{}.with("tool_use_id", Quote(c.ID)) }
 
 func (c Call) withDigest() object {
 	return c.idOnly().withText("tool_name", c.Tool).withText("tool_input_sha256", c.InputDigest())
@@ -108,14 +109,14 @@ func (c Call) withDigest() object {
 // ends inside a secret, of which the daemon might not recognise a part.
 func shorten(said string, room int) string {
 	const ellipsis, longestWord = " …", 200
-	if len(said) <= room && len(quote(said)) <= room {
+	if len(said) <= room && len(Quote(said)) <= room {
 		return said
 	}
 	said = said[:min(len(said), mask.Window)]
 	end := 0
 	for i, r := range said {
 		end = i
-		room -= len(quote(string(r))) - len(`""`)
+		room -= len(Quote(string(r))) - len(`""`)
 		if room < len(ellipsis)+len(`""`) {
 			break
 		}

@@ -28,13 +28,6 @@ func (m *Machine) CopilotTUI() *TUI {
 	return m.openTUI("copilot", nil, copilotChoice)
 }
 
-// CopilotPrint starts "copilot -p".
-func (m *Machine) CopilotPrint(prompt string) *Run {
-	m.t.Helper()
-	m.setUpCopilot()
-	return m.start("copilot", []string{"-p", prompt})
-}
-
 // CopilotTool calls any of Copilot's tools.
 func CopilotTool(name, argumentsJSON string) Call {
 	return Call{name: name, input: fixed(argumentsJSON)}

@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/rs/zerolog"
 
+	"approvalbot/internal/clock"
 	"approvalbot/internal/config"
 	"approvalbot/internal/providers/agent"
 	"approvalbot/internal/wire"
@@ -42,10 +43,8 @@ func Attach(ctx context.Context, settings config.Settings, survey agent.Surveyor
 				attachOnce(ctx, target, settings, survey, log)
 			}
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, lookEvery) {
 			return
-		case <-time.After(lookEvery):
 		}
 	}
 }
@@ -66,10 +65,8 @@ func isWanted(settings config.Settings) bool {
 // leaveWhenUnwanted calls leave once CODEX_ATTACH is off, unless ctx ends first.
 func leaveWhenUnwanted(ctx context.Context, settings config.Settings, leave func()) {
 	for isWanted(settings) {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, lookEvery) {
 			return
-		case <-time.After(lookEvery):
 		}
 	}
 	leave()
