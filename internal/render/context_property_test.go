@@ -28,7 +28,7 @@ var carriers = []func(text string) preview{
 }
 
 func TestPlantedSecretNeverSurvivesInContext(t *testing.T) {
-	Property(t, "60", func(t *rapid.T) {
+	Property(t, "200", func(t *rapid.T) {
 		at := rapid.SampledFrom([]int{0, 3350, 3750, 65400}).Draw(t, "edge") + rapid.IntRange(0, 150).Draw(t, "offset")
 		planted := secret.Draw(t, "secret")
 		text := "echo " + strings.Repeat("-", at) + "\n" + fmt.Sprintf(rapid.SampledFrom(settings).Draw(t, "setting"), planted) + "\nls"
@@ -42,7 +42,7 @@ func TestCodeOfATaskIsVisibleOrAllowIsWithheld(t *testing.T) {
 }
 
 func TestEveryTextOfAContextFitsOneMessage(t *testing.T) {
-	Property(t, "15", func(t *rapid.T) {
+	Property(t, "40", func(t *rapid.T) {
 		text := awkwardText(t)
 		scene := withTask(text, project.Step{Name: text, Text: text, Runs: text})
 		scene.Show = snapshot.Show{DiffFirst: true, Reason: true}

@@ -120,7 +120,7 @@ func TestATargetCannotImitateTheFoot(t *testing.T) {
 }
 
 func TestACutCardKeepsItsLossAndItsFoot(t *testing.T) {
-	Property(t, "15", func(t *rapid.T) {
+	Property(t, "40", func(t *rapid.T) {
 		text := awkwardText(t)
 		names := slices.Repeat([]string{text}, 4) // more could take the context past its limit
 		scene := inShop()

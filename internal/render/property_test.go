@@ -26,7 +26,7 @@ var settings = []string{
 var secret = rapid.StringMatching(`([A-Z][a-z][0-9]){6,14}`)
 
 func TestPlantedSecretNeverSurvives(t *testing.T) {
-	Property(t, "100", func(t *rapid.T) {
+	Property(t, "300", func(t *rapid.T) {
 		// Near the start, a card's cut, a page's end, and the snapshot's bound.
 		at := rapid.SampledFrom([]int{0, 3450, 3750, 65450}).Draw(t, "edge") + rapid.IntRange(0, 150).Draw(t, "offset")
 		planted := secret.Draw(t, "secret")
@@ -132,7 +132,7 @@ func awkwardText(t *rapid.T) string {
 }
 
 func TestEveryTextFitsOneMessageUnchanged(t *testing.T) {
-	Property(t, "60", func(t *rapid.T) {
+	Property(t, "200", func(t *rapid.T) {
 		text := awkwardText(t)
 		if p, err := tryCommand(text); err == nil {
 			checkFit(t.Fatalf, p)
