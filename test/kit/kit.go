@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -131,10 +132,18 @@ func Contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// Lacks fails the test if text holds any part.
+// spelledByChance matches what a request's code, a hash, a port or the name of a
+// temporary folder is likely to hold in some run: a few of their letters and digits.
+var spelledByChance = regexp.MustCompile(`^([0-9a-hjkmnp-tv-z]{1,4}|[0-9a-f]{1,6}|[0-9]{1,7})$`)
+
+// Lacks fails the test if text holds any part. It refuses a part that
+// random text could hold, since that test would fail only now and then.
 func Lacks(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
+		if spelledByChance.MatchString(part) {
+			t.Errorf("%q can turn up in a random code: look for more of its text", part)
+		}
 		if strings.Contains(text, part) {
 			t.Errorf("%q must not be in:\n%.2000s", part, text)
 		}
