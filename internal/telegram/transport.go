@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"approvalbot/internal/wire"
 )
 
 // A connection that has gone silent is given up within pollDeadline. That leaves
@@ -26,6 +28,7 @@ const (
 func newTransport(proxy *url.URL) *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 8
+	transport.MaxConnsPerHost = wire.MaxOutgoing() // HTTP/1.1 needs one for each call on the wire
 	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingDeadline}
 	transport.IdleConnTimeout = pollDeadline // HTTP/1.1 has no ping to test an idle connection with
 

@@ -99,10 +99,19 @@ func (l *Lock) Watch(ctx context.Context) error {
 // MaxClients is how many connections Serve holds at once. It leaves the other
 // descriptors of the process to the ledger and Telegram.
 func MaxClients() int {
+	descriptors := descriptorLimit()
+	return descriptors - min(descriptors/2, reservedDescriptors)
+}
+
+// MaxOutgoing is Telegram's share of the descriptors that clients leave, so that a crowd of cards takes none of the ledger's.
+func MaxOutgoing() int {
+	return min(descriptorLimit()/16, reservedDescriptors/2)
+}
+
+func descriptorLimit() int {
 	limit := syscall.Rlimit{Cur: 256}
 	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // it fails only on a bad argument
-	descriptors := int(min(limit.Cur, 1<<20))
-	return descriptors - min(descriptors/2, reservedDescriptors)
+	return int(min(limit.Cur, 1<<20))
 }
 
 // Serve calls accept for each connection in the order in which they came, and runs the

@@ -3,13 +3,14 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	. "approvalbot/test/kit"
+	"approvalbot/test/kit/fakeapi"
 )
 
 func TestDeletedSocketComesBack(t *testing.T) {
@@ -41,10 +42,13 @@ func TestClientsLeaveDescriptorsForTheLedger(t *testing.T) {
 	t.Parallel()
 	const requests = 60
 	b := New(t)
-	serve := exec.Command("/bin/sh", "-c", `ulimit -n 64 && exec "$0" serve`, Binary())
-	serve.Env = b.Env
-	b.Daemon = Spawn(t, serve)
-	b.Daemon.Await(`"ready"`)
+	b.Telegram.Inject(func(call fakeapi.Call) fakeapi.Fault {
+		if call.Method != "sendMessage" {
+			return fakeapi.Fault{}
+		}
+		return fakeapi.Fault{Slow: 300 * time.Millisecond} // so that the cards are on the wire together
+	})
+	serveWithFewDescriptors(b)
 	var hooks []*Process
 	for i := range requests {
 		hooks = append(hooks, b.Hook("claude", Bash("make", fmt.Sprintf(`"session_id":"s%d"`, i))))
