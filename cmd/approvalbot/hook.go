@@ -28,16 +28,17 @@ func hookCommand() *cobra.Command {
 		Use:   "hook " + strings.Join(names, "|"),
 		Short: "Handle one hook payload from an agent",
 		Long: `Handle one hook payload, read from stdin, and print the decision or nothing.
-It always exits 0, because agents act on other statuses. A fault is one line on stderr.
+It exits 0, because agents act on other statuses. A fault is one line on stderr.
 
 Our plugins add --held-open. The payload is then the first line, and stdin stays open
 for as long as the agent's own prompt is up.
 
 With --guard it judges a tool call, and holds one that cannot be taken back. A fault
-then raises the agent's own prompt, or refuses the call.`,
+then raises the agent's own prompt, or refuses the call. If even that cannot be
+printed, it exits 2, which agents take as a refusal.`,
 		Example:   "  approvalbot hook " + names[0] + " < payload.json",
 		ValidArgs: names,
-		Run:       func(_ *cobra.Command, args []string) { runHook(args) },
+		Run:       func(_ *cobra.Command, args []string) { os.Exit(runHook(args)) },
 	}
 }
 
@@ -80,7 +81,10 @@ func hookArguments(args []string) ([]string, bool) {
 	return nil, false
 }
 
-func runHook(args []string) {
+// refusalStatus, with a line on stderr, makes an agent refuse a call.
+const refusalStatus = 2
+
+func runHook(args []string) (status int) {
 	// A broken pipe, whether the agent's or the daemon's, is only a failed write.
 	signal.Ignore(syscall.SIGPIPE)
 	err := hook.ErrInternal
@@ -89,8 +93,12 @@ func runHook(args []string) {
 		if err != nil {
 			fmt.Fprintln(os.Stderr, "approvalbot: no decision:", strings.ReplaceAll(err.Error(), "\n", " "))
 		}
+		if errors.Is(err, hook.ErrNoReply) {
+			status = refusalStatus
+		}
 	}()
 	err = handleHook(args)
+	return 0
 }
 
 func handleHook(args []string) error {

@@ -27,8 +27,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	if rest, ok := hookArguments(args); ok {
-		runHook(rest)
-		return 0
+		return runHook(rest)
 	}
 	root := rootCommand()
 	started := false

@@ -205,6 +205,23 @@ func TestTheGuardNeedsNoDaemonToPassOrDeny(t *testing.T) {
 	check()
 }
 
+func TestAGuardThatCannotPrintRefusesByItsStatus(t *testing.T) {
+	t.Parallel()
+	b := New(t)
+	readOnly := Must(os.Open(os.DevNull))
+	defer func() { _ = readOnly.Close() }()
+	for command, want := range map[string]int{"npm publish": 2, "touch a": 0} {
+		for _, agent := range []string{"claude", "codex"} {
+			hook := b.Command("hook", agent, "--guard")
+			hook.Stdin = bytes.NewReader(callIn(b.Home, command))
+			hook.Stdout = readOnly
+			r := Spawn(t, hook).Wait()
+			Equal(t, command+": status", r.Status, want)
+			Equal(t, command+": a reason on stderr", strings.Contains(r.Stderr, "must not run"), want != 0)
+		}
+	}
+}
+
 func TestOtherPayloadsGoAsWithoutTheGuard(t *testing.T) {
 	t.Parallel()
 	b := Start(t)

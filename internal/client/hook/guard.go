@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -40,6 +41,8 @@ var (
 	errUnanswered = errors.New("no answer came before its deadline, or before the turn was over")
 	// ErrInternal stands for a panic, whose value could hold request text.
 	ErrInternal = errors.New("an internal error; please report this")
+	// ErrNoReply means that the guard could not print its reply. Silence would let the call run.
+	ErrNoReply = errors.New("the guard could not give its reply, so the call must not run")
 )
 
 // An Invocation is one run of the hook.
@@ -65,7 +68,13 @@ func (v Invocation) Relay(ctx context.Context) error {
 
 // Guard judges a tool call, and relays any other payload. It writes at most once. A call that
 // is not known to pass gets the agent's own prompt or a refusal, unless a person has allowed it.
-func (v Invocation) Guard(ctx context.Context) error {
+// If that cannot be made or written, the error is ErrNoReply.
+func (v Invocation) Guard(ctx context.Context) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("%w: %w", ErrNoReply, ErrInternal)
+		}
+	}()
 	c := &toolCall{Invocation: v, lines: bufio.NewReader(io.LimitReader(v.In, maxInput)), deadline: time.Now().Add(config.MaxTimeout)}
 	c.signals = make(chan os.Signal, 1)
 	reply, err := c.supervise(ctx)
@@ -83,8 +92,10 @@ func (v Invocation) Guard(ctx context.Context) error {
 	if len(reply) == 0 {
 		return nil
 	}
-	_, err = v.Out.Write(reply)
-	return err
+	if _, err := v.Out.Write(reply); err != nil {
+		return fmt.Errorf("%w: %w", ErrNoReply, err)
+	}
+	return nil
 }
 
 // A toolCall is one call on its way through the guard.
