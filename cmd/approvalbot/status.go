@@ -19,7 +19,11 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			status := daemon.Query(cmd.Context(), dir).ComparedWith(version())
+			query := daemon.Query
+			if check {
+				query = daemon.Check
+			}
+			status := query(cmd.Context(), dir).ComparedWith(version())
 			return printVerdict(cmd, status, status.Healthy || status.Running && !check)
 		},
 	}

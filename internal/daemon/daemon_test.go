@@ -148,6 +148,27 @@ func TestADaemonOfAnotherProtocolHasAnsweredButIsNotHealthy(t *testing.T) {
 	kit.Contains(t, s.String(), "of another release", "restart the daemon")
 }
 
+func TestCheckWaitsUntilTheChainIsKnown(t *testing.T) {
+	unchecked := Status{Running: true, Healthy: true, ChainUnchecked: true}
+	for _, whole := range []bool{true, false} {
+		answers := []Status{unchecked, unchecked, {Running: true, Healthy: whole}}
+		dir := kit.TempDir(t)
+		listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
+		t.Cleanup(func() { _ = listener.Close() })
+		go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+			reply := kit.Must(json.Marshal(answers[0]))
+			answers = answers[1:]
+			return func() {
+				kit.Must(wire.Read[wire.Hello](bufio.NewReader(conn)))
+				kit.Check(wire.Write(conn, wire.Answer{Reply: reply}))
+			}
+		})
+		s := Check(t.Context(), dir)
+		kit.Equal(t, "healthy", s.Healthy, whole)
+		kit.Equal(t, "unchecked", s.ChainUnchecked, false)
+	}
+}
+
 func TestAClientOfAnotherProtocolGetsOnlyANote(t *testing.T) {
 	const old = `{"version":1,"kind":"claude"}` + "\n"
 	for _, first := range []string{"", `{"version":2,"kind":"relay","host":"laptop"}` + "\n", `{"version":1,"kind":"relay","host":"laptop"}` + "\n"} {

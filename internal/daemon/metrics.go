@@ -10,7 +10,7 @@ import (
 
 // AddMetrics adds the health and the machines of a data directory's daemon, which need not be running.
 func AddMetrics(ctx context.Context, m *report.Metrics, dataDir, version string) {
-	status := Query(ctx, dataDir).ComparedWith(version)
+	status := Check(ctx, dataDir).ComparedWith(version)
 	m.Flag("daemon_up", "Whether the daemon answers.", status.Running)
 	m.Flag("healthy", "Whether status --check passes.", status.Healthy)
 	m.Gauge("open_requests", "Requests that wait for an answer.", float64(status.OpenRequests))

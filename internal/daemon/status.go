@@ -37,6 +37,7 @@ type Status struct {
 	Stopped        journal.Stops      `json:"stopped,omitzero"`
 	TimeoutSecs    float64            `json:"timeout_seconds,omitzero"`
 	Ledger         *ledger.Health     `json:"ledger,omitzero"`
+	ChainUnchecked bool               `json:"chain_unchecked,omitzero"`
 	Problems       []telegram.Problem `json:"problems"`
 	Warnings       []string           `json:"warnings,omitempty"` // about the daemon's settings and files; they leave it healthy
 
@@ -148,6 +149,22 @@ func Query(ctx context.Context, dataDir string) Status {
 		return notRunning(NoDaemon, answer.Note)
 	}
 	return s
+}
+
+// Check is Query, but never finds a daemon healthy whose chain is not known to be whole. It waits for that to be known.
+func Check(ctx context.Context, dataDir string) Status {
+	deadline := time.Now().Add(time.Minute)
+	for {
+		s := Query(ctx, dataDir) // the daemon holds its answer back for chainPatience
+		if !s.Healthy || !s.ChainUnchecked {
+			return s
+		}
+		if time.Now().After(deadline) {
+			s.addProblem(BrokenChain, stillChecking)
+			s.Healthy = false
+			return s
+		}
+	}
 }
 
 // ComparedWith returns the status as a program of that version reports it. A daemon

@@ -8,12 +8,15 @@ import (
 
 	"approvalbot/internal/approval/cards"
 	"approvalbot/internal/config/admission"
+	"approvalbot/internal/ledger"
 	"approvalbot/internal/ledger/names"
 	"approvalbot/internal/render"
 )
 
 // chainPatience is how long a status waits for a check of the chain.
 const chainPatience = 400 * time.Millisecond
+
+const stillChecking = "the ledger's chain is still being checked; ask again, or run approvalbot audit verify"
 
 // checkStorage adds to a status what is wrong with the disk and the files of the data directory.
 func (d *Daemon) checkStorage(s *Status) {
@@ -26,10 +29,11 @@ func (d *Daemon) checkStorage(s *Status) {
 	switch chain := d.ledger.Chain(chainPatience); {
 	case chain.Fault != "":
 		s.addProblem(BrokenChain, "the ledger's chain is broken: "+chain.Fault+"; keep a copy as evidence, then start a new chain as docs/approval-audit.md says")
-	case chain.Doubted:
+	case chain.Assurance == ledger.Doubted:
 		s.addProblem(BrokenChain, "another program has changed the ledger's files, and the chain is still being checked; ask again, or run approvalbot audit verify")
-	case chain.Pending:
-		s.Warnings = append(slices.Clip(s.Warnings), "the ledger's chain is still being checked; ask again, or run approvalbot audit verify")
+	case chain.Assurance == ledger.Unchecked:
+		s.ChainUnchecked = true
+		s.Warnings = append(slices.Clip(s.Warnings), stillChecking)
 	}
 	stored, namesErr := names.Read(d.DataDir, d.key)
 	if stored.Doubt != nil {

@@ -14,9 +14,9 @@ const checkAgain = time.Hour
 
 // A check is one walk along the whole chain, in the background.
 type check struct {
-	intrusions int   // that had been seen when it began
-	names      stamp // of audit.names
-	doubted    bool  // it began because of an intrusion
+	intrusions int       // that had been seen when it began
+	names      stamp     // of audit.names
+	meanwhile  Assurance // until it ends
 	began      time.Time
 	done       chan struct{}
 	fault      string // set before done is closed
@@ -33,10 +33,19 @@ func (c *check) finished() bool {
 
 // A ChainState is what is known of the chain.
 type ChainState struct {
-	Fault   string // the first sign of tampering that the last finished check found
-	Pending bool   // a check is under way
-	Doubted bool   // that check began because another program changed a file
+	Fault     string // the first sign of tampering that the last finished check found
+	Assurance Assurance
 }
+
+// An Assurance says whether the last finished check speaks for the files as they are.
+type Assurance int
+
+// The assurances.
+const (
+	Checked   Assurance = iota
+	Unchecked           // no check has ended since the start, or since audit.names changed
+	Doubted             // nor since another program changed a file
+)
 
 // A stamp changes whenever a file does.
 type stamp struct {
@@ -75,7 +84,7 @@ func (l *Ledger) Chain(patience time.Duration) ChainState {
 	if latest.finished() {
 		return ChainState{Fault: latest.fault}
 	}
-	return ChainState{Fault: earlier, Pending: true, Doubted: latest.doubted}
+	return ChainState{Fault: earlier, Assurance: latest.meanwhile}
 }
 
 func (l *Ledger) startCheck() (latest *check, earlierFault string) {
@@ -89,6 +98,19 @@ func (l *Ledger) startCheck() (latest *check, earlierFault string) {
 	}
 	_ = l.locked(l.checkIfChanged) // with the files out of reach, the last result stands
 	return l.check, l.chainFault
+}
+
+// assurance judges the last check, given the stamp of audit.names.
+func (l *Ledger) assurance(names stamp) Assurance {
+	switch {
+	case l.check == nil:
+		return Unchecked
+	case l.check.intrusions != l.intrusions:
+		return Doubted
+	case l.check.names != names:
+		return Unchecked
+	}
+	return Checked
 }
 
 func (l *Ledger) checkIfChanged() error {
@@ -105,16 +127,15 @@ func (l *Ledger) checkIfChanged() error {
 		l.sealed = sealed
 	}
 	names := stampAt(filepath.Join(l.dataDir, "audit.names"))
-	doubted := l.check != nil && l.check.intrusions != l.intrusions
-	stands := l.check != nil && l.check.names == names && time.Since(l.check.began) < checkAgain
-	if stands && !doubted {
+	meanwhile := l.assurance(names)
+	if meanwhile == Checked && time.Since(l.check.began) < checkAgain {
 		return nil
 	}
 	stored, err := tail(l.files.head)
 	if err != nil {
 		return err
 	}
-	started := &check{intrusions: l.intrusions, names: names, doubted: doubted, began: time.Now(), done: make(chan struct{})}
+	started := &check{intrusions: l.intrusions, names: names, meanwhile: meanwhile, began: time.Now(), done: make(chan struct{})}
 	l.check = started
 	reader, err := openAll(l.files.dir)
 	if err != nil {

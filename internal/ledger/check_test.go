@@ -47,7 +47,7 @@ func TestAChangedLedgerNeverPassesAsWhole(t *testing.T) {
 			segments := Must(filepath.Glob(filepath.Join(ledger.Directory(dir), "*[0-9]*")))
 			change(segments[0], active(dir))
 			atOnce := l.Chain(0)
-			Equal(t, "faulted or doubted at once", atOnce.Fault != "" || atOnce.Doubted, true)
+			Equal(t, "faulted or doubted at once", atOnce.Fault != "" || atOnce.Assurance == ledger.Doubted, true)
 			Equal(t, "faulted in the end", l.Chain(time.Minute).Fault != "", true)
 		})
 	}
