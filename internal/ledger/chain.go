@@ -77,26 +77,37 @@ type link struct {
 
 // Authentic reports whether a line, without its ending, was written under key.
 func Authentic(key fingerprint.Key, line []byte) bool {
-	before, after, _ := bytes.Cut(line, macField)
-	if len(after) < len(noMAC) {
-		return false
-	}
-	blanked := bytes.Clone(line)
-	copy(blanked[len(before)+len(macField):], noMAC)
-	sum := key.Sum("row", blanked)
-	return fingerprint.SameToken(hex.EncodeToString(sum[:]), string(after[:len(noMAC)]))
+	_, ok := authentic(key, line)
+	return ok
 }
 
-// authentic returns the link of a line that was written under key. Such a line is as seal made it, so it needs no parser.
 func authentic(key fingerprint.Key, line []byte) (link, bool) {
-	if !Authentic(key, line) {
+	return (&authenticator{key: key}).link(line)
+}
+
+// An authenticator checks one line at a time, and reuses its memory.
+type authenticator struct {
+	key     fingerprint.Key
+	blanked []byte // the line as it was when its MAC was computed
+}
+
+// link returns the link of a line that was written under the key. Such a line is as seal made it, so it needs no parser.
+func (a *authenticator) link(line []byte) (link, bool) {
+	_, fields, _ := bytes.Cut(line, macField)
+	if len(fields) < len(noMAC) {
 		return link{}, false
 	}
-	fields := line[bytes.Index(line, macField):] // the chain's three stand together
-	_, rest, _ := bytes.Cut(fields, []byte(`"chain_seq":`))
+	mac, rest := string(fields[:len(noMAC)]), fields[len(noMAC):]
+	a.blanked = append(a.blanked[:0], line...)
+	copy(a.blanked[len(line)-len(fields):], noMAC)
+	sum := a.key.Sum("row", a.blanked)
+	if !fingerprint.SameToken(hex.EncodeToString(sum[:]), mac) {
+		return link{}, false
+	}
+	prev, rest, _ := bytes.Cut(bytes.TrimPrefix(rest, []byte(`","chain_prev":"`)), []byte(`","chain_seq":`))
 	digits, _, _ := bytes.Cut(rest, []byte(","))
 	seq, err := strconv.ParseInt(string(digits), 10, 64)
-	return link{MAC: stringField(fields, "chain_mac"), Prev: stringField(fields, "chain_prev"), Seq: seq, line: line}, err == nil
+	return link{MAC: mac, Prev: string(prev), Seq: seq, line: line}, err == nil
 }
 
 // newest returns the latest authentic row in the end of a file.

@@ -1,19 +1,22 @@
 package ledger
 
-import (
-	"bytes"
-	"runtime"
-)
+import "runtime"
 
 // batchSize is how many bytes of lines a worker takes at a time.
 const batchSize = 128 << 10
 
 // A batch is a run of lines on its way through a worker.
 type batch[R any] struct {
-	text      []byte // each line ends in a newline
-	positions []Position
-	results   []R
-	worked    chan struct{}
+	text    []byte
+	lines   []batchLine
+	results []R
+	worked  chan struct{}
+}
+
+// A batchLine says where a line stands in the ledger, and in its batch's text.
+type batchLine struct {
+	at         Position
+	start, end int
 }
 
 // Each works through a ledger's lines on every core, and passes each with its result to take, in the ledger's order.
@@ -40,13 +43,10 @@ func Each[R any](reader *Reader, newWorker func() func(line []byte) R, take func
 	}()
 	for b := range ordered {
 		<-b.worked
-		rest := b.text
-		for i, result := range b.results {
-			var line []byte
-			line, rest, _ = bytes.Cut(rest, []byte("\n"))
-			take(b.positions[i], line, result)
+		for i, line := range b.lines {
+			take(line.at, b.text[line.start:line.end], b.results[i])
 		}
-		*b = batch[R]{text: b.text[:0], positions: b.positions[:0], results: b.results[:0], worked: b.worked}
+		*b = batch[R]{text: b.text[:0], lines: b.lines[:0], results: b.results[:0], worked: b.worked}
 		free <- b
 	}
 	return err
@@ -56,8 +56,9 @@ func fillBatches[R any](reader *Reader, free <-chan *batch[R], emit func(*batch[
 	b := <-free
 	for _, part := range reader.Parts {
 		for number, line := range part.Lines(&err) {
-			b.text = append(append(b.text, line...), '\n')
-			b.positions = append(b.positions, Position{File: part.Name, Line: number})
+			start := len(b.text)
+			b.text = append(b.text, line...)
+			b.lines = append(b.lines, batchLine{at: Position{File: part.Name, Line: number}, start: start, end: len(b.text)})
 			if len(b.text) >= batchSize {
 				emit(b)
 				b = <-free
@@ -70,8 +71,8 @@ func fillBatches[R any](reader *Reader, free <-chan *batch[R], emit func(*batch[
 
 func workOn[R any](work <-chan *batch[R], worker func([]byte) R) {
 	for b := range work {
-		for line := range bytes.Lines(b.text) {
-			b.results = append(b.results, worker(line[:len(line)-1]))
+		for _, line := range b.lines {
+			b.results = append(b.results, worker(b.text[line.start:line.end]))
 		}
 		b.worked <- struct{}{}
 	}

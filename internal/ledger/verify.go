@@ -68,19 +68,20 @@ func verify(reader *Reader, stored []byte, dataDir string, visit func(at Positio
 	stated, _ := names.Read(dataDir, key) // a file that cannot be read names nobody
 	v.Unsigned = stated.Unsigned()
 	var misnamed error
-	authenticate := func(line []byte) *link {
-		if l, ok := authentic(key, line); ok {
-			return &l
+	newWorker := func() func([]byte) checkedLine {
+		a := authenticator{key: key}
+		return func(line []byte) (c checkedLine) {
+			c.link, c.isAuthentic = a.link(line)
+			return c
 		}
-		return nil
 	}
-	readErr := Each(reader, func() func([]byte) *link { return authenticate }, func(at Position, line []byte, l *link) {
-		visit(at, line, l != nil)
-		if l == nil {
+	readErr := Each(reader, newWorker, func(at Position, line []byte, c checkedLine) {
+		visit(at, line, c.isAuthentic)
+		if !c.isAuthentic {
 			v.unauthentic(at, line)
 			return
 		}
-		v.chained(at, *l)
+		v.chained(at, c.link)
 		misnamed = cmp.Or(misnamed, stated.CheckRow(line))
 	})
 	switch {
@@ -95,6 +96,11 @@ func verify(reader *Reader, stored []byte, dataDir string, visit func(at Positio
 		v.Fault = misnamed.Error()
 	}
 	return v.Verification, readErr
+}
+
+type checkedLine struct {
+	link        link
+	isAuthentic bool
 }
 
 // A verifier walks the lines in order, and keeps only the first fault.

@@ -68,10 +68,10 @@ func plain(line []byte) bool {
 		a, b, c, d := le.Uint64(rest), le.Uint64(rest[8:]), le.Uint64(rest[16:]), le.Uint64(rest[24:])
 		odd |= a | b | c | d | (a - spaces) | (b - spaces) | (c - spaces) | (d - spaces)
 	}
-	if odd&topBits != 0 || bytes.IndexByte(line, '\\') >= 0 {
-		return false
+	for _, last := range rest {
+		odd |= uint64(last | (last - ' '))
 	}
-	return !bytes.ContainsFunc(rest, func(r rune) bool { return r < ' ' || r > '~' })
+	return odd&topBits == 0 && bytes.IndexByte(line, '\\') < 0
 }
 
 func (p *parser) set(key []byte, v *fastjson.Value) {
