@@ -100,6 +100,9 @@ func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor ag
 	for _, plugin := range in.userSettings(m.Settings).plugins() {
 		editor.Say("The plugin stays. To remove it, run: claude plugin uninstall %s", plugin)
 	}
+	if managed, found := in.managedFile(m.Settings); found {
+		editor.Say("The hooks in %s stay. Only your administrator can remove them.", managed.Path)
+	}
 	if _, err := file.Uninstall(ctx, editor); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ func (all layers) managed() layers {
 // managedHooks returns the administrator's file that has our entries, if one has. user is the user's own.
 func (all layers) managedHooks(user hookfile.File) (file hookfile.File, found bool) {
 	file = user
+	file.Managed = true
 	for _, l := range all.managed() {
 		file.Path = l.path
 		if entries, _ := file.Entries(); len(entries) > 0 { // Claude Code ignores a file that cannot be read

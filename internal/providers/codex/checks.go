@@ -16,7 +16,9 @@ const trustCheck agent.Check = "trust"
 func (in installation) Examine(ctx context.Context, exam agent.Exam) []agent.Finding {
 	home := in.Home(exam.Settings)
 	settings := readLayers(home)
-	return append(checkHooks(ctx, exam, home, settings), checkMode(settings, exam.Settings.CodexAttach, in.Guarded(exam.Settings)))
+	findings := checkHooks(ctx, exam, home, settings)
+	findings = append(findings, readManagedGuard(requirementsPath).examine(ctx, exam, hooksFile(home))...)
+	return append(findings, checkMode(settings, exam.Settings.CodexAttach, in.Guarded(exam.Settings)))
 }
 
 func checkHooks(ctx context.Context, exam agent.Exam, home string, settings layers) []agent.Finding {

@@ -3,6 +3,7 @@ package codex
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -38,16 +39,23 @@ func hooksFile(home string) hookfile.File {
 
 func (in installation) InUse(settings config.Settings) bool {
 	entries, _ := hooksFile(in.Home(settings)).Entries()
-	return len(entries) > 0
+	return len(entries) > 0 || readManagedGuard(requirementsPath).isOn()
 }
 
 func (in installation) Guarded(settings config.Settings) bool {
-	return hooksFile(in.Home(settings)).Guarded()
+	return hooksFile(in.Home(settings)).Guarded() || readManagedGuard(requirementsPath).isOn()
 }
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	home := in.Home(m.Settings)
 	file := hooksFile(home)
+	if readManagedGuard(requirementsPath).isOn() {
+		if m.Guard == agent.GuardOff {
+			return fmt.Errorf("%w, since %s has it; ask your administrator", agent.ErrUnguardable, requirementsPath)
+		}
+		editor.Say("%s has the guard, so your own hooks need none.", requirementsPath)
+		m.Guard = agent.GuardOff
+	}
 	var leaving []appserver.Hook
 	if m.Guard == agent.GuardOff && file.Guarded() {
 		leaving = slices.DeleteFunc(trustedHooks(ctx, home), func(h appserver.Hook) bool { return h.Command != file.Commands(m).Guard })
@@ -72,6 +80,9 @@ func (in installation) Install(ctx context.Context, m agent.Machine, editor agen
 
 func (in installation) Uninstall(ctx context.Context, m agent.Machine, editor agent.Editor) error {
 	home := in.Home(m.Settings)
+	if readManagedGuard(requirementsPath).isOn() {
+		editor.Say("The guard in %s stays. Only your administrator can remove it.", requirementsPath)
+	}
 	var trusted []appserver.Hook
 	if in.InUse(m.Settings) {
 		trusted = trustedHooks(ctx, home) // Codex lists them only while they are in the file

@@ -12,7 +12,7 @@ import (
 	"approvalbot/internal/providers/userfile"
 )
 
-// A layer is the part of one config.toml that bears on us.
+// A layer is the part of one config.toml, or of the administrator's policy, that bears on us.
 type layer struct {
 	path   string
 	fault  error
@@ -28,9 +28,9 @@ type layer struct {
 	} `toml:"projects"`
 }
 
-// readLayer reads the config.toml of a folder, which need not have one.
-func readLayer(folder string) layer {
-	l := layer{path: filepath.Join(folder, "config.toml")}
+// readLayer reads a file, which need not exist.
+func readLayer(path string) layer {
+	l := layer{path: path}
 	data, _ := userfile.Read(l.path)
 	data = bom.Trim(data)
 	var syntaxOnly struct{}
@@ -48,20 +48,22 @@ func readLayer(folder string) layer {
 	return l
 }
 
-// layers are the user's settings, and then those of the project here if Codex trusts it.
+// layers are the user's settings, those of the project here if Codex trusts it, and the administrator's policy.
 type layers []layer
 
-func readLayers(home string) layers {
-	user := readLayer(home)
+func readLayers(home string) layers { return readLayersWith(home, requirementsPath) }
+
+func readLayersWith(home, requirements string) layers {
+	user := readLayer(filepath.Join(home, "config.toml"))
 	all := layers{user}
 	trusted := false
 	for _, dir := range userfile.ProjectDirs() {
 		trusted = trusted || user.Projects[dir].Trust == "trusted"
 		if trusted {
-			all = append(all, readLayer(filepath.Join(dir, ".codex")))
+			all = append(all, readLayer(filepath.Join(dir, ".codex", "config.toml")))
 		}
 	}
-	return all
+	return append(all, readLayer(requirements))
 }
 
 // deciding returns the last layer that sets something, or else the user's.

@@ -34,7 +34,7 @@ func notLoaded(listing appserver.Listing) string {
 	if len(listing.Warnings) > 0 {
 		return fmt.Sprintf("%s: %.400s; repair that file", cause, strings.Join(strings.Fields(listing.Warnings[0]), " "))
 	}
-	return cause + "; look for a fault or features.hooks in config.toml, and for allow_managed_hooks_only in /etc/codex/requirements.toml"
+	return cause + "; look for a fault or features.hooks in config.toml, and for allow_managed_hooks_only in " + requirementsPath
 }
 
 func untrusted(h appserver.Hook) bool { return !h.Trusted() }

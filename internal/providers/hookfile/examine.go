@@ -30,7 +30,12 @@ func (f File) Examine(ctx context.Context, exam agent.Exam, entries Entries) []a
 }
 
 // reinstall is the fix for most findings.
-func (f File) reinstall() string { return "; run approvalbot install " + f.Agent }
+func (f File) reinstall(flags ...string) string {
+	if f.Managed {
+		return "; ask your administrator"
+	}
+	return "; run approvalbot install " + strings.Join(append([]string{f.Agent}, flags...), " ")
+}
 
 func (f File) checkEntries(ctx context.Context, m agent.Machine, entries Entries) agent.Finding {
 	events := slices.Sorted(maps.Keys(entries))
@@ -65,7 +70,7 @@ func (f File) checkTimeout(asking Handler, ours float64) agent.Finding {
 
 func (f File) entryFinding(status agent.Status, event string, h Handler, fault string) agent.Finding {
 	fix := f.reinstall()
-	if !h.IsOurs(f.Agent) {
+	if !h.IsOurs(f.Agent) && !f.Managed {
 		fix = "; take our hook out of that command, then run approvalbot install " + f.Agent
 	}
 	return agent.Hooks.Finds(status, fmt.Sprintf("our %s hook in %s %s%s", event, f.Path, fault, fix))

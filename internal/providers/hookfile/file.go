@@ -21,6 +21,9 @@ type File struct {
 	Path   string
 	Events []string // besides PermissionRequest
 
+	// Managed says that the file is an administrator's, so install cannot mend it.
+	Managed bool
+
 	// An event that an agent does not know stops it at a warning, so the Newer
 	// ones among Events are registered only Since a version that was seen to know them.
 	Newer []string
@@ -56,7 +59,12 @@ func (f File) Entries() (Entries, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := f.edit(data, nil)
+	return f.EntriesIn(data)
+}
+
+// EntriesIn reads our entries in a file's text.
+func (f File) EntriesIn(text []byte) (Entries, error) {
+	result, err := f.edit(text, nil)
 	return result.found, err
 }
 

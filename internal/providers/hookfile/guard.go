@@ -47,7 +47,7 @@ func (f File) GuardFault(entries Entries, holdSecs float64) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("the guard in %s %s%s --guard", f.Path, fault, f.reinstall())
+	return fmt.Errorf("the guard in %s %s%s", f.Path, fault, f.reinstall("--guard"))
 }
 
 // examineGuard returns what is wrong with the guard in particular, if it is among entries.
@@ -56,6 +56,14 @@ func (f File) examineGuard(ctx context.Context, exam agent.Exam, entries Entries
 		return nil
 	}
 	return failing(cmp.Or(f.checkAge(f.askVersion(ctx)), f.GuardFault(entries, exam.TimeoutSecs)))
+}
+
+// ExamineGuardAlone is Examine for a file that needs no entry but the guard, and may lack that too.
+func (f File) ExamineGuardAlone(ctx context.Context, exam agent.Exam, entries Entries) []agent.Finding {
+	if fault := f.astray(entries[guardEvent], exam.Machine); fault != "" && f.HasGuard(entries) {
+		return failing(fmt.Errorf("the guard in %s %s%s", f.Path, fault, f.reinstall("--guard")))
+	}
+	return f.examineGuard(ctx, exam, entries)
 }
 
 // ExamineAge finds an agent that is too old for the guard which a plugin brings.
