@@ -19,7 +19,7 @@ func TestTheDaemonAccountsForWhatTheGuardDid(t *testing.T) {
 		return b.Spawn(payload, "hook", "codex", "--guard")
 	}
 
-	b.Daemon.Signal(syscall.SIGSTOP) // so the hook has gone before its denial is read
+	b.Daemon.Freeze() // so the hook has gone before its denial is read
 	Contains(t, call("psql postgres://app:Plum52Lantern@db/shop").Wait().Stdout, `"deny"`)
 	b.Daemon.Signal(syscall.SIGCONT)
 	Contains(t, b.Said("was denied a call by a rule").Text, "ask Dana", "psql postgres://app:⟦masked")

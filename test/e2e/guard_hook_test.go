@@ -201,7 +201,7 @@ func TestTheGuardNeedsNoDaemonToPassOrDeny(t *testing.T) {
 	b.Serve()
 	check()
 	Eventually(t, "two rows for each deny", func() bool { return len(b.Rows()) == 4 })
-	b.Daemon.Signal(syscall.SIGSTOP)
+	b.Daemon.Freeze()
 	check()
 }
 

@@ -56,14 +56,14 @@ func TestEventsAndRequestsKeepTheirOrderAcrossAStall(t *testing.T) {
 				b.Tap(b.Card(command), "Allow for session")
 				hook.Wait()
 
-				stalls.Daemon.Signal(syscall.SIGSTOP)
+				stalls.Daemon.Freeze()
 				sendToStalled(t, asker.Dir, Event("SessionEnd", slowToRead))
 				sendToStalled(t, asker.Dir, Bash(command))
 				stalls.Daemon.Signal(syscall.SIGCONT)
 				Contains(t, b.Tap(b.Card(command), "Allow once"), "Allowed once")
 			}
 
-			stalls.Daemon.Signal(syscall.SIGSTOP)
+			stalls.Daemon.Freeze()
 			sendToStalled(t, asker.Dir, Bash("touch last", slowToRead))
 			sendToStalled(t, asker.Dir, Event("Stop", `"stop_hook_active":false`))
 			stalls.Daemon.Signal(syscall.SIGCONT)

@@ -121,7 +121,9 @@ func TestARestartEndsAnOpenAsk(t *testing.T) {
 	}
 	t.Run("opened after its directory was deleted", func(t *testing.T) {
 		b := Start(t)
+		b.Daemon.Freeze()
 		deleteJournal(b)
+		b.Daemon.Signal(syscall.SIGCONT)
 		card := crashWithACard(t, b)
 		b.Serve()
 		b.Closed(card)

@@ -30,7 +30,7 @@ func TestDaemonWhoseDirectoryIsDeletedStopsAndSparesTheNext(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
 	old := b.Daemon
-	old.Signal(syscall.SIGSTOP)
+	old.Freeze()
 	Check(os.RemoveAll(b.Dir))
 	b.Serve()
 	old.Signal(syscall.SIGCONT)

@@ -20,7 +20,7 @@ func TestASuspendedDaemonHoldsNobody(t *testing.T) {
 	command := b.Spawn(nil, "exec", "--", "echo", "two")
 	card := b.Card("make one")
 	b.Card("echo two")
-	b.Daemon.Signal(syscall.SIGSTOP)
+	b.Daemon.Freeze()
 
 	event(t, b, "PostToolUse", `"tool_response":"`+strings.Repeat("x", 1<<20)+`"`)
 	Contains(t, hook.Wait().Stdout, `"deny"`, "before the deadline")

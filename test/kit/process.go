@@ -2,11 +2,13 @@ package kit
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -90,6 +92,19 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Signal signals the process, if it still runs.
 func (p *Process) Signal(s os.Signal) { _ = p.cmd.Process.Signal(s) }
+
+// Freeze stops a running process until it gets SIGCONT. It returns once every
+// thread has stopped, which the signal alone does not promise.
+func (p *Process) Freeze() {
+	p.Signal(syscall.SIGSTOP)
+	var status syscall.WaitStatus
+	for !status.Stopped() {
+		_, err := syscall.Wait4(p.PID(), &status, syscall.WUNTRACED, nil)
+		if !errors.Is(err, syscall.EINTR) {
+			Check(err)
+		}
+	}
+}
 
 // Running reports whether the process has yet to exit.
 func (p *Process) Running() bool {
