@@ -62,7 +62,7 @@ func TestCardIsInertAndMatchesItsRows(t *testing.T) {
 	}
 	added := strings.TrimPrefix(closed.Text, card.Text+"\n")
 	Contains(t, added, "Allowed once", Operator.Name)
-	Lacks(t, added, "\n", " ran")
+	Lacks(t, added, "\n", "ran")
 
 	asked, answered := b.Rows()[0], b.Rows()[1]
 	Equal(t, "display fingerprint", asked.DisplayFingerprint, fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(card.Text))))
@@ -214,7 +214,7 @@ func TestDiffsAreOptIn(t *testing.T) {
 	write := Tool("Write", `{"file_path":"/home/dev/shop/app.yml","content":"port: 8080\ndb_password: Mallow41Pier\n"}`)
 	b := Start(t)
 	b.Hook("claude", write)
-	Lacks(t, strings.Join(b.Card("+2 -0 lines").Labels(), ",")+b.Transcript(), "Show diff", "port: 8080")
+	Lacks(t, strings.Join(b.Card("+2 -0 lines").Labels(), ",")+b.Transcript(), "Show diff", "8080")
 
 	b = Start(t, "APPROVAL_SHOW_DIFFS=true")
 	b.Hook("claude", write)

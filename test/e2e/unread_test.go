@@ -77,5 +77,5 @@ func TestExecIsRoutedByAllThatItNames(t *testing.T) {
 	}
 	log := b.Run("audit", "log", "--host", "prod", "--json").Stdout
 	Contains(t, log, `"prod"`)
-	Lacks(t, log, ":2222")
+	Lacks(t, log, "2222")
 }

@@ -136,18 +136,21 @@ func Contains(t testing.TB, text string, parts ...string) {
 // temporary folder is likely to hold in some run: a few of their letters and digits.
 var spelledByChance = regexp.MustCompile(`^([0-9a-hjkmnp-tv-z]{1,4}|[0-9a-f]{1,6}|[0-9]{1,7})$`)
 
-// Lacks fails the test if text holds any part. It refuses a part that
-// random text could hold, since that test would fail only now and then.
+// Lacks fails the test if text holds any part. One that random text could spell counts only as a whole word.
 func Lacks(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if spelledByChance.MatchString(part) {
-			t.Errorf("%q can turn up in a random code: look for more of its text", part)
-		}
-		if strings.Contains(text, part) {
+		if holds(text, part) {
 			t.Errorf("%q must not be in:\n%.2000s", part, text)
 		}
 	}
+}
+
+func holds(text, part string) bool {
+	if spelledByChance.MatchString(part) {
+		return regexp.MustCompile(`(^|[^0-9a-z])` + part + `([^0-9a-z]|$)`).MatchString(text)
+	}
+	return strings.Contains(text, part)
 }
 
 // Equal fails the test unless got is want.

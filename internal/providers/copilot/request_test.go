@@ -65,7 +65,7 @@ func TestCapturedAsksAreShownByTheirTarget(t *testing.T) {
 		Equal(t, capture+": tool", r.Snapshot.Tool, want.tool)
 		Equal(t, capture+": can be allowed", r.Snapshot.Allowable() && !r.TerminalOnly, true)
 		Contains(t, cardOf(r), "Copilot ", want.show)
-		Lacks(t, cardOf(r), "Create a marker", "three", "bye\n", "call_")
+		Lacks(t, cardOf(r), "Create a marker", "three", "bye", "call_")
 	}
 }
 
