@@ -84,28 +84,36 @@ func hookArguments(args []string) ([]string, bool) {
 // refusalStatus, with a line on stderr, makes an agent refuse a call.
 const refusalStatus = 2
 
-func runHook(args []string) (status int) {
+func runHook(args []string) int {
 	// A broken pipe, whether the agent's or the daemon's, is only a failed write.
 	signal.Ignore(syscall.SIGPIPE)
+	// The guard is known by its flag alone, so that it fails closed on a line that does not parse.
+	guards := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--guard") })
+	return hookStatus(os.Stderr, guards, func() error { return handleHook(args, guards) })
+}
+
+// hookStatus runs a hook, and names its fault or its panic in one line. A guard that is left with no reply refuses.
+func hookStatus(stderr io.Writer, guards bool, handle func() error) (status int) {
 	err := hook.ErrInternal
 	defer func() {
-		_ = recover() // a panic's value could hold request text
+		if recover() != nil && guards { // a panic's value could hold request text
+			err = fmt.Errorf("%w: %w", hook.ErrNoReply, err)
+		}
 		if err != nil {
-			fmt.Fprintln(os.Stderr, "approvalbot: no decision:", strings.ReplaceAll(err.Error(), "\n", " "))
+			_, _ = fmt.Fprintln(stderr, "approvalbot: no decision:", strings.ReplaceAll(err.Error(), "\n", " "))
 		}
 		if errors.Is(err, hook.ErrNoReply) {
 			status = refusalStatus
 		}
 	}()
-	err = handleHook(args)
+	err = handle()
 	return 0
 }
 
-func handleHook(args []string) error {
+func handleHook(args []string, guards bool) error {
 	v := hook.Invocation{In: os.Stdin, Out: os.Stdout}
 	v.Fault = parseHook(args, &v)
-	// The guard is known by its flag alone, so that it fails closed on a line that does not parse.
-	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--guard") }) {
+	if !guards {
 		return v.Relay(context.Background())
 	}
 	if v.Hook == nil || v.Hook.Guard == nil {

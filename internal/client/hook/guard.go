@@ -68,13 +68,8 @@ func (v Invocation) Relay(ctx context.Context) error {
 
 // Guard judges a tool call, and relays any other payload. It writes at most once. A call that
 // is not known to pass gets the agent's own prompt or a refusal, unless a person has allowed it.
-// If that cannot be made or written, the error is ErrNoReply.
-func (v Invocation) Guard(ctx context.Context) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = fmt.Errorf("%w: %w", ErrNoReply, ErrInternal)
-		}
-	}()
+// If that cannot be written, the error is ErrNoReply.
+func (v Invocation) Guard(ctx context.Context) error {
 	c := &toolCall{Invocation: v, lines: bufio.NewReader(io.LimitReader(v.In, maxInput)), deadline: time.Now().Add(config.MaxTimeout)}
 	c.signals = make(chan os.Signal, 1)
 	reply, err := c.supervise(ctx)

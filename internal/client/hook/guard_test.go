@@ -1,8 +1,6 @@
 package hook_test
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -38,14 +36,6 @@ func TestGuardRefusesAfterAPanic(t *testing.T) {
 	printed := guard(t, hook.Invocation{Hook: h, In: strings.NewReader("{}")})
 	Contains(t, printed, "no: ", "an internal error")
 	Lacks(t, printed, "request text")
-}
-
-func TestGuardFailsWhenItsRefusalPanics(t *testing.T) {
-	h := guardThatReads(readsCommand)
-	h.Guard.Refuse = func(string) []byte { panic("request text") }
-	err := hook.Invocation{Hook: h, DataDir: TempDir(t), In: strings.NewReader("npm publish"), Out: io.Discard}.Guard(t.Context())
-	Equal(t, "it has no reply", errors.Is(err, hook.ErrNoReply), true)
-	Lacks(t, fmt.Sprint(err), "request text")
 }
 
 func TestGuardRefusesWhenItsWorkHangs(t *testing.T) {
