@@ -136,11 +136,17 @@ func TestOnlyAHubMayBeOfAnotherRelease(t *testing.T) {
 	}
 }
 
-func TestADaemonOfAnotherProtocolHasAnsweredButIsNotHealthy(t *testing.T) {
-	dir := kit.TempDir(t)
+// standIn returns a data directory whose socket accept serves.
+func standIn(t *testing.T, accept func(net.Conn) func()) (dir string) {
+	dir = kit.TempDir(t)
 	listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
-	defer func() { _ = listener.Close() }()
-	go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+	t.Cleanup(func() { _ = listener.Close() })
+	go wire.Serve(listener, new(sync.WaitGroup), accept)
+	return dir
+}
+
+func TestADaemonOfAnotherProtocolHasAnsweredButIsNotHealthy(t *testing.T) {
+	dir := standIn(t, func(conn net.Conn) func() {
 		return func() { _ = wire.Write(conn, wire.Answer{Note: wire.Mismatch("the client", 0).Error()}) }
 	})
 	s := Query(t.Context(), dir).ComparedWith("2")
@@ -152,10 +158,7 @@ func TestCheckWaitsUntilTheChainIsKnown(t *testing.T) {
 	unchecked := Status{Running: true, Healthy: true, ChainUnchecked: true}
 	for _, whole := range []bool{true, false} {
 		answers := []Status{unchecked, unchecked, {Running: true, Healthy: whole}}
-		dir := kit.TempDir(t)
-		listener := kit.Must(net.Listen("unix", kit.Must(wire.SocketPath(dir))))
-		t.Cleanup(func() { _ = listener.Close() })
-		go wire.Serve(listener, new(sync.WaitGroup), func(conn net.Conn) func() {
+		dir := standIn(t, func(conn net.Conn) func() {
 			reply := kit.Must(json.Marshal(answers[0]))
 			answers = answers[1:]
 			return func() {

@@ -54,10 +54,10 @@ func (in installation) InUse(settings config.Settings) bool {
 }
 
 func (in installation) Guarded(settings config.Settings) bool {
-	if managed, found := in.managedFile(settings); found && managed.Guarded() {
-		return true
-	}
-	return in.file(settings).Guarded() || readLayers(in.Home(settings), managedDir()).hasGuardPlugin()
+	user := in.file(settings)
+	all := readLayers(in.Home(settings), managedDir())
+	managed, isManaged := all.managedHooks(user)
+	return isManaged && managed.Guarded() || user.Guarded() || all.hasGuardPlugin()
 }
 
 func (in installation) Install(ctx context.Context, m agent.Machine, editor agent.Editor) error {

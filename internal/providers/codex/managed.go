@@ -50,7 +50,10 @@ func (g managedGuard) isOn() bool { return g.file.HasGuard(g.entries) }
 
 // examine returns what is wrong with the guard, if it is on. user is the user's own file.
 func (g managedGuard) examine(ctx context.Context, exam agent.Exam, user hookfile.File) []agent.Finding {
-	if g.isOn() && user.Guarded() {
+	if !g.isOn() {
+		return nil
+	}
+	if user.Guarded() {
 		both := "both " + g.file.Path + " and " + user.Path + " have the guard, so a call can make two cards; run approvalbot install codex"
 		return []agent.Finding{agent.GuardCheck.Finds(agent.Fail, both)}
 	}

@@ -47,6 +47,10 @@ func (f File) GuardFault(entries Entries, holdSecs float64) error {
 	default:
 		return nil
 	}
+	return f.guardError(fault)
+}
+
+func (f File) guardError(fault string) error {
 	return fmt.Errorf("the guard in %s %s%s", f.Path, fault, f.reinstall("--guard"))
 }
 
@@ -58,10 +62,10 @@ func (f File) examineGuard(ctx context.Context, exam agent.Exam, entries Entries
 	return failing(cmp.Or(f.checkAge(f.askVersion(ctx)), f.GuardFault(entries, exam.TimeoutSecs)))
 }
 
-// ExamineGuardAlone is Examine for a file that needs no entry but the guard, and may lack that too.
+// ExamineGuardAlone is Examine for entries that have the guard, and need no other.
 func (f File) ExamineGuardAlone(ctx context.Context, exam agent.Exam, entries Entries) []agent.Finding {
-	if fault := f.astray(entries[guardEvent], exam.Machine); fault != "" && f.HasGuard(entries) {
-		return failing(fmt.Errorf("the guard in %s %s%s", f.Path, fault, f.reinstall("--guard")))
+	if fault := f.astray(entries[guardEvent], exam.Machine); fault != "" {
+		return failing(f.guardError(fault))
 	}
 	return f.examineGuard(ctx, exam, entries)
 }

@@ -76,9 +76,7 @@ func (m *Machine) OpenCodeTUIAsSet(o OpenCode, prompt string) *TUI {
 	u := m.openTUI(o.Program, o.flags, "Permission required")
 	// With --prompt, OpenCode 2 may send the prompt to its default model before it has read its settings.
 	u.Await(openCodeProvider)
-	u.Keys(prompt)
-	u.Await(prompt)
-	u.Keys("Enter")
+	u.Submit(prompt)
 	return u
 }
 
