@@ -40,10 +40,10 @@ type ChainState struct {
 // An Assurance says whether the last finished check speaks for the files as they are.
 type Assurance int
 
-// The assurances.
+// The assurances, from the best to the worst.
 const (
 	Checked   Assurance = iota
-	Unchecked           // no check has ended since the start, or since audit.names changed
+	Unchecked           // no check has ended since the start or since audit.names changed, or the files are out of reach
 	Doubted             // nor since another program changed a file
 )
 
@@ -70,73 +70,89 @@ func (l *Ledger) stampOfSegment(s segment) stamp { return stampAt(l.files.dir.Pa
 
 func (f *files) stamps() [2]stamp { return [2]stamp{stampOf(f.active), stampOf(f.head)} }
 
+func (l *Ledger) stampsOfSegments() (map[segment]stamp, error) {
+	segments, err := listSegments(l.files.dir)
+	stamps := map[segment]stamp{}
+	for _, s := range segments {
+		stamps[s] = l.stampOfSegment(s)
+	}
+	return stamps, err
+}
+
+func (l *Ledger) stampOfNames() stamp { return stampAt(filepath.Join(l.dataDir, "audit.names")) }
+
 // Chain says what is known of the chain. Our own appends need no new check.
 // Any other change starts one, for which it waits only so long.
 func (l *Ledger) Chain(patience time.Duration) ChainState {
-	latest, earlier := l.startCheck()
-	if latest == nil {
-		return ChainState{} // Health says why the files cannot be opened
+	timeUp := time.After(patience)
+	for {
+		state, running := l.chainState()
+		if running == nil && state.Assurance == Checked {
+			return state
+		}
+		select {
+		case <-running:
+		case <-timeUp:
+			return state
+		}
 	}
-	select {
-	case <-latest.done:
-	case <-time.After(patience):
-	}
-	if latest.finished() {
-		return ChainState{Fault: latest.fault}
-	}
-	return ChainState{Fault: earlier, Assurance: latest.meanwhile}
 }
 
-func (l *Ledger) startCheck() (latest *check, earlierFault string) {
+// chainState starts a check if one is due. While one runs, it also returns a channel that closes at its end.
+func (l *Ledger) chainState() (state ChainState, running <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.check != nil {
-		if !l.check.finished() {
-			return l.check, l.chainFault
-		}
-		l.chainFault = l.check.fault
-	}
-	_ = l.locked(l.checkIfChanged) // with the files out of reach, the last result stands
-	return l.check, l.chainFault
-}
-
-// assurance judges the last check, given the stamp of audit.names.
-func (l *Ledger) assurance(names stamp) Assurance {
+	_ = l.locked(l.checkIfChanged) // after a failure, the assurance still says how far the last check holds
+	assurance := l.assurance()
 	switch {
 	case l.check == nil:
+		return ChainState{Assurance: assurance}, nil
+	case l.check.finished():
+		return ChainState{Fault: l.check.fault, Assurance: assurance}, nil
+	}
+	return ChainState{Fault: l.chainFault, Assurance: max(l.check.meanwhile, assurance)}, l.check.done
+}
+
+// assurance compares the files with what they were when the latest check began.
+// It needs no lock on them, so a program that holds the lock hides no change.
+func (l *Ledger) assurance() Assurance {
+	if l.check == nil || l.files == nil {
 		return Unchecked
-	case l.check.intrusions != l.intrusions:
+	}
+	sealed, err := l.stampsOfSegments()
+	switch {
+	case err != nil:
+		return Unchecked
+	case l.check.intrusions != l.intrusions, l.files.stamps() != l.left, !maps.Equal(sealed, l.sealed):
 		return Doubted
-	case l.check.names != names:
+	case l.check.names != l.stampOfNames():
 		return Unchecked
 	}
 	return Checked
 }
 
 func (l *Ledger) checkIfChanged() error {
-	segments, err := listSegments(l.files.dir)
-	if err != nil {
-		return err
+	if l.check != nil {
+		if !l.check.finished() {
+			return nil
+		}
+		l.chainFault = l.check.fault
 	}
-	sealed := map[segment]stamp{}
-	for _, s := range segments {
-		sealed[s] = l.stampOfSegment(s)
-	}
-	if !maps.Equal(sealed, l.sealed) {
-		l.intrusions++
-		l.sealed = sealed
-	}
-	names := stampAt(filepath.Join(l.dataDir, "audit.names"))
-	meanwhile := l.assurance(names)
+	meanwhile := l.assurance()
 	if meanwhile == Checked && time.Since(l.check.began) < checkAgain {
 		return nil
+	}
+	sealed, err := l.stampsOfSegments()
+	if err != nil {
+		return err
 	}
 	stored, err := tail(l.files.head)
 	if err != nil {
 		return err
 	}
-	started := &check{intrusions: l.intrusions, names: names, meanwhile: meanwhile, began: time.Now(), done: make(chan struct{})}
+	started := &check{intrusions: l.intrusions, names: l.stampOfNames(), meanwhile: meanwhile, began: time.Now(), done: make(chan struct{})}
 	l.check = started
+	l.sealed = sealed
 	reader, err := openAll(l.files.dir)
 	if err != nil {
 		started.fault = err.Error() // a segment that cannot be read vouches for nothing

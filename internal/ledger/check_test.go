@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -34,6 +35,17 @@ func TestOurOwnChangesNeedNoNewCheck(t *testing.T) {
 	Equal(t, "the chain", l.Chain(0), ledger.ChainState{})
 }
 
+// moments bring a checked ledger into a state, which lasts until end is called.
+var moments = map[string]func(l *ledger.Ledger, dir string) (end func()){
+	"at rest":        func(*ledger.Ledger, string) func() { return func() {} },
+	"during a check": func(l *ledger.Ledger, _ string) func() { return l.ProlongCheck() },
+	"under another program's lock": func(_ *ledger.Ledger, dir string) func() {
+		lock := Must(os.Open(filepath.Join(ledger.Directory(dir), ".approval-audit.lock")))
+		Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
+		return func() { Check(lock.Close()) }
+	},
+}
+
 func TestAChangedLedgerNeverPassesAsWhole(t *testing.T) {
 	edit := func(path string) { Write(path, strings.Replace(Read(path), `"asked"`, `"answered"`, 1)) }
 	for name, change := range map[string]func(segment, active string){
@@ -42,13 +54,26 @@ func TestAChangedLedgerNeverPassesAsWhole(t *testing.T) {
 		"an unreadable segment": func(segment, _ string) { Check(os.Chmod(segment, 0o666)) },
 		"an edited active file": func(_, active string) { edit(active) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			l, dir := checkedLedger(t)
-			segments := Must(filepath.Glob(filepath.Join(ledger.Directory(dir), "*[0-9]*")))
-			change(segments[0], active(dir))
-			atOnce := l.Chain(0)
-			Equal(t, "faulted or doubted at once", atOnce.Fault != "" || atOnce.Assurance == ledger.Doubted, true)
-			Equal(t, "faulted in the end", l.Chain(time.Minute).Fault != "", true)
-		})
+		for moment, begin := range moments {
+			t.Run(name+" "+moment, func(t *testing.T) {
+				l, dir := checkedLedger(t)
+				end := begin(l, dir)
+				segments := Must(filepath.Glob(filepath.Join(ledger.Directory(dir), "*[0-9]*")))
+				change(segments[0], active(dir))
+				atOnce := l.Chain(0)
+				Equal(t, "faulted or doubted at once", atOnce.Fault != "" || atOnce.Assurance == ledger.Doubted, true)
+				end()
+				Equal(t, "faulted in the end", l.Chain(time.Minute).Fault != "", true)
+			})
+		}
+	}
+}
+
+func TestALockOrARunningCheckAloneCastsNoDoubt(t *testing.T) {
+	for moment, begin := range moments {
+		l, dir := checkedLedger(t)
+		end := begin(l, dir)
+		Equal(t, "the chain "+moment, l.Chain(0), ledger.ChainState{})
+		end()
 	}
 }

@@ -50,8 +50,8 @@ type Ledger struct {
 	dropped       int
 
 	left       [2]stamp          // the active file and the head, as we left them
-	sealed     map[segment]stamp // likewise
 	intrusions int               // how often they were not found so
+	sealed     map[segment]stamp // as the latest check found them, or as we made them since
 	check      *check
 	chainFault string // that the last finished check found
 }
