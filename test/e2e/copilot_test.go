@@ -25,8 +25,8 @@ func TestCopilotTerminalAndPhoneRace(t *testing.T) {
 
 	tui := m.CopilotTUI()
 	tui.AwaitPrompt()
-	tui.Keys("2") // always allow the extension here
-	Eventually(t, "the saved consent", func() bool { return Exists(m.CopilotHome(), "permissions-config.json") })
+	const alwaysAllow = "2"
+	tui.PressUntil(alwaysAllow, func() bool { return Exists(m.CopilotHome(), "permissions-config.json") })
 	tui.Submit(prompt)
 
 	card := b.Card("touch phone.txt")
@@ -60,7 +60,7 @@ func TestCopilotTerminalAndPhoneRace(t *testing.T) {
 	b.Endings("handed_back", "owner_allow", "owner_deny", "answered_elsewhere", "owner_allow", "session_grant", "stale_generation")
 	Equal(t, "a refused command ran", Exists(m.Project, "denied.txt") || Exists(m.Project, "escaped.txt"), false)
 
-	tui.Submit("/exit")
+	tui.Quit()
 	b.Said("1 grant allowed 1 request")
 	Contains(t, b.Run("doctor").Stdout, "saved for 1 project")
 }

@@ -66,12 +66,8 @@ func TestOpenCodeHoldEndsWithItsTurn(t *testing.T) {
 		// The subagent's turn ends first, and a prompt sent before the parent's has would end with it.
 		busy := regexp.MustCompile(`esc (again to )?interrupt`)
 		Eventually(t, "the turn's end", func() bool { return !busy.MatchString(tui.Screen()) })
-		tui.Keys(m.Script(line.Command("touch later.txt", ".")))
-		tui.Await("RUN:2")
-		Eventually(t, "the next turn", func() bool {
-			tui.Keys("Enter") // OpenCode 1 can drop one that comes just after an interrupt
-			return Exists(m.Project, "later.txt")
-		})
+		tui.Submit(m.Script(line.Command("touch later.txt", ".")))
+		appears(t, m, "later.txt")
 		Equal(t, "the held write ran", Exists(m.Project, ".approvalbot.toml"), false)
 	})
 }

@@ -3,7 +3,6 @@ package agents
 import (
 	"fmt"
 	"path/filepath"
-	"time"
 )
 
 // copilotChoice marks the first choice of an open dialog.
@@ -36,14 +35,4 @@ func CopilotTool(name, argumentsJSON string) Call {
 // CopilotBash runs a command. One that writes, such as touch, makes Copilot ask.
 func CopilotBash(command string) Call {
 	return CopilotTool("bash", fmt.Sprintf(`{"command":%s,"description":"Do the task"}`, toJSON(command)))
-}
-
-// Submit types a line, and presses Enter once the agent shows it.
-func (u *TUI) Submit(line string) {
-	u.m.t.Helper()
-	time.Sleep(settleTime)
-	u.Keys(line)
-	u.Await(line)
-	time.Sleep(settleTime) // or Codex takes the Enter for part of a paste
-	u.Keys("Enter")
 }

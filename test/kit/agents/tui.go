@@ -13,6 +13,9 @@ import (
 // nothing on the screen reveals.
 const settleTime = time.Second
 
+// keyPatience is how long a key may go without effect before it counts as dropped.
+const keyPatience = 10 * time.Second
+
 // A TUI is an agent in a terminal, under a tmux server of its own. The last
 // screen is logged if the test fails.
 type TUI struct {
@@ -58,10 +61,48 @@ func (u *TUI) Keys(keys ...string) {
 	u.tmux(append([]string{"send-keys", "--"}, keys...)...)
 }
 
+// PressUntil presses a key, or types text, until that has its effect. An agent drops
+// keys while it starts or ends a turn, and on a busy machine no pause is sure to outlast that.
+func (u *TUI) PressUntil(key string, hasEffect func() bool) {
+	u.m.t.Helper()
+	var pressed time.Time
+	pressOrDone := func() bool {
+		if hasEffect() {
+			return true
+		}
+		if time.Since(pressed) > keyPatience {
+			u.Keys(key)
+			pressed = time.Now()
+		}
+		return false
+	}
+	if !eventually(pressOrDone) {
+		u.m.t.Fatalf("%q had no effect", key)
+	}
+}
+
+// Submit types a prompt that [Machine.Script] gave, and waits until the model has read it.
+func (u *TUI) Submit(prompt string) {
+	u.m.t.Helper()
+	time.Sleep(settleTime)
+	u.PressUntil(prompt, func() bool { return u.shows(prompt) })
+	time.Sleep(settleTime) // or Codex takes the Enter for part of a paste
+	u.PressUntil("Enter", func() bool { return u.m.ModelRead(prompt) })
+}
+
+// Quit ends the agent with Ctrl-D. A typed /exit would not do: Copilot queues one
+// that comes while a turn is being cancelled, and never runs it.
+func (u *TUI) Quit() {
+	u.m.t.Helper()
+	u.PressUntil("C-d", func() bool { return u.tmux("display-message", "-p", "#{pane_dead}") == "1\n" })
+}
+
+func (u *TUI) shows(text string) bool { return strings.Contains(u.Screen(), text) }
+
 // Await waits until text is on the screen.
 func (u *TUI) Await(text string) {
 	u.m.t.Helper()
-	if !eventually(func() bool { return strings.Contains(u.Screen(), text) }) {
+	if !eventually(func() bool { return u.shows(text) }) {
 		u.m.t.Fatalf("the screen never showed %q", text)
 	}
 }
