@@ -194,16 +194,17 @@ func (d *Daemon) readPayload(c *client, r route) (input, error) {
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return input{}, errors.New("the payload did not arrive whole")
 	}
-	if !c.hello.Context {
-		return d.parse(c, r, payload, nil)
+	var found []byte
+	if c.hello.Context {
+		var err error
+		if found, err = wire.ReadContext(c.in); err != nil {
+			return input{}, errors.New("the request's context did not arrive whole")
+		}
+		if c.hello.Parks {
+			c.payload = payload
+		}
 	}
-	found, err := wire.ReadContext(c.in)
-	if err != nil {
-		return input{}, errors.New("the request's context did not arrive whole")
-	}
-	if c.hello.Parks {
-		c.payload = payload
-	}
+	c.ticket.arrive()
 	return d.parse(c, r, payload, found)
 }
 

@@ -3,15 +3,14 @@ package daemon
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"approvalbot/internal/action"
 )
 
-const (
-	// readPatience is how long a connection that has not said all it has to say holds later ones back.
-	readPatience = 500 * time.Millisecond
-)
+// readPatience is how long a connection that has not said all it has to say holds later ones back.
+const readPatience = 500 * time.Millisecond
 
 // A queue has a session's events and requests take effect in the order in which they
 // connected, even if the daemon was stalled and reads them all at once. The zero value is ready.
@@ -26,6 +25,7 @@ type ticket struct {
 	changed sync.Cond
 	gone    chan struct{}
 	about   errand // the queue's lock guards it
+	arrived atomic.Bool
 }
 
 // An errand is what a connection is known to be for. An empty field may yet turn out to be anything.
@@ -58,7 +58,7 @@ func (q *queue) join() *ticket {
 	t.changed.L = &q.mu
 	q.tickets = append(q.tickets, t)
 	go func() {
-		if t.outlasts(readPatience) && !t.errand().isRead {
+		if t.outlasts(readPatience) && !t.arrived.Load() {
 			t.leave()
 		}
 	}()
@@ -91,6 +91,9 @@ func (t *ticket) declare(about errand) {
 	t.about = about
 	t.changed.Broadcast()
 }
+
+// arrive says that the client has sent everything. The place is now kept, however long a busy daemon takes to parse it.
+func (t *ticket) arrive() { t.arrived.Store(true) }
 
 // awaitTurn returns once no earlier connection can concern the session.
 func (t *ticket) awaitTurn(session string, isRequest bool) {

@@ -14,11 +14,13 @@ func TestAConnectionWaitsOnlyForWhatMayConcernIt(t *testing.T) {
 	const untilItLeaves = time.Minute
 	for name, c := range map[string]struct {
 		earlier   errand
+		isParsing bool
 		isRequest bool
 		waits     time.Duration
 	}{
 		"a silent client":              {earlier: errand{}, waits: readPatience},
 		"a slow event":                 {earlier: errand{origin: here, provider: oneAgent}, isRequest: true, waits: readPatience},
+		"an event that we still parse": {earlier: errand{origin: here, provider: oneAgent}, isParsing: true, isRequest: true, waits: untilItLeaves},
 		"another host":                 {earlier: errand{origin: there}},
 		"another agent":                {earlier: errand{origin: here, provider: anotherAgent}},
 		"another session":              {earlier: errand{origin: here, provider: oneAgent, isRead: true, session: "s2"}},
@@ -31,7 +33,11 @@ func TestAConnectionWaitsOnlyForWhatMayConcernIt(t *testing.T) {
 			earlier, later := q.join(), q.join()
 			time.AfterFunc(untilItLeaves, earlier.leave)
 			earlier.declare(c.earlier)
+			if c.isParsing || c.earlier.isRead {
+				earlier.arrive()
+			}
 			later.declare(errand{origin: here, provider: oneAgent})
+			later.arrive()
 			began := time.Now()
 			later.awaitTurn("s1", c.isRequest)
 			kit.Equal(t, name, time.Since(began), c.waits)
