@@ -57,6 +57,9 @@ func TestSeededFaultRun(t *testing.T) {
 		case 9, 15, 29:
 			release()
 		case 21, 33, 37:
+			if i == 37 { // a crash follows at once, and nothing could bring back a row that was only in this folder
+				statusSays(t, b, `"owed_rows":0`)
+			}
 			_ = os.RemoveAll(filepath.Join(b.Dir, "open-requests")) // the daemon may be filling it again
 		}
 		hooks = append(hooks, b.Hook("claude", Bash(command(i))))
