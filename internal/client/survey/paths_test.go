@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"approvalbot/internal/inspect/project"
 )
@@ -62,8 +63,11 @@ func TestPathsAreBounded(t *testing.T) {
 	for i := range 2 * maxPaths {
 		command = fmt.Appendf(command, " %d", i)
 	}
-	found := newScratch(t, nil).ask(string(command))
-	if len(found.Paths) != maxPaths || !slices.Contains(found.Failures, project.TooMany) {
-		t.Errorf("got %d paths and %v, want %d and a failure", len(found.Paths), found.Failures, maxPaths)
-	}
+	home := newScratch(t, nil)
+	synctest.Test(t, func(t *testing.T) { // where the survey's patience does not run out on a busy machine
+		found := home.ask(string(command))
+		if len(found.Paths) != maxPaths || !slices.Contains(found.Failures, project.TooMany) {
+			t.Errorf("got %d paths and %v, want %d and a failure", len(found.Paths), found.Failures, maxPaths)
+		}
+	})
 }
