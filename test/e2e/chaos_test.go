@@ -78,9 +78,13 @@ func TestSeededFaultRun(t *testing.T) {
 
 	// Once the network has healed, every hook that still waits has a card that works.
 	b.Telegram.Inject(nil)
+	denied := map[int]bool{} // each card once, or the taps would pile up on a busy machine
 	Eventually(t, "every hook to end", func() bool {
 		for _, card := range armedCards(b) {
-			answer(card, "Deny")
+			if !denied[card.ID] {
+				denied[card.ID] = true
+				answer(card, "Deny")
+			}
 		}
 		time.Sleep(100 * time.Millisecond)
 		return !slices.ContainsFunc(hooks, (*Process).Running)

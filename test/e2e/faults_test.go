@@ -14,9 +14,17 @@ import (
 	"approvalbot/test/kit/fakeapi"
 )
 
+// startReleased is Start without the race detector, under which megabytes can take longer to read than a hook waits.
+func startReleased(t *testing.T) *Bot {
+	b := New(t)
+	b.DaemonBinary = Binary()
+	b.Serve()
+	return b
+}
+
 func TestHookFailsQuietly(t *testing.T) {
 	t.Parallel()
-	b := Start(t)
+	b := startReleased(t)
 	request := `{"hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":`
 	for _, c := range []struct {
 		payload, args, want string

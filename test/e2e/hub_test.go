@@ -32,6 +32,14 @@ func join(m *Bot) *Bot {
 	return m
 }
 
+func TestAHugeRequestReachesTheHub(t *testing.T) {
+	t.Parallel()
+	hub := startReleased(t)
+	db := join(machine(t, hub, openssh.Serve(t), "db"))
+	Contains(t, db.Hook("claude", Bash(strings.Repeat("$(", 3<<20))).Wait().Stderr, "64 levels")
+	hub.Endings("refused")
+}
+
 func TestThreeHostsThroughOneHub(t *testing.T) {
 	t.Parallel()
 	hub, server := New(t), openssh.Serve(t)
@@ -62,7 +70,6 @@ func TestThreeHostsThroughOneHub(t *testing.T) {
 	status := db.Run("status", "--json").Stdout
 	Contains(t, status, `"via_hub_as":"db"`)
 	Lacks(t, status, "ledger")
-	Contains(t, db.Hook("claude", Bash(strings.Repeat("$(", 3<<20))).Wait().Stderr, "64 levels")
 
 	waiting := db.Hook("claude", Bash("make again"))
 	hub.Card("make again")
