@@ -84,8 +84,8 @@ func ask(t testing.TB, dataDir string, payload []byte) string {
 	return string(answer.Reply) + answer.Note
 }
 
-// openMany opens n requests, calls whileOpen, and checks that each answer reaches its own asker.
-func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
+// openMany opens n requests, so many at once, calls whileOpen, and checks that each answer reaches its own asker.
+func openMany(t testing.TB, bot *Bot, n, atOnce int, whileOpen func()) {
 	bot.Telegram.Forget()
 	var asking sync.WaitGroup
 	for i := range n {
@@ -93,8 +93,10 @@ func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
 		asking.Go(func() {
 			Contains(t, ask(t, bot.Dir, Bash(command, fmt.Sprintf(`"session_id":"s%d"`, i/50))), "Telegram: no, "+command)
 		})
+		if opened := i + 1; opened%atOnce == 0 || opened == n {
+			Eventually(t, "every card", func() bool { return len(bot.Telegram.Messages()) == opened })
+		}
 	}
-	Eventually(t, "every card", func() bool { return len(bot.Telegram.Messages()) == n })
 	whileOpen()
 	for _, card := range bot.Telegram.Messages() {
 		bot.Reply(card, "no, "+strings.Split(card.Text, "\n\n")[1])
@@ -103,14 +105,15 @@ func openMany(t testing.TB, bot *Bot, n int, whileOpen func()) {
 }
 
 func TestOpenRequestsUpToTheLimit(t *testing.T) {
-	b := Start(t)
-	openMany(t, b, 1024, func() { Contains(t, b.Hook("claude", Bash("make")).Wait().Stderr, "1,024 requests are open") })
+	for atOnce, b := range map[int]*Bot{1024: startReleased(t), 128: Start(t)} {
+		openMany(t, b, 1024, atOnce, func() { Contains(t, b.Hook("claude", Bash("make")).Wait().Stderr, "1,024 requests are open") })
+	}
 }
 
 func BenchmarkThousandOpen(b *testing.B) {
 	bot := Start(b)
 	for b.Loop() {
-		openMany(b, bot, 1000, func() { b.ReportMetric(memoryMiB(b, bot.Daemon, "VmRSS"), "waiting-MiB") })
+		openMany(b, bot, 1000, 1000, func() { b.ReportMetric(memoryMiB(b, bot.Daemon, "VmRSS"), "waiting-MiB") })
 	}
 	b.ReportMetric(memoryMiB(b, bot.Daemon, "VmHWM"), "peak-MiB")
 }

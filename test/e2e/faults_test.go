@@ -14,7 +14,8 @@ import (
 	"approvalbot/test/kit/fakeapi"
 )
 
-// startReleased is Start without the race detector, under which megabytes can take longer to read than a hook waits.
+// startReleased is Start without the race detector, under which a huge request, or a crowd of them,
+// can take longer to read than a hook waits.
 func startReleased(t *testing.T) *Bot {
 	b := New(t)
 	b.DaemonBinary = Binary()
