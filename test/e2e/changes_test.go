@@ -130,6 +130,19 @@ func TestStatusFailsOnASecurityFault(t *testing.T) {
 	}
 }
 
+func TestHoldingTheLedgersLockHidesNoEdit(t *testing.T) {
+	t.Parallel()
+	b := Start(t)
+	Equal(t, "at first", b.Run("status", "--check").Status, 0)
+	release := holdLedgerLock(b)
+	Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "restarted", 1))
+	checked := b.Run("status", "--check")
+	Equal(t, "under the lock", checked.Status, 1)
+	Contains(t, checked.Stdout, "another program has changed the ledger")
+	release()
+	statusSays(t, b, "was edited")
+}
+
 func TestDoctorTriesRoutesTogether(t *testing.T) {
 	t.Parallel()
 	route := func(key string, approver int64) string {
