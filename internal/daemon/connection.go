@@ -194,18 +194,23 @@ func (d *Daemon) readPayload(c *client, r route) (input, error) {
 	if _, err := io.ReadFull(c.in, payload); err != nil {
 		return input{}, errors.New("the payload did not arrive whole")
 	}
-	var found []byte
-	if c.hello.Context {
-		var err error
-		if found, err = wire.ReadContext(c.in); err != nil {
-			return input{}, errors.New("the request's context did not arrive whole")
-		}
-		if c.hello.Parks {
-			c.payload = payload
-		}
+	found, err := c.readContext()
+	if err != nil {
+		return input{}, errors.New("the request's context did not arrive whole")
+	}
+	if c.hello.Context && c.hello.Parks {
+		c.payload = payload
 	}
 	c.ticket.arrive()
 	return d.parse(c, r, payload, found)
+}
+
+// readContext returns nothing if the hello announced no context.
+func (c *client) readContext() ([]byte, error) {
+	if !c.hello.Context {
+		return nil, nil
+	}
+	return wire.ReadContext(c.in)
 }
 
 // parse reads a payload in the context that was found for it. It does so on a
