@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"approvalbot/internal/ledger/names"
 )
 
 // checkAgain is how long the result of a check stands while no file is seen to change.
@@ -79,7 +81,7 @@ func (l *Ledger) stampsOfSegments() (map[segment]stamp, error) {
 	return stamps, err
 }
 
-func (l *Ledger) stampOfNames() stamp { return stampAt(filepath.Join(l.dataDir, "audit.names")) }
+func (l *Ledger) stampOfNames() stamp { return stampAt(filepath.Join(l.dataDir, names.FileName)) }
 
 // Chain says what is known of the chain. Our own appends need no new check.
 // Any other change starts one, for which it waits only so long.

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// fileName holds a Party a line. It is only appended to, so damage to one line costs no other.
-	fileName = "audit.names"
+	// FileName holds a Party a line. It is only appended to, so damage to one line costs no other.
+	FileName = "audit.names"
 	maxFile  = 64 << 20
 )
 
@@ -43,7 +43,7 @@ type Stored struct {
 
 // Read returns the stored parties. A missing file names nobody.
 func Read(dataDir string, key fingerprint.Key) (Stored, error) {
-	s := Stored{Parties: map[string]Party{}, path: filepath.Join(dataDir, fileName), refuted: map[string]int{}}
+	s := Stored{Parties: map[string]Party{}, path: filepath.Join(dataDir, FileName), refuted: map[string]int{}}
 	text, err := readFile(dataDir)
 	if err != nil {
 		return s, err
@@ -96,7 +96,7 @@ func readFile(dataDir string) ([]byte, error) {
 	var text []byte
 	if err == nil {
 		defer dir.Close()
-		text, err = dir.ReadUpTo(fileName, maxFile)
+		text, err = dir.ReadUpTo(FileName, maxFile)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -138,7 +138,7 @@ func appendLine(dataDir string, line []byte) error {
 		return err
 	}
 	defer dir.Close()
-	file, err := dir.File(fileName, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
+	file, err := dir.File(FileName, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}
