@@ -1,10 +1,8 @@
 package approval_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,12 +21,6 @@ func (r *rig) match(text string) report.Match {
 		copies = append(copies, report.Copy{Card: reading.Card, Closing: line, Receipt: reading.Receipt, Sequel: sequel})
 	}
 	return Must(report.Find(ledger.Directory(r.dir), r.dir, copies))
-}
-
-func (r *rig) lockLedger() (release func()) {
-	lock := Must(os.Open(filepath.Join(ledger.Directory(r.dir), ".approval-audit.lock")))
-	Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-	return func() { Check(lock.Close()) }
 }
 
 func TestClosingLineAndReceiptAreChecked(t *testing.T) {
@@ -78,7 +70,7 @@ func TestPendingReceiptIsFilledIn(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		r.bash("make")
 		r.prompt(Bash("ls -l"), 0)
-		release := r.lockLedger()
+		release := HoldLedgerLock(r.dir)
 		r.tap(r.card("make"), "Allow once")
 		pass(timeout)
 		Contains(t, r.card("make").text(), " · receipt pending")
@@ -94,7 +86,7 @@ func TestPendingReceiptIsFilledIn(t *testing.T) {
 func TestStopDoesNotWaitForAPendingReceipt(t *testing.T) {
 	run(t, nil, func(t *testing.T, r *rig) {
 		r.bash("make")
-		defer r.lockLedger()()
+		defer HoldLedgerLock(r.dir)()
 		r.Close(t.Context())
 		Contains(t, r.card("make").text(), "approvalbot stopped", " · receipt pending")
 	})

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -37,13 +36,9 @@ func TestOurOwnChangesNeedNoNewCheck(t *testing.T) {
 
 // moments bring a checked ledger into a state, which lasts until end is called.
 var moments = map[string]func(l *ledger.Ledger, dir string) (end func()){
-	"at rest":        func(*ledger.Ledger, string) func() { return func() {} },
-	"during a check": func(l *ledger.Ledger, _ string) func() { return l.ProlongCheck() },
-	"under another program's lock": func(_ *ledger.Ledger, dir string) func() {
-		lock := Must(os.Open(filepath.Join(ledger.Directory(dir), ".approval-audit.lock")))
-		Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-		return func() { Check(lock.Close()) }
-	},
+	"at rest":                      func(*ledger.Ledger, string) func() { return func() {} },
+	"during a check":               func(l *ledger.Ledger, _ string) func() { return l.ProlongCheck() },
+	"under another program's lock": func(_ *ledger.Ledger, dir string) func() { return HoldLedgerLock(dir) },
 }
 
 func TestAChangedLedgerNeverPassesAsWhole(t *testing.T) {

@@ -134,7 +134,7 @@ func TestHoldingTheLedgersLockHidesNoEdit(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
 	Equal(t, "at first", b.Run("status", "--check").Status, 0)
-	release := holdLedgerLock(b)
+	release := HoldLedgerLock(b.Dir)
 	Write(b.LedgerPath(), strings.Replace(Read(b.LedgerPath()), "started", "restarted", 1))
 	checked := b.Run("status", "--check")
 	Equal(t, "under the lock", checked.Status, 1)

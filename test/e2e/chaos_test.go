@@ -51,7 +51,7 @@ func TestSeededFaultRun(t *testing.T) {
 	for i := range asks {
 		switch i {
 		case 4, 25: // each spans a crash
-			release = holdLedgerLock(b)
+			release = HoldLedgerLock(b.Dir)
 		case 12:
 			release = crowdSocket(b)
 		case 9, 15, 29:

@@ -15,13 +15,6 @@ import (
 	"approvalbot/test/kit/fakeapi"
 )
 
-// holdLedgerLock takes the ledger's lock, as another program would.
-func holdLedgerLock(b *Bot) (release func()) {
-	lock := Must(os.Open(filepath.Join(ledger.Directory(b.Dir), ".approval-audit.lock")))
-	Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-	return func() { Check(lock.Close()) }
-}
-
 // serveWithFewDescriptors starts a daemon that may open 64 files.
 func serveWithFewDescriptors(b *Bot) {
 	b.Env = append(b.Env, "PROGRAM="+Binary())
@@ -93,7 +86,7 @@ func TestEveryAllowIsRecordedWithFewDescriptors(t *testing.T) {
 func TestOwedRowsOutliveARestart(t *testing.T) {
 	t.Parallel()
 	b := Start(t)
-	release := holdLedgerLock(b)
+	release := HoldLedgerLock(b.Dir)
 	allow(t, b, "make")
 	Contains(t, b.Run("status").Stdout, "2 owed", "locked by another process")
 	for i, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"approvalbot/internal/ledger"
@@ -61,4 +62,11 @@ func WriteLedger(dataDir string, rows int) string {
 	Write(filepath.Join(dataDir, "audit.head"), fmt.Sprintf("%s %x\n", head, mac[:]))
 	Check(errors.Join(out.Flush(), f.Sync(), f.Close()))
 	return path
+}
+
+// HoldLedgerLock takes the lock of a data directory's ledger, as another program would.
+func HoldLedgerLock(dataDir string) (release func()) {
+	lock := Must(os.Open(filepath.Join(ledger.Directory(dataDir), ".approval-audit.lock")))
+	Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
+	return func() { Check(lock.Close()) }
 }

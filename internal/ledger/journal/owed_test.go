@@ -63,18 +63,12 @@ func afterACrash(t *testing.T, dataDir string) string {
 	return copied
 }
 
-func holdLock(dataDir string) (release func()) {
-	lock := Must(os.Open(filepath.Join(ledger.Directory(dataDir), ".approval-audit.lock")))
-	Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-	return func() { Check(lock.Close()) }
-}
-
 func TestOwedRowsAreWrittenInOrderOnceTheLockIsFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := TempDir(t)
 		j := start(t, dir)
 		settle(j, 1)
-		release := holdLock(dir)
+		release := HoldLedgerLock(dir)
 		began := time.Now()
 		settle(j, 3)
 		settle(j, 2)
@@ -94,13 +88,13 @@ func TestOwedRowsKeepTheirOrderAcrossCrashes(t *testing.T) {
 	j := start(t, dir)
 	open := AskedRow(1)
 	j.Record("id1", open)
-	defer holdLock(dir)()
+	defer HoldLedgerLock(dir)()
 	j.Record("id4", AskedRow(4))
 	settle(j, 3)
 	j.Record("id1", open.Answer(allowed, time.Now(), time.Time{}))
 
 	dir = afterACrash(t, dir)
-	defer holdLock(dir)()
+	defer HoldLedgerLock(dir)()
 	j = start(t, dir)
 	for _, leftover := range j.Recover() {
 		Equal(t, "cards left to close", len(leftover.Cards), 0)
@@ -159,7 +153,7 @@ func TestFilesThatNoteNoOrderAreRecovered(t *testing.T) {
 	dir := TempDir(t)
 	j := start(t, dir)
 	settle(j, 1)
-	defer holdLock(dir)()
+	defer HoldLedgerLock(dir)()
 	asked := AskedRow(2)
 	j.Record("id2", asked)
 	j.Record("id2", asked.Answer(allowed, time.Now(), time.Time{}))
