@@ -13,6 +13,7 @@ import (
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/risk"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/providers/patchtext"
 )
 
 // files plays a program that removes, copies or moves files.
@@ -137,12 +138,7 @@ func unpacksInto(c call) (folder string, unpacks bool) {
 func (m *measurer) patched(c call, headers ...string) (names []string) {
 	isCurrent := func(other *shell.Command) bool { return other == m.part.Command }
 	for _, patch := range append(risk.TextsFor(m.part.Script, isCurrent), c.Args...) {
-		for line := range strings.Lines(patch) {
-			header, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
-			if header, ok := strings.CutPrefix(header, "*** "); ok && slices.Contains(headers, header) {
-				names = append(names, name)
-			}
-		}
+		names = append(names, patchtext.Files(patch, patchtext.OfApplyPatch(m.part.Directory), headers...)...)
 	}
 	return names
 }

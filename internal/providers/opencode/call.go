@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/providers/patchtext"
@@ -56,12 +55,5 @@ func (a *ask) attempt(callID string) []byte {
 // describePatchText reads a patch of which OpenCode has not yet made a diff.
 func (a *ask) describePatchText(b *action.Action) {
 	b.Arguments(a.input.Without("patchText"))
-	patchtext.Describe(b, a.input.Get("patchText").Text())
-	for i, part := range b.Parts {
-		if change, ok := part.(action.Change); ok {
-			change.Path = a.resolve(strings.TrimSpace(change.Path))
-			change.MoveTo = a.resolve(strings.TrimSpace(change.MoveTo))
-			b.Parts[i] = change
-		}
-	}
+	patchtext.Describe(b, a.input.Get("patchText").Text(), patchtext.OfOpenCode(a.resolve))
 }

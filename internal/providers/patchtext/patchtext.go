@@ -2,6 +2,7 @@
 package patchtext
 
 import (
+	"slices"
 	"strings"
 
 	"approvalbot/internal/action"
@@ -10,7 +11,7 @@ import (
 // Describe shows every file that a patch names. The agents are lenient about
 // blanks around a header, so anything that could be one counts as one: a card
 // may name a file too many, never one too few.
-func Describe(b *action.Action, patch string) {
+func Describe(b *action.Action, patch string, fileOf Naming) {
 	var change action.Change
 	var hunks strings.Builder
 	files := 0
@@ -25,19 +26,19 @@ func Describe(b *action.Action, patch string) {
 	}
 	for line := range strings.Lines(patch) {
 		trimmed := strings.TrimSpace(line)
-		name, path, isDirective := directiveOf(line)
-		operation := operationOf(name)
+		header, written := headerOf(line)
+		operation := operationOf(header)
 		switch {
-		case isDirective && operation != "":
+		case operation != "":
 			flush()
-			change = action.Change{Operation: operation, Path: path}
-		case isDirective && name == "Move to":
+			change = action.Change{Operation: operation, Path: fileOf(written)}
+		case header == "Move to":
 			if change.Operation == "" || change.MoveTo != "" {
 				flush()
 				b.AskAlways()
-				b.Path("Move to", path)
+				b.Path("Move to", fileOf(written))
 			} else {
-				change.MoveTo = path
+				change.MoveTo = fileOf(written)
 			}
 		case trimmed == "*** Begin Patch", trimmed == "*** End Patch", trimmed == "*** End of File":
 		case change.Operation != "" && !strings.HasPrefix(line, "*** "):
@@ -53,11 +54,24 @@ func Describe(b *action.Action, patch string) {
 	}
 }
 
-// directiveOf reads a line such as "*** Add File: a.txt".
-func directiveOf(line string) (name, path string, isDirective bool) {
-	directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "*** ")
-	name, path, _ = strings.Cut(directive, ":")
-	return name, strings.TrimPrefix(path, " "), isDirective
+// Files returns the files that a patch names under some headers, such as "Delete File".
+func Files(patch string, fileOf Naming, headers ...string) (files []string) {
+	for line := range strings.Lines(patch) {
+		if header, written := headerOf(line); slices.Contains(headers, header) {
+			files = append(files, fileOf(written))
+		}
+	}
+	return files
+}
+
+// headerOf splits a line such as "*** Add File: a.txt" at its colon. Any other line has no header.
+func headerOf(line string) (header, written string) {
+	directive, isDirective := strings.CutPrefix(strings.TrimLeftFunc(line, isBlank), "*** ")
+	if !isDirective {
+		return "", ""
+	}
+	header, written, _ = strings.Cut(directive, ":")
+	return header, written
 }
 
 func operationOf(header string) action.Operation {

@@ -108,7 +108,7 @@ func describeApplyPatch(p *hookjson.Payload) (*action.Action, error) {
 	}
 	b := p.Action(action.Patch)
 	b.Arguments(p.Input.Without("command", "description"))
-	patchtext.Describe(b, patch)
+	patchtext.Describe(b, patch, patchtext.OfApplyPatch(p.Directory))
 	b.Reason(p.Input.Get("description").Text())
 	return b, nil
 }
