@@ -46,7 +46,7 @@ func (m *measurer) files(c call, deletion programs.Deletion) {
 	case programs.Unpacked:
 		m.unpack(c)
 	case programs.Patched:
-		for _, name := range m.patched(c, "Delete File") {
+		for _, name := range m.patched(c, patchtext.DeleteFile) {
 			m.remove(argument{text: name, named: true}, false)
 		}
 	case programs.OutputOption:
@@ -138,7 +138,11 @@ func unpacksInto(c call) (folder string, unpacks bool) {
 func (m *measurer) patched(c call, headers ...string) (names []string) {
 	isCurrent := func(other *shell.Command) bool { return other == m.part.Command }
 	for _, patch := range append(risk.TextsFor(m.part.Script, isCurrent), c.Args...) {
-		names = append(names, patchtext.Files(patch, patchtext.OfApplyPatch(m.part.Directory), headers...)...)
+		for header, name := range patchtext.Files(patch, patchtext.OfApplyPatch(m.part.Directory)) {
+			if slices.Contains(headers, header) {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }

@@ -9,6 +9,7 @@ import (
 	"approvalbot/internal/inspect/programs"
 	"approvalbot/internal/inspect/project"
 	"approvalbot/internal/inspect/shell"
+	"approvalbot/internal/providers/patchtext"
 )
 
 // NoPart is the Part of a Write that a write or a patch makes.
@@ -97,7 +98,7 @@ func (m *measurer) targetsOf(command *shell.Command) ([]string, Write) {
 		}
 		return operands, Write{Unsure: true}
 	case programs.Patched:
-		return m.patched(c, "Add File", "Update File", "Delete File", "Move to"), Write{}
+		return m.patched(c, patchtext.AddFile, patchtext.UpdateFile, patchtext.DeleteFile, patchtext.MoveTo), Write{}
 	case programs.OutputOption, programs.SavedFile:
 		return outputsOf(c), Write{}
 	case programs.GitRemove, programs.GitMove, programs.GitRestore, programs.GitCheckout, programs.GitClean:

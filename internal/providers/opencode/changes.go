@@ -7,6 +7,7 @@ import (
 
 	"approvalbot/internal/action"
 	"approvalbot/internal/inspect/strictjson"
+	"approvalbot/internal/providers/patchtext"
 )
 
 // describeChanges prefers OpenCode's own diff to an edit's arguments, because
@@ -61,17 +62,14 @@ func (a *ask) changes() (changes []action.Change) {
 func (a *ask) withMoves(changes []action.Change) []action.Change {
 	file := -1
 	var source string
-	for line := range strings.Lines(a.input.Get("patchText").Text()) {
-		directive, name, _ := strings.Cut(strings.TrimSpace(line), ":")
-		name = a.resolve(strings.TrimSpace(name))
-		switch directive {
-		case "*** Add File", "*** Delete File", "*** Update File":
+	for header, name := range patchtext.Files(a.input.Get("patchText").Text(), patchtext.OfOpenCode(a.resolve)) {
+		switch {
+		case header != patchtext.MoveTo:
 			file++
 			source = name
-		case "*** Move to":
-			if file < 0 || file >= len(changes) || changes[file].Path != name {
-				return nil // OpenCode has read the patch in another way, so no path is certain
-			}
+		case file < 0 || file >= len(changes) || changes[file].Path != name:
+			return nil // OpenCode has read the patch in another way, so no path is certain
+		default:
 			changes[file].Path = source
 			changes[file].MoveTo = name
 		}

@@ -2,10 +2,18 @@
 package patchtext
 
 import (
-	"slices"
+	"iter"
 	"strings"
 
 	"approvalbot/internal/action"
+)
+
+// The headers that name a file.
+const (
+	AddFile    = "Add File"
+	UpdateFile = "Update File"
+	DeleteFile = "Delete File"
+	MoveTo     = "Move to"
 )
 
 // Describe shows every file that a patch names. The agents are lenient about
@@ -32,7 +40,7 @@ func Describe(b *action.Action, patch string, fileOf Naming) {
 		case operation != "":
 			flush()
 			change = action.Change{Operation: operation, Path: fileOf(written)}
-		case header == "Move to":
+		case header == MoveTo:
 			if change.Operation == "" || change.MoveTo != "" {
 				flush()
 				b.AskAlways()
@@ -54,14 +62,17 @@ func Describe(b *action.Action, patch string, fileOf Naming) {
 	}
 }
 
-// Files returns the files that a patch names under some headers, such as "Delete File".
-func Files(patch string, fileOf Naming, headers ...string) (files []string) {
-	for line := range strings.Lines(patch) {
-		if header, written := headerOf(line); slices.Contains(headers, header) {
-			files = append(files, fileOf(written))
+// Files yields each header of a patch that names a file, with that file.
+func Files(patch string, fileOf Naming) iter.Seq2[string, string] {
+	return func(yield func(header, file string) bool) {
+		for line := range strings.Lines(patch) {
+			header, written := headerOf(line)
+			namesFile := operationOf(header) != "" || header == MoveTo
+			if namesFile && !yield(header, fileOf(written)) {
+				return
+			}
 		}
 	}
-	return files
 }
 
 // headerOf splits a line such as "*** Add File: a.txt" at its colon. Any other line has no header.
@@ -76,11 +87,11 @@ func headerOf(line string) (header, written string) {
 
 func operationOf(header string) action.Operation {
 	switch header {
-	case "Add File":
+	case AddFile:
 		return action.Add
-	case "Update File":
+	case UpdateFile:
 		return action.Update
-	case "Delete File":
+	case DeleteFile:
 		return action.Delete
 	}
 	return ""

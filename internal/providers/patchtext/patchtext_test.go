@@ -40,6 +40,9 @@ func TestOpenCodeNamesTheFileThatItWouldChange(t *testing.T) {
 
 func TestFilesAreFoundBehindAnyBlank(t *testing.T) {
 	const patch = "*** Begin Patch\n*** Add File: a\n+*** Delete File: b\n\ufeff *** Delete File: c\n*** Delete File:d\n*** End Patch"
-	deleted := patchtext.Files(patch, patchtext.OfApplyPatch("/shop"), "Delete File")
-	Equal(t, "deleted files", strings.Join(deleted, " "), "c d")
+	var found []string
+	for header, file := range patchtext.Files(patch, patchtext.OfApplyPatch("/shop")) {
+		found = append(found, header+" "+file)
+	}
+	Equal(t, "files", strings.Join(found, ", "), "Add File a, Delete File c, Delete File d")
 }
