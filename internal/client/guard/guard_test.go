@@ -271,6 +271,20 @@ func TestStatementsAreJudgedWhereverTheyStand(t *testing.T) {
 	s.expect(t, ruling.Pass, "", "psql -f migrations/001.sql", "cat drop.sql && psql -l", "sqlfluff lint drop.sql", "gcloud sql instances describe drop-zone")
 }
 
+func TestStatementsInARequestAreJudgedInAnyCaseAndWrapping(t *testing.T) {
+	s := newShop(t)
+	const curl = "curl https://example.com/ "
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		curl+"-d 'drop table a'", curl+"-d 'select 1; DROP TABLE a'", curl+"-d 'db=shop&query=delete from a'", curl+`-d 'query=update "a" set b=1'`,
+		curl+`-d '{"note":"--","sql":"alter table \"a\" drop column b"}'`, curl+`-d '{"sql":"-- clear\ntruncate table a"}'`,
+		curl+`-d "{'sql': 'DROP TABLE a'}"`, curl+"-d '<sql>DROP TABLE a</sql>'", curl+"-H 'X-Query: DROP TABLE a'", "curl 'https://example.com/?query=drop+table%20a'",
+		"http example.com sql='Delete From a where b like 1%'", "wget --post-data='q=drop database a' https://example.com/",
+		`aws rds-data execute-statement --cli-input-json '{"sql":"drop table a"}'`, `node -e 'fetch("https://example.com/a/1", {method: "delete"})'`)
+	s.expect(t, ruling.Pass, "",
+		curl+"-d 'select 1'", curl+"-d 'text=please delete from the list my name'", curl+`-d '{"title":"Update docs","body":"set a=1"}'`,
+		curl+`-d '{"title":"Drop support for Go 1.20"}'`, "curl 'https://example.com/search?q=how+to+drop+table+in+sqlite'")
+}
+
 func TestWhatCanBeHadAgainPasses(t *testing.T) {
 	s := newShop(t)
 	for _, name := range []string{"../.cache/pip/a", "../.gradle/caches/a", "../.gradle/gradle.properties", "../loose/node_modules/a"} {

@@ -24,7 +24,7 @@ func erasesData(c *Call) bool {
 
 // sendsErasure is erasesData for a client of which only some calls take statements.
 func sendsErasure(c *Call) bool {
-	return AnyMatches(c.Args, "*sql*", "*query*", "*statement*") && slices.ContainsFunc(c.Parts, func(part Part) bool { return SpellsErasure(part.Text) })
+	return AnyMatches(c.Args, "*sql*", "*query*", "*statement*") && slices.ContainsFunc(c.Parts, func(part Part) bool { return carriesErasure(part.Text) })
 }
 
 func postgresTools() []Program {

@@ -115,11 +115,11 @@ func networkProbes() []Program {
 	}
 }
 
-// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value, or a statement or a GraphQL mutation deletes.
+// sendsDelete reports whether the HTTP method is DELETE, as an operand or as an option's value, or a statement or a GraphQL mutation erases.
 func sendsDelete(c *Call) bool {
 	return slices.ContainsFunc(c.Parts, func(part Part) bool {
-		holdsStatement := matchesAny(part.Text, []string{"*DROP TABLE *", "*DROP SCHEMA *", "*DROP DATABASE *", "*TRUNCATE *", "*DELETE FROM *"})
-		return holdsStatement || strings.EqualFold(part.Text, "DELETE") || matchesAny(strings.ToLower(part.Text), []string{"*mutation*{*delete*(*", "*mutation*{*destroy*(*", "*/_delete_by_query*"})
+		deletesByName := matchesAny(strings.ToLower(part.Text), []string{"delete", "*mutation*{*delete*(*", "*mutation*{*destroy*(*", "*/_delete_by_query*"})
+		return deletesByName || carriesErasure(part.Text)
 	})
 }
 

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -166,4 +167,20 @@ func callsErasingMethod(words []string) bool {
 func SpellsErasure(text string) bool {
 	forms := []string{"*drop table *", "*drop schema *", "*drop database *", "*drop column *", "*delete from *", "*truncate table *", "*update *set *=*"}
 	return (matchesAny(strings.ToLower(text), forms) || strings.Contains(text, "TRUNCATE ")) && Erases(text)
+}
+
+// jsonEscapes puts back a line break, and keeps a quoted name apart from the string that holds it.
+var jsonEscapes = strings.NewReplacer(`\n`, "\n", `\"`, "`")
+
+// carriesErasure is SpellsErasure for an argument that may wrap its statement in JSON, XML, a header, a form or a URL.
+func carriesErasure(argument string) bool {
+	if decoded, err := url.QueryUnescape(argument); err == nil {
+		argument = decoded
+	}
+	text := jsonEscapes.Replace(argument)
+	fields := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`"'?&>`, r) })
+	return slices.ContainsFunc(append(fields, text), func(field string) bool {
+		value := field[strings.IndexAny(field, "=:")+1:]
+		return SpellsErasure(field) || SpellsErasure(value)
+	})
 }

@@ -95,8 +95,10 @@ func (c foreignCode) erasesData() bool {
 	requests := containsAny(c.bare, "fetch(", "req(", "request(", "Request(")
 	return containsAny(c.bare, ".deleteMany(", ".delete_many(", ".drop_all(", ".dropDatabase(", ".drop_database(", ".destroy_all", ".delete_all", ".update_all",
 		").delete()", ").truncate()", "::truncate(", "db.delete(", ".flushall(", ".flushdb(", ".delete_object", ".delete_bucket(", ".delete_table(", ".delete_collection(", "requests.delete(") ||
-		queries && slices.ContainsFunc(c.quotations, programs.SpellsErasure) || requests && slices.Contains(c.quotations, "DELETE")
+		queries && slices.ContainsFunc(c.quotations, programs.SpellsErasure) || requests && slices.ContainsFunc(c.quotations, isDeleteMethod)
 }
+
+func isDeleteMethod(quotation string) bool { return strings.EqualFold(quotation, "DELETE") }
 
 func consoleErases(text string) bool { return readCode(text).erasesData() }
 
