@@ -280,6 +280,10 @@ func TestStatementsInARequestAreJudgedInAnyCaseAndWrapping(t *testing.T) {
 		curl+`-d "{'sql': 'DROP TABLE a'}"`, curl+"-d '<sql>DROP TABLE a</sql>'", curl+"-H 'X-Query: DROP TABLE a'", "curl 'https://example.com/?query=drop+table%20a'",
 		"http example.com sql='Delete From a where b like 1%'", "wget --post-data='q=drop database a' https://example.com/",
 		`aws rds-data execute-statement --cli-input-json '{"sql":"drop table a"}'`, `node -e 'fetch("https://example.com/a/1", {method: "delete"})'`)
+	s.expect(t, ruling.Ask, ruling.LossUnknown,
+		curl+`-d '{"sql":"SELECT 1;\tDROP TABLE a"}'`, curl+`-d '{"body":"{\"sql\":\"DROP TABLE a\"}"}'`, curl+"-d '<q><![CDATA[DROP TABLE a]]></q>'",
+		curl+`-d "$FIRST DROP TABLE a"`, curl+"-d 'db=shop;q=DROP TABLE a'", curl+"-d 'IF 1=1 DROP TABLE a'",
+		`aws rds-data execute-statement --sql 'select "a\"; drop table b'`, "aws rds-data execute-statement --sql 'select 1 %2d%2d 2; drop table b'")
 	s.expect(t, ruling.Pass, "",
 		curl+"-d 'select 1'", curl+"-d 'text=please delete from the list my name'", curl+`-d '{"title":"Update docs","body":"set a=1"}'`,
 		curl+`-d '{"title":"Drop support for Go 1.20"}'`, "curl 'https://example.com/search?q=how+to+drop+table+in+sqlite'")

@@ -119,7 +119,9 @@ func networkProbes() []Program {
 func sendsDelete(c *Call) bool {
 	return slices.ContainsFunc(c.Parts, func(part Part) bool {
 		deletesByName := matchesAny(strings.ToLower(part.Text), []string{"delete", "*mutation*{*delete*(*", "*mutation*{*destroy*(*", "*/_delete_by_query*"})
-		return deletesByName || carriesErasure(part.Text)
+		// In upper case these are no prose, so they count in any wrapping.
+		holdsStatement := matchesAny(part.Text, []string{"*DROP TABLE *", "*DROP SCHEMA *", "*DROP DATABASE *", "*TRUNCATE *", "*DELETE FROM *"})
+		return deletesByName || holdsStatement || carriesErasure(part.Text)
 	})
 }
 

@@ -174,6 +174,9 @@ var jsonEscapes = strings.NewReplacer(`\n`, "\n", `\"`, "`")
 
 // carriesErasure is SpellsErasure for an argument that may wrap its statement in JSON, XML, a header, a form or a URL.
 func carriesErasure(argument string) bool {
+	if SpellsErasure(argument) { // it may be a bare statement, which decoding would alter
+		return true
+	}
 	if decoded, err := url.QueryUnescape(argument); err == nil {
 		argument = decoded
 	}
