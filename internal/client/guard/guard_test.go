@@ -321,6 +321,9 @@ func TestOverwritesThatNameNoFilePlainly(t *testing.T) {
 		"tar -C ~/.claude -xf a.tar", "cd ~/.codex && tar xzf a.tgz", "unzip -o a.zip -d ~/.local/state/approvalbot", "ls && "+patch("Add File: .claude/settings.json"))
 	s.expect(t, ruling.Ask, ruling.SwitchesOff, "ls && "+patch("Add File: .claude/set\ttings.json"))
 	s.expect(t, ruling.Ask, ruling.Loses, "ls && "+patch("Delete File: .e\tnv"), "ls && "+patch("Delete File: absent/../.env"))
+	expanded := func(line string) string { return strings.Replace(patch(line), "<<'E'", "<<E", 1) }
+	s.expect(t, ruling.Ask, ruling.LossUnknown, expanded("Delete File: $NAME"), expanded("Delete File: $FOLDER/../absent.md"))
+	s.expect(t, ruling.Pass, "", expanded("Add File: a.txt\n+$TEXT"), expanded("Delete File: src/old.ts\n*** Add File: a.txt\n+$TEXT"))
 	s.expect(t, ruling.Ask, ruling.Loses, "scp web1:app/.env .env", "mogrify -resize 50% notes/*", "sips -Z 800 notes/*", "cd src && "+patch("Delete File: ../.env"))
 	s.expect(t, ruling.Ask, ruling.Loses, "aws s3 cp s3://b/env .env", "gsutil cp gs://b/env .env", "gcloud storage cp gs://b/env .env", "docker compose cp web:/app/.env .env",
 		"kubectl cp -n shop web:/app/.env .env", "rclone copyto store:env .env")

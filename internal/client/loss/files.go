@@ -138,13 +138,21 @@ func unpacksInto(c call) (folder string, unpacks bool) {
 func (m *measurer) patched(c call, headers ...string) (names []string) {
 	isCurrent := func(other *shell.Command) bool { return other == m.part.Command }
 	for _, patch := range append(risk.TextsFor(m.part.Script, isCurrent), c.Args...) {
-		for header, name := range patchtext.Files(patch, patchtext.OfApplyPatch(m.part.Directory)) {
+		for header, name := range patchtext.Files(patch, m.patchedFile) {
 			if slices.Contains(headers, header) {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
+}
+
+// patchedFile leaves a computed name as it is, since ".." cannot undo what may be several names.
+func (m *measurer) patchedFile(written string) string {
+	if programs.HasHole(written) {
+		return strings.TrimSpace(written)
+	}
+	return patchtext.OfApplyPatch(m.part.Directory)(written)
 }
 
 // sync plays an rsync to this machine as the cp that overwrites the most.

@@ -118,9 +118,10 @@ func (m *measurer) doubt(why project.Why) {
 }
 
 // onlyWrites is true of a part that is meant to make or move a file, and loses one only if that is in the way.
+// Of a patch, only the deletions are measured.
 func (p Part) onlyWrites() bool {
 	if p.Command != nil {
-		return p.Command.Call.Effects()&programs.Destructive == 0
+		return p.Command.Call.Effects()&programs.Destructive == 0 && p.Command.Call.Deletion() != programs.Patched
 	}
 	return p.Redirect != nil && !p.Redirect.Emptied
 }

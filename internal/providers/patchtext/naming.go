@@ -28,15 +28,19 @@ func OfApplyPatch(directory string) Naming {
 	}
 }
 
-// OfOpenCode is the naming of OpenCode, whose line decides how a name is made absolute.
-// It trims as JavaScript does, and ".." undoes the name before it, even a link's.
+// OfOpenCode is the naming of OpenCode. It trims as JavaScript does, and ".." undoes the name
+// before it, even a link's. A name that absolute cannot place, such as one under an unknown home, is not cleaned.
 func OfOpenCode(absolute func(name string) string) Naming {
 	return func(written string) string {
 		name := strings.TrimFunc(written, isJavaScriptSpace)
 		if name == "" {
 			return ""
 		}
-		return path.Clean(absolute(name))
+		file := absolute(name)
+		if !path.IsAbs(file) {
+			return file
+		}
+		return path.Clean(file)
 	}
 }
 

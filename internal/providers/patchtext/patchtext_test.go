@@ -38,6 +38,11 @@ func TestOpenCodeNamesTheFileThatItWouldChange(t *testing.T) {
 	}
 }
 
+func TestANameUnderAnUnknownHomeStaysUnknown(t *testing.T) {
+	fileOf := patchtext.OfOpenCode(func(name string) string { return name })
+	Equal(t, "the file", fileOf(" ~/../a.ts\n"), "~/../a.ts")
+}
+
 func TestFilesAreFoundBehindAnyBlank(t *testing.T) {
 	const patch = "*** Begin Patch\n*** Add File: a\n+*** Delete File: b\n\ufeff *** Delete File: c\n*** Delete File:d\n*** End Patch"
 	var found []string
