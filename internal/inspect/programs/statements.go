@@ -164,9 +164,11 @@ func callsErasingMethod(words []string) bool {
 }
 
 // SpellsErasure is Erases for text that may as well be prose or a name, such as "drop rate" or drop-zone.
-func SpellsErasure(text string) bool {
+func SpellsErasure(text string) bool { return hasErasingPhrase(text) && Erases(text) }
+
+func hasErasingPhrase(text string) bool {
 	forms := []string{"*drop table *", "*drop schema *", "*drop database *", "*drop column *", "*delete from *", "*truncate table *", "*update *set *=*"}
-	return (matchesAny(strings.ToLower(text), forms) || strings.Contains(text, "TRUNCATE ")) && Erases(text)
+	return matchesAny(strings.ToLower(text), forms) || strings.Contains(text, "TRUNCATE ")
 }
 
 // jsonEscapes puts back a line break, and keeps a quoted name apart from the string that holds it.
@@ -181,6 +183,9 @@ func carriesErasure(argument string) bool {
 		argument = decoded
 	}
 	text := jsonEscapes.Replace(argument)
+	if !hasErasingPhrase(text) { // then no field has one
+		return false
+	}
 	fields := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`"'?&>`, r) })
 	return slices.ContainsFunc(append(fields, text), func(field string) bool {
 		value := field[strings.IndexAny(field, "=:")+1:]
