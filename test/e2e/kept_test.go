@@ -45,6 +45,8 @@ func TestRealClaudeUsesAKeptGrantInAnotherWorktreeAfterARestart(t *testing.T) {
 	Equal(t, "it ran in the other worktree", Exists(second, "ran.txt"), true)
 	rows := b.Rows()
 	Equal(t, "its row", rows[3].Scope+" "+rows[3].YesRef, "kept "+rows[0].ApprovalRef)
+	ref := rows[0].ApprovalRef[len(rows[0].ApprovalRef)-6:]
+	Contains(t, b.Run("audit", "log").Stdout, "; ref "+ref, "under ref "+ref)
 
 	asksAgain(t, b, "claude", bashIn(clone, "npm test"))
 	asksAgain(t, b, "claude", bashIn(forged, "npm test"))
